@@ -1,0 +1,21 @@
+"""Reading army rosters from typed lists, pasted cells and files, and writing them as CSV."""
+
+from .download import roster_csv
+from .files import file_text
+from .limits import MAX_FILE_BYTES, MAX_HEADS, MAX_ROWS
+from .results import ColumnQuestion, Line, PassedOver, Reading, UnreadableFile
+from .roster import read_roster
+
+__all__ = [
+    "MAX_FILE_BYTES",
+    "MAX_HEADS",
+    "MAX_ROWS",
+    "ColumnQuestion",
+    "Line",
+    "PassedOver",
+    "Reading",
+    "UnreadableFile",
+    "file_text",
+    "read_roster",
+    "roster_csv",
+]

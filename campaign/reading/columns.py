@@ -1,0 +1,95 @@
+"""Working out which of a table's columns holds what."""
+
+from itertools import pairwise
+
+from .cells import Table
+from .headings import LABELS, role
+from .numbers import count_in
+from .results import ColumnQuestion
+from .text import shortened
+from .words import NOTE, TOTAL
+
+_ROW_NUMBERS = ("#", "no", "nr", "num", "number")
+_DETAILS = ("army", "domain", "value", "worth", "wounded", "hidden")
+
+
+class Columns:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.cells: dict[int, list[str]] = {}
+        for row in table.rows:
+            filled = row.filled
+            if len(filled) > 1 and not NOTE.match(filled[0]) and not TOTAL.search(filled[0]):
+                for column, cell in enumerate(row.cells):
+                    if cell:
+                        self.cells.setdefault(column, []).append(cell)
+        headings = table.headings.cells if table.headings else ()
+        self.headings = {column: text for column, text in enumerate(headings) if text}
+        self.roles = {column: role(text) for column, text in self.headings.items()}
+        self.numbers = [c for c in sorted(self.cells) if any(map(count_in, self.cells[c]))]
+        self.words = [c for c in sorted(self.cells) if not all(map(count_in, self.cells[c]))]
+
+    def headed(self, *roles: str) -> list[int]:
+        return [column for role in roles for column, found in self.roles.items() if found == role]
+
+    def counts(self) -> list[int]:
+        """The columns that could hold the count."""
+        headed = self.headed("count")
+        # "Size" may hold Small and Large, and "No." may only number the rows.
+        named = [column for column in headed if column in self.numbers] or headed[-1:]
+        likely = [column for column in named if not self._numbers_rows(column)]
+        unknown = [column for column in self.numbers if not self.roles.get(column)]
+        if named:
+            return likely or sorted(named + unknown)
+        return [column for column in self.numbers if self.roles.get(column) not in _DETAILS]
+
+    def is_sure(self, counts: list[int]) -> bool:
+        """A lone column of numbers is the count, unless its heading says something else."""
+        return len(counts) == 1 and self.roles.get(counts[0], "count") == "count"
+
+    def question(self, counts: list[int]) -> ColumnQuestion:
+        return ColumnQuestion(tuple((column, self._label(column)) for column in counts))
+
+    def layout(self, count: int) -> dict[str, int]:
+        """The column for each field of a Line that the table has."""
+        layout = {"count": count}
+        layout |= {detail: self.headed(detail)[0] for detail in _DETAILS if self.headed(detail)}
+        labels = [column for column in self.headed(*LABELS) if column != count]
+        spare = [c for c in self.words if c != count and self.roles.get(c, "") in ("", "count")]
+        if self.headings:
+            # "Troops" heads the types as often as the counts.
+            troops = [
+                column for column in spare if self.headings.get(column, "").lower() == "troops"
+            ]
+            names = self.headed("name", "unit")
+            types = [c for c in labels if c not in self.headed("name")] + troops + labels + spare
+            if not self.table.downloaded:
+                types.sort(key=lambda column: column not in self.words)
+        else:
+            names = types = [column for column in spare if column < count][::-1][:2] or spare[:1]
+        if types:
+            layout["type"] = types[0]
+        if names := [column for column in names if column not in layout.values()]:
+            layout["name"] = names[0]
+        return layout
+
+    def unused(self, layout: dict[str, int]) -> list[str]:
+        return [self._label(c) for c in sorted(self.cells) if c not in layout.values()]
+
+    def side_by_side(self) -> bool:
+        labels = [self.headings[column].lower() for column in self.headed(*LABELS)]
+        return len(self.headed("count")) > 1 and len(set(labels)) < len(labels)
+
+    def _numbers_rows(self, column: int) -> bool:
+        cells = [cell.rstrip(".") for cell in self.cells.get(column, ())]
+        return (
+            self.headings[column].lower().rstrip(".") in _ROW_NUMBERS
+            and column == min(self.headings)
+            and all(cell.isdecimal() and len(cell) < 6 for cell in cells)
+            and all(b in (1, a + 1) for a, b in pairwise([0, *map(int, cells)]))
+        )
+
+    def _label(self, column: int) -> str:
+        heading = self.headings.get(column, f"Column {column + 1}")
+        samples = [shortened(cell, 20) for cell in self.cells.get(column, ())[:3]]
+        return f"{shortened(heading, 40)} ({', '.join(samples)})"

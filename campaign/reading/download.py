@@ -1,0 +1,38 @@
+"""Writing a roster as CSV that Excel opens, and that reads back unchanged."""
+
+import csv
+import io
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+
+from .headings import DOWNLOADED
+from .results import Line
+from .text import guarded, printable
+
+
+def roster_csv(lines: Iterable[Line]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(DOWNLOADED)
+    for line in lines:
+        names = map(_name, (line.domain, line.army, line.name, line.type))
+        numbers = line.count, line.wounded, _number(line.value), _number(line.worth)
+        writer.writerow([*names, *numbers, "yes" if line.hidden else "no"])
+    # Without a byte-order mark, Excel garbles every letter outside ASCII.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _name(name: str) -> str:
+    return guarded(printable(name).replace("\n", " ").strip())
+
+
+def _number(number: Fraction | None) -> str:
+    if number is None:
+        return ""
+    decimal = Decimal(number.numerator) / number.denominator
+    if Fraction(decimal) == number:
+        return f"{decimal:f}"
+    # Excel takes 1/3 for a date, and 0 1/3 for a third.
+    whole, part = divmod(number, 1)
+    return f"{whole} {part}"

@@ -1,0 +1,18 @@
+"""How much a roster may hold."""
+
+MAX_ROWS = 5_000
+MAX_HEADS = 1_000_000
+MAX_NAME = 100
+MAX_VALUE = 10_000
+MAX_COLUMNS = 100
+MAX_FILE_BYTES = 2_000_000
+MAX_UNPACKED_BYTES = 10_000_000
+
+# A full roster still has room for its titles, section rows and totals.
+MAX_LINES = 2 * MAX_ROWS
+# Longer than any unit can be, so patterns are never tried on more than this.
+MAX_PHRASE = 3 * MAX_NAME
+MAX_PROBLEMS = 20
+
+TOO_LONG = f"This is too much to read at once (at most {MAX_ROWS:,} rows). Split it into parts."
+TOO_WIDE = f"This has more than {MAX_COLUMNS} columns. Copy only the roster's own columns."

@@ -1,0 +1,95 @@
+"""What comes of reading a roster."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from .limits import MAX_LINES, MAX_NAME, MAX_PROBLEMS, MAX_ROWS, TOO_LONG
+from .text import quoted, shortened
+
+
+@dataclass(frozen=True)
+class Line:
+    """One unit. Its type is as written; value and worth are for one head."""
+
+    count: int
+    type: str
+    name: str = ""
+    army: str = ""
+    domain: str = ""
+    value: Fraction | None = None
+    worth: Fraction | None = None
+    wounded: int = 0
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    line: int
+    text: str
+    why: str
+
+
+@dataclass(frozen=True)
+class ColumnQuestion:
+    """Which column holds the count? Each option is a column's index and a label for it."""
+
+    options: tuple[tuple[int, str], ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    lines: tuple[Line, ...] = ()
+    passed_over: tuple[PassedOver, ...] = ()
+    problems: tuple[str, ...] = ()
+    question: ColumnQuestion | None = None
+
+
+class UnreadableFile(ValueError):
+    """An upload that cannot be read. The message tells the referee what to do."""
+
+
+class Unclear(Exception):
+    """One line cannot be read without guessing. The others still are."""
+
+
+class TooMuch(Exception):
+    """The roster is past a limit, and none of it is read."""
+
+
+@dataclass
+class Tally:
+    """A reading under way."""
+
+    lines: list[Line] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    question: ColumnQuestion | None = None
+
+    def add(self, line: Line, times: int = 1) -> None:
+        for text in (line.type, line.name, line.army, line.domain):
+            if len(text) > MAX_NAME:
+                raise Unclear(f"{quoted(text)} is over {MAX_NAME} characters long. Shorten it.")
+        if len(self.lines) + times > MAX_ROWS:
+            raise TooMuch(f"This is more than {MAX_ROWS:,} units. Split it into parts.")
+        self.lines += [line] * times
+
+    def pass_over(self, number: int, text: str, why: str) -> None:
+        if len(self.passed_over) > MAX_LINES:
+            raise TooMuch(TOO_LONG)
+        self.passed_over.append(PassedOver(number, shortened(text, 2 * MAX_NAME), why))
+
+    @contextmanager
+    def on_line(self, number: int) -> Iterator[None]:
+        try:
+            yield
+        except Unclear as problem:
+            self.problems.append(f"Line {number}: {problem}")
+
+    def reading(self) -> Reading:
+        problems = self.problems[:MAX_PROBLEMS]
+        if more := len(self.problems) - len(problems):
+            problems.append(f"And {more:,} more.")
+        passed_over = sorted(self.passed_over, key=lambda passed: passed.line)
+        return Reading(tuple(self.lines), tuple(passed_over), tuple(problems), self.question)

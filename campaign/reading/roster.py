@@ -1,0 +1,49 @@
+"""Reading a roster from text, whatever its shape."""
+
+import re
+
+from .cells import find_tables
+from .limits import MAX_FILE_BYTES, MAX_LINES, TOO_LONG
+from .lists import read_list_line
+from .results import Reading, Tally, TooMuch
+from .tables import read_tables
+from .text import printable, quoted
+
+# Spreadsheets save rows of bare separators, and may begin with a line such as "sep=;".
+_EMPTY = re.compile(r'[\s,;|]*+|"?sep=.?"?[\s,;]*+', re.IGNORECASE)
+
+
+def read_roster(text: str, count_column: int | None = None) -> Reading:
+    """Read a typed list or a table. `count_column` answers an earlier reading's question."""
+    tally = Tally()
+    try:
+        lines = _numbered_lines(text)
+        if tables := find_tables(lines):
+            read_tables(tables, count_column, tally)
+        else:
+            for number, line in lines:
+                read_list_line(number, line, tally)
+                if len(tally.problems) > MAX_LINES:
+                    raise TooMuch(TOO_LONG)
+    except TooMuch as refusal:
+        return Reading(problems=(str(refusal),))
+    if lines and not tally.lines and not tally.problems:
+        seen = ", ".join(f"line {p.line}, {quoted(p.text)}" for p in tally.passed_over[:3])
+        tally.problems.append(
+            f"No units were found{' in ' if seen else ''}{seen}. "
+            "Give each a count, as in “40 spearmen”, or use a column headed Count."
+        )
+    return tally.reading()
+
+
+def _numbered_lines(text: str) -> list[tuple[int, str]]:
+    # A form sends each line break back as two characters.
+    if len(text) - text.count("\r\n") > MAX_FILE_BYTES:
+        raise TooMuch(TOO_LONG)
+    lines = []
+    for number, line in enumerate(printable(text).lstrip("\ufeff").split("\n"), 1):
+        if line and not _EMPTY.fullmatch(line):
+            lines.append((number, line))
+            if len(lines) > MAX_LINES:
+                raise TooMuch(TOO_LONG)
+    return lines

@@ -1,0 +1,167 @@
+"""Tables: pasted cells, CSV, Markdown, and workbooks once they are text."""
+
+from fractions import Fraction
+
+from .cells import Row, Table
+from .columns import Columns
+from .lists import read_list_line
+from .numbers import count_in, heads, per_head, units
+from .results import Line, Tally, Unclear
+from .text import quoted, unguarded
+from .words import DATE, NOTE, TITLE, TOTAL
+
+_BLANK = ("", "-", "–", "—", "n/a", "none")
+_YES = ("yes", "y", "true", "1", "x", "✓", "✔", "hidden", "secret")
+_NO = ("no", "n", "false", "0", *_BLANK)
+
+
+def read_tables(tables: list[Table], count_column: int | None, tally: Tally) -> None:
+    found = [Columns(table) for table in tables]
+    # Beside a table that names its counts, the rest are titles, price lists and notes.
+    named = any(columns.headed("count") for columns in found)
+    for at, columns in enumerate(found):
+        table, counts = columns.table, columns.counts()
+        top = table.headings or table.rows[0]
+        if not table.headings and at + 1 < len(found) and _runs_on(table, tables[at + 1]):
+            _pass_over(table.rows, "above the headings", tally)
+        elif not counts or (named and not columns.headed("count")):
+            rows = [table.headings, *table.rows] if table.headings else table.rows
+            _pass_over(rows, "no column is headed Count", tally)
+        elif columns.side_by_side():
+            tally.problems.append(
+                f"Line {top.number}: {quoted(top.text)} heads tables that stand side by side. "
+                "Put one below the other, in the same columns."
+            )
+        elif columns.is_sure(counts):
+            _read_table(columns, counts[0], tally)
+        elif count_column is not None and count_column in counts:
+            _read_table(columns, count_column, tally)
+        else:
+            question = columns.question(counts)
+            tally.question = tally.question or question
+            # First, so that it is never among the problems left off a long list.
+            tally.problems.insert(
+                0,
+                f"Line {top.number}: which column holds the count: "
+                f"{' or '.join(label for _, label in question.options)}? "
+                "Choose it, or make it the only column headed Count.",
+            )
+
+
+def _runs_on(table: Table, following: Table) -> bool:
+    return following.headings is not None and table.rows[-1].number < following.headings.number
+
+
+def _pass_over(rows: list[Row], why: str, tally: Tally) -> None:
+    for row in rows:
+        tally.pass_over(row.number, row.text, why)
+
+
+def _read_table(columns: Columns, count: int, tally: Tally) -> None:
+    table, layout = columns.table, columns.layout(count)
+    for label in columns.unused(layout):
+        tally.pass_over(
+            (table.headings or table.rows[0]).number, label, "a column that is not used"
+        )
+    first = len(tally.lines)
+    for row in table.rows:
+        with tally.on_line(row.number):
+            if not table.headings and len(row.filled) == 1:
+                read_list_line(row.number, row.text, tally)
+            elif not table.is_exact(row) and (
+                why := _why_no_unit(table, row, layout, tally, first)
+            ):
+                tally.pass_over(row.number, row.text, why)
+            else:
+                _check_width(columns, row, count)
+                tally.add(*_unit(table, row, layout))
+
+
+def _why_no_unit(table: Table, row: Row, layout: dict[str, int], tally: Tally, first: int) -> str:
+    count, opening = row[layout["count"]], row.filled[0]
+    label = row[layout.get("type")] or row[layout.get("name")]
+    counted = count_in(count)
+    if TOTAL.search(label or opening) or (
+        opening != label and TOTAL.fullmatch(opening) and "name" not in layout
+    ):
+        return "a total"
+    if count.lower() in _BLANK:
+        return "no count"
+    if NOTE.match(label or opening) and not (
+        counted and opening.startswith("#") and opening[1:2].isdigit()
+    ):
+        return "a note"
+    if not counted and not count[0].isdigit() and not count.startswith(("#", "=")):
+        # A sentence with a comma in it spills into the count's column.
+        if len(row.filled) == 1 or ":" in opening or count.count(" ") > 1 or count.endswith("."):
+            return "a note"
+        if not table.headings and len(tally.lines) == first:
+            return "a title or headings"
+    if (
+        not table.headings
+        and row is table.rows[0]
+        and len(table.rows) > 1
+        and (
+            DATE.search(row.text)
+            or (TITLE.search(label) and count.isdecimal() and len(count) == 4 and " of " in label)
+        )
+    ):
+        return "a title"
+    if (
+        counted
+        and not label
+        and heads(counted["count"]) == sum(line.count for line in tally.lines[first:])
+    ):
+        return "a total"
+    return ""
+
+
+def _check_width(columns: Columns, row: Row, count: int) -> None:
+    """In a comma-separated row, 1,200 or 1,5 without quotation marks shifts the cells after it."""
+    table = columns.table
+    if table.separator == "," and table.headings:
+        extra = row.cells[len(table.headings.cells) :]
+        split = row[count + 1].isdecimal() and len(row[count + 1]) == 3
+        if any(cell.isdecimal() for cell in extra) or (extra and split):
+            raise Unclear(
+                f"{quoted(','.join(row.cells))} has more cells than there are headings. "
+                'Put quotation marks round anything with a comma in it, as in "1,200".'
+            )
+
+
+def _unit(table: Table, row: Row, layout: dict[str, int]) -> tuple[Line, int]:
+    exact = table.is_exact(row)
+
+    def cell(field: str) -> str:
+        text = row[layout.get(field)]
+        return "" if text.lower() in _BLANK else text
+
+    def words(field: str) -> str:
+        return unguarded(
+            row.written[layout[field]].replace("\n", " ").strip() if exact else cell(field)
+        )
+
+    def rating(field: str, what: str) -> Fraction | None:
+        text = cell(field)
+        return per_head(text, what, decimal_point=table.separator == ",") if text else None
+
+    counted = count_in(cell("count"))
+    times, count = units(counted) if counted else (1, heads(row[layout["count"]]))
+    if not times:
+        times, count = 1, 0
+    if not (kind := words("type") or words("name")):
+        raise Unclear(f"{quoted(row.text)} has a count but no type. Say what the troops are.")
+    if (hidden := cell("hidden").lower()) not in _YES + _NO:
+        raise Unclear(f"{quoted(cell('hidden'))} does not say if it is hidden. Write yes or no.")
+    line = Line(
+        count=count,
+        type=kind,
+        name=words("name"),
+        army=words("army"),
+        domain=words("domain"),
+        value=rating("value", "combat value"),
+        worth=rating("worth", "worth"),
+        wounded=heads(cell("wounded") or "0"),
+        hidden=hidden in _YES,
+    )
+    return line, times

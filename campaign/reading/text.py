@@ -1,0 +1,45 @@
+"""Tidying text on its way in, and guarding it on its way out."""
+
+import re
+
+
+# Marks where each sheet of a workbook begins, once it is text.
+SHEET = "# Sheet: "
+
+_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|\\*\\*|`")
+_EMPHASIS = re.compile(r"(?<![\w*])([*_]{1,2})([^*_\s][^*_]{0,100})\1(?![\w*])")
+
+# Where Excel splits at semicolons or tabs instead of commas, a cell can begin after either.
+_FORMULA = r"""(?=[ "]*+[=+\-@＝＋－＠]|')"""
+_UNGUARDED = re.compile(rf"(^|[;\t]){_FORMULA}")
+_GUARDED = re.compile(rf"(^|[;\t])'{_FORMULA}")
+
+
+def printable(text: str) -> str:
+    """The text with one kind of line break, and no control characters but that and tabs."""
+    return _CONTROL.sub("", _BREAK.sub("\n", text))
+
+
+def tidy(text: str) -> str:
+    """The words as a reader sees them: single spaces, no Markdown emphasis, nothing unseen."""
+    text = _EMPHASIS.sub(r"\2", _UNSEEN.sub("", text))
+    return " ".join(text.split())
+
+
+def guarded(text: str) -> str:
+    """The text with an apostrophe wherever a spreadsheet could see a formula."""
+    return _UNGUARDED.sub(r"\1'", text)
+
+
+def unguarded(text: str) -> str:
+    return _GUARDED.sub(r"\1", text)
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{shortened(text, 60)}”"
