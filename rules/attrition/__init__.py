@@ -1,0 +1,1 @@
+"""Simple Large-Scale Combat, from Dungeon!"""

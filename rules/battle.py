@@ -1,0 +1,198 @@
+"""One way to fight a battle under either system.
+
+`begin`, `answer`, `rule` and `correct` return events; `apply` turns events into the next state.
+"""
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from msgspec.structs import replace
+
+from rules.attrition import events as attrition_events
+from rules.attrition import play as attrition
+from rules.attrition.events import EnemyPartyMet, FieldLaid, Grind, PartyMoved
+from rules.dice import Roll, Throw
+from rules.forces import Side, even_losses
+from rules.questions import Answer, Choice, Question
+from rules.state import (
+    Changed,
+    Decided,
+    Ending,
+    Event,
+    Joined,
+    Noted,
+    PercentSet,
+    Reckoned,
+    Setup,
+    State,
+    Withdrew,
+)
+from rules.twelve_d20 import events as twelve_d20_events
+from rules.twelve_d20 import play as twelve_d20
+from rules.twelve_d20.events import Melee
+from rules.values import MAX_HEADS, MAX_UNITS, SIDES, RuleError, SideIndex, with_side
+
+_SHARED = (Noted, Joined, Withdrew, Changed, Decided, PercentSet, Reckoned)
+EVENTS = (*_SHARED, *twelve_d20_events.EVENTS, *attrition_events.EVENTS)
+
+# Each module has ENDINGS, weigh, ask, answer, apply and reckon, over its own kind of state.
+_SYSTEMS: dict[str, Any] = {"12d20": twelve_d20, "attrition": attrition}
+
+
+def replay(setup: Setup, events: Iterable[Event] = ()) -> State:
+    blank = Melee if setup.system == "12d20" else Grind
+    return apply(blank(setup, setup.sides), events)
+
+
+def apply(state: State, events: Iterable[Event]) -> State:
+    system = _SYSTEMS[state.setup.system]
+    for event in events:
+        state = system.apply(
+            _apply_shared(state, event) if type(event) in _SHARED else state, event
+        )
+    return state
+
+
+def _apply_shared(state: State, event: Event) -> State:
+    match event:
+        case Decided():
+            return replace(state, outcome=event, tolls=(None, None), fates={})
+        case Reckoned():
+            return replace(state, tolls=with_side(state.tolls, event.side, event))
+        case PercentSet():
+            percents = with_side(state.set_percents, event.side, event.percent)
+            return replace(state, set_percents=percents, tolls=(None, None))
+        case Joined() | Withdrew() | Changed():
+            side = _changed_side(state.sides[event.side], event)
+            return replace(state, sides=with_side(state.sides, event.side, side))
+    return state
+
+
+def _changed_side(side: Side, event: Joined | Withdrew | Changed) -> Side:
+    if isinstance(event, Joined):
+        return replace(
+            side,
+            units=side.units + event.units,
+            armies=side.armies + event.armies,
+            characters=side.characters + event.characters,
+            players=side.players or any(character.player for character in event.characters),
+        )
+    if isinstance(event, Withdrew):
+        units = (replace(u, withdrawn=True) if u.key in event.units else u for u in side.units)
+        return replace(side, units=tuple(units))
+    own = event.unit_multipliers
+    units = (replace(u, multiplier=own[u.key]) if u.key in own else u for u in side.units)
+    return replace(side, units=tuple(units), modifiers=event.modifiers, plan=event.plan)
+
+
+def begin(setup: Setup) -> list[Event]:
+    state = replay(setup)
+    events = [_weigh(state, state)]
+    if setup.zones and isinstance(state, Grind):
+        events += attrition.field_ruling(state, FieldLaid(setup.zones))
+    return events
+
+
+def _weigh(before: State, state: State) -> Event:
+    keys = [unit.key for side in state.sides for unit in side.units]
+    keys += [character.key for side in state.sides for character in side.characters]
+    if len(set(keys)) < len(keys):
+        raise RuleError("Each unit and character needs a key of its own.")
+    for side in state.sides:
+        if max(len(side.units), len(side.characters)) > MAX_UNITS:
+            raise RuleError(f"A side has at most {MAX_UNITS} units, and as many characters.")
+        if any(not 0 < unit.heads <= MAX_HEADS for unit in side.units):
+            raise RuleError(f"A unit has from 1 to {MAX_HEADS:,} heads.")
+    return cast(Event, _SYSTEMS[state.setup.system].weigh(before, state))
+
+
+def endings(setup: Setup) -> tuple[Ending, ...]:
+    return cast(tuple[Ending, ...], _SYSTEMS[setup.system].ENDINGS)
+
+
+def ask(state: State) -> Question | None:
+    """What the battle needs next, or None once it has reached its aftermath."""
+    if not state.setup.paper:
+        return cast(Question | None, _SYSTEMS[state.setup.system].ask(state))
+    if state.outcome:
+        return None
+    victor = Choice("victor", ("0", "1", "none"), "none")
+    return Question("paper", choices=(victor, Choice("ending", endings(state.setup), "called off")))
+
+
+def answer(state: State, given: Answer) -> list[Event]:
+    question = ask(state)
+    if question is None:
+        raise RuleError("The battle is over.")
+    if question.topic == "paper":
+        winners: dict[str, SideIndex | None] = {"0": 0, "1": 1, "none": None}
+        ending = cast(Ending, given.choices["ending"])
+        return rule(state, Decided(winners[given.choices["victor"]], ending))
+    return _settled(state, _SYSTEMS[state.setup.system].answer(state, question, given))
+
+
+def rule(state: State, ruling: Event) -> list[Event]:
+    """Check a ruling that the referee makes unasked, and add what follows from it."""
+    match ruling:
+        case Noted():
+            return [ruling]
+        case Decided():
+            _check_outcome(state.setup, ruling)
+            return _settled(state, [replace(ruling, ruled=not state.setup.paper)])
+        case PercentSet():
+            if not 0 <= ruling.percent <= 100:
+                raise RuleError("A percentage is from 0 to 100.")
+            return _settled(state, [ruling])
+    if state.outcome:
+        raise RuleError("The battle is decided. Undo its ending first.")
+    match ruling:
+        case Joined() | Withdrew() | Changed():
+            return [ruling, _weigh(state, apply(state, [ruling]))]
+        case FieldLaid() | PartyMoved() | EnemyPartyMet() if isinstance(state, Grind):
+            return _settled(state, attrition.field_ruling(state, ruling))
+    raise RuleError("That is not a ruling under these rules.")
+
+
+def _check_outcome(setup: Setup, outcome: Decided) -> None:
+    if outcome.ending not in endings(setup):
+        raise RuleError("That is not an ending under these rules.")
+    shared = ("called off", "retreat", "destroyed") if setup.system == "attrition" else ()
+    if outcome.ending == "called off":
+        if outcome.victor is not None:
+            raise RuleError("A battle that is called off has no victor.")
+    elif outcome.victor is None and outcome.ending not in shared:
+        raise RuleError("That ending needs a victor.")
+
+
+def correctable(state: State) -> list[Throw]:
+    """The rolls that can be corrected alone, without undoing the others."""
+    return twelve_d20.correctable(state) if isinstance(state, Melee) else []
+
+
+def correct(state: State, key: str, roll: Roll) -> list[Event]:
+    for throw in correctable(state):
+        if throw.key == key:
+            return _settled(state, [twelve_d20.correct(cast(Melee, state), throw, roll)])
+    raise RuleError("That roll has not been made.")
+
+
+def _settled(state: State, events: list[Event]) -> list[Event]:
+    """Add each side's toll, once the battle is decided and its casualty dice are in."""
+    state = apply(state, events)
+    if not state.outcome or all(state.tolls):
+        return events
+    question = ask(state)
+    if question and question.topic == "casualties":
+        return events
+    return [*events, *(_reckon(state, side) for side in SIDES)]
+
+
+def _reckon(state: State, side: SideIndex) -> Reckoned:
+    units, percent = state.sides[side].fighting, state.set_percents[side]
+    if state.setup.paper and isinstance(state, Melee):
+        toll = Reckoned(side, even_losses(units, percent or 0), percent=percent)
+    else:
+        toll = _SYSTEMS[state.setup.system].reckon(state, side)
+    if state.lost_by(side) == "surrender":
+        return replace(toll, captured={u.key: u.heads - toll.lost[u.key] for u in units})
+    return toll

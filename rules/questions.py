@@ -1,0 +1,41 @@
+"""What a battle asks the referee, and the referee's answer."""
+
+from collections.abc import Mapping
+from random import Random
+
+from rules.dice import Roll, Throw
+from rules.values import Frozen, RuleError, SideIndex
+
+
+class Choice(Frozen, frozen=True):
+    key: str
+    options: tuple[str, ...]
+    usual: str  # what Resolve decides
+    side: SideIndex | None = None
+    prefilled: bool = False  # the usual option also stands when the referee picks none
+
+
+class Answer(Frozen, frozen=True):
+    rolls: dict[str, Roll]
+    choices: dict[str, str]
+
+
+class Question(Frozen, frozen=True):
+    topic: str
+    throws: tuple[Throw, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    side: SideIndex | None = None
+
+    def reply(self, typed: Mapping[str, str], chance: Random) -> Answer:
+        """Read what was typed under each key. A throw left empty is rolled."""
+        choices = {}
+        for choice in self.choices:
+            picked = typed.get(choice.key) or (choice.usual if choice.prefilled else "")
+            if picked not in choice.options:
+                raise RuleError("Choose one of these.", choice.key)
+            choices[choice.key] = picked
+        rolls = {}
+        for throw in self.throws:
+            text = typed.get(throw.key, "").strip()
+            rolls[throw.key] = throw.read(text) if text else throw.roll(chance)
+        return Answer(rolls, choices)

@@ -1,0 +1,100 @@
+"""A battle's set-up, the events that both systems share, and the state that they add up to."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rules.dice import Roll
+from rules.forces import Army, Character, Modifier, Side, Unit, WayOut
+from rules.house import HouseRules
+from rules.values import MAX_HEADS, Frozen, Heads, Key, Pair, SideIndex
+from rules.zones import Zone
+
+System = Literal["12d20", "attrition"]
+Ending = Literal["retreat", "rout", "slaughter", "capture", "destroyed", "surrender", "called off"]
+Fate = Literal["unharmed", "escaped", "captured", "dead"]
+Percent = Annotated[int, Meta(ge=0, le=100)]
+
+
+class Setup(Frozen, frozen=True):
+    system: System
+    sides: Pair[Side]
+    house: HouseRules = HouseRules()
+    paper: bool = False  # fought elsewhere: only its outcome and losses are recorded
+    scale: Annotated[int, Meta(ge=1, le=MAX_HEADS)] = 1
+    all_or_nothing: bool = False
+    party: SideIndex | None = None
+    zones: tuple[Zone, ...] = ()
+
+
+class Event(Frozen, frozen=True, tag_field="event"):
+    """A fact. It carries its own outcome, so replaying it runs no rule."""
+
+
+class Noted(Event, frozen=True, tag="noted"):
+    """Marks a place in the battle; the words are kept outside, where they can be edited."""
+
+
+class Joined(Event, frozen=True, tag="joined"):
+    side: SideIndex
+    units: tuple[Unit, ...]
+    armies: tuple[Army, ...] = ()
+    characters: tuple[Character, ...] = ()
+
+
+class Withdrew(Event, frozen=True, tag="withdrew"):
+    side: SideIndex
+    units: tuple[Key, ...]
+
+
+class Changed(Event, frozen=True, tag="changed"):
+    """A side's multipliers or bonuses, its plan, and any of its units' own multipliers."""
+
+    side: SideIndex
+    modifiers: tuple[Modifier, ...]
+    plan: Fraction = Fraction(1)
+    unit_multipliers: dict[Key, Fraction] = {}
+
+
+class Decided(Event, frozen=True, tag="decided"):
+    victor: SideIndex | None
+    ending: Ending
+    way_out: WayOut = "open"
+    ruled: bool = False
+
+
+class PercentSet(Event, frozen=True, tag="percent set"):
+    side: SideIndex
+    percent: Percent
+
+
+class Reckoned(Event, frozen=True, tag="reckoned"):
+    """What the battle cost one side, in heads by unit. A later one supersedes it."""
+
+    side: SideIndex
+    lost: dict[Key, Heads]
+    captured: dict[Key, Heads] = {}
+    fled: dict[Key, Heads] = {}
+    percent: Percent | None = None
+    rolls: dict[Key, Roll] = {}
+
+
+class State(Frozen, frozen=True):
+    setup: Setup
+    sides: Pair[Side]
+    outcome: Decided | None = None
+    set_percents: Pair[int | None] = (None, None)
+    tolls: Pair[Reckoned | None] = (None, None)
+    fates: dict[str, Fate] = {}
+
+    def lost_by(self, side: SideIndex) -> Ending | None:
+        """How this side was beaten, if it was."""
+        outcome = self.outcome
+        if outcome is None or outcome.victor == side or outcome.ending == "called off":
+            return None
+        return outcome.ending
+
+    def fate(self, side: SideIndex, character: Character) -> Fate:
+        usual: Fate = "captured" if self.lost_by(side) == "surrender" else "unharmed"
+        return self.fates.get(character.key, usual)

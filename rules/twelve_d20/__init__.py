@@ -1,0 +1,1 @@
+"""Roll Up to 12d20 for Mass Combat."""

@@ -1,0 +1,61 @@
+"""What a battle costs each side, under each of the five methods. Play and odds both read this."""
+
+from typing import Literal
+
+from rules.dice import Dice
+from rules.house import CasualtyMethod
+from rules.values import Frozen
+
+Lot = Literal["victory", "retreat", "rout", "slaughter"]
+LOTS: tuple[Lot, ...] = ("victory", "retreat", "rout", "slaughter")
+DETACHMENT_DIE = Dice(1, 6)
+
+
+class Cost(Frozen, frozen=True):
+    """How to find a percentage lost."""
+
+    dice: tuple[Dice, ...] = ()
+    flat: int = 0
+    escapes: bool = False  # the dice are the share that gets away
+    times_victor: bool = False
+
+    def percent(self, total: int, victors_total: int = 1) -> int:
+        if self.escapes:
+            return 100 - total
+        if self.times_victor:
+            return min(90, total * victors_total)
+        return min(100, self.flat + total)
+
+
+def cost(
+    method: CasualtyMethod,
+    lot: Lot,
+    chokepoint: bool,
+    rounds: int,
+    enemy_dice: int,
+    difference: int,
+) -> Cost | None:
+    """The side's cost, or None where each detachment rolls for itself."""
+    if lot == "slaughter":
+        return Cost((Dice(1, 10),), escapes=True)
+    if lot == "victory" and not rounds:
+        return Cost()
+    match method:
+        case "standard":
+            d10 = {"victory": 0, "retreat": 1, "rout": 2}[lot] * (2 if chokepoint else 1)
+            return Cost(tuple(Dice(n, sides) for n, sides in ((rounds, 6), (d10, 10)) if n))
+        case "d4":
+            return Cost((Dice(enemy_dice, 4),), times_victor=lot == "rout" and rounds > 0)
+        case "flat":
+            return Cost(flat=(2 if lot == "victory" else 5) * enemy_dice)
+        case "margin":
+            return Cost(flat=max(1, difference * enemy_dice))
+        case "detachment":
+            return None
+
+
+def detachment_loss(heads: int, face: int, lot: Lot) -> int:
+    wiped_out, reduced = (1, 2) if lot == "victory" else (2, 4)
+    if face <= wiped_out:
+        return heads
+    return heads // 2 if face <= reduced else 0

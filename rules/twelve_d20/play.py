@@ -1,0 +1,179 @@
+"""A 12d20 battle, one question at a time."""
+
+from typing import cast
+
+from rules.dice import Dice, Roll, Throw
+from rules.forces import WAYS_OUT, WayOut, even_losses
+from rules.questions import Answer, Choice, Question
+from rules.state import Decided, Ending, Event, Fate, Reckoned
+from rules.twelve_d20.casualties import DETACHMENT_DIE, LOTS, Cost, Lot, cost, detachment_loss
+from rules.twelve_d20.events import (
+    CasualtiesRolled,
+    DodgeRolled,
+    Melee,
+    MoraleChecked,
+    RoundFought,
+    ScenePlayed,
+    Weighed,
+    apply,
+)
+from rules.twelve_d20.rounds import SCENE_DICE, SceneResult, band, dice_in_hand
+from rules.twelve_d20.saves import dodge_fate, morale_dice, morale_holds
+from rules.twelve_d20.strength import BEST_PLAN, WORST_PLAN, army_value, dice_ratio
+from rules.values import SIDES, RuleError, SideIndex, other
+
+__all__ = ["ENDINGS", "Melee", "answer", "apply", "ask", "correct", "reckon", "weigh"]
+
+ENDINGS: tuple[Ending, ...] = ("retreat", "rout", "slaughter", "surrender", "called off")
+_VERDICTS: dict[str, Fate] = {"pass": "escaped", "fail": "captured", "dead": "dead"}
+
+
+def weigh(before: Melee, state: Melee) -> Weighed:
+    if any(not WORST_PLAN <= side.plan <= BEST_PLAN for side in state.sides):
+        raise RuleError("A plan is between 0.8 and 1.2.")
+    values = army_value(state.sides[0]), army_value(state.sides[1])
+    if min(values) <= 0:
+        raise RuleError("A side that is worth nothing cannot fight.")
+    return Weighed(values, dice_ratio(values))
+
+
+def ask(state: Melee) -> Question | None:
+    if state.outcome:
+        if due := [t for t in _casualty_throws(state) if t.key not in state.casualty_rolls]:
+            return Question("casualties", tuple(due))
+        if due := [t for t in _dodge_throws(state) if t.key not in state.fates]:
+            return Question("dodge", tuple(due), side=due[0].side)
+        return None
+    if (side := state.beaten) is not None:
+        check = Throw("morale", morale_dice(state.setup.house), side, verdicts=("pass", "fail"))
+        way_out = Choice("way-out", WAYS_OUT, state.sides[side].way_out, side, prefilled=True)
+        return Question("morale", (check,), (way_out,), side)
+    if state.scene_due:
+        result = Choice("scene", tuple(SCENE_DICE), "no effect")
+        if all(side.players for side in state.sides):
+            return Question("scene", choices=(Choice("whose", ("0", "1"), "0"), result))
+        return Question("scene", choices=(result,), side=0 if state.sides[0].players else 1)
+    hand = dice_in_hand(state.ratio, state.edge)
+    return Question(
+        "round", tuple(Throw(f"d20-{s}", (Dice(hand[s], 20),), s, "highest") for s in SIDES)
+    )
+
+
+def answer(state: Melee, question: Question, given: Answer) -> list[Event]:
+    match question.topic:
+        case "round":
+            return _fight_round(state, given.rolls["d20-0"], given.rolls["d20-1"])
+        case "scene":
+            whose = cast(SideIndex, int(given.choices.get("whose", question.side or 0)))
+            result = cast(SceneResult, given.choices["scene"])
+            return [ScenePlayed(whose, result, SCENE_DICE[result])]
+        case "morale":
+            way_out = cast(WayOut, given.choices["way-out"])
+            return _check_morale(
+                state, cast(SideIndex, state.beaten), way_out, given.rolls["morale"]
+            )
+        case "casualties":
+            return [CasualtiesRolled(given.rolls)]
+    return [_dodge(state, throw, given.rolls[throw.key]) for throw in question.throws]
+
+
+def _fight_round(state: Melee, first: Roll, second: Roll) -> list[Event]:
+    difference = abs(first.result - second.result)
+    lower: SideIndex = 0 if first.result < second.result else 1
+    result = band(difference)
+    scene = result == "tie" and any(side.players for side in state.sides)
+    fought = RoundFought((first, second), difference, result, lower if difference else None, scene)
+    if result == "slaughter":
+        return [fought, Decided(other(lower), "slaughter")]
+    return [fought]
+
+
+def _check_morale(state: Melee, side: SideIndex, way_out: WayOut, roll: Roll) -> list[Event]:
+    if way_out == "none":
+        return [Decided(other(side), "slaughter", way_out)]
+    if roll.verdict:
+        passed = roll.verdict == "pass"
+    else:
+        passed = morale_holds(state.setup.house, state.sides[side], roll.result)
+    ending: Ending = "retreat" if passed else "rout"
+    return [MoraleChecked(side, roll, passed), Decided(other(side), ending, way_out)]
+
+
+def _lot(state: Melee, side: SideIndex) -> Lot:
+    # A surrender, or a battle called off, costs only the fighting so far, as a victory does.
+    beaten = state.lost_by(side)
+    return beaten if beaten in LOTS else "victory"
+
+
+def _cost(state: Melee, side: SideIndex) -> Cost | None:
+    last = state.last
+    return cost(
+        state.setup.house.casualties,
+        _lot(state, side),
+        chokepoint=state.outcome is not None and state.outcome.way_out == "chokepoint",
+        rounds=state.rounds,
+        enemy_dice=last.rolls[other(side)].dice[0].count if last else state.ratio[other(side)],
+        difference=last.difference if last else 0,
+    )
+
+
+def _casualty_throws(state: Melee) -> list[Throw]:
+    throws = []
+    for side in SIDES:
+        if state.set_percents[side] is not None:
+            continue
+        price = _cost(state, side)
+        if price is None:
+            throws += [Throw(u.key, (DETACHMENT_DIE,), side) for u in state.sides[side].fighting]
+        elif price.dice:
+            to_the_last = ("none",) if price.escapes else ()
+            throws.append(Throw(f"casualties-{side}", price.dice, side, verdicts=to_the_last))
+    return throws
+
+
+def _dodge_throws(state: Melee) -> list[Throw]:
+    return [
+        Throw(character.key, (Dice(1, 20),), side, verdicts=tuple(_VERDICTS))
+        for side in SIDES
+        if _lot(state, side) != "victory"
+        for character in state.sides[side].characters
+    ]
+
+
+def _dodge(state: Melee, throw: Throw, roll: Roll, corrected: bool = False) -> DodgeRolled:
+    side = cast(SideIndex, throw.side)
+    dodge = next(c.dodge for c in state.sides[side].characters if c.key == throw.key)
+    fate = _VERDICTS.get(roll.verdict) or dodge_fate(state.setup.house, dodge, roll.result)
+    return DodgeRolled(side, throw.key, dodge, roll, fate, corrected)
+
+
+def reckon(state: Melee, side: SideIndex) -> Reckoned:
+    units, rolls = state.sides[side].fighting, state.casualty_rolls
+    percent, used = state.set_percents[side], {}
+    if percent is None:
+        price = _cost(state, side)
+        if price is None:
+            lot = _lot(state, side)
+            lost = {u.key: detachment_loss(u.heads, rolls[u.key].result, lot) for u in units}
+            return Reckoned(side, lost, rolls={unit.key: rolls[unit.key] for unit in units})
+        if price.dice:
+            used = {f"casualties-{side}": rolls[f"casualties-{side}"]}
+        victors = state.set_percents[other(side)]
+        if victors is None and price.times_victor:
+            victors = rolls[f"casualties-{other(side)}"].result
+        percent = price.percent(sum(roll.result for roll in used.values()), victors or 1)
+    return Reckoned(side, even_losses(units, percent), percent=percent, rolls=used)
+
+
+def correctable(state: Melee) -> list[Throw]:
+    """The casualty rolls and Dodge saves already made."""
+    if state.outcome is None or state.setup.paper:
+        return []
+    made = state.casualty_rolls.keys() | state.fates.keys()
+    return [t for t in _casualty_throws(state) + _dodge_throws(state) if t.key in made]
+
+
+def correct(state: Melee, throw: Throw, roll: Roll) -> Event:
+    if throw.key in state.fates:
+        return _dodge(state, throw, roll, corrected=True)
+    return CasualtiesRolled({throw.key: roll}, corrected=True)

@@ -1,0 +1,31 @@
+"""Playing on without the referee. Both yield the events of one step at a time."""
+
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from rules.attrition.events import EncounterRolled
+from rules.battle import answer, apply, ask
+from rules.state import Event, State
+
+
+def calls_for_the_table(events: Iterable[Event]) -> bool:
+    return any(isinstance(e, EncounterRolled) and e.encounter.kind != "quiet" for e in events)
+
+
+def roll_on(state: State, chance: Random) -> Iterator[list[Event]]:
+    """Roll until there is something to decide, or an encounter to play."""
+    while (question := ask(state)) and not question.choices:
+        events = answer(state, question.reply({}, chance))
+        yield events
+        if calls_for_the_table(events):
+            return
+        state = apply(state, events)
+
+
+def resolve(state: State, chance: Random) -> Iterator[list[Event]]:
+    """Play to the aftermath, making the usual choice at every decision."""
+    while question := ask(state):
+        usual = {choice.key: choice.usual for choice in question.choices}
+        events = answer(state, question.reply(usual, chance))
+        yield events
+        state = apply(state, events)
