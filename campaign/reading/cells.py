@@ -14,12 +14,15 @@ from .text import SHEET, tidy
 Lines = Sequence[tuple[int, str]]
 
 _ALIGNED = "  "
+_MAX_ALIGNED = 15
 _SEPARATORS = ("\t", "|", ";", ",", _ALIGNED)
 # The separator is chosen on the first lines alone, to keep a long roster quick.
 _SAMPLE = 60
 _PIPE = re.compile(r"(?<!\\)\|")
 _SPACED_CELL = re.compile(r"\S++(?: \S++)*+")
 _WHOLE_UNIT = re.compile(r"^\W*+\d[\d.,]*+[xk×]?[ ;]|[:=×] ?\d+$|\bx ?\d+$")
+_RUN_ON = re.compile(r"\d++(?:;| and )")
+_TIGHT_COMMA = re.compile(r",(?! )")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
 
@@ -58,7 +61,10 @@ class Table:
 
 def find_tables(lines: Lines) -> list[Table]:
     """The tables in these numbered lines, or none if they are a typed list."""
-    scores = {separator: _score(lines, separator) for separator in _SEPARATORS}
+    # A download's names may hold anything, even what looks like headings between semicolons.
+    downloaded = lines and lines[0][1] == ",".join(DOWNLOADED)
+    separators = (",",) if downloaded else _SEPARATORS
+    scores = {separator: _score(lines, separator) for separator in separators}
     separator = max(scores, key=scores.__getitem__)
     if not any(scores[separator]):
         return []
@@ -69,12 +75,8 @@ def find_tables(lines: Lines) -> list[Table]:
         if any(row.cells[MAX_COLUMNS:]):
             raise TooMuch(TOO_WIDE)
         sheets[-1].append(row)
-    return [
-        table
-        for rows in sheets
-        for table in _tables(rows, separator)
-        if table.rows or table.headings
-    ]
+    tables = (table for rows in sheets for table in _tables(rows, separator))
+    return [table for table in tables if table.rows or table.headings]
 
 
 def _tables(rows: list[Row], separator: str) -> Iterator[Table]:
@@ -115,7 +117,9 @@ def _score(lines: Lines, separator: str) -> tuple[int, int]:
 def _is_unit(row: Row) -> bool:
     filled = row.filled[:MAX_COLUMNS]
     words = [cell for cell in filled if not count_in(cell)]
-    return 0 < len(words) < len(filled) and not _WHOLE_UNIT.search(words[0][:MAX_PHRASE])
+    if not 0 < len(words) < len(filled) or any(map(_RUN_ON.match, words)):
+        return False
+    return not _WHOLE_UNIT.search(words[0][:MAX_PHRASE])
 
 
 def _rows(lines: Lines, separator: str) -> Iterator[Row]:
@@ -123,11 +127,19 @@ def _rows(lines: Lines, separator: str) -> Iterator[Row]:
         cut = list(_aligned(lines))
     elif separator == "|":
         cut = [(number, _piped(text)) for number, text in lines]
+    elif separator == ",":
+        cut = _separated([(number, _typed(text)) for number, text in lines], separator)
     else:
         cut = _separated(lines, separator)
     for number, written in cut:
         if any(map(str.isalnum, "".join(written))):
             yield Row(number, written, [cell and tidy(cell) for cell in written])
+
+
+def _typed(text: str) -> str:
+    """In "Spearmen, 1,200" the space shows which comma parts the cells."""
+    joined = _THOUSANDS.sub("", text) if ", " in text and '"' not in text else text
+    return text if _TIGHT_COMMA.search(joined) else joined
 
 
 def _separated(lines: Lines, separator: str) -> list[tuple[int, list[str]]]:
@@ -162,7 +174,7 @@ def _aligned(lines: Lines) -> Iterator[tuple[int, list[str]]]:
     for number, text in lines:
         found = list(_SPACED_CELL.finditer(text))
         cells = [cell[0] for cell in found]
-        if len(cells) <= MAX_COLUMNS and likeness(cells):
+        if len(cells) <= _MAX_ALIGNED and likeness(cells):
             headings = found
         elif len(cells) < len(headings):
             cells = [""] * len(headings)

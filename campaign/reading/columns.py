@@ -1,5 +1,6 @@
 """Working out which of a table's columns holds what."""
 
+import re
 from itertools import pairwise
 
 from .cells import Table
@@ -9,6 +10,7 @@ from .results import ColumnQuestion
 from .text import shortened
 from .words import NOTE, TOTAL
 
+_BULLET = re.compile(r"\d{1,4}[.)]|[•*·]")
 _ROW_NUMBERS = ("#", "no", "nr", "num", "number")
 _DETAILS = ("army", "domain", "value", "worth", "wounded", "hidden")
 
@@ -26,8 +28,16 @@ class Columns:
         headings = table.headings.cells if table.headings else ()
         self.headings = {column: text for column, text in enumerate(headings) if text}
         self.roles = {column: role(text) for column, text in self.headings.items()}
-        self.numbers = [c for c in sorted(self.cells) if any(map(count_in, self.cells[c]))]
-        self.words = [c for c in sorted(self.cells) if not all(map(count_in, self.cells[c]))]
+        self.numbers: list[int] = []
+        self.words: list[int] = []
+        for column, cells in sorted(self.cells.items()):
+            # "1.", "2." and bullets come in a column of their own from a word processor.
+            if column not in self.headings and all(map(_BULLET.fullmatch, cells)):
+                continue
+            if any(map(count_in, cells)):
+                self.numbers.append(column)
+            if not all(map(count_in, cells)):
+                self.words.append(column)
 
     def headed(self, *roles: str) -> list[int]:
         return [column for role in roles for column, found in self.roles.items() if found == role]
@@ -58,11 +68,9 @@ class Columns:
         spare = [c for c in self.words if c != count and self.roles.get(c, "") in ("", "count")]
         if self.headings:
             # "Troops" heads the types as often as the counts.
-            troops = [
-                column for column in spare if self.headings.get(column, "").lower() == "troops"
-            ]
+            troops = [c for c in spare if self.headings.get(c, "").lower() == "troops"]
             names = self.headed("name", "unit")
-            types = [c for c in labels if c not in self.headed("name")] + troops + labels + spare
+            types = [c for c in labels if self.roles[c] != "name"] + troops + labels + spare
             if not self.table.downloaded:
                 types.sort(key=lambda column: column not in self.words)
         else:

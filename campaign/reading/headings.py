@@ -22,7 +22,7 @@ _COUNT = "(?:count|qty|quantity|no|nr|num|number|#|size|strength|amount)"
 # Matched against a heading in lower case, without its spaces, punctuation or brackets.
 _SPELLINGS = {
     "count": f"(?:total|current|unit|troop|head|figure|model)?(?:{_COUNT}(?:of)?{_HEADS}?|{_HEADS})"
-    "|howmany|manpower|numbers|effectives|anzahl|stärke|nombre|effectifs?|cantidad|aantal|antal",
+    "|howmany|manpower|numbers|effectives|anzahl|menge|stärke|nombre|effectifs?|cantidad|aantal|antal",
     "type": "(?:unit|troop|soldier|creature)?(?:types?|kind)|typeof(?:unit|troop)s?|typ|tipo",
     "unit": "units?|troop|creatures?|monsters?|einheit|unité|unidad",
     "class": "(?:unit|troop)?(?:class|description)",

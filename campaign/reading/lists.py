@@ -1,55 +1,45 @@
-"""Typed lists: "34 medium infantry and 12 archers", "Crossbowmen: 30"."""
+"""Typed lists, line by line: their bullets, titles, notes and totals."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
-from .limits import MAX_LINES, MAX_PHRASE, TOO_LONG
-from .numbers import COUNT, SMALL_WORD, count_in, units
-from .results import Line, Tally, TooMuch, Unclear
-from .text import quoted, tidy
-from .words import DATE, DESCRIBING, GROUPS, HEADS, NOTE, STATS, TITLE, TOTAL
+from .limits import MAX_FILE_BYTES, MAX_PHRASE
+from .phrases import read_phrases
+from .results import Tally
+from .text import tidy
+from .words import DATE, NOTE, TOTAL
 
-
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
-
-
-_BULLET = _pattern(
+_BULLET = re.compile(
     r"(?:[^\w\s(\[#~≈.−–—/-] ?|[-–—]++(?!\d) ?|o |\[[ x]\] |#\d{1,4}[.:)]? "
     r"|\(?(?:\d{1,4}|[a-z]|[ivx]{2,5})\) ?|(?:\d{1,4}|[abd-z]|c(?!\. \d)|[ivx]{2,5})\.(?!\d) ?"
-    r"|(?:\d{1,4}:|c\.) (?=\d)){0,4}"
+    r"|(?:\d{1,4}:|c\.) (?=\d)){0,4}",
+    re.IGNORECASE,
 )
-_BRACKETS = r"\([^()]{0,100}+\)|\[[^\[\]]{0,100}+\]"
-# The first group matches what only looks like a gap between two units.
-_GAP = _pattern(
-    rf"({_BRACKETS}|\b(?:hundred|thousand) and (?={SMALL_WORD})|(?<=\d),(?=\d++(?![^\W_xk])))"
-    r"|(?:[,;|•]|(?<=[a-z)]{3})\.(?= \d))[ ,;]*+(?:and |& |plus )?| (?:and|&|\+|/|plus) "
-)
-_AFTER_COUNT = r"(?: ?[x×*](?= )| ?×|(?-i:x(?=[A-Z]))| ?[:=]| [-–—]| of(?: the)?(?= )|(?= ))"
-_COUNT_FIRST = _pattern(rf"(?:[x×] ?)?{COUNT}{_AFTER_COUNT} ?(?P<type>.+)")
-_JOINED = _pattern(r"(?P<times>)(?P<count>\d+)(?!(?:st|nd|rd|th)\b)(?P<type>[^\W\d_]{4}.*)")
-_ARTICLE = _pattern(r"(?P<times>)(?P<count>an?) (?:single |lone )?(?P<type>.+)")
-_MARK = r"(?P<mark> ?[:=,] ?(?:[x×] ?)?| ?[-–—] (?:[x×] ?)?|[-–—]| [–—]| ?[×*] ?| x ?| ?\.{2,}+ ?)"
-_REMARK = rf"(?P<remark> ?(?:{_BRACKETS})| {DESCRIBING}.*| [-–—] \D*| [a-z]+ed)?"
-_COUNT_LAST = _pattern(
-    rf"(?P<type>.+?)(?:{_MARK}|(?P<open> ?[(\[](?:[x×] ?)?)| (?=[-−~]?\d))"
-    rf"{COUNT}(?: ?[x×]| {HEADS})?(?(open)[)\]]){_REMARK}"
-)
-_LABEL = _pattern(
-    r"(?P<label>[^:]{1,100}?)(?:(?P<names>:|(?<!\d) [-–—](?= ))"
-    r"| (?:ha(?:ve|s)|are|is|brings?|fields?|leads?|sends?|includes?|consists? of)(?= \d)) ?"
-)
-_NUMBER = _pattern(r"(?<![^\s,])[x×]?\d[\d.,]*+[x×k]?(?!\S)")
-_NOT_COUNTS = _pattern(rf"{_BRACKETS}|\b{STATS}[.:]? ?\d[\d.,/+]*+|(?<!\S)\d[\d.,/+]*+ ?{STATS}\b")
-_STAT = _pattern(rf"{STATS}[.:]? ?\d[\d.,/+]*+|\d[\d.,/+]*+ ?{STATS}")
-_DESCRIBING = _pattern(rf"\b{DESCRIBING}")
-_WITH_ONE = _pattern(rf"\b{DESCRIBING} an? ")
-_VAGUE = _pattern(
-    r"(?:an? (?:few|couple|handful|lot|number|bunch)|several|many|(?:dozen|hundred|thousand)s)\b"
-)
-_NO_SIZE = _pattern(rf"{GROUPS} of\b")
-_LETTER = _pattern(r"[^\W\d_]")
-_DIGIT = _pattern(r"\d")
+_YEAR = re.compile(r"[^\d:=×]+(?<!\bx)[ (]\d{4}\)?")
+_TIME = re.compile(r"\b\d\d?(?::\d\d){1,2}\b")
+_DIGIT = re.compile(r"\d")
+
+
+def read_list(lines: Sequence[tuple[int, str]], tally: Tally) -> None:
+    # "Saltmere, 1204" is a title if it comes first and no other line ends in its count.
+    dated = len(lines) > 1 and _YEAR.fullmatch(tidy(lines[0][1][:MAX_PHRASE]))
+    if dated and not any(_DIGIT.search(text.rstrip()[-2:]) for _, text in lines[1:]):
+        tally.pass_over(lines[0][0], tidy(lines[0][1]), "a title")
+        lines = lines[1:]
+    for _, section in groupby(_sections(lines), key=itemgetter(0)):
+        (_, top, title), *members = section
+        first = len(tally.lines)
+        read_list_line(top, title, tally)
+        own = [line.count for line in tally.lines[first:]]
+        for _, number, text in members:
+            read_list_line(number, text, tally)
+        # "Foot (60)" above "- 40 spearmen" and "- 20 archers" is not sixty more.
+        under = [line.count for line in tally.lines[first + len(own) :]]
+        if len(under) > 1 and own == [sum(under)]:
+            del tally.lines[first]
+            tally.pass_over(top, tidy(title), "the total of the lines under it")
 
 
 def read_list_line(number: int, written: str, tally: Tally) -> None:
@@ -59,147 +49,25 @@ def read_list_line(number: int, written: str, tally: Tally) -> None:
         return
     if NOTE.match(text) or text.endswith(":") or not text:
         tally.pass_over(number, line, "a title or note")
-    elif DATE.search(text) and not _COUNT_FIRST.match(DATE.sub("", text[:MAX_PHRASE])):
+    elif _is_dated(text):
         tally.pass_over(number, line, "a date")
     elif TOTAL.match(text):
         tally.pass_over(number, line, "a total")
     else:
-        phrases = list(_phrases(text.removesuffix(".").removesuffix("!")))
-        for phrase in phrases:
-            with tally.on_line(number):
-                _read_phrase(number, phrase, tally, alone=len(phrases) == 1)
+        read_phrases(number, text, tally)
 
 
-def _pieces(text: str) -> Iterator[tuple[str, str]]:
-    """The text cut at each gap, as the gap and what follows it."""
-    before, start = "", 0
-    for seen, gap in enumerate(_GAP.finditer(text)):
-        if seen > MAX_LINES:
-            raise TooMuch(TOO_LONG)
-        if not gap[1]:
-            yield before, text[start : gap.start()].strip()
-            before, start = gap[0], gap.end()
-    yield before, text[start:].strip()
+def _sections(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, int, str]]:
+    """Each line, after the number of the line that it is indented or bulleted under."""
+    top, top_depth = 0, (MAX_FILE_BYTES, True)
+    for number, text in lines:
+        bare = text.lstrip()
+        depth = len(text) - len(bare), bare[:2] in ("- ", "* ", "• ")
+        if depth <= top_depth:
+            top, top_depth = number, depth
+        yield top, number, text
 
 
-def _phrases(text: str) -> Iterator[str]:
-    """One phrase a unit. Not every "and" or comma starts a new one."""
-    phrase = ""
-    for gap, piece in _pieces(text):
-        if phrase and len(phrase) + len(piece) <= MAX_PHRASE and _goes_on(phrase, gap, piece):
-            phrase += gap + piece
-        else:
-            if phrase:
-                yield phrase
-            phrase = piece
-    if phrase:
-        yield phrase
-
-
-def _goes_on(phrase: str, gap: str, piece: str) -> bool:
-    if not piece or ";" in gap or _VAGUE.match(piece) or TOTAL.search(piece):
-        return False
-    if count_in(piece) and not _ARTICLE.match(piece):
-        return not _unit(phrase)
-    if _DESCRIBING.match(piece):
-        return True
-    if unit := _unit(piece):
-        if unit.re is _ARTICLE:  # "with a spear and a shield"
-            return bool(_WITH_ONE.search(phrase))
-        # "Sword and buckler men: 40"
-        return unit.re is _COUNT_LAST and "," not in gap and not _unit(phrase)
-    if _NUMBER.search(piece):
-        return False
-    return "," not in gap or not _unit(phrase) or bool(_DESCRIBING.search(phrase))
-
-
-def _unit(phrase: str) -> re.Match[str] | None:
-    first = _COUNT_FIRST.fullmatch(phrase) or _JOINED.fullmatch(phrase)
-    if first and _DIGIT.match(phrase):
-        return first
-    # A count in digits outranks a word: "Seven Hills archers: 40".
-    last = _COUNT_LAST.fullmatch(phrase)
-    if first and not (last and last["mark"] and _DIGIT.search(last["count"])):
-        return first
-    return last or _ARTICLE.fullmatch(phrase)
-
-
-def _read_phrase(number: int, phrase: str, tally: Tally, *, alone: bool) -> None:
-    if len(phrase) > MAX_PHRASE:
-        if _DIGIT.search(phrase):
-            raise Unclear(f"{quoted(phrase)} is too long for a unit. Shorten it.")
-        tally.pass_over(number, phrase, "no count")
-        return
-    if TOTAL.search(phrase) or _STAT.fullmatch(phrase):
-        tally.pass_over(number, phrase, "a total" if TOTAL.search(phrase) else "not a count")
-        return
-    name = ""
-    if label := _label(phrase):
-        phrase = phrase[label.end() :]
-        if alone and label["names"]:
-            name = label["label"].strip()
-        else:
-            tally.pass_over(number, label[0].strip(), "a title")
-    if _VAGUE.match(phrase) or count_in(phrase):
-        raise Unclear(f"{quoted(phrase)} needs a count and a type, as in “40 spearmen”.")
-    unit = _unit(phrase)
-    if not unit:
-        why = "no count at its start or end" if _NUMBER.search(phrase) else "no count"
-        tally.pass_over(number, phrase, why)
-    elif _is_title(unit):
-        tally.pass_over(number, phrase, "a title")
-    else:
-        times, count = units(unit)
-        kind = _type(number, unit, tally)
-        if times and count:
-            tally.add(Line(count, kind, name), times)
-        else:
-            tally.pass_over(number, phrase, "a count of 0")
-
-
-def _label(phrase: str) -> re.Match[str] | None:
-    """What stands before a whole unit, as in "Left wing: 40 spearmen"."""
-    label = _LABEL.match(phrase)
-    if not label or count_in(label["label"]) or not (unit := _unit(phrase[label.end() :])):
-        return None
-    if unit.re is _COUNT_LAST:
-        return label if unit["mark"] and _LETTER.match(unit["type"]) and ":" in label[0] else None
-    whole = _COUNT_LAST.fullmatch(phrase)
-    if (whole and whole["type"] == label["label"].strip()) or count_in(unit[0]):
-        return None
-    return None if _COUNT_FIRST.fullmatch(label["label"]) else label
-
-
-def _is_title(unit: re.Match[str]) -> bool:
-    """A title can hold what looks like a count: "Muster of 1204", "Three Rivers Garrison"."""
-    if unit.re is _COUNT_LAST:
-        unsure = not set(unit["mark"] or "") & set(":=x×")
-    else:
-        unsure = not _DIGIT.search(unit["count"]) and unit["type"][0].isupper()
-    return unsure and not unit["times"] and bool(TITLE.search(unit["type"]))
-
-
-def _type(number: int, unit: re.Match[str], tally: Tally) -> str:
-    """The unit's type, once it is sure that no second unit hides in it."""
-    kind = unit["type"].strip(' :,"')
-    if not _LETTER.search(kind) or (_NO_SIZE.match(kind) and not unit["times"]):
-        raise Unclear(
-            f"{quoted(unit[0])} needs a count of heads and a type, "
-            "as in “40 spearmen” or “5 units of 120 pikemen”."
-        )
-    remark = ""
-    if unit.re is _COUNT_LAST:
-        remark = unit["remark"] or ""
-        # With nothing to mark the count, "Spearmen 6 400" may be two columns.
-        unsure = kind + " " + unit["count"].partition(" ")[2] if not unit["mark"] else ""
-    else:
-        unsure = kind = kind.removesuffix(" each")
-    unsure = _NOT_COUNTS.sub("", unsure)
-    if other := _NUMBER.search(unsure):
-        if not _DESCRIBING.search(unsure, 0, other.start()):
-            raise Unclear(
-                f"{quoted(unit[0])} has two numbers. "
-                "Put a comma between units, and any other number in brackets."
-            )
-        tally.pass_over(number, unsure[other.start() :], "kept as a description, not a unit")
-    return kind + remark
+def _is_dated(text: str) -> bool:
+    """A date, perhaps with a time, and no other number that could be a count."""
+    return bool(DATE.search(text)) and not _DIGIT.search(DATE.sub("", _TIME.sub("", text)))

@@ -20,7 +20,7 @@ SMALL_WORD = rf"(?:{'|'.join(_SMALL)})\b"
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _WORD = rf"(?:{SMALL_WORD}|{_SCALE})"
 _IN_WORDS = rf"(?:half (?:an? )?|an? )?{_WORD}(?:(?: and |[ -]){_WORD}){{0,9}}|an? pair"
-_IN_DIGITS = rf"\d++(?:[.,'’]\d++| \d{{3}}(?![^\W_x])){{0,4}}+(?:e\+\d+| ?k\b| {_SCALE})?"
+_IN_DIGITS = rf"\d++(?:[.,'’]\d++| \d{{3}}(?![^\W_x]|-[a-z])){{0,4}}+(?:e\+\d+| ?k\b| {_SCALE})?"
 _AMOUNT = rf"(?:{_IN_DIGITS}|{_IN_WORDS})"
 # Ranges, dice and negatives match too, so that they are refused whole and not read in part.
 _LOOSE = rf"[-−+]?(?:\.?{_AMOUNT}|d\d+)(?:(?: ?[-–—/] ?| to | or |d|\+){_AMOUNT}){{0,2}}[+%?]?"

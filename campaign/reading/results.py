@@ -66,6 +66,13 @@ class Tally:
     passed_over: list[PassedOver] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     question: ColumnQuestion | None = None
+    steps: int = 0
+
+    def step(self) -> None:
+        """Count one comma, remark or problem, so that text which is no roster ends soon."""
+        self.steps += 1
+        if self.steps > 2 * MAX_LINES:
+            raise TooMuch(TOO_LONG)
 
     def add(self, line: Line, times: int = 1) -> None:
         for text in (line.type, line.name, line.army, line.domain):
@@ -76,8 +83,7 @@ class Tally:
         self.lines += [line] * times
 
     def pass_over(self, number: int, text: str, why: str) -> None:
-        if len(self.passed_over) > MAX_LINES:
-            raise TooMuch(TOO_LONG)
+        self.step()
         self.passed_over.append(PassedOver(number, shortened(text, 2 * MAX_NAME), why))
 
     @contextmanager
@@ -85,6 +91,7 @@ class Tally:
         try:
             yield
         except Unclear as problem:
+            self.step()
             self.problems.append(f"Line {number}: {problem}")
 
     def reading(self) -> Reading:

@@ -4,7 +4,7 @@ import re
 
 from .cells import find_tables
 from .limits import MAX_FILE_BYTES, MAX_LINES, TOO_LONG
-from .lists import read_list_line
+from .lists import read_list
 from .results import Reading, Tally, TooMuch
 from .tables import read_tables
 from .text import printable, quoted
@@ -21,10 +21,7 @@ def read_roster(text: str, count_column: int | None = None) -> Reading:
         if tables := find_tables(lines):
             read_tables(tables, count_column, tally)
         else:
-            for number, line in lines:
-                read_list_line(number, line, tally)
-                if len(tally.problems) > MAX_LINES:
-                    raise TooMuch(TOO_LONG)
+            read_list(lines, tally)
     except TooMuch as refusal:
         return Reading(problems=(str(refusal),))
     if lines and not tally.lines and not tally.problems:

@@ -8,7 +8,7 @@ from .lists import read_list_line
 from .numbers import count_in, heads, per_head, units
 from .results import Line, Tally, Unclear
 from .text import quoted, unguarded
-from .words import DATE, NOTE, TITLE, TOTAL
+from .words import DATE, NOTE, TOTAL
 
 _BLANK = ("", "-", "–", "—", "n/a", "none")
 _YES = ("yes", "y", "true", "1", "x", "✓", "✔", "hidden", "secret")
@@ -19,11 +19,12 @@ def read_tables(tables: list[Table], count_column: int | None, tally: Tally) -> 
     found = [Columns(table) for table in tables]
     # Beside a table that names its counts, the rest are titles, price lists and notes.
     named = any(columns.headed("count") for columns in found)
-    for at, columns in enumerate(found):
+    headed = any(table.headings for table in tables)
+    for columns in found:
         table, counts = columns.table, columns.counts()
         top = table.headings or table.rows[0]
-        if not table.headings and at + 1 < len(found) and _runs_on(table, tables[at + 1]):
-            _pass_over(table.rows, "above the headings", tally)
+        if headed and not table.headings:
+            _pass_over(table.rows, "not under the headings", tally)
         elif not counts or (named and not columns.headed("count")):
             rows = [table.headings, *table.rows] if table.headings else table.rows
             _pass_over(rows, "no column is headed Count", tally)
@@ -48,10 +49,6 @@ def read_tables(tables: list[Table], count_column: int | None, tally: Tally) -> 
             )
 
 
-def _runs_on(table: Table, following: Table) -> bool:
-    return following.headings is not None and table.rows[-1].number < following.headings.number
-
-
 def _pass_over(rows: list[Row], why: str, tally: Tally) -> None:
     for row in rows:
         tally.pass_over(row.number, row.text, why)
@@ -59,66 +56,50 @@ def _pass_over(rows: list[Row], why: str, tally: Tally) -> None:
 
 def _read_table(columns: Columns, count: int, tally: Tally) -> None:
     table, layout = columns.table, columns.layout(count)
+    top = table.headings or table.rows[0]
     for label in columns.unused(layout):
-        tally.pass_over(
-            (table.headings or table.rows[0]).number, label, "a column that is not used"
-        )
-    first = len(tally.lines)
+        tally.pass_over(top.number, label, "a column that is not used")
+    so_far = 0
     for row in table.rows:
         with tally.on_line(row.number):
             if not table.headings and len(row.filled) == 1:
                 read_list_line(row.number, row.text, tally)
-            elif not table.is_exact(row) and (
-                why := _why_no_unit(table, row, layout, tally, first)
-            ):
+            elif why := _why_no_unit(table, row, layout, so_far):
                 tally.pass_over(row.number, row.text, why)
             else:
-                _check_width(columns, row, count)
-                tally.add(*_unit(table, row, layout))
+                _check_width(table, row, count)
+                line, times = _unit(table, row, layout)
+                tally.add(line, times)
+                so_far += line.count * times
 
 
-def _why_no_unit(table: Table, row: Row, layout: dict[str, int], tally: Tally, first: int) -> str:
+def _why_no_unit(table: Table, row: Row, layout: dict[str, int], so_far: int) -> str:
+    """Why the row is passed over, or "" if it is meant as a unit, good or bad."""
+    if table.is_exact(row):
+        return ""
     count, opening = row[layout["count"]], row.filled[0]
     label = row[layout.get("type")] or row[layout.get("name")]
     counted = count_in(count)
-    if TOTAL.search(label or opening) or (
-        opening != label and TOTAL.fullmatch(opening) and "name" not in layout
-    ):
+    if TOTAL.search(label or opening):
         return "a total"
     if count.lower() in _BLANK:
         return "no count"
-    if NOTE.match(label or opening) and not (
-        counted and opening.startswith("#") and opening[1:2].isdigit()
-    ):
+    if NOTE.match(label or opening):
         return "a note"
-    if not counted and not count[0].isdigit() and not count.startswith(("#", "=")):
-        # A sentence with a comma in it spills into the count's column.
-        if len(row.filled) == 1 or ":" in opening or count.count(" ") > 1 or count.endswith("."):
-            return "a note"
-        if not table.headings and len(tally.lines) == first:
-            return "a title or headings"
-    if (
-        not table.headings
-        and row is table.rows[0]
-        and len(table.rows) > 1
-        and (
-            DATE.search(row.text)
-            or (TITLE.search(label) and count.isdecimal() and len(count) == 4 and " of " in label)
-        )
-    ):
-        return "a title"
-    if (
-        counted
-        and not label
-        and heads(counted["count"]) == sum(line.count for line in tally.lines[first:])
-    ):
+    if counted and not label and heads(counted["count"]) == so_far:
         return "a total"
+    in_words = not counted and count[0].isalpha()
+    # A sentence with a comma in it spills into the count's column.
+    sentence = ":" in opening or count.endswith(".") or f"{label} {count}".count(" ") > 3
+    if in_words and (sentence or len(row.filled) == 1):
+        return "a note"
+    if not table.headings and not so_far and (in_words or DATE.search(row.text)):
+        return "a title or headings"
     return ""
 
 
-def _check_width(columns: Columns, row: Row, count: int) -> None:
+def _check_width(table: Table, row: Row, count: int) -> None:
     """In a comma-separated row, 1,200 or 1,5 without quotation marks shifts the cells after it."""
-    table = columns.table
     if table.separator == "," and table.headings:
         extra = row.cells[len(table.headings.cells) :]
         split = row[count + 1].isdecimal() and len(row[count + 1]) == 3
@@ -137,9 +118,9 @@ def _unit(table: Table, row: Row, layout: dict[str, int]) -> tuple[Line, int]:
         return "" if text.lower() in _BLANK else text
 
     def words(field: str) -> str:
-        return unguarded(
-            row.written[layout[field]].replace("\n", " ").strip() if exact else cell(field)
-        )
+        if exact:
+            return unguarded(row.written[layout[field]].replace("\n", " ").strip())
+        return unguarded(cell(field))
 
     def rating(field: str, what: str) -> Fraction | None:
         text = cell(field)

@@ -2,12 +2,11 @@
 
 import re
 
-
 # Marks where each sheet of a workbook begins, once it is text.
 SHEET = "# Sheet: "
 
 _BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|\\*\\*|`")
 _EMPHASIS = re.compile(r"(?<![\w*])([*_]{1,2})([^*_\s][^*_]{0,100})\1(?![\w*])")
 

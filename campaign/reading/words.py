@@ -25,7 +25,7 @@ TOTAL = re.compile(
     rf"^\W*+{_TOTAL}(?![\w'’-])|\b{_TOTAL}[\s:=()\d.,–—-]*+(?:{HEADS}\W*+)?$", re.IGNORECASE
 )
 NOTE = re.compile(
-    r"#|//|(?:notes?|n\.?b\.?|source|date|comments?|author)\s*+(?:[:–—-]|$)"
+    r"#(?!\d)|//|(?:notes?|n\.?b\.?|source|date|comments?|author)\s*+(?:[:–—-]|$)"
     r"|(?:last )?(?:updated|exported|generated|prepared|printed|created|as of)\b",
     re.IGNORECASE,
 )
