@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Iterable
+from random import Random
 from typing import Any, cast
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from rules.attrition import events as attrition_events
 from rules.attrition import play as attrition
 from rules.attrition.events import EnemyPartyMet, FieldLaid, Grind, PartyMoved
-from rules.dice import Roll, Throw
+from rules.dice import Throw
 from rules.forces import Side, even_losses
 from rules.questions import Answer, Choice, Question
 from rules.state import (
@@ -169,9 +170,11 @@ def correctable(state: State) -> list[Throw]:
     return twelve_d20.correctable(state) if isinstance(state, Melee) else []
 
 
-def correct(state: State, key: str, roll: Roll) -> list[Event]:
+def correct(state: State, key: str, typed: str, chance: Random) -> list[Event]:
+    """Replace one roll with what was typed, or roll it again if nothing was."""
     for throw in correctable(state):
         if throw.key == key:
+            roll = throw.take(typed, chance)
             return _settled(state, [twelve_d20.correct(cast(Melee, state), throw, roll)])
     raise RuleError("That roll has not been made.")
 

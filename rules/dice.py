@@ -63,6 +63,9 @@ class Throw(Frozen, frozen=True):
     def roll(self, chance: Random) -> Roll:
         return self._from_faces([chance.randint(1, sides) for sides in each_die(self.dice)], False)
 
+    def take(self, typed: str, chance: Random) -> Roll:
+        return self.read(typed) if typed.strip() else self.roll(chance)
+
     def read(self, text: str) -> Roll:
         """Read all the faces, or just the result, or a verdict such as "pass"."""
         text = text.strip().strip(",;").strip().lower()

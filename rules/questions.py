@@ -34,8 +34,5 @@ class Question(Frozen, frozen=True):
             if picked not in choice.options:
                 raise RuleError("Choose one of these.", choice.key)
             choices[choice.key] = picked
-        rolls = {}
-        for throw in self.throws:
-            text = typed.get(throw.key, "").strip()
-            rolls[throw.key] = throw.read(text) if text else throw.roll(chance)
+        rolls = {throw.key: throw.take(typed.get(throw.key, ""), chance) for throw in self.throws}
         return Answer(rolls, choices)
