@@ -1,0 +1,49 @@
+"""Line charts as SVG. They carry their own colours, which the stylesheet overrides on a page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from markupsafe import Markup
+
+from rules.values import ROUND_NUMBERS
+
+WIDTH, HEIGHT = 560, 220
+LEFT, RIGHT, TOP, BOTTOM = 62, 548, 12, 192
+_MOST_POINTS = 240
+
+
+class Series(NamedTuple):
+    name: str
+    colour: str
+    values: Sequence[int]
+    dashed: bool = False
+
+
+def line_chart(series: Sequence[Series], ends: tuple[str, str], text: str) -> Markup:
+    """`ends` labels the two ends of the time axis; `text` says in words what the chart shows."""
+    highest = max(1, *(max(each.values) for each in series))
+    step = next(size for size in ROUND_NUMBERS if highest <= 4 * size)
+    top = -(-highest // step) * step
+
+    def height(value: int) -> float:
+        return round(BOTTOM - value * (BOTTOM - TOP) / top, 1)
+
+    def points(values: Sequence[int]) -> str:
+        last = max(1, len(values) - 1)
+        picked = [*range(0, last, last // _MOST_POINTS + 1), last]
+        return " ".join(
+            f"{LEFT + i * (RIGHT - LEFT) / last:.0f},{height(values[min(i, len(values) - 1)]):g}"
+            for i in picked
+        )
+
+    named = [each for each in series if each.name]
+    context = {
+        "lines": [(each, points(each.values)) for each in series],
+        "grid": [(value, height(value)) for value in range(0, top + 1, step)],
+        "legend": named,
+        "ends": ends,
+        "text": text,
+        "box": (WIDTH, HEIGHT + 22 * len(named), LEFT, RIGHT, BOTTOM),
+    }
+    return Markup(render_to_string("pictures/lines.svg", context))

@@ -1,0 +1,82 @@
+"""Fields and widgets that many forms share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.db.models import Model, Q, QuerySet
+from django.utils.html import format_html
+
+from campaign import house_rules
+from campaign.models import Army, Campaign
+from campaign.models.campaigns import new_token
+from campaign.models.ledger import MAX_REASON
+from rules.values import MAX_HEADS
+
+MARKDOWN = "Markdown works here."
+PUBLIC = f"Players can read this. {MARKDOWN}"
+PRIVATE = f"Players never see this. {MARKDOWN}"
+
+
+def problems(*parts: forms.BaseForm) -> list[str]:
+    """What is wrong with these forms, each message once."""
+    messages = (str(m) for form in parts for errors in form.errors.values() for m in errors)
+    return list(dict.fromkeys(messages))
+
+
+def text_box(rows: int = 3, **attrs: str) -> forms.Textarea:
+    return forms.Textarea({"rows": rows, **attrs})
+
+
+def date_box() -> forms.DateInput:
+    return forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+
+
+class WholeNumber(forms.IntegerField):
+    """Takes 1,200 as well as 1200."""
+
+    def __init__(self, least: int = 0, most: int = MAX_HEADS, **options: Any) -> None:
+        words = f"Type a whole number from {least:,} to {most:,}."
+        options["error_messages"] = dict.fromkeys(("invalid", "min_value", "max_value"), words)
+        options["widget"] = forms.TextInput({"class": "short", "inputmode": "numeric"})
+        if least < 0:
+            del options["widget"].attrs["inputmode"]  # a phone's number pad has no minus
+        super().__init__(min_value=least, max_value=most, **options)
+
+    def to_python(self, value: Any) -> int | None:
+        if isinstance(value, str):
+            groups = value.strip().split(",")
+            value = "".join(groups) if all(len(g) == 3 for g in groups[1:]) else value
+        return super().to_python(value)
+
+
+def once_key() -> forms.RegexField:
+    """Makes a second submission of the same form change nothing."""
+    return forms.RegexField(r"\A[\w-]{16,40}\Z", initial=new_token, widget=forms.HiddenInput)
+
+
+def reason() -> forms.CharField:
+    return forms.CharField(max_length=MAX_REASON, required=False, help_text="Only referees see it.")
+
+
+def explained(options: Mapping[str, str], **more: Any) -> forms.ChoiceField:
+    """House rules as radio buttons, each with its line of explanation."""
+    choices = [
+        (key, format_html("{} <small>{}</small>", label, house_rules.EXPLAINED[key]))
+        for key, label in options.items()
+    ]
+    return forms.ChoiceField(choices=choices, widget=forms.RadioSelect, **more)
+
+
+def in_campaign(model: type[Model], campaign: Campaign, keep: object = None) -> QuerySet:
+    """What a form may offer: the campaign's own, less the archived unless already chosen."""
+    offered = Q(archived=False) | Q(pk=keep)
+    return model._default_manager.filter(offered, campaign=campaign).order_by("name", "pk")
+
+
+class ArmyChoice(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Army) -> str:
+        return f"{obj} ({obj.domain})"
+
+    def offer(self, campaign: Campaign, keep: object = None) -> None:
+        self.queryset = in_campaign(Army, campaign, keep).select_related("domain")

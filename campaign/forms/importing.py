@@ -1,0 +1,153 @@
+"""The roster import: read, preview, and on confirmation save all or nothing."""
+
+from hashlib import sha256
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
+
+from campaign import ledger
+from campaign.amounts import AmountInput
+from campaign.forms import fields
+from campaign.importing import UNALIGNED, Homes, Match, TypeKey, match_types, muster, type_key
+from campaign.models import Army, Campaign, UnitType
+from campaign.models.campaigns import MAX_NAME
+from campaign.reading import MAX_FILE_BYTES, Line, UnreadableFile, file_text, read_roster
+from campaign.unit_types import ORDINARY_SOLDIER, KnownTypes
+from campaign.words import number
+
+MOST_NEW = 200  # of types, and of armies: more means that a column was misread
+
+
+class ImportForm(forms.Form):
+    text = forms.CharField(
+        label="Paste a list, or cells from a sheet",
+        strip=False,
+        required=False,
+        widget=fields.text_box(8, placeholder="34 medium infantry\n12 archers", wrap="off"),
+    )
+    file = forms.FileField(label="Or choose a file", required=False, help_text="CSV, TSV or xlsx.")
+    army = fields.ArmyChoice(None, label="Add to", required=False, empty_label="A new army")
+    new_army = forms.CharField(label="New army’s name", max_length=MAX_NAME, required=False)
+    new_domain = forms.CharField(label="Its domain", max_length=MAX_NAME, required=False)
+    key = fields.once_key()
+
+    def __init__(
+        self, data: QueryDict | None, files: MultiValueDict, campaign: Campaign, **options: Any
+    ) -> None:
+        self.campaign, self.unreadable = campaign, ""
+        self.filled: set[Army] = set()
+        answers = self._with_file(data, files) if data is not None else QueryDict(mutable=True)
+        super().__init__(None if data is None else answers, **options)
+        self.fields["army"].offer(campaign)  # type: ignore[attr-defined]
+        self.fields["file"].widget.attrs["accept"] = ".csv,.tsv,.txt,.md,.xlsx"
+
+        text, column = answers.get("text", ""), answers.get("column", "")
+        self.reading = read_roster(text)
+        self.question = self.reading.question
+        if self.question and column in (str(index) for index, _ in self.question.options):
+            self.reading = read_roster(text, int(column))
+        self.column = column
+        self.known, self.homes = KnownTypes.of(campaign), Homes(campaign)
+        self.matches = match_types(self.reading.lines, self.known)
+        # Only what the referee has seen previewed can be confirmed.
+        self.digest = sha256(repr((self.reading.lines, list(self.matches))).encode()).hexdigest()
+        self.previewed = answers.get("seen") == self.digest
+        self.unsettled = {key: match for key, match in self.matches.items() if not match.settled}
+        if len(self.unsettled) <= MOST_NEW:
+            for index, match in enumerate(self.unsettled.values()):
+                self._ask_about(index, match, answers)
+
+    def _with_file(self, data: QueryDict, files: MultiValueDict) -> QueryDict:
+        answers = data.copy()
+        if upload := files.get("file"):
+            try:
+                answers["text"] = file_text(upload.name, upload.read(MAX_FILE_BYTES + 1))
+                answers["column"] = ""
+            except UnreadableFile as error:
+                self.unreadable = str(error)
+        return answers
+
+    def _ask_about(self, index: int, match: Match, answers: QueryDict) -> None:
+        line, like = match.line, match.type
+        choices = [("", "A new type"), *((kind.pk, kind.name) for kind in self.known.all)]
+        self.fields[f"type-{index}"] = forms.TypedChoiceField(
+            label="Counts as", choices=choices, coerce=int, required=False
+        )
+        if not self.previewed:
+            answers[f"type-{index}"] = ""
+        for name, label in (("value", "Combat value"), ("worth", "Attrition worth")):
+            self.fields[f"{name}-{index}"] = AmountInput(label=label)
+            if not self.previewed:
+                usual = getattr(like, name) if like else ORDINARY_SOLDIER[name]
+                given = getattr(line, name)
+                answers[f"{name}-{index}"] = number(usual if given is None else given)
+
+    def clean(self) -> dict[str, Any]:
+        data, lines = self.cleaned_data, self.reading.lines
+        if self.unreadable:
+            raise ValidationError({"file": self.unreadable})
+        if self.reading.problems:
+            raise ValidationError(list(self.reading.problems))
+        if not lines:
+            raise ValidationError({"text": "Paste some units, or choose a file."})
+        places = {self.place(line) for line in lines}
+        if max(len(self.unsettled), sum(not self.homes.find(*p) for p in places)) > MOST_NEW:
+            raise ValidationError(
+                f"That would make over {MOST_NEW} new unit types or armies. "
+                "Check the column headings, or import it in parts."
+            )
+        for army, domain in places:
+            if len(self.homes.find(army, domain)) > 1:
+                raise ValidationError(f"Two domains have an army called {army}. Name the domain.")
+        return data
+
+    def place(self, line: Line) -> tuple[str, str]:
+        """The army and domain that a line joins: its own if it names them, else those chosen."""
+        data = self.cleaned_data
+        chosen: Army | None = data.get("army")
+        if chosen and not (line.army or line.domain):
+            return chosen.name, chosen.domain.name
+        domain = line.domain or data.get("new_domain", "")
+        army = line.army or data.get("new_army") or (f"Army of {domain}" if domain else "New army")
+        return army[:MAX_NAME], domain
+
+    def armies(self) -> list[tuple[str, str, bool, list[tuple[Line, Match]]]]:
+        """For the preview: each army, its domain, whether it is new, and its lines."""
+        grouped: dict[tuple[str, str], list[tuple[Line, Match]]] = {}
+        for line in self.reading.lines:
+            match = self.matches[type_key(line, self.known)]
+            grouped.setdefault(self.place(line), []).append((line, match))
+        return [
+            (army, found[0].domain.name if found else domain or UNALIGNED, not found, lines)
+            for (army, domain), lines in grouped.items()
+            for found in [self.homes.find(army, domain)]
+        ]
+
+    def keep(self) -> None:
+        key = self.cleaned_data["key"]
+        with ledger.locked(self.campaign):
+            if self.campaign.postings.filter(key=key).exists():
+                return
+            types: dict[TypeKey, Any] = {k: match.type for k, match in self.matches.items()}
+            for index, (written, match) in enumerate(self.unsettled.items()):
+                types[written] = self._type_for(index, match)
+            arrivals = [
+                (line, types[type_key(line, self.known)], self.homes.army(*self.place(line)))
+                for line in self.reading.lines
+            ]
+            muster(self.campaign, arrivals, key, "Imported")
+            self.filled = {army for _, _, army in arrivals}
+
+    def _type_for(self, index: int, match: Match) -> UnitType:
+        data = self.cleaned_data
+        if chosen := data[f"type-{index}"]:
+            return next(kind for kind in self.known.all if kind.pk == chosen)
+        value, worth, name = data[f"value-{index}"], data[f"worth-{index}"], match.line.type
+        if UnitType.objects.filter(
+            campaign=self.campaign, archived=False, name__iexact=name
+        ).exists():
+            name = f"{name[:70]} ({number(value)}, {number(worth)})"
+        return UnitType.objects.create(campaign=self.campaign, name=name, value=value, worth=worth)

@@ -1,0 +1,74 @@
+"""Campaigns, and who may open them."""
+
+import secrets
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+
+from campaign import house_rules
+from campaign.prose import MAX_PROSE
+
+MAX_NAME = 100
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Referee(AbstractUser):
+    # True for the first referee and null for the rest, so the welcome link cannot work twice.
+    founder = models.BooleanField(null=True, unique=True, editable=False)
+
+
+class Campaign(models.Model):
+    name = models.CharField(max_length=MAX_NAME)
+    description = models.TextField("public description", max_length=MAX_PROSE, blank=True)
+    coin = models.CharField(max_length=20, default="gp", help_text="What upkeep is paid in.")
+    period = models.CharField(max_length=20, default="month", help_text="How often it is paid.")
+    casualties = models.CharField(max_length=20, choices=house_rules.CASUALTIES, default="standard")
+    morale = models.CharField(max_length=20, choices=house_rules.MORALE, default="2d6-under")
+    morale_target = models.SmallIntegerField(default=7)
+    dodge = models.CharField("Dodge", max_length=20, choices=house_rules.DODGE, default="under")
+    encounters = models.TextField(max_length=MAX_PROSE, default=house_rules.usual_encounters)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("home", args=[self.pk])
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    referee = models.ForeignKey(Referee, models.CASCADE, related_name="memberships")
+    owner = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "referee", name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.referee} in {self.campaign}"
+
+
+class Invitation(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.campaign}"
+
+
+class PlayerLink(models.Model):
+    """A read-only way in: for the whole table, or for the players of one domain."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="links")
+    domain = models.ForeignKey("Domain", models.CASCADE, null=True, related_name="links")
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+
+    def __str__(self) -> str:
+        return f"{self.domain}’s link" if self.domain else "The campaign link"
+
+    def get_absolute_url(self) -> str:
+        return reverse("player_chronicle", args=[self.token])

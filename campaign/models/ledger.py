@@ -1,0 +1,124 @@
+"""The record of every change. Rows are only ever added, by `campaign.ledger.post`."""
+
+from datetime import date
+
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.utils import timezone
+
+from campaign.models.campaigns import MAX_NAME, Campaign
+from campaign.models.roster import STATUSES, Character, Domain, Holding, Unit
+from campaign.prose import MAX_PROSE
+
+MAX_REASON = 300
+KINDS = {
+    "muster": "Mustered",
+    "recruit": "Recruited",
+    "recover": "Recovered from wounds",
+    "succumb": "Died of wounds",
+    "desert": "Deserted",
+    "disband": "Disbanded",
+    "correct": "Corrected",
+    "split": "Split",
+    "merge": "Merged",
+    "transfer": "Transferred",
+    "battle": "Battle",
+    "ransom": "Ransomed",
+    "release": "Released",
+    "escape": "Escaped",
+    "perish": "Died in captivity",
+    "reversal": "Taken back",
+}
+
+
+class GameSession(models.Model):
+    """The one with the highest number is the current one."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sessions")
+    number = models.PositiveIntegerField(validators=[MaxValueValidator(100_000)])
+    date = models.DateField("real date", default=date.today)
+    world_date = models.CharField("date in the world", max_length=MAX_NAME, blank=True)
+    note = models.TextField("referee’s notes", max_length=MAX_PROSE, blank=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint("campaign", "number", name="one_session_a_number")]
+
+    def __str__(self) -> str:
+        return f"Session {self.number}"
+
+
+class Posting(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="postings")
+    key = models.CharField(max_length=64)
+    kind = models.CharField(max_length=10, choices=KINDS)
+    reason = models.CharField(max_length=MAX_REASON, blank=True)
+    session = models.ForeignKey(GameSession, models.SET_NULL, null=True)
+    battle = models.SlugField(blank=True, db_index=False)  # its slug: battles live a layer above
+    reverses = models.OneToOneField("self", models.CASCADE, null=True, related_name="reversal")
+    posted = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "key", name="posted_once")]
+
+    def __str__(self) -> str:
+        return KINDS[self.kind]
+
+
+class Captives(models.Model):
+    """Rank and file taken together. Those with a unit go back to it when they are freed."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    type = models.CharField(max_length=MAX_NAME)
+    unit = models.ForeignKey(Unit, models.SET_NULL, null=True, related_name="+")
+    captor = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Captive {self.type}"
+
+
+class Entry(models.Model):
+    """A change in the numbers of one unit, or of one band of captives."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="entries")
+    unit = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="entries")
+    captives = models.ForeignKey(Captives, models.CASCADE, null=True, related_name="entries")
+    heads = models.IntegerField(default=0)
+    wounded = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="one_account",
+                condition=models.Q(unit=None, captives__isnull=False)
+                | models.Q(unit__isnull=False, captives=None),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.heads:+} {self.unit or self.captives}"
+
+
+class Fate(models.Model):
+    """What became of a character, and what they were before, so that it can be taken back."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="fates")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    # Empty stands for "not in the campaign": the character was typed into a battle.
+    was = models.CharField(max_length=10, choices=STATUSES, blank=True)
+    was_held_by = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
+    status = models.CharField(max_length=10, choices=STATUSES, blank=True)
+    captor = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.character}: {self.status}"
+
+
+class Handover(models.Model):
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="handovers")
+    holding = models.ForeignKey(Holding, models.CASCADE, related_name="+")
+    giver = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+    taker = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.holding} passes from {self.giver} to {self.taker}"

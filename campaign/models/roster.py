@@ -1,0 +1,105 @@
+"""What a campaign keeps from one game night to the next. Headcounts are in the ledger."""
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+
+from campaign.amounts import AmountField
+from campaign.colours import COLOURS
+from campaign.models.campaigns import MAX_NAME, Campaign
+from campaign.prose import MAX_PROSE
+from rules.forces import USUAL_MORALE
+
+SCORE = [MinValueValidator(0), MaxValueValidator(100)]
+STATUSES = {"free": "Free", "captive": "Captive", "dead": "Dead"}
+
+
+class Kept(models.Model):
+    """What has history is archived, never deleted."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=MAX_NAME)
+    archived = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Described(Kept):
+    hidden = models.BooleanField("hidden from players", default=False)
+    description = models.TextField("public description", max_length=MAX_PROSE, blank=True)
+    note = models.TextField("referee’s note", max_length=MAX_PROSE, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class UnitType(Kept):
+    other_names = models.CharField(
+        max_length=300, blank=True, help_text="With commas between them. Typed lists know them too."
+    )
+    value = AmountField("combat value", help_text="Of one head, in 12d20.")
+    worth = AmountField(help_text="Of one head, in Attrition. A monster’s is its CR, such as 1/4.")
+    upkeep = AmountField(null=True, blank=True, help_text="For one head.")
+
+
+class Domain(Described):
+    colour = models.CharField(max_length=20, choices={name: name.title() for name in COLOURS})
+    players = models.BooleanField("the players run it", default=False)
+
+    def get_absolute_url(self) -> str:
+        return reverse("domain", args=[self.campaign_id, self.pk])
+
+
+class Holding(Kept):
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="holdings")
+    defence = AmountField("defence multiplier", help_text="In 12d20. A fort is 1.5.")
+    stronghold = models.BooleanField("a stronghold, worth 50 in Attrition", default=True)
+
+
+class Army(Described):
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="armies")
+    commander = models.CharField(max_length=MAX_NAME, blank=True)
+    morale = models.SmallIntegerField(default=USUAL_MORALE, validators=SCORE)
+    holding = models.ForeignKey(
+        Holding, models.SET_NULL, null=True, blank=True, verbose_name="stands at"
+    )
+
+    def get_absolute_url(self) -> str:
+        return reverse("army", args=[self.campaign_id, self.pk])
+
+    @property
+    def secret(self) -> bool:
+        return self.hidden or self.domain.hidden
+
+
+class Unit(Kept):
+    name = models.CharField(max_length=MAX_NAME, blank=True)
+    army = models.ForeignKey(Army, models.CASCADE, related_name="units")
+    type = models.ForeignKey(UnitType, models.CASCADE, related_name="units")
+    hidden = models.BooleanField("hidden from players", default=False)
+
+    def __str__(self) -> str:
+        return self.name or self.type.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("unit_history", args=[self.campaign_id, self.pk])
+
+
+class Character(Described):
+    player = models.BooleanField("a player character", default=False)
+    dodge = models.SmallIntegerField("Dodge", default=10, validators=SCORE)
+    army = models.ForeignKey(
+        Army, models.SET_NULL, null=True, blank=True, related_name="characters"
+    )
+    status = models.CharField(max_length=10, choices=STATUSES, default="free")
+    captor = models.ForeignKey(
+        Domain, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name="held by"
+    )
+
+    @property
+    def secret(self) -> bool:
+        return self.hidden or bool(self.army and self.army.secret)

@@ -1,0 +1,109 @@
+"""What many views share: panels that open in place, long lists, and downloads."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.paginator import Page, Paginator
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http.request import split_domain_port
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+
+from campaign.access import Request
+from rules.values import RuleError
+
+PAGE_SIZE = 25
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def saved(form: BaseForm, save: Callable[[], object]) -> bool:
+    """Save a valid form, all or nothing. A refusal lands on the form, beside what was typed."""
+    if not form.is_valid():
+        return False
+    try:
+        with transaction.atomic():
+            save()
+    except ValidationError as error:
+        form.add_error(None, error)
+    except RuleError as error:
+        form.add_error(error.key if error.key in form.fields else None, str(error))
+    return not form.errors
+
+
+def go(request: Request, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
+
+
+def stay(request: Request, url: str) -> HttpResponse:
+    """Show the change on the page where it was made, or at `url` without JavaScript."""
+    return HttpResponseClientRefresh() if request.htmx else redirect(url)
+
+
+def panel(
+    request: Request,
+    form: BaseForm,
+    save: Callable[[], object],
+    *,
+    title: str,
+    back: str,
+    submit: str = "Save",
+    then: Callable[[], str] | None = None,
+    template: str = "panel.html",
+    **context: Any,
+) -> HttpResponse:
+    """A small form: a fragment for htmx, and a page of its own otherwise."""
+    if saved(form, save):
+        return go(request, then()) if then else stay(request, back)
+    context |= {"form": form, "title": title, "back": back, "submit": submit}
+    return render(request, template, context)
+
+
+def searched(request: HttpRequest, rows: QuerySet[Any], *fields: str) -> QuerySet[Any]:
+    text = request.GET.get("q", "").replace("\0", "").strip()[:100]
+    if not text:
+        return rows
+    return rows.filter(Q.create([(f"{name}__icontains", text) for name in fields], Q.OR))
+
+
+def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def with_query(request: HttpRequest, **changes: object) -> str:
+    query = request.GET.copy()
+    query.pop("page", None)
+    for name, value in changes.items():
+        query[name] = str(value)
+    return "?" + query.urlencode()
+
+
+def download(content: bytes | str, content_type: str, name: str, extension: str) -> HttpResponse:
+    response = HttpResponse(content, content_type=content_type)
+    filename = f"{slugify(name)[:80] or 'marchwarden'}.{extension}"
+    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
+    return response
+
+
+def outside_address(request: HttpRequest) -> str | None:
+    """Where other people's devices reach this site, or None if they cannot."""
+    if settings.PUBLIC_URL:
+        return str(settings.PUBLIC_URL)
+    host, port = split_domain_port(request.get_host())
+    if host not in settings.LOCAL_HOSTS:
+        return f"{request.scheme}://{request.get_host()}"
+    return f"http://{settings.LAN_HOSTS[0]}:{port or 80}" if settings.LAN_HOSTS else None
+
+
+def shared_url(request: HttpRequest, path: str) -> str:
+    address = outside_address(request)
+    return address + path if address else request.build_absolute_uri(path)

@@ -1,0 +1,32 @@
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def keep_private(respond: View) -> View:
+    """No page is for search engines or shared caches, and a fragment never stands for a page."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        response["X-Robots-Tag"] = "noindex, nofollow"
+        response["Cache-Control"] = "private, no-cache"
+        response["Vary"] = "Cookie, HX-Request"
+        return response
+
+    return middleware
+
+
+class LoginRequired(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
+        if not request.htmx:
+            return super().handle_no_permission(request, view_func)
+        # A plain redirect would put the login page inside a fragment.
+        back = urlsplit(request.htmx.current_url or "/").path
+        return HttpResponseClientRedirect(f"{reverse('login')}?{urlencode({'next': back})}")

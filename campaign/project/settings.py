@@ -1,0 +1,160 @@
+"""Settings. Those that a host may change come from the environment: see docs/hosting.md."""
+
+import os
+from datetime import timedelta
+from importlib.resources import files
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import dj_database_url
+from csp.constants import NONE, SELF
+from platformdirs import user_data_path
+from tzlocal import get_localzone_name
+
+from campaign.project.secret_key import stored_secret_key
+
+# A wheel has templates, styles and the rules page inside the package; a checkout, beside it.
+_PACKAGE = Path(__file__).resolve().parent.parent
+ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+FONTS = Path(str(files("font_source_serif_pro"))) / "files"
+
+DATA = Path(os.environ.get("MARCHWARDEN_DATA") or user_data_path("marchwarden", appauthor=False))
+DATA = DATA.expanduser().resolve()
+DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+SECRET_KEY = os.environ.get("MARCHWARDEN_SECRET_KEY") or stored_secret_key(DATA / "secret-key")
+DEBUG = os.environ.get("MARCHWARDEN_DEBUG") == "1"
+
+PUBLIC_URL = os.environ.get("MARCHWARDEN_URL", "").strip().rstrip("/").lower()
+TRUSTED_PROXY = os.environ.get("MARCHWARDEN_PROXY") or "127.0.0.1"
+LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+LAN_HOSTS: list[str] = []  # filled by `marchwarden --lan`
+ALLOWED_HOSTS = [*LOCAL_HOSTS]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+if os.environ.get("DATABASE_URL"):
+    DATABASES = {"default": dj_database_url.config(conn_max_age=None, conn_health_checks=True)}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": str(DATA / "marchwarden.sqlite3"),
+            "CONN_MAX_AGE": None,
+            # Writers queue instead of failing, and readers never wait for them.
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+                "init_command": "PRAGMA journal_mode=WAL",
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100},
+    }
+}
+
+INSTALLED_APPS = [
+    "campaign",
+    "battles",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "axes",
+    "csp",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "campaign.project.middleware.keep_private",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "campaign.project.middleware.LoginRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "campaign.project.urls"
+WSGI_APPLICATION = "campaign.project.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS / "templates"],
+        "OPTIONS": {"environment": "campaign.project.templating.environment"},
+    }
+]
+FORM_RENDERER = "django.forms.renderers.Jinja2"
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static", ("fonts", FONTS)]
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "campaign.Referee"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "campaigns"
+# Cookies ignore the port, so the usual names would collide with other apps on localhost.
+SESSION_COOKIE_NAME = "marchwarden_session"
+CSRF_COOKIE_NAME = "marchwarden_csrf"
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
+
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 6
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+
+# Two sides of 500 units, at five boxes a unit, must still submit.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20
+MAX_REQUEST_BYTES = 64 * 2**20
+
+USE_I18N = False
+TIME_ZONE = get_localzone_name() or "UTC"  # game night must not be dated tomorrow
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"tokenless": {"()": "campaign.project.logs.Tokenless"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "tokenless"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.server": {"handlers": ["console"], "level": "INFO", "propagate": False},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,40 @@
+from functools import cache, lru_cache
+from typing import Any
+
+from django.contrib.messages import get_messages
+from django.templatetags.static import static
+from django.urls import reverse
+from jinja2 import Environment, StrictUndefined
+
+from campaign import prose, words
+from campaign.colours import COLOURS
+from campaign.pages import with_query
+
+
+@lru_cache(maxsize=4096)
+def url(name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
+def environment(**options: Any) -> Environment:
+    options |= {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    env = Environment(**options)
+    env.globals.update(
+        url=url,
+        static=cache(static),
+        get_messages=get_messages,
+        with_query=with_query,
+        COLOURS=COLOURS,
+    )
+    env.filters.update(
+        number=words.number,
+        signed=words.signed,
+        counted=words.counted,
+        troops=words.troops,
+        listed=words.listed,
+        day=words.day,
+        chance=words.chance,
+        shortened=words.shortened,
+        prose=prose.to_html,
+    )
+    return env

@@ -1,0 +1,45 @@
+"""How referees come to have accounts and campaigns. There is no open sign-up."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from campaign.models import Campaign, Invitation, Membership, Referee, UnitType
+from campaign.unit_types import usual_types
+
+INVITATION_LIFE = timedelta(days=7)
+
+
+def welcome_token() -> str | None:
+    """The first referee's way in. Every process derives the same one, until an account exists."""
+    if Referee.objects.exists():
+        return None
+    return salted_hmac("welcome", "first referee", algorithm="sha256").hexdigest()[:32]
+
+
+@transaction.atomic
+def found_campaign(owner: Referee, campaign: Campaign) -> Campaign:
+    campaign.save()
+    Membership.objects.create(campaign=campaign, referee=owner, owner=True)
+    UnitType.objects.bulk_create(usual_types(campaign))
+    return campaign
+
+
+def invite(campaign: Campaign) -> Invitation:
+    return campaign.invitations.create(expires=timezone.now() + INVITATION_LIFE)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires__gt=timezone.now())
+
+
+@transaction.atomic
+def accept(invitation: Invitation, referee: Referee) -> None:
+    # Whoever deletes it has used it, however many try at once.
+    if not open_invitations().filter(pk=invitation.pk).delete()[0]:
+        raise Http404
+    Membership.objects.get_or_create(campaign=invitation.campaign, referee=referee)

@@ -1,0 +1,95 @@
+"""Headcounts and what they are worth, summed from the ledger every time."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from django.db.models import Sum
+
+from campaign.models import Campaign, Captives, Entry, Unit, UnitType
+
+
+class Company(NamedTuple):
+    """A unit with its present numbers. Lighter than a model, for long rosters."""
+
+    pk: int
+    army: int
+    name: str
+    hidden: bool
+    archived: bool
+    type: str
+    value: Fraction
+    worth: Fraction
+    upkeep: Fraction | None
+    heads: int
+    wounded: int
+
+    def __str__(self) -> str:
+        return self.name or self.type
+
+
+@dataclass
+class Totals:
+    heads: int = 0
+    wounded: int = 0
+    value: Fraction = Fraction(0)
+    worth: Fraction = Fraction(0)
+    upkeep: Fraction = Fraction(0)
+
+    def add(self, kind: Company | UnitType, heads: int, wounded: int) -> None:
+        self.heads += heads
+        self.wounded += wounded
+        self.value += heads * kind.value
+        self.worth += heads * kind.worth
+        if kind.upkeep:
+            self.upkeep += (heads + wounded) * kind.upkeep
+
+
+def companies(**filters: Any) -> list[Company]:
+    rows = (
+        Unit.objects.filter(**filters)
+        .values_list("pk", "army", "name", "hidden", "archived")
+        .annotate(Sum("entries__heads"), Sum("entries__wounded"))
+        .values_list(
+            *("pk", "army", "name", "hidden", "archived"),
+            *("type__name", "type__value", "type__worth", "type__upkeep"),
+            *("entries__heads__sum", "entries__wounded__sum"),
+        )
+        .order_by("pk")
+    )
+    return [Company._make((*row[:-2], row[-2] or 0, row[-1] or 0)) for row in rows]
+
+
+def company(unit: Unit) -> Company:
+    return companies(pk=unit.pk)[0]
+
+
+def total(units: Iterable[Company]) -> Totals:
+    totals = Totals()
+    for unit in units:
+        totals.add(unit, unit.heads, unit.wounded)
+    return totals
+
+
+def combined(parts: Iterable[Totals]) -> Totals:
+    sums: Any = map(sum, zip(*(vars(part).values() for part in parts), strict=True))
+    return Totals(*sums)
+
+
+def totals_by(campaign: Campaign, owner: str, pks: list[int], **filters: Any) -> dict[int, Totals]:
+    """Totals for each army or domain; `owner` is the path to it from an entry."""
+    types = UnitType.objects.filter(campaign=campaign).in_bulk()
+    entries = Entry.objects.filter(**{f"{owner}__in": pks}, **filters)
+    totals: dict[int, Totals] = defaultdict(Totals)
+    sums = entries.values_list(owner, "unit__type").annotate(Sum("heads"), Sum("wounded"))
+    for pk, type_pk, heads, wounded in sums:
+        totals[pk].add(types[type_pk], heads, wounded)
+    return totals
+
+
+def captives_held(campaign: Campaign) -> Any:
+    """The bands of captives that still have anyone in them, each with its `heads`."""
+    bands = Captives.objects.filter(campaign=campaign).annotate(heads=Sum("entries__heads"))
+    return bands.filter(heads__gt=0)

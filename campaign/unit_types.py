@@ -1,0 +1,69 @@
+"""The usual unit types, and matching what a referee typed to a campaign's own."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+
+from campaign.models import Campaign, UnitType
+
+# Name, other names, combat value, Attrition worth.
+USUAL = (
+    ("Levy", "peasants, militia", 2, 1),
+    ("Light infantry", "skirmisher, light foot", 4, 1),
+    ("Medium infantry", "footman, medium foot", 6, 1),
+    ("Archers", "bowmen", 6, 1),
+    ("Heavy infantry", "armoured footman, armored footman, heavy foot", 8, 1),
+    ("Light cavalry", "light horse", 8, 10),
+    ("Medium cavalry", "medium horse", 10, 10),
+    ("Heavy cavalry", "horseman, heavy horse", 12, 10),
+    ("Siege engine", "catapult", 24, 20),
+    ("Monster", "", 6, 1),
+)
+ORDINARY_SOLDIER = {"value": Fraction(6), "worth": Fraction(1)}
+
+_PLURALS = re.compile(r"(?<=m)en\b|ies?\b|ves\b|(?<=[a-z]{2})e?s?\b")
+_SINGULARS = {"en": "an", "ie": "y", "ies": "y", "ves": "f"}
+_DESCRIPTION = re.compile(r" (?:with|in|wearing|armed|bearing|carrying) |\(|,", re.IGNORECASE)
+
+
+def usual_types(campaign: Campaign | None = None) -> list[UnitType]:
+    return [
+        UnitType(
+            campaign_id=campaign.pk if campaign else 0,
+            name=name,
+            other_names=others,
+            value=Fraction(value),
+            worth=Fraction(worth),
+        )
+        for name, others, value, worth in USUAL
+    ]
+
+
+@lru_cache(maxsize=4096)
+def stem(name: str) -> str:
+    """The same for every way of writing a name: case, spacing and plurals."""
+    plain = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("-", " ").split())
+    return _PLURALS.sub(lambda ending: _SINGULARS.get(ending[0], ""), plain)
+
+
+class KnownTypes:
+    def __init__(self, types: Iterable[UnitType]) -> None:
+        self.all = list(types)
+        self._exact = {kind.name: kind for kind in self.all}
+        self._stems = {stem(n): kind for kind in self.all for n in kind.other_names.split(",")}
+        self._stems |= {stem(kind.name): kind for kind in self.all}
+        self._stems.pop("", None)
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> "KnownTypes":
+        return cls(UnitType.objects.filter(campaign=campaign, archived=False).order_by("pk"))
+
+    def match(self, written: str) -> UnitType | None:
+        """Also knows "heavy infantry with axes" as heavy infantry."""
+        return (
+            self._exact.get(written)
+            or self._stems.get(stem(written))
+            or self._stems.get(stem(_DESCRIPTION.split(written, maxsplit=1)[0]))
+        )

@@ -1,0 +1,83 @@
+"""A referee's campaigns, their settings, and who else runs them."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaign import house_rules, referees
+from campaign.access import Request, campaign_for, campaigns_of, is_owner, owned_campaign_for
+from campaign.forms.campaigns import (
+    CampaignForm,
+    DeleteCampaignForm,
+    HouseRulesForm,
+    NewCampaignForm,
+)
+from campaign.pages import outside_address, panel, posted, saved, shared_url
+
+
+def list_campaigns(request: Request) -> HttpResponse:
+    form = NewCampaignForm(posted(request))
+    if saved(form, lambda: referees.found_campaign(request.user, form.instance)):
+        return redirect(form.instance)
+    context = {"campaigns": list(campaigns_of(request).order_by("-pk")), "form": form}
+    return render(request, "campaigns/list.html", context)
+
+
+def show_settings(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    owner = is_owner(request, campaign)
+    invitations = referees.open_invitations().filter(campaign=campaign) if owner else []
+    context = {
+        "campaign": campaign,
+        "owner": owner,
+        "explained": house_rules.EXPLAINED,
+        "members": list(campaign.memberships.select_related("referee").order_by("pk")),
+        "invitations": [
+            (i, shared_url(request, reverse("join", args=[i.token]))) for i in invitations
+        ],
+        "reachable": bool(outside_address(request)),
+    }
+    return render(request, "campaigns/settings.html", context)
+
+
+def edit_settings(request: Request, campaign_id: int, rules: bool = False) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    form = (HouseRulesForm if rules else CampaignForm)(posted(request), instance=campaign)
+    return panel(
+        request,
+        form,
+        lambda: campaign.save(update_fields=form.fields),
+        title="House rules" if rules else "The campaign",
+        back=reverse("settings", args=[campaign_id]),
+        campaign=campaign,
+    )
+
+
+def delete_campaign(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = owned_campaign_for(request, campaign_id)
+    form = DeleteCampaignForm(posted(request), campaign)
+    if saved(form, campaign.delete):
+        messages.success(request, f"{campaign} is deleted.")
+        return redirect("campaigns")
+    return render(request, "campaigns/delete.html", {"campaign": campaign, "form": form})
+
+
+@require_POST
+def invite(request: Request, campaign_id: int) -> HttpResponse:
+    referees.invite(owned_campaign_for(request, campaign_id))
+    return redirect(reverse("settings", args=[campaign_id]) + "#referees")
+
+
+@require_POST
+def withdraw_invitation(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    owned_campaign_for(request, campaign_id).invitations.filter(pk=pk).delete()
+    return redirect(reverse("settings", args=[campaign_id]) + "#referees")
+
+
+@require_POST
+def remove_referee(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    owned_campaign_for(request, campaign_id).memberships.filter(pk=pk, owner=False).delete()
+    messages.success(request, "Removed. They may still know the players’ links: see Share.")
+    return redirect("settings", campaign_id)

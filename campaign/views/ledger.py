@@ -1,0 +1,113 @@
+"""Histories, captives, and the changes made between battles."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from campaign import history, ledger, strength
+from campaign.access import Request, campaign_for, part_for
+from campaign.forms.changes import UNIT_CHANGES, CaptiveForm, ReversalForm
+from campaign.models import Army, Campaign, Captives, Character, Domain, Posting, Unit
+from campaign.models.ledger import KINDS
+from campaign.pages import paged, panel, posted, searched
+
+
+def _history(
+    request: Request, campaign: Campaign, subject: history.Subject | None, **context: Any
+) -> HttpResponse:
+    postings = searched(request, history.postings_of(campaign, subject), "reason")
+    if request.GET.get("kind") in KINDS:
+        postings = postings.filter(kind=request.GET["kind"])
+    page = paged(request, postings, 20)
+    context |= {"campaign": campaign, "subject": subject, "page": page, "kinds": KINDS}
+    context["lines"] = history.lines_of(page, subject)
+    if subject:
+        context["chart"] = history.strength_chart(history.entries_of(subject), context["colour"])
+    return render(request, "roster/history.html", context)
+
+
+def campaign_history(request: Request, campaign_id: int) -> HttpResponse:
+    return _history(request, campaign_for(request, campaign_id), None)
+
+
+def unit_history(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    unit = part_for(request, Unit, campaign_id, "type", "army__domain", pk=pk)
+    colour, now = unit.army.domain.colour, strength.company(unit)
+    return _history(request, unit.campaign, unit, colour=colour, parent=unit.army, now=now)
+
+
+def army_history(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    army = part_for(request, Army, campaign_id, "domain", pk=pk)
+    return _history(request, army.campaign, army, colour=army.domain.colour, parent=army)
+
+
+def domain_history(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    domain = part_for(request, Domain, campaign_id, pk=pk)
+    return _history(request, domain.campaign, domain, colour=domain.colour, parent=domain)
+
+
+def change_unit(request: Request, campaign_id: int, pk: int, kind: str) -> HttpResponse:
+    unit = part_for(request, Unit, campaign_id, "type", "army__domain", pk=pk)
+    if kind not in UNIT_CHANGES:
+        raise Http404
+    verb, form_class = UNIT_CHANGES[kind]
+    form = form_class(posted(request), unit, kind)
+    return panel(
+        request,
+        form,
+        form.keep,
+        title=f"{unit}: {verb.lower()}",
+        submit=verb,
+        back=unit.army.get_absolute_url(),
+        template="roster/change.html",
+        campaign=unit.campaign,
+        kinds=UNIT_CHANGES,
+    )
+
+
+def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    # A battle's losses are taken back from its own page, which also reopens it.
+    posting = part_for(request, Posting, campaign_id, pk=pk, battle="")
+    form = ReversalForm(posted(request))
+    return panel(
+        request,
+        form,
+        lambda: ledger.reverse(posting, form.cleaned_data["reason"]),
+        title="Take this change back",
+        submit="Take it back",
+        back=reverse("history", args=[campaign_id]),
+        campaign=posting.campaign,
+    )
+
+
+def list_captives(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
+    bands = strength.captives_held(campaign).select_related("captor", "unit__army")
+    everyone = [
+        *searched(request, named, "name", "captor__name").select_related("captor", "army"),
+        *searched(request, bands, "type", "captor__name").order_by("pk"),
+    ]
+    page = paged(request, sorted(everyone, key=lambda held: str(held.captor or "")), 50)
+    by_captor = defaultdict(list)
+    for held in page:
+        by_captor[held.captor].append(held)
+    context = {"campaign": campaign, "page": page, "by_captor": by_captor}
+    return render(request, "roster/captives.html", context)
+
+
+def _free(request: Request, held: Captives | Character) -> HttpResponse:
+    form = CaptiveForm(posted(request), held)
+    back = reverse("captives", args=[held.campaign_id])
+    return panel(request, form, form.keep, title=str(held), back=back, campaign=held.campaign)
+
+
+def free_captives(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    return _free(request, part_for(request, Captives, campaign_id, pk=pk))
+
+
+def free_character(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    return _free(request, part_for(request, Character, campaign_id, pk=pk))

@@ -1,0 +1,161 @@
+"""Armies, domains, characters and the other things that a campaign keeps."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaign import changes, history, ledger, strength
+from campaign.access import Request, campaign_for, part_for
+from campaign.forms.roster import FORMS, PartForm
+from campaign.models import Army, Campaign, Character, Domain, Holding, Unit, UnitType
+from campaign.models.roster import STATUSES
+from campaign.pages import paged, panel, posted, searched, stay
+
+
+def _listed(request: Request, model: type[Model], campaign: Campaign, *search: str) -> QuerySet:
+    rows = model._default_manager.filter(campaign=campaign, archived="archived" in request.GET)
+    return searched(request, rows, "name", *search).order_by("name", "pk")
+
+
+def list_armies(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    armies = _listed(request, Army, campaign, "domain__name", "commander")
+    page = paged(
+        request, armies.select_related("domain", "holding").order_by("domain__name", "name")
+    )
+    totals = strength.totals_by(campaign, "unit__army", [army.pk for army in page])
+    context = {"campaign": campaign, "page": page, "totals": totals}
+    return render(request, "roster/armies.html", context)
+
+
+def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    army = part_for(request, Army, campaign_id, "domain", "holding", pk=pk)
+    units = strength.companies(army=army)
+    context = {
+        "campaign": army.campaign,
+        "army": army,
+        "page": paged(request, [unit for unit in units if not unit.archived], 100),
+        "archived": [unit for unit in units if unit.archived],
+        "totals": strength.total(units),
+        "characters": list(army.characters.filter(archived=False).order_by("name")),
+        "chart": history.strength_chart(history.entries_of(army), army.domain.colour),
+    }
+    return render(request, "roster/army.html", context)
+
+
+def list_domains(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    page = paged(request, _listed(request, Domain, campaign))
+    totals = strength.totals_by(
+        campaign, "unit__army__domain", [domain.pk for domain in page], unit__army__archived=False
+    )
+    context = {"campaign": campaign, "page": page, "totals": totals}
+    return render(request, "roster/domains.html", context)
+
+
+def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    domain = part_for(request, Domain, campaign_id, pk=pk)
+    armies = list(domain.armies.filter(archived=False).select_related("holding").order_by("name"))
+    totals = strength.totals_by(domain.campaign, "unit__army", [army.pk for army in armies])
+    context = {
+        "campaign": domain.campaign,
+        "domain": domain,
+        "armies": armies,
+        "totals": totals,
+        "in_all": strength.combined(totals.values()),
+        "holdings": list(Holding.objects.filter(domain=domain).order_by("archived", "name")),
+        "chart": history.strength_chart(history.entries_of(domain), domain.colour),
+    }
+    return render(request, "roster/domain.html", context)
+
+
+def list_characters(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    characters = _listed(request, Character, campaign, "army__name", "army__domain__name")
+    if request.GET.get("status") in STATUSES:
+        characters = characters.filter(status=request.GET["status"])
+    page = paged(request, characters.select_related("army__domain", "captor"))
+    context = {"campaign": campaign, "page": page, "statuses": STATUSES}
+    return render(request, "roster/characters.html", context)
+
+
+def list_types(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    page = paged(request, _listed(request, UnitType, campaign, "other_names").order_by("pk"), 50)
+    return render(request, "roster/types.html", {"campaign": campaign, "page": page})
+
+
+def list_sessions(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    page = paged(request, searched(request, campaign.sessions.all(), "world_date", "note"))
+    return render(request, "roster/sessions.html", {"campaign": campaign, "page": page})
+
+
+def _form_for(kind: str) -> tuple[type[PartForm], Any]:
+    if kind not in FORMS:
+        raise Http404
+    return FORMS[kind], FORMS[kind]._meta.model
+
+
+def _page_of(kind: str, part: Any) -> str:
+    if kind == "units" and part.army_id:
+        return reverse("army", args=[part.campaign_id, part.army_id])
+    if kind == "holdings" and part.domain_id:
+        return reverse("domain", args=[part.campaign_id, part.domain_id])
+    listing = {"units": "armies", "holdings": "domains"}.get(kind, kind)
+    return reverse(listing, args=[part.campaign_id])
+
+
+def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpResponse:
+    def save() -> None:
+        with ledger.locked(form.campaign):
+            form.keep()
+
+    part = form.instance
+    return panel(
+        request,
+        form,
+        save,
+        title=title,
+        back=_page_of(kind, part),
+        then=part.get_absolute_url if form.adding and kind == "armies" else None,
+        template="roster/edit.html",
+        campaign=form.campaign,
+        kind=kind,
+    )
+
+
+def add(request: Request, campaign_id: int, kind: str) -> HttpResponse:
+    form_class, model = _form_for(kind)
+    part = model(campaign=campaign_for(request, campaign_id))
+    initial = {name: request.GET[name] for name in ("army", "domain") if name in request.GET}
+    form = form_class(posted(request), instance=part, initial=initial)
+    return _edit(request, kind, form, f"New {form.noun}")
+
+
+def edit(request: Request, campaign_id: int, kind: str, pk: int) -> HttpResponse:
+    form_class, model = _form_for(kind)
+    part = part_for(request, model, campaign_id, pk=pk)
+    return _edit(request, kind, form_class(posted(request), instance=part), f"Edit {part}")
+
+
+@require_POST
+def archive(request: Request, campaign_id: int, kind: str, pk: int) -> HttpResponse:
+    _, model = _form_for(kind)
+    part = part_for(request, model, campaign_id, pk=pk)
+    if not hasattr(part, "archived"):
+        raise Http404
+    restoring = "restore" in request.POST
+    if isinstance(part, Unit):
+        (changes.restore if restoring else changes.archive)(part)
+    else:
+        part.archived = not restoring
+        part.save(update_fields=["archived"])
+    done = "is back" if restoring else "is archived, and can be restored from the archived list"
+    messages.success(request, f"{part} {done}.")
+    return stay(request, _page_of(kind, part))

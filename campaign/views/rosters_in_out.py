@@ -1,0 +1,61 @@
+"""Rosters in from lists and files, and out as CSV or on paper."""
+
+from collections import defaultdict
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from campaign import strength
+from campaign.access import Request, campaign_for, part_for
+from campaign.forms.importing import ImportForm
+from campaign.importing import roster_lines
+from campaign.models import Army, Campaign, Character, Domain
+from campaign.pages import download, posted, saved
+from campaign.reading import roster_csv
+from campaign.words import counted
+
+
+def import_roster(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    initial = {"army": request.GET.get("army")}
+    form = ImportForm(posted(request), request.FILES, campaign, initial=initial)
+    if form.is_valid() and form.previewed and "confirm" in request.POST and saved(form, form.keep):
+        messages.success(request, f"Imported {counted(len(form.reading.lines), 'unit')}.")
+        if len(form.filled) == 1:
+            return redirect(form.filled.pop())
+        return redirect("armies", campaign_id)
+    return render(request, "roster/import.html", {"campaign": campaign, "form": form})
+
+
+def _chosen_armies(request: Request, campaign_id: int) -> tuple[Campaign, str, dict[int, Army]]:
+    """One army, one domain's or all of them, with a name for the lot."""
+    army, domain = (request.GET.get(name, "")[:18] for name in ("army", "domain"))
+    if army.isdecimal():
+        one = part_for(request, Army, campaign_id, "domain", "holding", pk=army)
+        return one.campaign, one.name, {one.pk: one}
+    campaign = campaign_for(request, campaign_id)
+    name, armies = campaign.name, Army.objects.filter(campaign=campaign, archived=False)
+    if domain.isdecimal():
+        name = part_for(request, Domain, campaign_id, pk=domain).name
+        armies = armies.filter(domain=int(domain))
+    armies = armies.select_related("domain", "holding").order_by("domain__name", "name")
+    return campaign, name, {each.pk: each for each in armies}
+
+
+def download_roster(request: Request, campaign_id: int) -> HttpResponse:
+    _, name, armies = _chosen_armies(request, campaign_id)
+    return download(roster_csv(roster_lines(armies)), "text/csv; charset=utf-8", name, "csv")
+
+
+def muster_sheet(request: Request, campaign_id: int) -> HttpResponse:
+    campaign, name, armies = _chosen_armies(request, campaign_id)
+    units, characters = defaultdict(list), defaultdict(list)
+    for unit in strength.companies(army__in=list(armies), archived=False):
+        units[unit.army].append(unit)
+    free = Character.objects.filter(army__in=list(armies), archived=False, status="free")
+    for army, character, dodge in free.values_list("army", "name", "dodge"):
+        characters[army].append(f"{character} (Dodge {dodge})")
+    sheets = [(a, units[pk], strength.total(units[pk]), characters[pk]) for pk, a in armies.items()]
+    context = {"campaign": campaign, "name": name, "sheets": sheets}
+    return render(request, "roster/muster.html", context)
