@@ -1,0 +1,37 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+
+from battles.models import Battle
+from battles.play import Stale
+from campaign.access import Request, part_for
+from campaign.pages import go
+
+MOVED_ON = "The battle had moved on, so that changed nothing. This is how it stands now."
+
+
+def battle_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Hands a view its battle, if the referee may have it, and answers for a stale form."""
+
+    @wraps(view)
+    def load(request: Request, campaign_id: int, slug: str, **more: Any) -> HttpResponse:
+        battle = part_for(request, Battle, campaign_id, slug=slug)
+        try:
+            if request.POST.get("revision", str(battle.revision)) != str(battle.revision):
+                raise Stale
+            return view(request, battle, **more)
+        except Stale:
+            messages.warning(request, MOVED_ON)
+            return go(request, battle.get_absolute_url())
+
+    return load
+
+
+def revision_of(request: Request, battle: Battle) -> int:
+    """The revision that a form was made for, which `battle_view` has found to be the present."""
+    if "revision" not in request.POST:
+        raise Stale
+    return battle.revision

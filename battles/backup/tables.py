@@ -1,0 +1,52 @@
+"""Which model each table of the campaign file holds."""
+
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from battles import models as battles
+from battles import storage
+from battles.backup import format
+from campaign import models
+
+# Columns that hold JSON of their own, with what checks it.
+DOCUMENTS: dict[str, Any] = {
+    "setup": storage.read_setup,
+    "events": storage.read_events,
+    "aftermath": storage.read_aftermath,
+}
+
+
+class Table(NamedTuple):
+    name: str
+    model: Any
+    row: type[format.Row]
+    path: str = "campaign"  # from a row to its campaign
+
+    def rows_of(self, campaign: models.Campaign) -> QuerySet:
+        rows: QuerySet = self.model.objects.filter(**{self.path: campaign})
+        return rows.order_by("pk")
+
+    def references(self) -> dict[str, Any]:
+        """Columns that hold an id, with the model that each refers to."""
+        columns = (self.model._meta.get_field(name) for name in self.row.__struct_fields__)
+        return {column.name: column.related_model for column in columns if column.is_relation}
+
+
+TABLES = (
+    Table("unit_types", models.UnitType, format.UnitType),
+    Table("domains", models.Domain, format.Domain),
+    Table("holdings", models.Holding, format.Holding),
+    Table("armies", models.Army, format.Army),
+    Table("units", models.Unit, format.Unit),
+    Table("characters", models.Character, format.Character),
+    Table("sessions", models.GameSession, format.GameSession),
+    Table("postings", models.Posting, format.Posting),
+    Table("captives", models.Captives, format.Captives),
+    Table("entries", models.Entry, format.Entry, "posting__campaign"),
+    Table("fates", models.Fate, format.Fate, "posting__campaign"),
+    Table("handovers", models.Handover, format.Handover, "posting__campaign"),
+    Table("battles", battles.Battle, format.Battle),
+    Table("steps", battles.Step, format.Step, "battle__campaign"),
+    Table("participants", battles.Participant, format.Participant, "battle__campaign"),
+)

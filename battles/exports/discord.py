@@ -1,0 +1,47 @@
+"""Discord text, in pieces that each fit a message."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from battles.exports.outline import Block
+from battles.exports.text import Dialect, paragraphs
+
+MESSAGE = 2000
+
+_RISKY = re.compile(r"[\\`*_~|\[\]<>#&]|^[-+]|:(?=[\w+-]+:)")
+_NUMBERED = re.compile(r"^(\d+)\.(?= |$)")
+# Up to half a message, in case every character counts twice, and never half an escape.
+_RUN = re.compile(r"(?:\\.|.){1,495}(?: |$)|(?:\\.|.){1,495}")
+
+
+def escape(text: str) -> str:
+    text = _NUMBERED.sub(r"\1\\.", _RISKY.sub(r"\\\g<0>", text))
+    return text.replace("@", "@\u200b")  # a backslash does not stop a ping
+
+
+DISCORD = Dialect(escape, deepest_heading=3, tables=False)
+
+
+def length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _parts(paragraph: str) -> Iterator[tuple[str, str]]:
+    """The paragraph in parts small enough to place, each with what joins it to the one before."""
+    if length(paragraph) <= MESSAGE:
+        yield "\n\n", paragraph
+        return
+    for number, line in enumerate(paragraph.split("\n")):
+        for index, run in enumerate(_RUN.findall(line)):
+            yield "" if index else "\n" if number else "\n\n", run
+
+
+def write(blocks: Iterable[Block]) -> list[str]:
+    pieces: list[str] = []
+    for paragraph in paragraphs(blocks, DISCORD):
+        for joint, part in _parts(paragraph):
+            if pieces and length(pieces[-1] + joint + part) <= MESSAGE:
+                pieces[-1] += joint + part
+            else:
+                pieces.append(part)
+    return pieces

@@ -1,0 +1,143 @@
+"""A report as a few kinds of block, which every format knows how to write."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from battles.reports.parts import Entry, Force, Hand, Report, Toll
+
+REFEREES_COPY = "Referee’s copy: it holds secrets, so do not show it to players."
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    colour: str = ""
+
+
+class Paragraph(NamedTuple):
+    text: str
+    lead: str = ""  # in bold, before the text
+    aside: bool = False  # in italics
+
+
+class Quote(NamedTuple):
+    text: str
+
+
+class Prose(NamedTuple):
+    markdown: str
+    level: int  # of its headings
+
+
+class Bullets(NamedTuple):
+    items: list[str]
+
+
+class Table(NamedTuple):
+    columns: list[str]
+    rows: list[list[str]]
+
+    def as_bullets(self) -> Bullets:
+        """For places that have no tables."""
+        lines = []
+        for first, *cells in self.rows:
+            facts = [
+                f"{name.lower()} {cell}"
+                for name, cell in zip(self.columns[1:], cells, strict=True)
+                if cell
+            ]
+            lines.append(f"{first}: {', '.join(facts)}" if facts else first)
+        return Bullets(lines)
+
+
+class Figure(NamedTuple):
+    svg: Markup
+    caption: str
+    text: str
+
+
+Block = Heading | Paragraph | Quote | Prose | Bullets | Table | Figure
+
+
+def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block]:
+    yield Heading(level, report.title)
+    if report.for_referees:
+        yield Paragraph("", lead=REFEREES_COPY)
+    yield Paragraph(report.dateline, aside=True)
+    yield Prose(report.introduction, level + 1)
+    yield Heading(level + 1, "The forces")
+    for force in report.forces:
+        yield from _force(force, level + 2)
+    if report.entries:
+        yield Heading(level + 1, "The battle")
+        label = ""
+        for entry in report.entries:
+            yield from _entry(entry, dice, "" if entry.label == label else f"{entry.label}.")
+            label = entry.label
+    yield from (Figure(each.svg, each.title, each.text) for each in report.pictures)
+    yield Heading(level + 1, "The result")
+    yield Paragraph(f"{report.standing} {report.upset}".strip())
+    for toll in report.tolls:
+        yield from _toll(toll, dice, level + 2)
+    if report.fates:
+        yield Heading(level + 1, "Fates")
+        yield Bullets(
+            [f"{text} ({_dice([hand])})" if dice and hand else text for text, hand in report.fates]
+        )
+    yield Prose(report.closing, level + 1)
+    if report.note:
+        yield Heading(level + 1, "Referee’s note")
+        yield Prose(report.note, level + 2)
+    yield Paragraph(report.credit, aside=True)
+
+
+def chronicle_outline(
+    name: str, description: str, reports: Iterable[tuple[str, Report]], dice: bool
+) -> Iterator[Block]:
+    """`reports` pairs each with the name of its game session, in order."""
+    yield Heading(1, name)
+    yield Prose(description, 2)
+    last = ""
+    for session, report in reports:
+        if session != last:
+            yield Heading(2, session)
+        last = session
+        yield from battle_outline(report, dice, 3 if session else 2)
+
+
+def _dice(hands: list[Hand]) -> str:
+    return "; ".join(f"{hand.who}: {hand.text}" for hand in hands)
+
+
+def _force(force: Force, level: int) -> Iterator[Block]:
+    yield Heading(level, force.name, force.colour)
+    if force.domains:
+        yield Paragraph(f"For {force.domains}.")
+    rows = [*force.rows, *filter(None, [force.total])]
+    yield Bullets(
+        [
+            f"{row.text} {row.working}".strip() + (f" = {row.figure}" if row.figure else "")
+            for row in rows
+        ]
+    )
+    if force.characters:
+        yield Paragraph(f"With them: {', '.join(row.text for row in force.characters)}.")
+
+
+def _entry(entry: Entry, dice: bool, lead: str) -> Iterator[Block]:
+    if entry.text or lead:
+        yield Paragraph(entry.text, lead)
+    if dice and entry.hands:
+        yield Paragraph(_dice(entry.hands), aside=True)
+    yield from (Quote(line) for line in entry.note.splitlines() if line.strip())
+
+
+def _toll(toll: Toll, dice: bool, level: int) -> Iterator[Block]:
+    yield Heading(level, toll.name, toll.colour)
+    yield Paragraph(toll.summary)
+    if dice and toll.hands:
+        yield Paragraph(_dice(toll.hands), aside=True)
+    if toll.rows:
+        yield Table(toll.columns, toll.rows)

@@ -1,0 +1,55 @@
+"""The battle's card and its charts as PNG, which is what blogs and link previews take."""
+
+from textwrap import wrap
+
+import resvg_py
+from django.conf import settings
+from django.template.loader import render_to_string
+
+from battles.exports.text import printable
+from battles.reports.parts import Report
+
+_FACES = ("Regular", "Semibold", "It")
+
+
+def card_svg(report: Report) -> str:
+    def lines(text: str, width: int, most: int) -> list[str]:
+        return wrap(text, width, max_lines=most, placeholder="…")
+
+    sides = [
+        {
+            "name": lines(force.name, 27, 1),
+            "colour": force.colour,
+            "troops": lines(force.troops, 42, 2),
+            "toll": lines(report.tolls[index].summary, 46, 2) if report.tolls else [],
+        }
+        for index, force in enumerate(report.forces)
+    ]
+    context = {
+        "title": lines(report.title, 34, 2),
+        "dateline": lines(report.dateline, 72, 1),
+        "sides": sides,
+        "standing": lines(report.standing, 64, 2),
+        "footer": "Referee’s copy" if report.for_referees else report.system,
+    }
+    return render_to_string("pictures/card.svg", context)
+
+
+def draw(svg: str, width: int = 1200) -> bytes:
+    text = printable(svg)
+    # The serif covers Latin, Greek and Cyrillic; finding other scripts' fonts is slow.
+    foreign = any("\u0530" <= letter < "\u1e00" or letter >= "\u2e80" for letter in text)
+    return resvg_py.svg_to_bytes(
+        text,
+        background="#f7f1e3",
+        width=width,
+        font_files=[str(settings.FONTS / f"SourceSerifPro-{face}.ttf") for face in _FACES],
+        font_family="Source Serif Pro",
+        skip_system_fonts=not foreign,
+    )
+
+
+def picture(report: Report, name: str) -> bytes | None:
+    if name == "card":
+        return draw(card_svg(report))
+    return next((draw(each.svg) for each in report.pictures if each.name == name), None)

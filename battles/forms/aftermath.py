@@ -1,0 +1,181 @@
+"""The aftermath on one screen: what each unit loses, and each character's fate."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+from battles import aftermath
+from battles.muster import roster_ids
+from battles.record import Record
+from battles.storage import Aftermath, Loss
+from campaign.forms import fields
+from campaign.models import Domain
+from campaign.models.campaigns import MAX_NAME
+from campaign.strength import companies
+from campaign.words import counted
+from rules.forces import Unit
+from rules.values import SIDES, SideIndex, other, round_half_up, share_out
+
+FATES = {"unharmed": "Unharmed", "escaped": "Escaped", "captured": "Captured", "dead": "Dead"}
+_BOXES = ("lost", "wounded", "captured", "fled")
+
+
+@dataclass
+class UnitRow:
+    unit: Unit
+    roster: int | None  # its id there, unless it was typed
+    has_now: int
+    rolled: Loss
+    chosen: Loss
+    will_have: int = 0
+
+    @property
+    def shrunk(self) -> bool:
+        return self.has_now < self.unit.heads
+
+
+class AftermathForm(forms.Form):
+    """Always bound: to what was posted, or else to what the dice gave."""
+
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, data: QueryDict | None, record: Record) -> None:
+        self.record, battle = record, record.battle
+        rolled, self.final = record.rolled(), record.final()
+        ids = {} if battle.rehearsal or battle.aftermath else roster_ids(battle, "unit")
+        now = {unit.pk: unit.heads for unit in companies(pk__in=ids.values())} if ids else {}
+        self.rows = [
+            [
+                UnitRow(
+                    unit,
+                    ids.get(unit.key),
+                    now.get(ids.get(unit.key, 0), unit.heads),
+                    rolled.losses[unit.key],
+                    self.final.losses[unit.key],
+                )
+                for unit in side.units
+            ]
+            for side in record.state.sides
+        ]
+        super().__init__(self._prefilled() if data is None else data)
+        self.shrunk = [row for rows in self.rows for row in rows if row.shrunk]
+        # Agreeing to one shortfall is not agreeing to a later one.
+        self.shortfall = str(sum(row.unit.heads - row.has_now for row in self.shrunk))
+        self._add_fields()
+
+    def _prefilled(self) -> QueryDict:
+        record, data = self.record, QueryDict(mutable=True)
+        data["revision"] = str(record.battle.revision)
+        domains = roster_ids(record.battle, "domain")
+        for index in SIDES:
+            enemies = record.state.sides[other(index)].armies
+            data[f"captor-{index}"] = str(domains[enemies[0].domain.key]) if enemies else ""
+            for row in self.rows[index]:
+                for box in _BOXES:
+                    count = getattr(row.chosen, box)
+                    data[f"{box}-{row.unit.key}"] = str(count) if count or box == "lost" else ""
+        data.update({f"fate-{key}": fate for key, fate in self.final.fates.items()})
+        return data
+
+    def _add_fields(self) -> None:
+        battle = self.record.battle
+        domains = [*fields.in_campaign(Domain, battle.campaign).values_list("pk", "name")]
+        for index in SIDES:
+            self.fields[f"share-{index}"] = fields.WholeNumber(
+                0, 100, required=False, label="Percent of the lost who are only wounded"
+            )
+            self.fields[f"captor-{index}"] = _domain_choice(
+                "Its captives are held by", "No domain", domains
+            )
+            for row in self.rows[index]:
+                count = fields.WholeNumber(0, row.unit.heads, required=False)
+                self.fields |= {f"{box}-{row.unit.key}": count for box in _BOXES}
+            for each in self.record.state.sides[index].characters:
+                self.fields[f"fate-{each.key}"] = forms.ChoiceField(label=each.name, choices=FATES)
+        if battle.holding and not battle.rehearsal:
+            others = [domain for domain in domains if domain[0] != battle.holding.domain_id]
+            stays = f"Stays with {battle.holding.domain}"
+            self.fields["taker"] = _domain_choice(f"Hand over {battle.holding}", stays, others)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        leaving: Counter[int | str] = Counter()
+        for index in SIDES:
+            rows = self.rows[index]
+            for row, wounded in zip(rows, self._wounded(index), strict=True):
+                lost, _, captured, fled = (data.get(f"{box}-{row.unit.key}") or 0 for box in _BOXES)
+                row.chosen = Loss(lost, wounded, captured, fled)
+                leaving[row.roster or row.unit.key] += row.chosen.gone
+        for row in (*self.rows[0], *self.rows[1]):
+            row.will_have = row.has_now - leaving[row.roster or row.unit.key]
+            if problem := _problem(row):
+                self.add_error(f"lost-{row.unit.key}", problem)
+        return data
+
+    def _wounded(self, index: SideIndex) -> list[int]:
+        """A unit's own box, or else its part of the side's share."""
+        data, keys = self.cleaned_data, [row.unit.key for row in self.rows[index]]
+        lost = [data.get(f"lost-{key}") or 0 for key in keys]
+        total = round_half_up(Fraction(sum(lost) * (data.get(f"share-{index}") or 0), 100))
+        typed = (data.get(f"wounded-{key}") for key in keys)
+        return [
+            share if own is None else own
+            for own, share in zip(typed, share_out(total, lost), strict=True)
+        ]
+
+    def problems(self) -> list[str]:
+        """What is wrong in the tables, whose boxes have no room for a message."""
+        return [
+            f"{row.unit.name or row.unit.type}: {message}"
+            for rows in self.rows
+            for row in rows
+            for box in _BOXES
+            for message in self.errors.get(f"{box}-{row.unit.key}", ())
+        ]
+
+    def totals(self, index: SideIndex) -> tuple[int, int]:
+        """Heads gone as rolled, and as chosen."""
+        rows = self.rows[index]
+        return sum(row.rolled.gone for row in rows), sum(row.chosen.gone for row in rows)
+
+    def keep(self) -> None:
+        data = self.cleaned_data
+        if self.shrunk and self.data.get("shortfall") != self.shortfall:
+            raise ValidationError(
+                "A roster has shrunk since the battle began. Check it, and tick the box."
+            )
+        chosen = Aftermath(
+            {row.unit.key: row.chosen for rows in self.rows for row in rows},
+            {key: data[f"fate-{key}"] for key in self.final.fates},
+        )
+        captors = {index: data[f"captor-{index}"] for index in SIDES}
+        aftermath.post(self.record.battle, data["revision"], chosen, captors, data.get("taker"))
+
+
+def _domain_choice(label: str, none: str, domains: list[Any]) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label, choices=[("", none), *domains], coerce=int, empty_value=None, required=False
+    )
+
+
+def _problem(row: UnitRow) -> str:
+    loss = row.chosen
+    if loss.gone + loss.fled > row.unit.heads:
+        return f"Only {row.unit.heads:,} fought, so fewer must be lost, captured or fled."
+    if loss.wounded > loss.lost:
+        return "The wounded are counted among the lost, so they cannot be more."
+    if row.will_have < 0:
+        return f"The roster has only {counted(row.has_now, 'head')} now. Choose smaller losses."
+    return ""
+
+
+class SurvivorsForm(forms.Form):
+    army = forms.CharField(
+        label="Army", max_length=MAX_NAME, help_text="A new name, or one you have."
+    )
+    domain = forms.CharField(label="Its domain", max_length=MAX_NAME, required=False)

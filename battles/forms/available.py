@@ -1,0 +1,94 @@
+"""What a battle can draw on, read once for the whole form."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from django.db.models import Q
+
+from battles.models import Participant
+from battles.muster import roster_ids
+from battles.record import Record
+from campaign.models import Army, Campaign, Character
+from campaign.strength import Company, companies
+from campaign.unit_types import KnownTypes, usual_types
+
+MAX_ARMIES = 1000
+
+
+class Available:
+    """The chosen armies' units and characters. With no campaign, only the usual unit types."""
+
+    def __init__(
+        self, campaign: Campaign | None, chosen: Iterable[str] = (), record: Record | None = None
+    ) -> None:
+        self.campaign, self.record = campaign, record
+        self.armies: dict[int, Army] = {}
+        self.units: dict[int, list[Company]] = defaultdict(list)
+        pks = [int(pk) for pk in chosen if pk.isdecimal() and len(pk) < 18][:MAX_ARMIES]
+        if campaign and pks:
+            armies = Army.objects.filter(campaign=campaign, archived=False, pk__in=pks)
+            self.armies = {army.pk: army for army in armies.select_related("domain").order_by("pk")}
+            committed = self._committed()
+            for unit in companies(army__in=list(self.armies), archived=False):
+                if (heads := unit.heads - committed[unit.pk]) > 0:
+                    self.units[unit.army].append(unit._replace(heads=heads))
+
+    def _committed(self) -> dict[int, int]:
+        """Heads that are in this battle already, so that none comes as a reinforcement twice."""
+        heads: dict[int, int] = defaultdict(int)
+        if self.record:
+            ids = roster_ids(self.record.battle, "unit")
+            for side in self.record.state.sides:
+                for unit in side.units:
+                    heads[ids.get(unit.key, 0)] += unit.heads
+        return heads
+
+    @cached_property
+    def types(self) -> KnownTypes:
+        return KnownTypes.of(self.campaign) if self.campaign else KnownTypes(usual_types())
+
+    @cached_property
+    def present(self) -> set[int]:
+        if not self.record:
+            return set()
+        ids = roster_ids(self.record.battle, "character")
+        return {ids.get(c.key, 0) for side in self.record.state.sides for c in side.characters}
+
+    @cached_property
+    def characters(self) -> list[Character]:
+        """The free characters of the chosen armies, and those of no army."""
+        if not self.campaign:
+            return []
+        free = Character.objects.filter(campaign=self.campaign, archived=False, status="free")
+        near = free.filter(Q(army__in=list(self.armies)) | Q(army=None)).order_by("name", "pk")
+        return [each for each in near if each.pk not in self.present]
+
+    def named(self, names: list[str]) -> dict[str, Character]:
+        if not self.campaign or not names:
+            return {}
+        everyone = Character.objects.filter(campaign=self.campaign, archived=False)
+        wanted = {name.casefold() for name in names}
+        pks = [pk for pk, name in everyone.values_list("pk", "name") if name.casefold() in wanted]
+        found = everyone.filter(pk__in=pks).select_related("army__domain")
+        return {each.name.casefold(): each for each in found}
+
+    @cached_property
+    def busy(self) -> dict[int, str]:
+        """Units whose losses in another battle are still to come, with that battle's name."""
+        if not self.armies:
+            return {}
+        links = Participant.objects.filter(
+            unit__army__in=list(self.armies),
+            battle__status__in=("open", "decided"),
+            battle__rehearsal=False,
+            battle__archived=False,
+        ).exclude(battle=self.record.battle.pk if self.record else 0)
+        rows = links.values_list("unit", "battle__title", "battle__matchup")
+        return {unit: title or matchup for unit, title, matchup in rows}
+
+    @cached_property
+    def army_choices(self) -> list[tuple[int, str, str, str]]:
+        armies = Army.objects.filter(campaign=self.campaign, archived=False, domain__archived=False)
+        ordered = armies.order_by("-domain__players", "domain__name", "name")
+        return list(ordered.values_list("pk", "name", "domain__name", "domain__colour"))

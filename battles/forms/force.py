@@ -1,0 +1,209 @@
+"""Who comes to a battle: armies, whole or in part, a typed list, and characters."""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+from battles.aftermath import MEASURES
+from battles.forms.available import Available
+from battles.forms.typed import RANGES, named_figures
+from battles.muster import Muster
+from campaign import models
+from campaign.amounts import AmountInput
+from campaign.forms import fields
+from campaign.reading import Line, read_roster
+from campaign.strength import Company
+from campaign.unit_types import stem
+from rules.forces import Army, Character, Unit
+from rules.twelve_d20.strength import FORT
+from rules.values import MAX_UNITS
+
+MAX_LIST = 60_000  # characters
+
+
+def tag(text: str) -> str:
+    """A short name for a box or a block that stays the same while its subject does."""
+    return f"{crc32(text.encode()):08x}"
+
+
+def line_key(line: Line, seen: Counter[str]) -> str:
+    """By type, not position, so that a multiplier stays with its unit as the list is edited."""
+    seen[name := stem(line.type)] += 1
+    return "t" + tag(f"{name} {seen[name]}")
+
+
+class Arrivals(NamedTuple):
+    units: tuple[Unit, ...]
+    armies: tuple[Army, ...]
+    characters: tuple[Character, ...]
+
+
+class UnknownTypesForm(forms.Form):
+    """Asks once for the value of each typed type that the campaign does not know."""
+
+    def __init__(self, data: QueryDict, system: str, forces: Iterable["ForceForm"]) -> None:
+        super().__init__(data)
+        self.measure = MEASURES[system]
+        self.unknown = {tag(stem(line.type)): line.type for f in forces for line in f.unvalued()}
+        for key, name in self.unknown.items():
+            for measure in MEASURES.values():
+                field = self.fields[f"{measure}-{key}"] = AmountInput(
+                    required=measure == self.measure
+                )
+                field.error_messages["required"] = f"Say what one of the {name} is worth."
+        self.shape = tag(system + " ".join(self.unknown))
+
+    def value_of(self, written: str) -> Fraction:
+        return Fraction(self.cleaned_data[f"{self.measure}-{tag(stem(written))}"])
+
+    def remember(self, campaign: models.Campaign) -> None:
+        """A type with a value for both systems is worth keeping."""
+        for key, name in self.unknown.items():
+            values = {m: self.cleaned_data[f"{m}-{key}"] for m in MEASURES.values()}
+            if None not in values.values():
+                models.UnitType.objects.create(campaign=campaign, name=name, **values)
+
+
+class ForceForm(forms.Form):
+    troops = forms.CharField(
+        label="Troops",
+        required=False,
+        strip=False,
+        max_length=MAX_LIST,
+        widget=fields.text_box(2, placeholder="34 medium infantry and 12 archers"),
+    )
+    characters = forms.CharField(
+        label="Other characters, with their Dodge",
+        required=False,
+        max_length=5000,
+        widget=forms.TextInput({"placeholder": "Wulfwaru 7, Osric 9"}),
+    )
+
+    def __init__(self, data: QueryDict, prefix: str, system: str, available: Available) -> None:
+        super().__init__(data, prefix=prefix)
+        self.system, self.available = system, available
+        self.chosen = set(data.getlist(self.add_prefix("armies")))
+        self.armies = [army for pk, army in available.armies.items() if str(pk) in self.chosen]
+        self.companies = [unit for army in self.armies for unit in available.units[army.pk]]
+        self.problems: list[str] = []
+        self.passed_over: list[str] = []
+        seen: Counter[str] = Counter()
+        lines = self.read(data.get(self.add_prefix("troops"), "")[:MAX_LIST])
+        self.lines = {line_key(line, seen): line for line in lines}
+        own = {army.pk for army in self.armies} | {None}
+        self.cast = [each for each in available.characters if each.army_id in own]
+        for unit in self.companies:
+            self.fields[f"heads-{unit.pk}"] = fields.WholeNumber(0, unit.heads, required=False)
+        for key in [*(str(unit.pk) for unit in self.companies), *self.lines]:
+            if system == "12d20" and data.get(self.add_prefix(f"times-{key}")):
+                self.fields[f"times-{key}"] = AmountInput(*RANGES["12d20"], required=False)
+        self.shape = tag(
+            f"{system} {self.companies} {list(self.lines)} {[c.pk for c in self.cast]}"
+        )
+
+    def read(self, text: str) -> list[Line]:
+        reading = read_roster(text)
+        self.problems += reading.problems
+        self.passed_over = [f"“{each.text}” ({each.why})" for each in reading.passed_over]
+        lines = [line for line in reading.lines if line.count]
+        if len(lines) > MAX_UNITS:
+            self.problems.append(f"A side has at most {MAX_UNITS} units.")
+        return [] if self.problems else lines
+
+    def ticked(self, name: str) -> bool:
+        return self.add_prefix(name) in self.data
+
+    def comes(self, character: models.Character) -> bool:
+        """An army's characters come with it until the referee has seen the box and cleared it."""
+        offered = self.ticked(f"offered-{character.pk}")
+        return self.ticked(f"with-{character.pk}") or (not offered and bool(character.army_id))
+
+    def own_value(self, line: Line) -> Fraction | None:
+        measure = MEASURES[self.system]
+        value: Fraction | None = getattr(line, measure)
+        if value is None and (kind := self.available.types.match(line.type)):
+            value = getattr(kind, measure)
+        return value
+
+    def unvalued(self) -> list[Line]:
+        return [line for line in self.lines.values() if self.own_value(line) is None]
+
+    def heads(self, unit: Company) -> int:
+        typed = self.cleaned_data.get(f"heads-{unit.pk}")
+        return unit.heads if typed is None else int(typed)
+
+    def clean_troops(self) -> None:
+        if self.problems:
+            raise ValidationError(self.problems)
+
+    def clean_characters(self) -> list[models.Character]:
+        typed = named_figures(self.cleaned_data["characters"])
+        known, characters = self.available.named([name for name, _ in typed]), []
+        for name, dodge in typed:
+            character = known.get(name.casefold()) or models.Character(name=name)
+            if character.status != "free" or character.pk in self.available.present:
+                where = "here already" if character.status == "free" else character.status
+                raise ValidationError(f"{character} is {where}, and cannot join the battle.")
+            if not name or not (dodge or character.pk or self.system == "attrition"):
+                raise ValidationError("Give each character a name and a Dodge, as in “Osric 9”.")
+            if dodge:
+                character.dodge = fields.WholeNumber(0, 100).clean(dodge)
+            characters.append(character)
+        return characters
+
+    def clean(self) -> dict[str, Any]:
+        if len(self.chosen) > len(self.armies):
+            raise ValidationError("One of the chosen armies is no longer there. Choose again.")
+        return self.cleaned_data
+
+    def everyone(self) -> list[models.Character]:
+        typed: list[models.Character] = self.cleaned_data["characters"]
+        retyped = {each.pk for each in typed}
+        return [each for each in self.cast if self.comes(each) and each.pk not in retyped] + typed
+
+    def arrivals(self, muster: Muster, values: UnknownTypesForm) -> Arrivals:
+        armies = {army.pk: muster.army(army) for army in self.armies}
+        units = [
+            Unit(
+                muster.key("unit", unit.pk, unit.hidden),
+                unit.type,
+                heads,
+                getattr(unit, MEASURES[self.system]),
+                self._multiplier(str(unit.pk)),
+                unit.name,
+                armies[unit.army].key,
+            )
+            for unit in self.companies
+            if (heads := self.heads(unit))
+        ]
+        spellings: dict[str, str] = {}
+        for key, line in self.lines.items():
+            kind, value = self.available.types.match(line.type), self.own_value(line)
+            units.append(
+                Unit(
+                    muster.key("unit", hidden=line.hidden),
+                    kind.name if kind else spellings.setdefault(stem(line.type), line.type),
+                    line.count,
+                    values.value_of(line.type) if value is None else value,
+                    self._multiplier(key),
+                    line.name,
+                )
+            )
+        characters = []
+        for each in self.everyone():
+            army = armies.get(each.army_id or 0)
+            key = muster.key("character", each.pk, each.hidden if army else each.secret)
+            characters.append(
+                Character(key, each.name, each.dodge, each.player, army.key if army else "")
+            )
+        return Arrivals(tuple(units), tuple(armies.values()), tuple(characters))
+
+    def _multiplier(self, key: str) -> Fraction:
+        own: Fraction = self.cleaned_data.get(f"times-{key}") or Fraction(1)
+        return own * FORT if self.system == "12d20" and self.ticked(f"fort-{key}") else own

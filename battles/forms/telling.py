@@ -1,0 +1,97 @@
+"""What stays editable after a battle: its words, and who may see what."""
+
+from typing import Any
+
+from django import forms
+
+from battles import forecasts
+from battles.models import Battle, Step
+from battles.record import Record
+from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
+from campaign.words import troops
+
+
+class WordsForm(forms.ModelForm):
+    class Meta:
+        model = Battle
+        fields = [
+            "title",
+            "place",
+            "world_date",
+            "date",
+            "session",
+            "description",
+            "closing",
+            "note",
+        ]
+        widgets = {name: text_box(4) for name in ("description", "closing", "note")}
+        help_texts = {
+            "description": PUBLIC,
+            "closing": PUBLIC,
+            "note": PRIVATE,
+        }
+
+    def __init__(self, data: Any, battle: Battle) -> None:
+        super().__init__(data, instance=battle)
+        self.fields["date"].widget = date_box()
+        self.fields["session"].queryset = battle.campaign.sessions.all()  # type: ignore[attr-defined]
+
+    def keep(self) -> None:
+        self.instance.touch(**self.cleaned_data)
+
+
+class StepNoteForm(forms.ModelForm):
+    class Meta:
+        model = Step
+        fields = ["note", "private"]
+        widgets = {"note": text_box()}
+
+    def keep(self) -> None:
+        self.instance.battle.touch()
+        self.instance.save(update_fields=self.fields)
+
+
+class SharingForm(forms.Form):
+    shared = forms.BooleanField(label="Share this battle with the players", required=False)
+    revealed = forms.BooleanField(label="Reveal the enemy’s exact figures", required=False)
+    odds = forms.BooleanField(label="Say how likely the result was", required=False)
+    hidden = forms.MultipleChoiceField(
+        label="Hidden from players",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Hiding a domain or an army hides all that belongs to it.",
+    )
+    offered = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, record: Record) -> None:
+        battle, names = record.battle, dict[str, str]()
+        for side in record.state.sides:
+            names |= {army.domain.key: f"{army.domain.name} (domain)" for army in side.armies}
+            names |= {army.key: f"{army.name} (army)" for army in side.armies}
+            names |= {u.key: f"{u.name} {troops(u.heads, u.type)}".strip() for u in side.units}
+            names |= {each.key: each.name for each in side.characters}
+        initial = {
+            "shared": battle.shared,
+            "revealed": battle.revealed,
+            "odds": bool(battle.chances),
+        }
+        super().__init__(
+            data, initial=initial | {"hidden": battle.hidden, "offered": " ".join(battle.hidden)}
+        )
+        self.record = record
+        self.fields["hidden"].choices = names  # type: ignore[attr-defined]
+        if battle.rehearsal:
+            del self.fields["shared"]
+        if record.setup.paper:
+            del self.fields["odds"]
+
+    def keep(self) -> None:
+        data, battle = self.cleaned_data, self.record.battle
+        chances: list[float] = []
+        if data.get("odds"):
+            chances = battle.chances or forecasts.chances_of_victory(self.record.opening)
+        battle.touch(shared=data.get("shared", False), revealed=data["revealed"], chances=chances)
+        # Only a box that was shown ticked can be cleared, so an old tab reveals no newer secret.
+        battle.refresh_from_db(fields=["hidden"])
+        kept = set(battle.hidden) - set(data["offered"].split())
+        battle.touch(hidden=sorted(kept | set(data["hidden"])))

@@ -1,0 +1,119 @@
+import secrets
+from datetime import date
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign.models import Army, Campaign, Character, Domain, GameSession, Holding, Unit
+from campaign.models.campaigns import MAX_NAME
+from campaign.prose import MAX_PROSE
+
+MAX_NOTE = 2000
+SYSTEMS = {"12d20": "12d20", "attrition": "Attrition"}
+STATUSES = {"open": "In progress", "decided": "Losses not yet posted", "posted": "Finished"}
+
+
+def new_slug() -> str:
+    """Random, so that the addresses of shared battles say nothing about the others."""
+    return secrets.token_hex(5)
+
+
+class BattleQuerySet(models.QuerySet["Battle"]):
+    def real(self) -> "BattleQuerySet":
+        return self.filter(rehearsal=False, archived=False)
+
+    def for_players(self) -> "BattleQuerySet":
+        return self.filter(shared=True, rehearsal=False, archived=False)
+
+    def latest_first(self) -> "BattleQuerySet":
+        return self.order_by(models.F("session__number").desc(nulls_last=True), "-pk")
+
+    def for_lists(self) -> "BattleQuerySet":
+        bulky = ("setup", "aftermath", "hidden", "description", "closing", "note", "session__note")
+        return self.select_related("session").defer(*bulky).latest_first()
+
+    def touch(self, **changes: Any) -> int:
+        """Update, and let watching players know."""
+        return self.update(pulse=models.F("pulse") + 1, changed=timezone.now(), **changes)
+
+
+class Battle(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    slug = models.SlugField(default=new_slug, db_index=False)
+    session = models.ForeignKey(GameSession, models.SET_NULL, null=True, blank=True)
+    holding = models.ForeignKey(Holding, models.SET_NULL, null=True, related_name="+")
+    system = models.CharField(max_length=10, choices=SYSTEMS)
+    rehearsal = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    matchup = models.CharField(max_length=250)  # names hidden armies too: for referees only
+
+    setup = models.TextField()
+    aftermath = models.TextField(blank=True)
+    status = models.CharField(max_length=10, choices=STATUSES, default="open")
+    revision = models.IntegerField(default=0)  # rises with each step and undo; forms must match it
+    pulse = models.IntegerField(default=0)  # rises with anything that players might see
+    changed = models.DateTimeField(default=timezone.now)
+
+    title = models.CharField(max_length=MAX_NAME, blank=True)
+    place = models.CharField(max_length=MAX_NAME, blank=True)
+    date = models.DateField("real date", default=date.today)
+    world_date = models.CharField("date in the world", max_length=MAX_NAME, blank=True)
+    description = models.TextField("introduction", max_length=MAX_PROSE, blank=True)
+    closing = models.TextField("closing words", max_length=MAX_PROSE, blank=True)
+    note = models.TextField("referee’s note", max_length=MAX_PROSE, blank=True)
+
+    shared = models.BooleanField(default=False)
+    revealed = models.BooleanField(default=False)
+    hidden = models.JSONField(default=list)  # keys of units, armies, domains and characters
+    chances = models.JSONField(default=list)  # each side's chance at the outset, once revealed
+
+    objects = BattleQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "slug", name="one_battle_a_slug")]
+
+    def __str__(self) -> str:
+        return self.title or self.matchup
+
+    def get_absolute_url(self) -> str:
+        return self.url("battle")
+
+    def url(self, name: str, *args: object) -> str:
+        return reverse(name, args=[self.campaign_id, self.slug, *args])
+
+    def touch(self, **changes: Any) -> None:
+        Battle.objects.filter(pk=self.pk).touch(**changes)
+        for name, value in changes.items():
+            setattr(self, name, value)
+
+
+class Step(models.Model):
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="steps")
+    revision = models.IntegerField()  # steps made by one click share it, and are undone together
+    events = models.TextField()
+    struck = models.BooleanField(default=False)
+    resolved = models.BooleanField(default=False)  # a decision that Resolve made
+    note = models.TextField(max_length=MAX_NOTE, blank=True)
+    private = models.BooleanField("for referees only", default=False)
+
+    def __str__(self) -> str:
+        return f"Step {self.revision} of {self.battle}"
+
+
+class Participant(models.Model):
+    """Ties one of a battle's keys to the roster. Typed forces have no such row."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="participants")
+    key = models.CharField(max_length=24)
+    unit = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="+")
+    army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
+    domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("battle", "key", name="one_participant_a_key")]
+
+    def __str__(self) -> str:
+        return f"{self.key} in {self.battle}"

@@ -1,0 +1,155 @@
+"""A battle's report, for one audience. Pages, exports, pictures and feeds all start here."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from battles.models import SYSTEMS, Battle, Participant
+from battles.record import Played, Record, records
+from battles.reports import losses, telling
+from battles.reports.forces import forces
+from battles.reports.parts import Entry, Report
+from battles.reports.pictures import pictures
+from battles.reports.sight import PLAYERS, Audience, Sight, estimate
+from battles.reports.telling_attrition import higher, turn_of
+from campaign.models import Domain
+from campaign.words import day
+from rules.attrition.events import (
+    AttritionRolled,
+    CaptureAnswered,
+    EncounterRolled,
+    Grind,
+    RetreatAnswered,
+)
+from rules.state import Decided, Noted
+
+LONG_BATTLE = 10  # turns
+CREDITS = {
+    "12d20": "Fought under “Roll Up to 12d20 for Mass Combat”, after Reavers and Chainmail.",
+    "attrition": "Fought under “Simple Large-Scale Combat”, from the game Dungeon!",
+}
+
+
+class Headline(NamedTuple):
+    slug: str
+    title: str
+    dateline: str
+    standing: str
+    colours: tuple[str, str]
+    finished: bool
+
+
+def as_seen_by(
+    battles: Sequence[Battle], domain: Domain | None
+) -> Iterator[tuple[Record, Audience]]:
+    """Each battle with the audience of a player link: a domain's, or else the campaign's."""
+    if domain is None or domain.hidden:
+        return ((record, PLAYERS) for record in records(battles))
+    own = defaultdict(set)
+    links = Participant.objects.filter(battle__in=[battle.pk for battle in battles], domain=domain)
+    for battle_id, key in links.values_list("battle", "key"):
+        own[battle_id].add(key)
+    return ((record, Audience(own_domain=own[record.battle.pk])) for record in records(battles))
+
+
+def sight_of(record: Record, audience: Audience) -> Sight:
+    return Sight(record.state.sides, audience, record.battle.hidden, record.battle.revealed)
+
+
+def headline(record: Record, sight: Sight) -> Headline:
+    battle, outcome = record.battle, record.state.outcome
+    when = battle.world_date or day(battle.date)
+    standing = f"In progress: {telling.moment(record.state).lower()}."
+    return Headline(
+        battle.slug,
+        battle.title or f"{sight.names[0]} against {sight.name_within(1)}",
+        f"{when}, {battle.place}" if battle.place else when,
+        telling.result(outcome, sight) if outcome else standing,
+        sight.colours,
+        battle.status == "posted",
+    )
+
+
+def report(record: Record, audience: Audience) -> Report:
+    battle, sight, final = record.battle, sight_of(record, audience), record.final()
+    head, steps = headline(record, sight), _story_steps(record)
+    abridged = isinstance(record.state, Grind) and record.state.turns > LONG_BATTLE
+    entries = _notable(steps, sight) if abridged else [telling.entry(step, sight) for step in steps]
+    return Report(
+        slug=battle.slug,
+        title=head.title,
+        dateline=head.dateline,
+        date=min(battle.date, date.today()),
+        system=SYSTEMS[battle.system],
+        for_referees=sight.referee,
+        finished=head.finished,
+        introduction=battle.description,
+        forces=forces(record.opening, sight),
+        entries=[entry for entry in entries if entry],
+        abridged=abridged,
+        pictures=pictures(record, sight),
+        result=head.standing if record.state.outcome else "",
+        standing=head.standing,
+        upset=_upset(record, sight),
+        tolls=losses.tolls(record, final, sight),
+        fates=losses.fates(record, final, sight),
+        closing=battle.closing,
+        note=battle.note if sight.referee else "",
+        credit=CREDITS[battle.system],
+    )
+
+
+def _story_steps(record: Record) -> list[Played]:
+    """The fighting. Casualty dice and saves are told with the losses, as they finally stood."""
+    return [
+        step
+        for step in record.steps
+        if step.note or not step.before.outcome or isinstance(step.events[0], Decided | Noted)
+    ]
+
+
+def _notable(steps: list[Played], sight: Sight) -> list[Entry | None]:
+    """The turns with an event, a note, a ruling or a change of lead, and the latest."""
+    turns: dict[int, list[Played]] = defaultdict(list)
+    told: dict[int, Entry | None] = {}
+    kept, lead, tally = {0}, 0, 0
+    for step in steps:
+        turn, first = turn_of(step.after) if isinstance(step.after, Grind) else 0, step.events[0]
+        turns[turn].append(step)
+        routine = isinstance(first, AttritionRolled | RetreatAnswered | CaptureAnswered) or (
+            isinstance(first, EncounterRolled) and first.encounter.kind == "quiet"
+        )
+        # What this audience cannot see must not make a turn stand out.
+        if not routine or step.note:
+            entry = told[step.pk] = telling.entry(step, sight)
+            if entry and (entry.note or not routine):
+                kept.add(turn)
+        if isinstance(first, AttritionRolled):
+            tally += {0: 1, 1: -1, None: 0}[higher(first)]
+            # The turn on which manpower crosses would give away the enemy's.
+            margin = first.left[0] - first.left[1] if all(sight.whole) else tally
+            if margin and margin * lead <= 0:
+                kept.add(turn)
+                lead = margin
+    kept.add(max(turns))
+    return [
+        told[step.pk] if step.pk in told else telling.entry(step, sight)
+        for turn in sorted(kept)
+        for step in turns[turn]
+    ]
+
+
+def _upset(record: Record, sight: Sight) -> str:
+    outcome, chances = record.state.outcome, record.battle.chances
+    if not chances or not outcome or outcome.victor is None:
+        return ""
+    # Coarse on purpose: an exact chance could be worked back to the enemy's strength.
+    chance, victor = chances[outcome.victor], sight.name_within(outcome.victor)
+    if chance > 2 / 3:
+        return f"The odds had favoured {victor} from the start."
+    if chance < 0.001:
+        return f"At the outset, {victor} had less than one chance in 1,000."
+    one_in = round(1 / chance)
+    one_in = one_in if one_in < 6 else estimate(one_in)
+    return f"At the outset, {victor} had about one chance in {one_in:,}."

@@ -1,0 +1,32 @@
+from battles.reports.parts import Die, Hand
+from battles.reports.sight import Sight
+from rules.dice import Roll, each_die, notation
+from rules.values import SideIndex
+
+
+def hand(
+    sight: Sight, side: SideIndex | None, roll: Roll, who: str = "", highest: bool = False
+) -> Hand:
+    """A roll as dice to draw. Only what came up is drawn, so a typed total has no dice."""
+    thrown, word = notation(roll.dice), "highest" if highest else "total"
+    dice = [
+        Die(sides, face, False)
+        for sides, face in zip(each_die(roll.dice), roll.faces, strict=False)
+    ]
+    faces = ", ".join(map(str, roll.faces))
+    if roll.verdict:
+        caption = text = "none escaped" if roll.verdict == "none" else f"declared “{roll.verdict}”"
+    elif len(dice) == 1:
+        dice, caption, text = [dice[0]._replace(kept=True)], "", f"{faces} on a {thrown[1:]}"
+    elif dice:
+        if highest:
+            dice[roll.faces.index(roll.result)] = Die(20, roll.result, True)
+        caption, text = "" if highest else f"= {roll.result}", f"{faces} ({word} {roll.result})"
+    elif highest:
+        dice, caption = [Die(20, roll.result, True)], f"highest of {thrown}"
+        text = f"{roll.result}, the {caption}"
+    else:
+        caption = text = f"{roll.result} on {thrown}"
+    how = ("typed" if roll.typed else "rolled") if sight.referee else ""
+    colour = "" if side is None else sight.colours[side]
+    return Hand(who or sight.names[side or 0], colour, dice, caption, text, how)

@@ -1,0 +1,109 @@
+"""The chart and the map of an Attrition battle, drawn only from what the audience may know."""
+
+from collections.abc import Iterator
+from textwrap import wrap
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from markupsafe import Markup
+
+from battles.record import Record
+from battles.reports.parts import Picture
+from battles.reports.sight import Sight
+from battles.reports.telling_attrition import known_zones
+from campaign.charts import Series, line_chart
+from campaign.words import counted, listed
+from rules.attrition.events import Grind
+from rules.values import SIDES
+from rules.zones import Zone, are_neighbours
+
+_WIDTH, _ROW, _ABREAST = 480, 104, 3
+
+
+class Place(NamedTuple):
+    zone: Zone
+    x: int
+    y: int
+    lines: list[str]
+    party: bool
+    enemy_party: bool
+
+
+def pictures(record: Record, sight: Sight) -> list[Picture]:
+    if not isinstance(record.state, Grind):
+        return []
+    return [p for p in (manpower_chart(record, sight), battlefield(record.state, sight)) if p]
+
+
+def manpower_chart(record: Record, sight: Sight) -> Picture | None:
+    by_turn = {s.after.turns: s.after for s in record.steps if isinstance(s.after, Grind)}
+    states, series, said = list(by_turn.values()), [], []
+    if len(states) < 2 or not any(sight.whole):
+        return None
+    for side in SIDES:
+        if sight.whole[side]:
+            left, colour = [state.left[side] for state in states], sight.colours[side]
+            halfway = [(state.start[side] + 1) // 2 for state in states]
+            series += [Series(sight.names[side], colour, left), Series("", colour, halfway, True)]
+            said.append(f"{sight.names[side]} went from {left[0]:,} to {left[-1]:,}")
+    turns = len(states) - 1
+    text = f"Manpower over {counted(turns, 'turn')}: {listed(said)}."
+    svg = line_chart(series, ("Start", f"Turn {turns}"), text)
+    return Picture("manpower", "Manpower (a dashed line marks half)", svg, text)
+
+
+def battlefield(state: Grind, sight: Sight) -> Picture | None:
+    # Laid out from the known zones alone, so that an unknown one leaves no gap.
+    zones = known_zones(state, sight)
+    if not zones:
+        return None
+    places = [
+        Place(
+            zone,
+            _WIDTH * (2 * column + 1) // (2 * len(row)),
+            _ROW * depth + 44,
+            wrap(zone.name, 16, max_lines=2, placeholder="…"),
+            zone.key == state.party_at,
+            zone.enemy_party and (sight.referee or zone.key in state.entered),
+        )
+        for depth, row in enumerate(_rows(zones))
+        for column, zone in enumerate(row)
+    ]
+    paths = [
+        _path(one, another)
+        for i, one in enumerate(places)
+        for another in places[i + 1 :]
+        if are_neighbours(one.zone, another.zone)
+    ]
+    text = " ".join(_in_words(place, zones) for place in places)
+    context = {"places": places, "paths": paths, "text": text, "referee": sight.referee}
+    context["size"] = (_WIDTH, places[-1].y + 52)
+    svg = Markup(render_to_string("pictures/battlefield.svg", context))
+    return Picture("battlefield", "The battlefield", svg, text)
+
+
+def _rows(zones: list[Zone]) -> Iterator[list[Zone]]:
+    """Each row is one move further from the first zone."""
+    waiting, row = list(zones), list[Zone]()
+    while waiting:
+        row = [z for z in waiting if any(are_neighbours(z, near) for near in row)] or waiting[:1]
+        waiting = [zone for zone in waiting if zone not in row]
+        for start in range(0, len(row), _ABREAST):
+            yield row[start : start + _ABREAST]
+
+
+def _path(one: Place, another: Place) -> str:
+    """A link bends where it would otherwise pass under a third zone."""
+    x, y = (one.x + another.x) // 2, (one.y + another.y) // 2
+    if one.y == another.y and another.x - one.x > _WIDTH // 2:
+        y += 96
+    elif another.y - one.y > _ROW:
+        x += 160 if x <= _WIDTH // 2 else -160
+    return f"M{one.x} {one.y}Q{x} {y} {another.x} {another.y}"
+
+
+def _in_words(place: Place, zones: list[Zone]) -> str:
+    near = listed(zone.name for zone in zones if are_neighbours(zone, place.zone))
+    facts = [place.zone.state, *["the party is here"] * place.party]
+    facts += ["the enemy party is here"] * place.enemy_party + [f"next to {near}"] * bool(near)
+    return f"{place.zone.name}: {'; '.join(facts)}."

@@ -1,0 +1,128 @@
+"""What players may know of the campaign beyond its battles, copied out as plain words."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+from markupsafe import Markup
+
+from battles.models import Battle
+from campaign import history, strength
+from campaign.models import Army, Campaign, Character, Domain, Entry, Holding, Posting
+from campaign.models.ledger import KINDS
+from campaign.words import counted, listed, troops
+
+
+class Described(NamedTuple):
+    name: str
+    colour: str
+    detail: str
+    description: str
+    lines: tuple[str, ...] = ()
+
+
+class Change(NamedTuple):
+    session: int | None
+    kind: str
+    lines: list[str]
+    battle: str  # its slug, if it is shared
+
+
+def _armies(**filters: Any) -> QuerySet[Army]:
+    seen = Army.objects.filter(archived=False, hidden=False, domain__hidden=False, **filters)
+    return seen.select_related("domain", "holding__domain").order_by("name", "pk")
+
+
+def _characters(**filters: Any) -> QuerySet[Character]:
+    in_sight = Q(army=None) | Q(army__hidden=False, army__domain__hidden=False)
+    seen = Character.objects.filter(in_sight, archived=False, hidden=False, **filters)
+    return seen.order_by("name", "pk")
+
+
+def descriptions(campaign: Campaign) -> list[tuple[str, str, str, str]]:
+    """Kind, name, colour and public description of everything that has one and is not hidden."""
+    domains = Domain.objects.filter(campaign=campaign, archived=False, hidden=False)
+    sources = (
+        ("Domains", domains.order_by("name", "pk"), "colour"),
+        ("Armies", _armies(campaign=campaign), "domain__colour"),
+        ("Characters", _characters(campaign=campaign), "army__domain__colour"),
+    )
+    return [
+        (kind, name, colour or "", text)
+        for kind, rows, colour_field in sources
+        for name, colour, text in rows.exclude(description="").values_list(
+            "name", colour_field, "description"
+        )
+    ]
+
+
+def own_armies(domain: Domain) -> list[Described]:
+    armies, units = list(_armies(domain=domain)), defaultdict(list)
+    for unit in strength.companies(army__in=armies, archived=False, hidden=False):
+        units[unit.army].append(unit)
+    secret = Character.objects.filter(campaign=domain.campaign_id).filter(
+        Q(hidden=True) | Q(army__hidden=True) | Q(army__domain__hidden=True)
+    )
+    secret_names = [name.casefold() for name in secret.values_list("name", flat=True)]
+    described = []
+    for army in armies:
+        facts = [counted(sum(unit.heads for unit in units[army.pk]), "head")]
+        if army.commander and not any(name in army.commander.casefold() for name in secret_names):
+            facts.append(f"under {army.commander}")
+        if army.holding and not army.holding.domain.hidden:
+            facts.append(f"at {army.holding}")
+        lines = tuple(
+            (f"{unit.name}: " if unit.name else "")
+            + troops(unit.heads, unit.type)
+            + (f", and {unit.wounded:,} wounded" if unit.wounded else "")
+            for unit in units[army.pk]
+        )
+        described.append(
+            Described(army.name, domain.colour, ", ".join(facts), army.description, lines)
+        )
+    return described
+
+
+def own_characters(domain: Domain) -> list[Described]:
+    return [
+        Described(each.name, domain.colour, f"Dodge {each.dodge}, {each.status}", each.description)
+        for each in _characters(army__domain=domain)
+    ]
+
+
+def own_holdings(domain: Domain) -> str:
+    held = Holding.objects.filter(domain=domain, archived=False).order_by("name")
+    return listed(held.values_list("name", flat=True))
+
+
+def _own_entries(domain: Domain) -> QuerySet[Entry]:
+    # A change that was taken back is left out, with its reversal, like an undone step.
+    return history.entries_of(domain).filter(
+        unit__hidden=False, unit__army__hidden=False, posting__reverses=None, posting__reversal=None
+    )
+
+
+def own_chart(domain: Domain) -> Markup | None:
+    return history.strength_chart(_own_entries(domain), domain.colour)
+
+
+def own_postings(domain: Domain) -> QuerySet:
+    postings = Posting.objects.filter(pk__in=_own_entries(domain).values("posting"))
+    return postings.order_by("-pk").values_list("pk", "session__number", "kind", "battle")
+
+
+def own_changes(domain: Domain, postings: list[tuple]) -> list[Change]:
+    """Reasons stay with the referee: they name battles and units freely."""
+    lines = defaultdict(list)
+    entries = _own_entries(domain).filter(posting__in=[row[0] for row in postings]).order_by("pk")
+    columns = ("posting", "unit__army__name", "heads", "wounded", "unit__type__name", "unit__name")
+    for posting, army, *change in entries.values_list(*columns):
+        lines[posting].append(f"{army}: {history.change_in_words(*change)}")
+    battles = Battle.objects.for_players().filter(
+        campaign=domain.campaign_id, slug__in=[row[3] for row in postings]
+    )
+    shared = set(battles.values_list("slug", flat=True))
+    return [
+        Change(session, KINDS[kind], lines[pk], slug if slug in shared else "")
+        for pk, session, kind, slug in postings
+    ]

@@ -1,0 +1,200 @@
+"""The sample campaign. Its battles are played through the real rules, with the dice given here."""
+
+from fractions import Fraction
+from typing import Any
+
+from django.db import transaction
+
+from battles import play
+from battles.forms.aftermath import AftermathForm
+from battles.forms.setup import SetupForm, blank
+from battles.models import Battle
+from battles.record import Record
+from campaign import changes
+from campaign.models import Army, Campaign, Character, Domain, Holding, Referee, Unit, UnitType
+from campaign.referees import found_campaign
+
+_UPKEEP = {"Levy": 1, "Light infantry": 3, "Medium infantry": 6, "Archers": 5, "Heavy infantry": 9}
+
+
+class Sample:
+    def __init__(self, referee: Referee) -> None:
+        self.campaign = found_campaign(
+            referee,
+            Campaign(
+                name="The Saltmere Marches",
+                coin="silver",
+                description="Two lords claim the marsh road, and the salt that goes along it.",
+            ),
+        )
+        self.types = {kind.name: kind for kind in UnitType.objects.filter(campaign=self.campaign)}
+        for name, upkeep in _UPKEEP.items():
+            UnitType.objects.filter(pk=self.types[name].pk).update(upkeep=Fraction(upkeep))
+
+    def add(self, model: Any, name: str, **values: Any) -> Any:
+        return model.objects.create(campaign=self.campaign, name=name, **values)
+
+    def army(self, name: str, domain: Domain, units: dict[str, int], **values: Any) -> Any:
+        army = self.add(Army, name, domain=domain, **values)
+        for kind, heads in units.items():
+            self.unit(army, kind, heads)
+        return army
+
+    def unit(self, army: Army, kind: str, heads: int, name: str = "", hidden: bool = False) -> Any:
+        unit = self.add(Unit, name, army=army, type=self.types[kind], hidden=hidden)
+        changes.change(unit, "muster", heads)
+        return unit
+
+    def session(self, number: int, world_date: str, note: str) -> None:
+        self.campaign.sessions.create(number=number, world_date=world_date, note=note)
+
+    def battle(self, first: Army, second: Army, typed: dict[str, str], **words: Any) -> Battle:
+        data = blank(self.campaign)
+        for name, value in (
+            typed | {"a-armies": str(first.pk), "b-armies": str(second.pk)}
+        ).items():
+            data[name] = value
+        form = SetupForm(data, self.campaign)
+        form.full_clean()
+        form.begin()
+        form.battle.touch(**words)
+        return form.battle
+
+
+def _answer(battle: Battle, typed: dict[str, str], note: str = "") -> None:
+    play.answer(battle, battle.revision, typed, note)
+
+
+def _turn(battle: Battle, encounter: int, *dice: int) -> None:
+    _answer(battle, {"encounter": str(encounter)})
+    _answer(battle, dict(zip(("d100-0", "d20-0", "d100-1", "d20-1"), map(str, dice), strict=True)))
+
+
+def _post(battle: Battle, **typed: str) -> None:
+    data = AftermathForm(None, Record(battle)).data
+    data.update(typed)  # type: ignore[attr-defined]
+    form = AftermathForm(data, Record(battle))  # type: ignore[arg-type]
+    form.full_clean()
+    form.keep()
+
+
+@transaction.atomic
+def add_sample(referee: Referee, **_: Any) -> Campaign:
+    sample = Sample(referee)
+    sample.session(1, "3 Thaw, 871", "The Nightjar Riders are in Ulfkell’s pay. Nobody knows yet.")
+    ours = sample.add(
+        Domain,
+        "Saltmere",
+        colour="azure",
+        players=True,
+        description="Salt pans, eel traps and stubborn people.",
+    )
+    theirs = sample.add(
+        Domain,
+        "Ulfkell’s March",
+        colour="crimson",
+        description="The high ground north of the marsh, held by the sword.",
+        note="Ulfkell has hired the Nightjar Riders with next year’s salt.",
+    )
+    fort = sample.add(Holding, "Ulfkell’s Fort", domain=theirs, defence=Fraction(3, 2))
+    company = sample.army(
+        "Wulfwaru’s company",
+        ours,
+        {"Medium infantry": 34, "Archers": 12},
+        commander="Wulfwaru",
+        description="Sworn companions, and the best bows in the marsh.",
+    )
+    garrison = sample.army(
+        "Ulfkell’s garrison",
+        theirs,
+        {"Medium infantry": 37, "Heavy infantry": 15},
+        commander="Ulfkell",
+        holding=fort,
+    )
+    fyrd = sample.army(
+        "The Saltmere fyrd", ours, {"Levy": 140, "Light infantry": 48, "Archers": 30}
+    )
+    raiders = sample.army(
+        "The northern raiders",
+        theirs,
+        {"Light infantry": 84, "Medium infantry": 42},
+        commander="Hrafn the Lame",
+        morale=8,
+    )
+    sample.unit(raiders, "Light cavalry", 4, "Nightjar Riders", hidden=True)
+    sample.add(Character, "Wulfwaru", army=company, dodge=7, player=True)
+    sample.add(Character, "Osric", army=company, dodge=9, player=True)
+    sample.add(
+        Character, "Ulfkell", army=garrison, dodge=8, description="He has never lost a wall."
+    )
+    sample.add(Character, "Aldith the Reeve", army=fyrd, dodge=11, player=True)
+    sample.add(Character, "Hrafn the Lame", army=raiders, dodge=6)
+
+    _raid(sample, fyrd, raiders)
+    sample.session(2, "19 Thaw, 871", "The Nightjar Riders scout the ford by night.")
+    changes.change(
+        raiders.units.earliest("pk"), "recruit", 38, reason="Two more ships from the north"
+    )
+    _ford(sample, fyrd, raiders)
+    sample.session(
+        3, "2 Seedtime, 871", "Next: Wulfwaru’s company against the garrison, at the fort."
+    )
+    _pursuit(sample, fyrd, raiders)
+    for domain in (None, ours):
+        sample.campaign.links.create(domain=domain)
+    return sample.campaign
+
+
+def _raid(sample: Sample, fyrd: Army, raiders: Army) -> None:
+    battle = sample.battle(
+        fyrd,
+        raiders,
+        {"title": "The Raid on the Salt Pans", "place": "Saltmere", "a-plan": "1.1"},
+        shared=True,
+        description="They came at dawn for the salt, and found the fyrd standing on the dykes.",
+        closing="The salt was saved, and **Hrafn** sits in the eel-house awaiting ransom.",
+        note="The Nightjar Riders kept to the reeds, unseen.",
+    )
+    _answer(battle, {"d20-0": "16 4 11 9 17 2", "d20-1": "18 7 13 5 1 12"})
+    _answer(battle, {"d20-0": "19 3 8 14 6 10", "d20-1": "19 2 15 9 11 4"})
+    _answer(
+        battle, {"scene": "success"}, "Aldith broke the sluice and let the tide in behind them."
+    )
+    _answer(battle, {"d20-0": "20 5 13 7 16 9 12", "d20-1": "16 8 3 14 10 6"})
+    _answer(battle, {"morale": "3 4"})
+    _answer(battle, {"casualties-0": "2 4 1", "casualties-1": "5 3 4 6"})
+    _answer(battle, {Record(battle).state.sides[1].characters[0].key: "11"})
+    _post(battle, **{"share-0": "40"})
+
+
+def _ford(sample: Sample, fyrd: Army, raiders: Army) -> None:
+    battle = sample.battle(
+        fyrd,
+        raiders,
+        {
+            "title": "The Crossing of the Wend",
+            "system": "attrition",
+            "layout": "river crossing",
+            "b-terrain": "on",
+        },
+        shared=True,
+        place="Wend ford",
+        description="The raiders held the far bank, and the only way north was through the water.",
+        closing="The road to Ulfkell’s fort lies open.",
+        note="The Nightjar Riders slipped away upstream.",
+    )
+    _turn(battle, 5, 22, 6, 71, 11)
+    play.move_party(battle, battle.revision, "z2")
+    _turn(battle, 3, 64, 9, 30, 14)
+    play.move_party(battle, battle.revision, "z5")
+    _turn(battle, 2, 88, 4, 41, 17)
+    _turn(battle, 5, 57, 8, 49, 9)
+    play.move_party(battle, battle.revision, "z7")
+    _answer(battle, {"meeting": "fled"}, "Aldith came out of the reeds, and their captains ran.")
+    _post(battle)
+
+
+def _pursuit(sample: Sample, fyrd: Army, raiders: Army) -> None:
+    typed = {"title": "The Fight on the North Road", "b-multipliers": "high ground 1.2"}
+    battle = sample.battle(fyrd, raiders, typed, shared=True)
+    _answer(battle, {"d20-0": "17", "d20-1": "15"})

@@ -1,0 +1,73 @@
+"""From a decided battle to the rosters, and back."""
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from battles import aftermath
+from battles.access import battle_view, revision_of
+from battles.forms.aftermath import AftermathForm, SurvivorsForm
+from battles.models import Battle
+from battles.record import Record
+from battles.reports import telling
+from battles.reports.sight import Sight, side_names
+from campaign.access import Request
+from campaign.pages import panel, posted, saved
+from rules.values import SIDES, RuleError
+
+
+@battle_view
+def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
+    if battle.status != "decided":
+        return redirect(battle.url("report" if battle.status == "posted" else "battle"))
+    record = Record(battle)
+    form = AftermathForm(posted(request), record)
+    if request.method == "POST" and not request.htmx and saved(form, form.keep):
+        done = "The rehearsal is over." if battle.rehearsal else "The losses are posted."
+        messages.success(request, done)
+        return redirect(battle.url("report"))
+    form.is_valid()
+    sight, outcome = Sight(record.state.sides), record.state.outcome
+    context = {
+        "campaign": battle.campaign,
+        "battle": battle,
+        "form": form,
+        "state": record.state,
+        "sight": sight,
+        "result": telling.result(outcome, sight) if outcome else "",
+    }
+    sums_only = request.method == "POST" and request.htmx
+    return render(request, f"battles/aftermath{'_sums' if sums_only else ''}.html", context)
+
+
+@require_POST
+@battle_view
+def take_back(request: Request, battle: Battle) -> HttpResponse:
+    try:
+        aftermath.take_back(battle, revision_of(request, battle))
+    except (ValidationError, RuleError) as refusal:
+        why = refusal.messages[0] if isinstance(refusal, ValidationError) else refusal
+        messages.error(request, f"Nothing was taken back. {why}")
+        return redirect(battle.url("report"))
+    messages.success(request, "The losses are taken back, and the rosters are as they were.")
+    return redirect(battle.url("aftermath"))
+
+
+@battle_view
+def save_survivors(request: Request, battle: Battle, side: int) -> HttpResponse:
+    if side not in SIDES:
+        raise Http404
+    name = side_names(Record(battle).state.sides)[side]
+    form = SurvivorsForm(posted(request), initial={"army": name})
+
+    def save() -> None:
+        army, domain = form.cleaned_data["army"], form.cleaned_data["domain"]
+        aftermath.save_survivors(battle, SIDES[side], army, domain)
+        messages.success(request, f"The survivors are on the roster of {army}.")
+
+    title = "Save the survivors as an army"
+    return panel(
+        request, form, save, title=title, back=battle.url("report"), campaign=battle.campaign
+    )

@@ -1,0 +1,77 @@
+"""The referee's report, its words, and what players may see of it."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from battles import aftermath
+from battles.access import battle_view
+from battles.forms.telling import SharingForm, StepNoteForm, WordsForm
+from battles.models import Battle
+from battles.record import Record
+from battles.reports.build import as_seen_by, report
+from battles.reports.sight import REFEREE
+from campaign.access import Request
+from campaign.pages import outside_address, panel, posted, saved, shared_url
+
+
+@battle_view
+def show_report(request: Request, battle: Battle) -> HttpResponse:
+    record = Record(battle)
+    context = {
+        "campaign": battle.campaign,
+        "battle": battle,
+        "report": report(record, REFEREE),
+        "survivors": list(aftermath.typed_survivors(record)),
+    }
+    return render(request, "battles/report.html", context)
+
+
+@battle_view
+def edit_words(request: Request, battle: Battle) -> HttpResponse:
+    form, back = WordsForm(posted(request), battle), battle.url("report")
+    return panel(
+        request, form, form.keep, title="Title and words", back=back, campaign=battle.campaign
+    )
+
+
+@battle_view
+def edit_note(request: Request, battle: Battle, pk: int) -> HttpResponse:
+    form = StepNoteForm(posted(request), instance=get_object_or_404(battle.steps, pk=pk))
+    back = battle.get_absolute_url()
+    return panel(request, form, form.keep, title="Note", back=back, campaign=battle.campaign)
+
+
+@battle_view
+def share_battle(request: Request, battle: Battle) -> HttpResponse:
+    form = SharingForm(posted(request), Record(battle))
+    if saved(form, form.keep):
+        messages.success(request, "Shared." if battle.shared else "Saved. Players cannot see it.")
+        return redirect(battle.url("share_battle"))
+    links = battle.campaign.links.select_related("domain").order_by("pk")
+    context = {
+        "campaign": battle.campaign,
+        "battle": battle,
+        "form": form,
+        "links": [
+            (link, shared_url(request, reverse("player_battle", args=[link.token, battle.slug])))
+            for link in links
+        ],
+        "reachable": bool(outside_address(request)),
+    }
+    return render(request, "battles/share.html", context)
+
+
+@battle_view
+def view_as(request: Request, battle: Battle, link: int = 0) -> HttpResponse:
+    """The players' page itself, even before the battle is shared."""
+    links = battle.campaign.links.select_related("domain")
+    domain = get_object_or_404(links, pk=link).domain if link else None
+    context = {
+        "report": report(*next(as_seen_by([battle], domain))),
+        "campaign_name": battle.campaign.name,
+        "viewer": f"the link of {domain}" if domain else "the campaign link",
+        "back": battle.url("share_battle"),
+    }
+    return render(request, "players/preview.html", context)
