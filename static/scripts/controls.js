@@ -1,0 +1,68 @@
+// Panels, menus, and the Copy and Print buttons.
+{
+  let opener = null;
+
+  function closePanel(slot) {
+    slot.replaceChildren();
+    opener?.focus();
+  }
+
+  // One panel at a time, so that no two fields share an id.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (!detail.shouldSwap || !detail.target.matches(".slot")) return;
+    const link = detail.requestConfig.elt;
+    opener = link.closest(".menu")?.querySelector("summary") ?? link;
+    document.querySelectorAll(".slot").forEach((slot) => slot.replaceChildren());
+  });
+
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    if (!target.matches(".slot, .panel")) return;
+    const first = "input:not([type=hidden]), select, textarea";
+    (target.querySelector("[aria-invalid]") ?? target.querySelector(first))?.focus();
+  });
+
+  // navigator.clipboard is missing on plain HTTP, which is how the table's network gets here.
+  function copy(button) {
+    const source = document.getElementById(button.dataset.copy);
+    const text = source.value ?? source.textContent;
+    const fill = (event) => {
+      event.preventDefault();
+      event.clipboardData.setData("text/plain", text);
+      if ("rich" in button.dataset) event.clipboardData.setData("text/html", text);
+    };
+    document.addEventListener("copy", fill);
+    if (source.select) source.select();
+    else getSelection().selectAllChildren(source);
+    const said = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+    document.removeEventListener("copy", fill);
+    button.firstChild.textContent = document.getElementById("announcer").textContent = said;
+    setTimeout(() => (button.firstChild.textContent = "Copy"), 2000);
+  }
+
+  document.addEventListener("click", (event) => {
+    const { target } = event;
+    for (const menu of document.querySelectorAll(".menu[open]")) {
+      if (!menu.firstElementChild.contains(target)) menu.open = false;
+    }
+    if (target.closest("[data-copy]")) copy(target.closest("[data-copy]"));
+    if (target.closest("[data-print]")) print();
+    if (target.closest(".slot [data-close]")) {
+      event.preventDefault();
+      closePanel(target.closest(".slot"));
+    }
+  });
+
+  document.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open");
+  });
+
+  document.addEventListener("input", ({ target }) => {
+    if (!target.matches("[data-sift]")) return;
+    const wanted = target.value.toLowerCase();
+    for (const label of target.nextElementSibling.children) {
+      label.hidden = !label.textContent.toLowerCase().includes(wanted) && !label.control.checked;
+    }
+  });
+
+  document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+}

@@ -1,0 +1,43 @@
+// Says so when the server cannot be reached, and announces what it answers.
+{
+  const trouble = document.getElementById("trouble");
+
+  for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
+    document.addEventListener(failure, () => (trouble.hidden = false));
+  }
+  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+    if (detail.xhr.status < 400) trouble.hidden = true;
+  });
+
+  // A plain form that cannot reach the server would be replaced by the browser's error page.
+  let reached = null;
+  document.addEventListener("submit", async (event) => {
+    const form = event.target;
+    if (event.defaultPrevented || form.method !== "post" || form === reached) return;
+    event.preventDefault();
+    const answer = await fetch("/healthz").catch(() => null);
+    trouble.hidden = Boolean(answer?.ok);
+    if (!answer?.ok) return;
+    reached = form;
+    form.requestSubmit(event.submitter);
+    reached = null;
+  });
+
+  // An address that is shared should not be mostly empty boxes.
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (detail.verb !== "get") return;
+    for (const [name, value] of [...detail.formData]) {
+      if (value === "") detail.formData.delete(name);
+    }
+  });
+
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    const news = [...target.querySelectorAll("[data-announce]")].map((each) => each.innerText);
+    if (news.length) document.getElementById("announcer").textContent = news.join(" ");
+  });
+
+  // A phone that wakes asks at once, without waiting for the next poll.
+  const wake = () => document.hidden || htmx.trigger(document.body, "wake");
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", wake);
+}

@@ -1,0 +1,42 @@
+// The battle page: Enter answers the question, and focus lands on the next one.
+{
+  const table = document.getElementById("table");
+
+  function focusQuestion() {
+    const question = table.querySelector(".question");
+    // On a phone, a focused box would raise the keyboard over the dice.
+    const boxes = matchMedia("(pointer: coarse)").matches ? ".primary" : "input:not([type=hidden])";
+    const next = ["[aria-invalid]", boxes, ".primary"].map((one) => question.querySelector(one));
+    next.find(Boolean).focus();
+  }
+
+  table.addEventListener("htmx:afterSwap", ({ target, detail }) => {
+    if (target !== table) return;
+    const stayOnMap = detail.requestConfig.elt.matches(".moves") && !table.querySelector("#refusal, [name=meeting]");
+    if (stayOnMap) table.querySelector(".moves button")?.focus({ preventScroll: true });
+    else focusQuestion();
+    document.getElementById("odds-now")?.dispatchEvent(new Event("stepped"));
+  });
+
+  // The next question arrives between the two clicks of a double click, or as a key repeats.
+  table.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest("button, [data-zone]")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }, { capture: true });
+  table.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.repeat) event.preventDefault();
+  });
+
+  table.addEventListener("click", ({ target }) => {
+    const zone = target.closest("[data-zone]")?.dataset.zone;
+    if (zone) table.querySelector(`.moves [value="${zone}"]`)?.click();
+    if (target.dataset.verdict) {
+      target.parentElement.querySelector("input").value = target.dataset.verdict;
+      target.form.querySelector(".primary").focus();
+    }
+  });
+
+  focusQuestion();
+}

@@ -1,0 +1,15 @@
+// Runs before the page is drawn, so that a dark table gets no white flash.
+{
+  const root = document.documentElement;
+  root.classList.add("scripted");
+
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest("[data-theme-switch]")) return;
+    const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    root.dataset.theme = (root.dataset.theme ?? preferred) === "dark" ? "light" : "dark";
+    localStorage.setItem("marchwarden-theme", root.dataset.theme);
+  });
+
+  const chosen = localStorage.getItem("marchwarden-theme");
+  if (chosen) root.dataset.theme = chosen;
+}
