@@ -1,0 +1,53 @@
+from pathlib import Path
+from random import Random
+
+import pytest
+from django.core.cache import cache
+from hypothesis import HealthCheck, settings
+
+from battles import play
+from battles.sample import add_sample
+from tests import factories
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    usual = Path(__file__).parent / "cases"
+    parser.addoption("--cases", type=Path, default=usual, help="a folder of reference cases")
+
+
+@pytest.fixture(autouse=True)
+def _same_start(monkeypatch):
+    monkeypatch.setattr(play, "CHANCE", Random(1220))
+    cache.clear()
+
+
+@pytest.fixture
+def referee(db):
+    return factories.Referee()
+
+
+@pytest.fixture
+def campaign(referee):
+    return factories.campaign_of(referee)
+
+
+@pytest.fixture
+def sample(referee):
+    return add_sample(referee)
+
+
+@pytest.fixture
+def owner(client, referee):
+    """A browser in which the campaign's owner is logged in."""
+    client.force_login(referee, factories.BACKEND)
+    return client

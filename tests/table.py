@@ -1,0 +1,115 @@
+"""What a referee does at the table, through the same forms and steps as the pages."""
+
+import re
+
+import html5lib
+from django.http import QueryDict
+
+from battles import play
+from battles.forms.aftermath import AftermathForm
+from battles.forms.setup import SetupForm, blank
+from battles.models import Battle
+from battles.record import Record
+from campaign.strength import companies
+
+HTMX = {"HX-Request": "true"}
+
+
+def setup_data(campaign, first, second, **typed):
+    """Each side is an army, a list of armies, or a typed list. `a_fort` stands for a-fort."""
+    data = blank(campaign)
+    for prefix, side in (("a", first), ("b", second)):
+        if isinstance(side, str):
+            data[f"{prefix}-troops"] = side
+        else:
+            armies = side if isinstance(side, list) else [side]
+            data.setlist(f"{prefix}-armies", [str(army.pk) for army in armies])
+    for name, value in typed.items():
+        data[re.sub(r"^([ab])_", r"\1-", name)] = str(value)
+    return data
+
+
+def begin(campaign, first, second, **typed):
+    form = SetupForm(setup_data(campaign, first, second, **typed), campaign)
+    assert form.is_valid(), form.problems()
+    form.begin()
+    return form.battle
+
+
+def answer(battle, typed=None, **more):
+    typed = {key: str(value) for key, value in (typed or {}).items()}
+    return play.answer(battle, battle.revision, typed, **more)
+
+
+def fight(battle, first, second):
+    return answer(battle, {"d20-0": first, "d20-1": second})
+
+
+def turn(battle, *dice):
+    return answer(battle, dict(zip(("d100-0", "d20-0", "d100-1", "d20-1"), dice, strict=True)))
+
+
+def rule(battle, ruling, **more):
+    return play.rule(battle, battle.revision, ruling, **more)
+
+
+def resolve(battle):
+    return answer(battle, pace="resolve")
+
+
+def aftermath_data(battle, typed=None):
+    data = QueryDict(AftermathForm(None, Record(battle)).data.urlencode(), mutable=True)
+    for name, value in (typed or {}).items():
+        data[name] = str(value)
+    return data
+
+
+def post_losses(battle, typed=None):
+    form = AftermathForm(aftermath_data(battle, typed), Record(battle))
+    assert form.is_valid(), form.errors
+    form.keep()
+    return battle
+
+
+def titled(campaign, words):
+    return Battle.objects.get(campaign=campaign, title__contains=words)
+
+
+def heads(army):
+    return [unit.heads for unit in companies(army=army, archived=False)]
+
+
+def parsed(html):
+    html = getattr(html, "content", html)
+    return html5lib.parse(html.decode() if isinstance(html, bytes) else html, "etree", False)
+
+
+def text_of(html):
+    """A page's words, as a browser would read them."""
+    return " ".join("".join(parsed(html).itertext()).split())
+
+
+def form_data(page, nth=-1):
+    """What a browser would send from one of the page's forms, untouched."""
+    form, data = list(parsed(page).iter("form"))[nth], QueryDict(mutable=True)
+    for box in form.iter():
+        name, kind = box.get("name"), box.get("type")
+        if not name or box.tag == "button" or kind == "file":
+            continue
+        if box.tag == "select":
+            options = list(box.iter("option"))
+            chosen = [each for each in options if each.get("selected") is not None] or options[:1]
+            data.setlist(name, [each.get("value") for each in chosen])
+        elif box.tag == "textarea":
+            data[name] = box.text or ""
+        elif kind not in ("checkbox", "radio"):
+            data.appendlist(name, box.get("value", ""))
+        elif box.get("checked") is not None:
+            data.appendlist(name, box.get("value", "on"))
+    return data
+
+
+def submit(client, address, typed=None, nth=-1, **options):
+    """Open a page, change some boxes of its form, and send it. None clears a box."""
+    data = dict(form_data(client.get(address), nth).lists()) | (typed or {})
+    return client.post(address, {k: v for k, v in data.items() if v is not None}, **options)
