@@ -11,7 +11,7 @@ from battles import secrets, storage
 from battles.models import Battle, Step
 from battles.muster import Muster
 from battles.record import Record
-from battles.reports.sight import side_names
+from battles.reports.sight import Sight
 from campaign import ledger
 from campaign.words import shortened
 from rules import battle as rules
@@ -42,7 +42,7 @@ class Stale(Exception):
 def begin(battle: Battle, setup: Setup, muster: Muster) -> Battle:
     events = rules.begin(setup)
     battle.system, battle.setup = setup.system, storage.write(setup)
-    battle.matchup = shortened(" against ".join(side_names(setup.sides)), 250)
+    battle.matchup = shortened(Sight(setup.sides).matchup, 250)
     battle.hidden = sorted(muster.hidden)
     if session := battle.campaign.sessions.first():
         battle.session, battle.date, battle.world_date = session, session.date, session.world_date

@@ -155,12 +155,12 @@ def _raid(sample: Sample, fyrd: Army, raiders: Army) -> None:
         closing="The salt was saved, and **Hrafn** sits in the eel-house awaiting ransom.",
         note="The Nightjar Riders kept to the reeds, unseen.",
     )
-    _answer(battle, {"d20-0": "16 4 11 9 17 2", "d20-1": "18 7 13 5 1 12"})
-    _answer(battle, {"d20-0": "19 3 8 14 6 10", "d20-1": "19 2 15 9 11 4"})
+    _answer(battle, {"d20-0": "16 4 11 9 17 2", "d20-1": "18 7 13 5 12"})
+    _answer(battle, {"d20-0": "19 3 8 14 6 10", "d20-1": "19 2 15 9 11"})
     _answer(
         battle, {"scene": "success"}, "Aldith broke the sluice and let the tide in behind them."
     )
-    _answer(battle, {"d20-0": "20 5 13 7 16 9 12", "d20-1": "16 8 3 14 10 6"})
+    _answer(battle, {"d20-0": "20 5 13 7 16 9 12", "d20-1": "16 8 3 14 10"})
     _answer(battle, {"morale": "3 4"})
     _answer(battle, {"casualties-0": "2 4 1", "casualties-1": "5 3 4 6"})
     _answer(battle, {Record(battle).state.sides[1].characters[0].key: "11"})

@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from rules.values import ROUND_NUMBERS
 
-WIDTH, HEIGHT = 560, 220
-LEFT, RIGHT, TOP, BOTTOM = 62, 548, 12, 192
+WIDTH, HEIGHT = 460, 210
+LEFT, RIGHT, TOP, BOTTOM = 62, 448, 12, 182
 _MOST_POINTS = 240
 
 

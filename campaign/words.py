@@ -50,6 +50,11 @@ def listed(items: Iterable[str]) -> str:
     return " and ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)
 
 
+def within(name: str) -> str:
+    """A name in the middle of a sentence."""
+    return "t" + name[1:] if name.startswith("The ") else name
+
+
 def day(when: date) -> str:
     return f"{when.day} {when:%B %Y}"
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from battles import play
 from battles.sample import add_sample
-from tests import factories
+from tests import factories, routes
 
 settings.register_profile(
     "seeded",
@@ -44,6 +44,12 @@ def campaign(referee):
 @pytest.fixture
 def sample(referee):
     return add_sample(referee)
+
+
+@pytest.fixture
+def furnished(sample):
+    """The sample campaign, with something for every address to show."""
+    return routes.furnish(sample)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 os.environ["MARCHWARDEN_DATA"] = tempfile.mkdtemp(prefix="marchwarden-tests-")
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running
 os.environ.pop("MARCHWARDEN_URL", None)
 atexit.register(shutil.rmtree, os.environ["MARCHWARDEN_DATA"], ignore_errors=True)
 
@@ -14,5 +15,5 @@ from campaign.project.settings import DATA, DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
-    # A file, so that threads and other processes meet the same locks as in use.
-    DATABASES["default"]["TEST"] = {"NAME": str(DATA / "test.sqlite3")}
+    # The usual file, so that a server started on this folder shares it.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA / "marchwarden.sqlite3")}

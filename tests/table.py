@@ -1,8 +1,10 @@
 """What a referee does at the table, through the same forms and steps as the pages."""
 
 import re
+from contextlib import contextmanager
 
 import html5lib
+from django.db import transaction
 from django.http import QueryDict
 
 from battles import play
@@ -13,6 +15,13 @@ from battles.record import Record
 from campaign.strength import companies
 
 HTMX = {"HX-Request": "true"}
+
+
+@contextmanager
+def rolled_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
 
 
 def setup_data(campaign, first, second, **typed):

@@ -11,7 +11,7 @@ MESSAGE = 2000
 _RISKY = re.compile(r"[\\`*_~|\[\]<>#&]|^[-+]|:(?=[\w+-]+:)")
 _NUMBERED = re.compile(r"^(\d+)\.(?= |$)")
 # Up to half a message, in case every character counts twice, and never half an escape.
-_RUN = re.compile(r"(?:\\.|.){1,495}(?: |$)|(?:\\.|.){1,495}")
+_RUN = re.compile(r"(?:\\.|[^\\]){1,495}(?: |$)|(?:\\.|[^\\]){1,495}")
 
 
 def escape(text: str) -> str:

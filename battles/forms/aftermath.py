@@ -87,7 +87,7 @@ class AftermathForm(forms.Form):
         domains = [*fields.in_campaign(Domain, battle.campaign).values_list("pk", "name")]
         for index in SIDES:
             self.fields[f"share-{index}"] = fields.WholeNumber(
-                0, 100, required=False, label="Percent of the lost who are only wounded"
+                0, 100, required=False, label="Wounded, % of the lost"
             )
             self.fields[f"captor-{index}"] = _domain_choice(
                 "Its captives are held by", "No domain", domains

@@ -72,11 +72,11 @@ class UnknownTypesForm(forms.Form):
 
 class ForceForm(forms.Form):
     troops = forms.CharField(
-        label="Troops",
+        label="A typed list",
         required=False,
         strip=False,
         max_length=MAX_LIST,
-        widget=fields.text_box(2, placeholder="34 medium infantry and 12 archers"),
+        widget=fields.text_box(2, placeholder="Such as 34 medium infantry and 12 archers"),
     )
     characters = forms.CharField(
         label="Other characters, with their Dodge",
@@ -123,6 +123,10 @@ class ForceForm(forms.Form):
         """An army's characters come with it until the referee has seen the box and cleared it."""
         offered = self.ticked(f"offered-{character.pk}")
         return self.ticked(f"with-{character.pk}") or (not offered and bool(character.army_id))
+
+    def other_battles(self) -> list[str]:
+        busy = self.available.busy
+        return list(dict.fromkeys(busy[unit.pk] for unit in self.companies if unit.pk in busy))
 
     def own_value(self, line: Line) -> Fraction | None:
         measure = MEASURES[self.system]

@@ -61,8 +61,11 @@ class SideForm(ForceForm):
 
     def side(self, muster: Muster, values: UnknownTypesForm, holding: Modifier | None) -> Side:
         data, (units, armies, characters) = self.cleaned_data, self.arrivals(muster, values)
-        modifiers = [each for name, each in ONE_CLICK[self.system].items() if data[name]]
-        modifiers += filter(None, [holding])
+        # A holding is the fort or the stronghold, so ticking that too must not count it twice.
+        ticked = {name: each for name, each in ONE_CLICK[self.system].items() if data[name]}
+        if holding:
+            ticked["fort" if self.system == "12d20" else "stronghold"] = holding
+        modifiers = list(ticked.values())
         modifiers += data.get("multipliers") or data.get("bonuses") or []
         side = Side(
             units,

@@ -25,7 +25,7 @@ class ZonesForm(RulingForm):
         layout = self.data.get("layout") if self.is_bound else self.initial.get("layout")
         present = self.state.zones if isinstance(self.state, Grind) else ()
         zones = LAYOUTS.get(layout or "", present)
-        self.rows = range(1, min(MAX_ZONES, max(6, len(zones) + 3)) + 1)
+        self.rows = range(1, min(MAX_ZONES, max(8, len(zones) + 3)) + 1)
         # The rows of a fresh layout are new zones, which the party has yet to enter.
         self.keys = {row: f"z{self.record.battle.revision + 1}-{row}" for row in self.rows}
         if zones is present:

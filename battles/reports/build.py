@@ -63,7 +63,7 @@ def headline(record: Record, sight: Sight) -> Headline:
     standing = f"In progress: {telling.moment(record.state).lower()}."
     return Headline(
         battle.slug,
-        battle.title or f"{sight.names[0]} against {sight.name_within(1)}",
+        battle.title or sight.matchup,
         f"{when}, {battle.place}" if battle.place else when,
         telling.result(outcome, sight) if outcome else standing,
         sight.colours,

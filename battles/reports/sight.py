@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from campaign.colours import COLOURS
-from campaign.words import listed, troop_noun, troops
+from campaign.words import listed, troop_noun, troops, within
 from rules.forces import Army, Character, Side, Unit
 from rules.values import ROUND_NUMBERS, SIDES, Pair, SideIndex
 
@@ -122,7 +122,9 @@ class Sight:
             return troops(count, type_name)
         return f"{roughly(count)} {troop_noun(estimate(count), type_name)}"
 
+    @property
+    def matchup(self) -> str:
+        return f"{self.names[0]} against {self.name_within(1)}"
+
     def name_within(self, side: SideIndex) -> str:
-        """The side's name in the middle of a sentence."""
-        name = self.names[side]
-        return name[0].lower() + name[1:] if name.startswith("The ") else name
+        return within(self.names[side])

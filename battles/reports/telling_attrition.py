@@ -3,7 +3,7 @@
 from battles.reports.hands import hand
 from battles.reports.parts import Entry
 from battles.reports.sight import Sight
-from campaign.words import counted
+from campaign.words import counted, within
 from rules.attrition.events import (
     AttritionRolled,
     CaptureAnswered,
@@ -57,7 +57,7 @@ def tell(event: Event, before: Grind, after: Grind, sight: Sight, told: Entry) -
             return MEETINGS[result]
         case PartyMoved(zone):
             verb = "moved to" if before.party_at else "began at"
-            seen = [f"The party {verb} {zone.name} ({zone.state})."]
+            seen = [f"The party {verb} {within(zone.name)} ({zone.state})."]
             seen += [zone.event] * (zone.key not in before.entered)
             return " ".join(filter(None, seen + ["The enemy party was there."] * zone.enemy_party))
         case FieldLaid():

@@ -80,7 +80,8 @@ def _round(event: RoundFought, sight: Sight) -> str:
     return {
         "goes on": f"{lead}, and the battle went on.",
         "morale": f"{lead}, and {sight.name_within(event.lower)} gave way.",
-    }.get(event.band, f"{lead}.")
+        "slaughter": f"{lead}, and {sight.name_within(event.lower)} broke.",
+    }[event.band]
 
 
 def morale_test(state: State, index: int) -> str:

@@ -22,6 +22,13 @@ from campaign.access import Request, campaign_for
 from campaign.models import Campaign
 from campaign.pages import download
 
+_PREVIEWS = {
+    "markdown": html.PLAIN,
+    "html": html.PLAIN,
+    "rich": html.RICH_TEXT,
+    "file": html.ILLUSTRATED,
+}
+
 
 def _options(request: Request) -> tuple[ExportForm, dict[str, Any]]:
     chosen = request.GET.copy()
@@ -43,9 +50,7 @@ def _respond(
             written.whole(), f"{written.content_type}; charset=utf-8", name, written.extension
         )
     # The page's own policy allows no style attributes, so the preview does without them.
-    flavour = {"html": html.PLAIN, "rich": html.RICH_TEXT, "file": html.ILLUSTRATED}.get(
-        options["format"]
-    )
+    flavour = _PREVIEWS.get(options["format"])
     context["preview"] = Markup(html.write(blocks, flavour)) if flavour else ""
     return render(request, "battles/export.html", context | {"form": form, "export": written})
 

@@ -38,22 +38,19 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.config(conn_max_age=None, conn_health_checks=True)}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": str(DATA / "marchwarden.sqlite3"),
-            "CONN_MAX_AGE": None,
-            # Writers queue instead of failing, and readers never wait for them.
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL",
-            },
-        }
+_DATABASE = dj_database_url.config(conn_health_checks=True) or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": str(DATA / "marchwarden.sqlite3"),
+}
+_DATABASE["CONN_MAX_AGE"] = None
+if _DATABASE["ENGINE"].endswith("sqlite3"):
+    # Writers queue instead of failing, and readers never wait for them.
+    _DATABASE["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL",
     }
+DATABASES = {"default": _DATABASE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
     "default": {

@@ -1,0 +1,110 @@
+"""Players' links, and following a battle."""
+
+import re
+
+import pytest
+from django.urls import reverse
+
+from battles import play
+from tests import table
+from tests.table import submit, text_of
+
+
+@pytest.fixture
+def link(sample):
+    return sample.links.get(domain=None)
+
+
+@pytest.fixture
+def battle(sample):
+    return table.titled(sample, "North Road")
+
+
+def page_of(link, battle):
+    return reverse("player_battle", args=[link.token, battle.slug])
+
+
+def poll_of(response):
+    found = re.search(r'hx-get="([^"]+)"', response.text)
+    return found and found[1]
+
+
+def test_an_unchanged_poll_costs_one_query(client, link, battle, django_assert_num_queries):
+    poll = poll_of(client.get(page_of(link, battle)))
+    with django_assert_num_queries(1):
+        response = client.get(poll)
+    assert (response.status_code, response["HX-Reswap"], response.content) == (200, "none", b"")
+
+
+def test_a_poll_brings_steps_undos_and_edited_words(owner, link, battle):
+    poll = poll_of(owner.get(page_of(link, battle)))
+    table.fight(battle, 10, 11)
+    response = owner.get(poll)
+    assert "Round 2" in response.text
+    play.undo(battle, battle.revision)
+    response = owner.get(poll_of(response))
+    assert "Round 1" in response.text
+    assert "Round 2" not in response.text
+
+    submit(owner, battle.url("words"), {"closing": "So it ended."})
+    assert "So it ended." in owner.get(poll_of(response)).text
+    assert table.titled(link.campaign, "North Road").revision == battle.revision
+
+
+def test_polling_stops_once_the_losses_are_posted(client, link, battle):
+    table.resolve(battle)
+    poll = poll_of(client.get(page_of(link, battle)))
+    table.post_losses(battle)
+    response = client.get(poll)
+    assert "The result" in response.text
+    assert poll_of(response) is None
+
+
+@pytest.mark.parametrize("action", ["replace", "revoke"])
+def test_an_old_link_stops_working(owner, link, battle, action):
+    poll = poll_of(owner.get(page_of(link, battle)))
+    owner.post(reverse("change_link", args=[link.campaign_id, link.pk]), {action: ""})
+    assert owner.get(page_of(link, battle)).status_code == 404
+    assert owner.get(poll).status_code == 286
+    assert link.campaign.links.filter(domain=None).exists() == (action == "replace")
+
+
+def test_a_battle_is_hidden_until_shared_and_only_to_its_own_campaign(owner, link, campaign):
+    battle = table.begin(link.campaign, "5 levy", "5 levy")
+    assert owner.get(page_of(link, battle)).status_code == 404
+    submit(owner, battle.url("share_battle"), {"shared": "on"})
+    assert owner.get(page_of(link, battle)).status_code == 200
+    assert owner.get(page_of(campaign.links.create(), battle)).status_code == 404
+
+
+def test_only_a_domains_link_has_its_armies(client, sample, link):
+    own = sample.links.exclude(domain=None).get()
+    text = text_of(client.get(reverse("player_domain", args=[own.token])))
+    assert "34 medium infantry" in text
+    assert "garrison" not in text
+    assert client.get(reverse("player_domain", args=[link.token])).status_code == 404
+
+
+def test_the_share_page_gives_an_address_that_phones_can_reach(owner, link, settings):
+    address = reverse("share", args=[link.campaign_id])
+    assert "marchwarden --lan" in owner.get(address, HTTP_HOST="localhost:8000").text
+    settings.LAN_HOSTS = ["192.168.1.20"]
+    text = owner.get(address, HTTP_HOST="localhost:8000").text
+    assert f"http://192.168.1.20:8000/p/{link.token}/" in text
+    assert "marchwarden --lan" not in text
+
+
+def test_the_link_preview_is_a_card_that_needs_no_login(client, link, battle):
+    card = re.search(r'og:image" content="(http[^"]+)', client.get(page_of(link, battle)).text)[1]
+    png = client.get(card).content
+    assert (png[1:4], int.from_bytes(png[16:20]), int.from_bytes(png[20:24])) == (b"PNG", 1200, 630)
+
+
+def test_the_odds_are_told_only_if_revealed(owner, campaign):
+    battle = table.begin(campaign, "10 levy", "60 levy")
+    table.fight(battle, 20, 3)
+    page = page_of(campaign.links.create(), battle)
+    submit(owner, battle.url("share_battle"), {"shared": "on"})
+    assert "chance" not in text_of(owner.get(page))
+    submit(owner, battle.url("share_battle"), {"odds": "on"})
+    assert "the attackers had about one chance in 10." in text_of(owner.get(page))

@@ -1,0 +1,222 @@
+"""Nothing secret reaches a player's page, fragment, export, picture or feed."""
+
+import re
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from django.urls import reverse
+
+from battles import play
+from battles.exports.png import card_svg
+from battles.forms.aftermath import AftermathForm
+from battles.forms.exports import FORMATS
+from battles.models import Battle
+from battles.record import Record
+from battles.reports.build import as_seen_by, report
+from battles.reports.sight import estimate, roughly
+from campaign import changes
+from campaign.models import Army, Campaign, Character, Domain, Holding, UnitType
+from rules.attrition.events import FieldLaid
+from rules.state import Decided, Noted
+from rules.zones import Zone
+from tests import factories, table
+from tests.table import submit, text_of
+
+SECRET = "Nightjar"
+
+
+def all_that_players_get(owner, campaign):
+    """By address: everything that a link leads to, and every export that is safe for players."""
+    got, player = {}, Client()
+    waiting = [link.get_absolute_url() for link in campaign.links.all()]
+    while waiting:
+        address = waiting.pop()
+        if address not in got:
+            got[address] = player.get(address).text
+            waiting += re.findall(r'(?:href|hx-get)="(/p/[^"?]+)', got[address])
+    shared = list(Battle.objects.filter(campaign=campaign).for_players())
+    exports = [reverse("export_chronicle", args=[campaign.pk])]
+    for address in exports + [battle.url("export_battle") for battle in shared]:
+        for name in FORMATS:
+            got[f"{address}{name}"] = owner.get(f"{address}?format={name}&download").text
+    got["feed"] = owner.get(reverse("download_feed", args=[campaign.pk])).text
+    for link in campaign.links.all():
+        for record, audience in as_seen_by(shared, link.domain):
+            told = report(record, audience)
+            got[f"{link}{told.slug}"] = card_svg(told) + "".join(p.svg for p in told.pictures)
+    return got
+
+
+def linked(campaign):
+    home = factories.Domain(campaign=campaign, name="Home", players=True)
+    campaign.links.create()
+    campaign.links.create(domain=home)
+    return home
+
+
+def plant(campaign):
+    home, noted = linked(campaign), {"note": SECRET}
+    hidden = {"name": SECRET, "description": SECRET, "hidden": True}
+    campaign.sessions.create(number=1, **noted)
+    cabal = factories.Domain(campaign=campaign, **hidden)
+    lair = Holding.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=1)
+    ours = factories.army_of(campaign, {"Levy": 200}, domain=home, holding=lair, commander=SECRET)
+    theirs = factories.army_of(campaign, {"Levy": 200}, **noted)
+    Domain.objects.update(**noted)
+    secret_ally = factories.Army(campaign=campaign, domain=home, **hidden)
+    secret_foe = factories.Army(campaign=campaign, domain=cabal, name=f"{SECRET} host")
+    UnitType.objects.create(campaign=campaign, name=SECRET, value=5, worth=2)
+    for army in (ours, theirs, secret_ally, secret_foe):
+        own_secret = army in (ours, theirs)
+        unit = factories.unit_of(army, 9, SECRET, name=SECRET, hidden=own_secret)
+        changes.change(unit, "recruit", 1, reason=SECRET)
+        factories.Character(army=army, **hidden | {"hidden": own_secret})
+    factories.Character(army=ours, player=True, description="Known to all.", **noted)
+    changes.change(ours.units.earliest("pk"), "recruit", 1, reason=SECRET)
+
+    sides = [ours, secret_ally], [theirs, secret_foe]
+    for typed in ({"casualties": "detachment"}, {"b_multipliers": f"{SECRET} 1.1"}, {}):
+        system = "12d20" if typed else "attrition"
+        battle = table.begin(campaign, *sides, system=system, b_bonuses=f"{SECRET} 5", **typed)
+        table.rule(battle, Noted(), note=f"{SECRET}, undone", private=False)
+        play.undo(battle, battle.revision)
+        table.rule(battle, Noted(), note=SECRET)
+        if system == "attrition":
+            zones = Zone("a", "Camp", ("b",)), Zone("b", SECRET, event=SECRET, enemy_party=True)
+            table.rule(battle, FieldLaid(zones))
+            table.answer(battle, {"encounter": 1})
+            table.turn(battle, 5, 5, 5, 5)
+        else:
+            table.fight(battle, 10, 11)
+        table.rule(battle, Decided(0, "retreat"), note=SECRET)
+        if battle.status == "open":
+            table.resolve(battle)
+        battle.touch(shared=True, **noted)
+    table.post_losses(battle)
+    table.begin(campaign, ours, theirs, title=f"{SECRET}, unshared")
+    table.begin(campaign, ours, theirs, title=SECRET, mode="rehearsal").touch(shared=True)
+    table.begin(campaign, ours, theirs, title=SECRET).touch(shared=True, archived=True)
+
+
+def test_a_marker_in_every_secret_field_reaches_nobody(owner, campaign):
+    plant(campaign)
+    got = all_that_players_get(owner, campaign)
+    assert len(got) > 40
+    assert [address for address, text in got.items() if SECRET.lower() in text.lower()] == []
+    referees = owner.get(reverse("export_chronicle", args=[campaign.pk]) + "?referee=on&download")
+    assert SECRET in referees.text
+    assert "Referee’s copy" in referees.text
+
+
+def test_the_sample_keeps_its_secret_and_no_export_holds_a_token(owner, sample):
+    got, tokens = all_that_players_get(owner, sample), [link.token for link in sample.links.all()]
+    for address, text in got.items():
+        assert SECRET not in text, address
+        if not address.startswith("/p/") or address.endswith(".xml"):
+            assert not any(token in text for token in tokens), address
+    assert SECRET in owner.get(table.titled(sample, "Raid").url("report")).text
+
+
+def players_output(owner, referee, foot, horse, plan, lurkers):
+    campaign = factories.campaign_of(referee)
+    ours = factories.army_of(campaign, {"Levy": 260}, name="Ours", domain=linked(campaign))
+    foes = factories.Domain(campaign=campaign, name="Foes")
+    theirs = factories.army_of(
+        campaign, {"Levy": foot, "Light cavalry": horse}, name="Theirs", domain=foes
+    )
+    factories.Character(army=ours, name="Hero", player=True)
+    factories.Character(army=theirs, name="Villain", dodge=foot % 3 + 5)
+    for _ in range(lurkers):
+        factories.unit_of(theirs, 1, "Levy", hidden=True)
+
+    melee = table.begin(campaign, ours, theirs, b_plan=plan, b_morale=foot % 3 + 6, slug="a" * 10)
+    grind = table.begin(campaign, ours, theirs, system="attrition", slug="b" * 10)
+    for _ in range(lurkers):
+        table.rule(melee, Noted(), note="Unseen")
+    table.fight(melee, 15, 11)
+    table.answer(melee, {"morale": 5})
+    state = table.answer(melee, {"casualties-0": 4, "casualties-1": 11}).state
+    table.answer(melee, {state.sides[1].characters[0].key: 12})
+    for dice in [(1, 1, 100, 1)] * 3 + [(100, 1, 1, 1)] * 8:
+        table.answer(grind, {"encounter": 5})
+        table.turn(grind, *dice)
+    table.rule(grind, Decided(0, "retreat"))
+    for battle in (melee, grind):
+        table.post_losses(battle, {"shortfall": AftermathForm(None, Record(battle)).shortfall})
+        battle.touch(shared=True)
+
+    cache.clear()
+    text = "\n".join(all_that_players_get(owner, campaign).values())
+    for link in campaign.links.all():
+        text = text.replace(link.token, "token")
+    Campaign.objects.filter(pk=campaign.pk).delete()
+    return re.sub(r"<(updated|id)>[^<]*", "", text)
+
+
+def test_the_enemys_exact_numbers_make_no_difference_to_what_players_get(owner, referee):
+    first = players_output(owner, referee, foot=205, horse=5, plan="1", lurkers=0)
+    second = players_output(owner, referee, foot=198, horse=6, plan="1.05", lurkers=2)
+    assert "about two hundred levy" in first
+    assert first.splitlines() == second.splitlines()
+    assert first != players_output(owner, referee, foot=205, horse=3, plan="1", lurkers=0)
+
+
+@pytest.mark.parametrize(
+    ("count", "nearest", "words"),
+    [
+        (1, 1, "perhaps one"),
+        (3, 2, "about two"),
+        (34, 20, "about twenty"),
+        (37, 50, "about fifty"),
+        (760, 1000, "about a thousand"),
+        (1_000_000, 1_000_000, "about a million"),
+    ],
+)
+def test_estimates(count, nearest, words):
+    assert (estimate(count), roughly(count)) == (nearest, words)
+
+
+@pytest.fixture
+def rivals(campaign):
+    """Two players' domains at war, each with a link, and the campaign's link."""
+    armies = [factories.army_of(campaign, {"Levy": heads}) for heads in (137, 171)]
+    Domain.objects.update(players=True)
+    battle = table.begin(campaign, *armies)
+    battle.touch(shared=True)
+    links = [campaign.links.create(domain=d) for d in (armies[0].domain, armies[1].domain, None)]
+    return battle, links
+
+
+def figures_seen(battle, links):
+    pages = (Client().get(reverse("player_battle", args=[x.token, battle.slug])) for x in links)
+    return [re.findall(r"(137|171) levy", text_of(page)) for page in pages]
+
+
+def test_when_players_fight_each_other_each_sees_only_their_own(rivals):
+    assert figures_seen(*rivals) == [["137"], ["171"], []]
+
+
+def test_the_referee_can_reveal_one_battle(owner, rivals):
+    submit(owner, rivals[0].url("share_battle"), {"revealed": "on"})
+    assert figures_seen(*rivals) == [["137", "171"]] * 3
+
+
+def test_the_referee_sees_a_page_as_a_link_does(owner, rivals):
+    battle, links = rivals
+    for link in links:
+        theirs = Client().get(reverse("player_battle", args=[link.token, battle.slug]))
+        pages = theirs, owner.get(battle.url("view_as", link.pk))
+        assert len({re.search("<article.*</article>", p.text, re.DOTALL)[0] for p in pages}) == 1
+
+
+def test_hiding_something_later_hides_it_in_the_battles_it_fought(owner, sample):
+    for kind, part in (
+        ("armies", Army.objects.get(name__contains="raiders")),
+        ("characters", Character.objects.get(name__contains="Aldith")),
+    ):
+        submit(owner, reverse("edit", args=[sample.pk, kind, part.pk]), {"hidden": "on"})
+    battle, link = table.titled(sample, "North Road"), sample.links.first()
+    text = Client().get(reverse("player_battle", args=[link.token, battle.slug])).text
+    assert "northern raiders" not in text
+    assert "Aldith" not in text

@@ -1,0 +1,154 @@
+"""The battle page: steps, undo and rulings."""
+
+import pytest
+
+from battles.record import Record
+from rules import battle as rules
+from tests import factories, table
+from tests.table import HTMX, submit, text_of
+
+
+@pytest.fixture
+def battle(campaign):
+    more = {"b_fort": "on", "a_characters": "Wulfwaru 7, Osric 9", "a_players": "on"}
+    return table.begin(campaign, "34 footmen, 12 archers", "37 footmen, 15 heavy infantry", **more)
+
+
+@pytest.fixture
+def grind(campaign):
+    more = {"system": "attrition", "a_players": "on", "layout": "siege"}
+    return table.begin(campaign, "200 levy", "200 levy", **more)
+
+
+def step(client, battle, name="answer", **typed):
+    battle.refresh_from_db()
+    data = {"revision": battle.revision} | {k.replace("_", "-"): v for k, v in typed.items()}
+    return text_of(client.post(battle.url(name), data, headers=HTMX))
+
+
+def ruling(client, battle, kind, typed, side=0):
+    response = submit(client, f"{battle.url('ruling', kind)}?side={side}", typed)
+    battle.refresh_from_db()
+    assert response.status_code == 302, text_of(response)
+    return Record(battle).state
+
+
+def test_one_side_is_typed_and_the_other_rolled(owner, battle):
+    assert "(3d20kh1)-(6d20kh1)" in text_of(owner.get(battle.get_absolute_url()))
+    text = step(owner, battle, d20_0="18 9 2")
+    assert "The attackers typed" in text
+    assert "The defenders rolled" in text
+    assert [len(roll.faces) for roll in Record(battle).state.last.rolls] == [3, 6]
+
+
+def test_an_impossible_roll_keeps_what_was_typed_and_changes_nothing(owner, battle):
+    response = owner.post(battle.url("answer"), {"revision": 0, "d20-0": "21", "d20-1": "7"})
+    assert "from 1 to 20, so it cannot be 21" in text_of(response)
+    assert 'value="21"' in response.text
+    assert 'value="7"' in response.text
+    battle.refresh_from_db()
+    assert (battle.revision, battle.steps.count()) == (0, 1)
+
+
+def test_an_old_form_plays_nothing_even_after_an_undo(owner, battle):
+    old = {"revision": 0, "d20-0": 10, "d20-1": 11}
+    owner.post(battle.url("answer"), old)
+    assert "had moved on" in text_of(owner.post(battle.url("answer"), old, follow=True))
+    assert Record(battle).state.rounds == 1
+    step(owner, battle, "undo")
+    owner.post(battle.url("answer"), old)
+    assert Record(battle).state.rounds == 0
+    assert "nothing to undo" in step(owner, battle, "undo")
+
+
+def test_a_breach_works_the_dice_out_again_with_the_scene_on_top(owner, battle):
+    step(owner, battle, d20_0=19, d20_1=19)
+    step(owner, battle, scene="success")
+    ruling(owner, battle, "change", {"drop-0": "on", "reason": "The gate gives"}, side=1)
+    text = text_of(owner.get(battle.get_absolute_url()))
+    assert "6 × 276 ÷ 342 = 4.84…" in text
+    assert "Round 2: 6 dice against 6" in text
+
+
+def test_reinforcements_arrive_once_and_can_withdraw(owner, battle, campaign):
+    army = factories.army_of(campaign, {"Heavy cavalry": 20})
+    state = ruling(owner, battle, "reinforce", {"a-armies": army.pk, "a-troops": "3 archers"})
+    assert state.values[0] == 276 + 240 + 18
+    again = submit(owner, battle.url("ruling", "reinforce"), {"a-armies": army.pk})
+    assert "Choose an army, or type who arrives" in text_of(again)
+    state = ruling(owner, battle, "withdraw", {"units": state.sides[0].units[2].key})
+    assert state.values[0] == 276 + 18
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "outcome"),
+    [
+        ("retreat", {"side": 0}, (1, "retreat")),
+        ("surrender", {"side": 1}, (0, "surrender")),
+        ("call-off", {}, (None, "called off")),
+        ("outcome", {"side": 0, "ending": "retreat"}, (0, "retreat")),
+    ],
+)
+def test_the_referee_can_end_either_kind_of_battle(owner, battle, grind, kind, typed, outcome):
+    for each in (battle, grind):
+        decided = ruling(owner, each, kind, typed | {"reason": "Night falls"}).outcome
+        assert (decided.victor, decided.ending) == outcome
+        assert "Night falls" in text_of(owner.get(each.get_absolute_url()))
+
+
+def test_one_roll_is_corrected_without_redoing_the_others(owner, battle):
+    table.fight(battle, 10, 15)
+    table.answer(battle, {"morale": "pass"})
+    state = table.answer(battle, {"casualties-0": 10, "casualties-1": 3}).state
+    first, second = (throw.key for throw in rules.ask(state).throws)
+    table.answer(battle, {first: 12, second: 19})
+
+    ruling(owner, battle, "correct", {"roll": second, "dice": "9"})
+    state = ruling(owner, battle, "correct", {"roll": "casualties-0", "dice": "6 10"})
+    assert state.fates == {first: "captured", second: "escaped"}
+    assert [toll.percent for toll in state.tolls] == [16, 3]
+    state = ruling(owner, battle, "percent", {"side": 1, "percent": 50})
+    assert [sum(toll.lost.values()) for toll in state.tolls] == [7, 27]
+
+
+def test_roll_on_stops_at_a_decision(owner, battle):
+    text = step(owner, battle, d20_0=19, d20_1=19, pace="roll-on")
+    assert "the player characters have their scene" in text
+
+
+def test_resolve_says_what_it_decided_and_is_undone_in_one_click(owner, battle):
+    text = step(owner, battle, d20_0=19, d20_1=19, pace="resolve")
+    assert "Resolve decided The scene changed nothing for the attackers." in text
+    assert "Go to the aftermath" in text
+    assert "Round 1: 3 dice" in step(owner, battle, "undo")
+
+
+def test_an_all_or_nothing_battle_never_ends_in_retreat(campaign):
+    for _ in range(10):
+        battle = table.begin(
+            campaign, "90 levy", "80 levy", system="attrition", all_or_nothing="on"
+        )
+        assert table.resolve(battle).state.outcome.ending in ("capture", "destroyed")
+
+
+def test_the_party_keeps_to_passable_neighbours_unless_overruled(owner, grind):
+    assert "Gatehouse is impassable." in step(owner, grind, "move_party", zone="z3")
+    assert "is not next to Siege lines" in step(owner, grind, "move_party", zone="z7")
+    assert "meets the enemy party" in step(owner, grind, "move_party", zone="z7", overrule="on")
+    assert "The attackers won. The defenders retreated." in step(owner, grind, meeting="beaten")
+
+
+def test_zones_are_laid_out_by_hand_and_change_in_play(owner, grind):
+    typed = {"state-3": "clear", "name-8": "Sally port", "neighbours-8": "1, the keep"}
+    state = ruling(owner, grind, "zones", typed)
+    assert state.zones[-1].neighbours == ("z1", "z7")
+    assert "moved to Gatehouse (clear)" in step(owner, grind, "move_party", zone="z3")
+    refused = submit(owner, grind.url("ruling", "zones"), {"neighbours-1": "the moon"})
+    assert "No zone has the number or name “the moon”." in text_of(refused)
+
+
+def test_the_encounter_die_is_the_campaigns_own(owner, campaign):
+    campaign.encounters = "Rain\nMud\nCrows"
+    battle = table.begin(campaign, "90 levy", "80 levy", system="attrition", party=0)
+    assert "A d3 cannot show 4" in step(owner, battle, encounter=4)
+    assert "Crows" in step(owner, battle, encounter=3)

@@ -1,0 +1,46 @@
+from openpyxl import Workbook
+from playwright.sync_api import expect
+
+from tests import factories
+from tests.browser.steps import asked, one_step, open_ruling, press, roll, shown
+
+
+def test_from_a_spreadsheet_through_a_battle_and_a_ransom(desk, server, campaign, tmp_path):
+    book = Workbook()
+    for row in (["Spring muster"], [], ["Name", "Type", "Men"], ["Huscarls", "heavy foot", 40]):
+        book.active.append(row)
+    book.save(tmp_path / "army.xlsx")
+    factories.army_of(campaign, {"Levy": 200}, name="Raiders", domain__name="The North")
+
+    desk.goto(f"{server.url}/c/{campaign.pk}/import/")
+    desk.get_by_label("Or choose a file").set_input_files(tmp_path / "army.xlsx")
+    desk.get_by_label("New army’s name").fill("The host")
+    press(desk, "Preview")
+    shown(desk).to_contain_text("Spring muster")
+    press(desk, "Import 1 unit")
+    press(desk, "To battle")
+    desk.get_by_label("Raiders").last.check()
+    press(desk, "Start the battle")
+    asked(desk).to_contain_text("Round 1")
+    desk.wait_for_load_state()
+    roll(desk, "10", "11")
+    with one_step(desk):
+        open_ruling(desk, "A side surrenders").get_by_label("The host").check()
+        press(desk, "Record it")
+    roll(desk, "5", "1")
+    press(desk, "Go to the aftermath")
+    press(desk, "Post the losses")
+    shown(desk).to_contain_text("The losses are posted.")
+
+    press(desk, "Captives")
+    shown(desk).to_contain_text("Held by The North")
+    press(desk, "Ransom or release 38 heavy infantry")
+    desk.get_by_label("How many").fill("30")
+    desk.get_by_label("Reason").fill("For a cart of salt")
+    press(desk, "Save")
+    expect(desk.get_by_role("link", name="Ransom or release 8 heavy infantry")).to_be_visible()
+
+    for link in ("Armies", "The host", "Huscarls"):
+        press(desk, link)
+    expect(desk.locator("ol.listing > li")).to_contain_text(["For a cart of salt", "−40", "+40"])
+    shown(desk).to_contain_text("30 heavy infantry, in")

@@ -1,0 +1,44 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+
+from campaign import referees
+from campaign.models import Army, Campaign, Character, Domain, Unit
+from tests.routes import every_route
+
+LONG = "Wolfeschlegelsteinhausenbergerdorff’s Own Most Loyal and Very Long-Suffering Company"
+FILES = ("healthz", "link_code", "roster_csv", "picture", "player_picture", "player_feed")
+FILES += ("download_feed", "download_campaign", "player_poll")
+
+
+def faults_of(page):
+    if page.locator("#odds").count():
+        page.locator("#odds > *").first.wait_for(state="attached")
+    page.evaluate("document.querySelectorAll('details:not(.menu)').forEach((d) => (d.open = true))")
+    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    faults = [f"{each['id']}: {each['nodes'][0]['html'][:150]}" for each in found]
+    spill = page.evaluate("document.documentElement.scrollWidth - innerWidth")
+    return faults + [f"{spill} pixels too wide"] * (spill > 0)
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 390)])
+def test_axe_finds_nothing_and_long_names_fit(desk, server, furnished, theme, width):
+    for model in (Campaign, Army, Character, Unit):
+        model.objects.exclude(name="Scouts").update(name=LONG)
+    Domain.objects.exclude(name="Home").update(name=LONG)
+    desk.emulate_media(color_scheme=theme)
+    desk.set_viewport_size({"width": width, "height": 800})
+    found = {}
+    for route in every_route(furnished):
+        if route.method == "get" and route.name not in FILES:
+            desk.goto(server.url + route.address)
+            found[str(route)] = faults_of(desk)
+    assert {page: faults for page, faults in found.items() if faults} == {}
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_before_the_first_account(page, server, theme):
+    page.emulate_media(color_scheme=theme)
+    for address in (reverse("login"), reverse("welcome", args=[referees.welcome_token()])):
+        page.goto(server.url + address)
+        assert faults_of(page) == []

@@ -1,0 +1,100 @@
+"""At each limit and past it, on a server that is killed if it takes too much memory or time."""
+
+import io
+import zipfile
+
+import psutil
+import pytest
+from django.urls import reverse
+from openpyxl import Workbook
+
+from battles.models import Battle
+from campaign import importing
+from campaign.models import Unit, UnitType
+from campaign.reading import Line
+from campaign.strength import companies
+from tests import factories, table
+from tests.servers import Server, Visitor
+
+SPARE_MEMORY, CPU_SECONDS = 600 * 2**20, 30
+
+pytestmark = pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="caps need Linux")
+
+
+@pytest.fixture
+def visitor(session):
+    with Server(MALLOC_ARENA_MAX="1") as server:
+        visitor, process = Visitor(server, session), psutil.Process(server.process.pid)
+        visitor.get("/healthz")
+        process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + SPARE_MEMORY,) * 2)
+        process.rlimit(psutil.RLIMIT_CPU, (CPU_SECONDS,) * 2)
+        yield visitor
+        assert Visitor(server).get("/healthz").status == 200
+
+
+@pytest.mark.parametrize("system", ["12d20", "attrition"])
+def test_500_units_of_a_million_a_side_go_from_set_up_to_the_roster(visitor, campaign, system):
+    armies, levy = [factories.Army(campaign=campaign) for _ in "ab"], UnitType.objects.first()
+    arrivals = [(Line(10**6, "Levy"), levy, army) for army in armies for _ in range(500)]
+    importing.muster(campaign, arrivals, "all", "")
+    address = reverse("set_up", args=[campaign.pk])
+    page = visitor.get(f"{address}?a-armies={armies[0].pk}&b-armies={armies[1].pk}")
+    form = table.form_data(page.text)
+    form["system"], form["scale"], form["casualties"] = system, "1000000", "detachment"
+    assert "Victory" in visitor.post(f"{address}odds/", form).text
+    assert visitor.post(address, form).status == 302
+
+    battle = Battle.objects.get()
+    visitor.post(battle.url("answer"), {"revision": 0, "pace": "resolve"})
+    form = table.form_data(visitor.get(battle.url("aftermath")).text)
+    assert visitor.post(battle.url("aftermath"), form).status == 302
+    lost = sum(int(value) for name, value in form.items() if name.startswith("lost-"))
+    assert sum(unit.heads for unit in companies(campaign=campaign)) == 10**9 - lost < 10**9
+    assert visitor.get(battle.url("report")).status == 200
+
+
+def test_a_roster_has_up_to_5000_rows(visitor, campaign):
+    address = reverse("import", args=[campaign.pk])
+
+    def preview(rows):
+        return visitor.post(address, {"text": "7 archers\n" * rows, "key": "k" * 20}).text
+
+    assert "more than 5,000 units" in preview(5001)
+    assert (
+        visitor.post(address, table.form_data(preview(5000)).dict() | {"confirm": ""}).status == 302
+    )
+    assert Unit.objects.count() == 5000
+
+
+def test_a_small_workbook_with_one_cell_far_out(visitor, campaign):
+    book, saved = Workbook(), io.BytesIO()
+    for row in (["Type", "Count"], ["Archers", 12]):
+        book.active.append(row)
+    book.active["XFD1048576"] = "stray"
+    book.save(saved)
+    page = visitor.upload(reverse("import", args=[campaign.pk]), "army.xlsx", saved.getvalue())
+    assert page.status == 200
+    assert "Import 1 unit" in page.text or 'class="wrong"' in page.text
+
+
+def test_a_workbook_that_unpacks_to_a_gigabyte(visitor, campaign):
+    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as book:
+        book.writestr("xl/workbook.xml", "<workbook/>")
+        with book.open("xl/sharedStrings.xml", "w") as part:
+            for _ in range(1024):
+                part.write(b" " * 2**20)
+    page = visitor.upload(reverse("import", args=[campaign.pk]), "army.xlsx", saved.getvalue())
+    assert 'class="wrong"' in page.text
+
+
+@pytest.mark.parametrize(
+    ("tail", "times", "message"), [(b"[", 10**7, "damaged"), (b" ", 51 * 2**20, "at most 50 MB")]
+)
+def test_a_deeply_nested_or_huge_backup(visitor, tail, times, message):
+    file = b'{"format": "marchwarden campaign", "version": 1, "battles": ' + tail * times
+    assert message in visitor.upload("/restore/", "campaign.json", file).text
+
+
+def test_an_endless_attrition_battle_asks_for_a_scale(visitor, campaign):
+    data = table.setup_data(campaign, "1000000 levy", "1000000 levy", system="attrition")
+    assert "larger scale" in visitor.post(reverse("set_up", args=[campaign.pk]), data).text

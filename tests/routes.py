@@ -1,0 +1,151 @@
+"""Every address of the product, with who may use it. Tests and benchmarks walk this list."""
+
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from battles.forms.exports import FORMATS
+from battles.models import Battle
+from battles.views.rulings import FORMS as RULINGS
+from campaign import models, referees
+from campaign.forms.changes import UNIT_CHANGES
+from campaign.forms.roster import FORMS
+from rules.state import Decided
+from tests import factories, table
+
+
+class Route(NamedTuple):
+    name: str
+    address: str
+    who: str = "referees"  # of this campaign; or "any referee", "anyone", "nobody"
+    method: str = "get"
+    variant: str = ""
+
+    def __str__(self):
+        return f"{self.name} {self.variant}".strip()
+
+
+def furnish(campaign):
+    """Add a battle at each stage, captives, links, a co-referee and an invitation."""
+    home = factories.Domain(campaign=campaign, name="Home", players=True, description="Ours.")
+    ours = factories.army_of(
+        campaign, {"Medium infantry": 120, "Archers": 40, "Heavy cavalry": 4}, domain=home
+    )
+    theirs = factories.army_of(campaign, {"Levy": 150, "Heavy infantry": 50})
+    factories.unit_of(ours, 10, "Archers", name="Scouts")
+    fort = models.Holding.objects.create(
+        campaign=campaign, name="The Mote", domain=theirs.domain, defence=2
+    )
+    factories.Character(army=ours, player=True)
+    factories.Character(army=theirs, status="captive", captor=home)
+    factories.Character(army=theirs)
+
+    finished = table.begin(campaign, ours, "9 levy", title="[finished]", a_troops="3 archers")
+    table.fight(finished, 19, 19)
+    table.answer(finished, {"scene": "success"}, note="Over the wall.")
+    table.fight(finished, 19, 18)
+    table.rule(finished, Decided(0, "surrender"))
+    table.answer(finished, {"casualties-0": 3, "casualties-1": 3})
+    table.post_losses(finished)
+    decided = table.begin(campaign, ours, theirs, title="[decided]", holding=fort.pk)
+    table.fight(decided, 18, 14)
+    table.resolve(decided)
+    table.fight(table.begin(campaign, ours, theirs, title="[open]", b_fort="on"), 10, 11)
+    grind = table.begin(campaign, ours, theirs, title="[grind]", system="attrition", layout="siege")
+    table.answer(grind, {"encounter": 1})
+    table.turn(grind, 50, 5, 50, 5)
+    Battle.objects.filter(campaign=campaign, title__startswith="[").touch(shared=True)
+
+    for domain in (None, home):
+        campaign.links.get_or_create(domain=domain)
+    campaign.memberships.create(referee=factories.Referee())
+    referees.invite(campaign)
+    return campaign
+
+
+def every_route(campaign):
+    return [*_site(campaign), *_rosters(campaign), *_battles(campaign), *for_players(campaign)]
+
+
+def _route(name, *args, query="", **details):
+    return Route(name, reverse(name, args=args) + query, **details)
+
+
+def _latest(model, campaign, **filters):
+    return model.objects.filter(campaign=campaign, **filters).latest("pk").pk
+
+
+def _site(campaign):
+    yield from (_route(name, who="anyone") for name in ("login", "rules", "odds", "healthz"))
+    yield from (_route(name, who="any referee") for name in ("campaigns", "password", "restore"))
+    yield _route("join", campaign.invitations.latest("pk").token, who="anyone")
+    yield _route("welcome", "0" * 32, who="nobody")
+    yield _route("logout", who="any referee", method="post")
+    c = campaign.pk
+    for name in ("home", "settings", "edit_campaign", "house_rules", "delete_campaign", "share"):
+        yield _route(name, c)
+    yield _route("invite", c, method="post")
+    yield _route("uninvite", c, _latest(models.Invitation, c), method="post")
+    yield _route("remove_referee", c, _latest(models.Membership, c), method="post")
+    yield _route("link_code", c, _latest(models.PlayerLink, c))
+    yield _route("change_link", c, _latest(models.PlayerLink, c), method="post")
+    yield from (_route(n, c) for n in ("export_chronicle", "download_feed", "download_campaign"))
+
+
+def _rosters(campaign):
+    c = campaign.pk
+    for name in ("armies", "domains", "characters", "types", "sessions", "history", "captives"):
+        yield _route(name, c)
+    yield from (_route(name, c) for name in ("import", "roster_csv", "muster"))
+    for kind, form in FORMS.items():
+        pk = _latest(form._meta.model, c)
+        yield _route("add", c, kind, variant=kind)
+        yield _route("edit", c, kind, pk, variant=kind)
+        if kind != "sessions":
+            yield _route("archive", c, kind, pk, method="post", variant=kind)
+    unit = models.Unit.objects.get(campaign=c, name="Scouts")
+    yield from (_route("change_unit", c, unit.pk, kind, variant=kind) for kind in UNIT_CHANGES)
+    yield _route("unit_history", c, unit.pk)
+    for name, pk in (("army", unit.army_id), ("domain", unit.army.domain_id)):
+        yield from (_route(name, c, pk), _route(f"{name}_history", c, pk))
+    yield _route("take_back_posting", c, _latest(models.Posting, c, battle=""))
+    yield _route("free_captives", c, _latest(models.Captives, c))
+    yield _route("free_character", c, _latest(models.Character, c, status="captive"))
+
+
+def _battles(campaign):
+    c, stages = campaign.pk, ("open", "grind", "decided", "finished")
+    battles = {stage: table.titled(campaign, f"[{stage}]") for stage in stages}
+
+    def of(stage, name, *args, variant="", **details):
+        return _route(name, c, battles[stage].slug, *args, variant=variant or stage, **details)
+
+    yield from (_route(name, c) for name in ("battles", "set_up"))
+    yield from (_route(name, c, method="post") for name in ("preview", "odds_at_setup"))
+    for stage in stages:
+        yield from (of(stage, name) for name in ("battle", "report", "rematch", "odds_now"))
+    for name in ("answer", "undo", "move_party", "preview_reinforcements", "archive_battle"):
+        yield of("grind", name, method="post")
+    for kind in RULINGS:
+        stage = {"zones": "grind", "meeting": "grind", "correct": "decided"}.get(kind, "open")
+        yield of(stage, "ruling", kind, variant=kind)
+    yield of("grind", "ruling", "change", variant="bonuses")
+    yield of("decided", "aftermath")
+    yield of("finished", "take_back", method="post")
+    yield of("finished", "survivors", 0)
+    yield from (of("finished", name) for name in ("words", "share_battle"))
+    yield of("finished", "step_note", battles["finished"].steps.latest("pk").pk)
+    yield of("grind", "view_as", _latest(models.PlayerLink, c))
+    yield from (of("finished", "export_battle", query=f"?format={f}", variant=f) for f in FORMATS)
+    yield from (of("grind", "picture", n, variant=n) for n in ("card", "manpower", "battlefield"))
+
+
+def for_players(campaign):
+    token = campaign.links.get(domain__name="Home").token
+    for name in ("chronicle", "world", "domain", "feed"):
+        yield _route(f"player_{name}", token, who="anyone")
+    for stage in ("open", "grind", "finished"):
+        slug = table.titled(campaign, f"[{stage}]").slug
+        yield _route("player_battle", token, slug, who="anyone", variant=stage)
+    yield _route("player_poll", token, slug, who="anyone")
+    yield _route("player_picture", token, slug, "card", who="anyone")
