@@ -43,7 +43,7 @@ class Muster:
         Participant.objects.bulk_create(self.links)
 
 
-def roster_ids(battle: Battle, kind: str) -> dict[str, int]:
+def roster_ids(battle: Battle, *kinds: str) -> dict[str, int]:
     """Battle keys to roster ids, for units, armies, domains or characters."""
-    links = Participant.objects.filter(battle=battle.pk, **{f"{kind}__isnull": False})
-    return dict(links.values_list("key", kind))
+    links = Participant.objects.filter(battle=battle.pk).values_list("key", *kinds)
+    return {key: pk for key, *ids in links for pk in ids if pk}

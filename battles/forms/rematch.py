@@ -23,11 +23,7 @@ from rules.zones import LAYOUTS
 
 def as_form_data(battle: Battle) -> QueryDict:
     setup, data = read_setup(battle.setup), blank(battle.campaign)
-    ids = {
-        k: pk
-        for kind in ("army", "unit", "character")
-        for k, pk in roster_ids(battle, kind).items()
-    }
+    ids = roster_ids(battle, "army", "unit", "character")
     available = Available(battle.campaign, (str(ids[a.key]) for s in setup.sides for a in s.armies))
     typed: dict[str, object] = {name: getattr(setup.house, name) for name in house_rules.NAMES}
     typed |= {

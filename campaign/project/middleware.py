@@ -24,6 +24,12 @@ def keep_private(respond: View) -> View:
 
 
 class LoginRequired(LoginRequiredMiddleware):
+    def process_view(self, request: Any, view_func: Any, *details: Any) -> Any:
+        # Django looks the user up first, which would cost each poll two more queries.
+        if getattr(view_func, "login_required", True):
+            return super().process_view(request, view_func, *details)
+        return None
+
     def handle_no_permission(self, request: Any, view_func: Any) -> Any:
         if not request.htmx:
             return super().handle_no_permission(request, view_func)

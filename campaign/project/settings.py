@@ -38,10 +38,12 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-_DATABASE = dj_database_url.config(conn_health_checks=True) or {
+_DATABASE: dj_database_url.DBConfig = {
     "ENGINE": "django.db.backends.sqlite3",
     "NAME": str(DATA / "marchwarden.sqlite3"),
 }
+if os.environ.get("DATABASE_URL"):
+    _DATABASE = dj_database_url.config(conn_health_checks=True)
 _DATABASE["CONN_MAX_AGE"] = None
 if _DATABASE["ENGINE"].endswith("sqlite3"):
     # Writers queue instead of failing, and readers never wait for them.

@@ -29,10 +29,10 @@ def poll_of(response):
     return found and found[1]
 
 
-def test_an_unchanged_poll_costs_one_query(client, link, battle, django_assert_num_queries):
-    poll = poll_of(client.get(page_of(link, battle)))
+def test_an_unchanged_poll_costs_one_query(owner, link, battle, django_assert_num_queries):
+    poll = poll_of(owner.get(page_of(link, battle)))
     with django_assert_num_queries(1):
-        response = client.get(poll)
+        response = owner.get(poll)
     assert (response.status_code, response["HX-Reswap"], response.content) == (200, "none", b"")
 
 

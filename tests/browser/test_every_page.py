@@ -42,3 +42,8 @@ def test_axe_finds_nothing_before_the_first_account(page, server, theme):
     for address in (reverse("login"), reverse("welcome", args=[referees.welcome_token()])):
         page.goto(server.url + address)
         assert faults_of(page) == []
+
+
+def test_the_check_sees_faults(page):
+    page.set_content('<img src="x" width="5000">')
+    assert {"image-alt", "pixels"} <= set(" ".join(faults_of(page)).replace(":", "").split())

@@ -37,6 +37,6 @@ def test_copy_needs_no_clipboard_api_and_rich_text_pastes_as_such(desk, server, 
     desk.goto(server.url + table.titled(sample, "Raid").url("export_battle"))
     desk.get_by_label("Rich text").check()
     desk.locator("[data-rich]").click()
-    desk.evaluate("document.querySelector('h1').contentEditable = true")
-    desk.locator("h1").first.press("ControlOrMeta+v")
+    desk.goto("data:text/html,<div contenteditable></div>")
+    desk.locator("div").press("ControlOrMeta+v")
     expect(desk.locator("[contenteditable] strong", has_text="Hrafn")).to_be_visible()

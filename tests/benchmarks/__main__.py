@@ -1,0 +1,33 @@
+"""python -m tests.benchmarks [WORDS]: everything, or only the jobs named with those words."""
+
+import os
+import sys
+from random import Random
+
+import django
+from django.conf import settings
+from django.test.utils import setup_databases, teardown_databases
+
+
+def main(wanted=""):
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    django.setup()
+    settings.ROOT_URLCONF = "tests.benchmarks.urls"
+    from battles import play
+    from tests.benchmarks import load, odds, pages
+
+    play.CHANCE = Random(11)
+    databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+    try:
+        *_, usual = pages.measure(1, wanted)
+        referee, campaign, large = pages.measure(10, wanted)
+        pages.report(usual, large)
+        if not wanted:
+            odds.report()
+            load.report(referee, campaign)
+    finally:
+        teardown_databases(databases, verbosity=0)
+
+
+main(*sys.argv[1:])

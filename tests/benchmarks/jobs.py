@@ -1,0 +1,156 @@
+"""What is timed: every page, and each htmx step, import, export and backup."""
+
+import io
+import re
+from functools import partial
+from urllib.parse import urlencode
+
+from django.test import Client
+from django.urls import reverse
+
+from battles import aftermath, play
+from battles.backup.write import write
+from battles.models import Battle
+from campaign import ledger
+from campaign.models import Army, Campaign, Unit
+from campaign.models.campaigns import new_token
+from tests import table
+from tests.benchmarks.timing import Job
+from tests.routes import every_route
+from tests.table import HTMX
+
+# The most times the bare view, in the usual campaign and in the one ten times its size.
+GOALS = {"table": (14, 20), "page": (30, 60), "poll": (1, 1), "large odds": (60, 60)}
+AT_THE_TABLE = ("home", "army", "battle", "player_battle")
+WHOLE = ("export_chronicle", "download_campaign")
+PICTURES = ("picture", "player_picture")
+
+
+def jobs(build, campaign):
+    def post(address, data, headers=None):
+        body = data.urlencode() if hasattr(data, "urlencode") else urlencode(data)
+        return build.post(address, body, "application/x-www-form-urlencoded", headers=headers)
+
+    yield from _pages(build, campaign)
+    yield from _at_the_table(build, post, campaign)
+    yield from _odds(build, post, campaign)
+    yield from _in_and_out(build, post, campaign)
+
+
+def _pages(build, campaign):
+    for route in every_route(campaign):
+        if route.method == "get" and route.who != "nobody" and route.name != "player_poll":
+            goal = "table" if route.name in AT_THE_TABLE else "page"
+            goal = "whole" if route.name in WHOLE else "" if route.name in PICTURES else goal
+            yield Job(str(route), goal, partial(build.get, route.address))
+    army = Army.objects.filter(campaign=campaign).earliest("pk")
+    link = campaign.links.get_or_create(domain=army.domain)[0].get_absolute_url()
+    battle = Battle.objects.filter(campaign=campaign, system="attrition").earliest("pk")
+    for name, goal, address in (
+        ("army, a veteran", "table", army.get_absolute_url()),
+        ("army_history, a veteran", "page", army.get_absolute_url() + "history/"),
+        ("domain, a veteran", "page", army.domain.get_absolute_url()),
+        ("player_domain, a veteran", "page", f"{link}domain/"),
+        ("player_battle, a whole Attrition", "table", f"{link}battles/{battle.slug}/"),
+    ):
+        yield Job(name, goal, partial(build.get, address))
+
+
+def _at_the_table(build, post, campaign):
+    first, second = Army.objects.filter(campaign=campaign).order_by("pk")[:2]
+    data = table.setup_data(campaign, first, second, a_troops="34 medium infantry and 12 archers")
+    yield Job(
+        "set-up preview", "table", partial(post, reverse("preview", args=[campaign.pk]), data, HTMX)
+    )
+
+    def step(battle, name, **typed):
+        battle.refresh_from_db()
+        return post(battle.url(name), {"revision": battle.revision, **typed}, HTMX)
+
+    def undo(battle):
+        battle.refresh_from_db()
+        play.undo(battle, battle.revision)
+
+    melee = table.begin(campaign, first, second)
+    long = table.begin(
+        campaign, "6000 levy", "6000 levy", system="attrition", party=0, layout="siege"
+    )
+    for _ in range(120):
+        table.answer(long, {"encounter": 5})
+        table.turn(long, 50, 10, 50, 10)
+    for name, battle, action, typed in (
+        ("step, 12d20", melee, "answer", {}),
+        ("step, turn 121 of Attrition", long, "answer", {}),
+        ("step, moving the party", table.titled(campaign, "[grind]"), "move_party", {"zone": "z2"}),
+        ("step, Resolve", melee, "answer", {"pace": "resolve"}),
+    ):
+        yield Job(name, "table", partial(step, battle, action, **typed), partial(undo, battle))
+
+    def fight_then_undo():
+        melee.refresh_from_db()
+        table.fight(melee, 10, 11)
+        return step(melee, "undo")
+
+    yield Job("step, undo", "table", fight_then_undo)
+
+    melee.refresh_from_db()
+    table.resolve(melee)
+    form = table.aftermath_data(melee).dict()
+
+    def take_back():
+        melee.refresh_from_db()
+        aftermath.take_back(melee, melee.revision)
+
+    def send(headers=None):
+        return post(melee.url("aftermath"), form | {"revision": melee.revision}, headers)
+
+    yield Job("aftermath, the sums", "table", partial(send, HTMX))
+    yield Job("aftermath, posting", "page", send, take_back)
+
+    shared = table.titled(campaign, "[open]")
+    page = reverse("player_battle", args=[campaign.links.first().token, shared.slug])
+    poll = re.search(r'hx-get="([^"]+)"', Client(HTTP_HOST="localhost").get(page).text)[1]
+    yield Job("poll, unchanged", "poll", partial(build.get, poll, headers=HTMX))
+    yield Job("poll, changed", "table", partial(build.get, poll + "0", headers=HTMX))
+
+
+def _odds(build, post, campaign):
+    address = reverse("odds_at_setup", args=[campaign.pk])
+    armies = Army.objects.filter(campaign=campaign).order_by("pk")[:2]
+    for name, goal, sides, typed in (
+        ("12d20", "table", armies, {}),
+        ("12d20 by detachment", "table", armies, {"casualties": "detachment"}),
+        ("Attrition, 200 a side", "table", ["200 levy"] * 2, {"system": "attrition"}),
+        ("Attrition, 1,000 a side", "large odds", ["1000 levy"] * 2, {"system": "attrition"}),
+    ):
+        data = table.setup_data(campaign, *sides, **typed)
+        yield Job(f"odds fragment, {name}", goal, partial(post, address, data, HTMX))
+    most = {"system": "attrition", "a-troops": "2000", "b-troops": "2000"}
+    yield Job("odds page, 2,000 a side", "", partial(build.get, reverse("odds"), most))
+
+
+def _in_and_out(build, post, campaign):
+    unit = Unit.objects.filter(campaign=campaign).earliest("pk")
+    change = reverse("change_unit", args=[campaign.pk, unit.pk, "recruit"])
+    yield Job("recruiting", "page", lambda: post(change, {"heads": 1, "key": new_token()}, HTMX))
+
+    address = reverse("import", args=[campaign.pk])
+    typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 30, "key": new_token()}
+    yield Job("import, previewing 30 units", "page", partial(post, address, typed))
+    client = Client(HTTP_HOST="localhost")
+    client.cookies = build.cookies
+    seen = table.form_data(client.post(address, typed)).dict() | {"confirm": ""}
+    yield Job(
+        "import, saving 30 units",
+        "page",
+        lambda: post(address, seen | {"key": new_token()}),
+        lambda: ledger.reverse(campaign.postings.latest("pk")),
+    )
+
+    file = write(campaign)
+    yield Job(
+        "restore",
+        "whole",
+        lambda: build.post(reverse("restore"), {"file": io.BytesIO(file)}),
+        lambda: Campaign.objects.exclude(pk=campaign.pk).get().delete(),
+    )

@@ -1,0 +1,53 @@
+"""Every job in a usual campaign and in one ten times its size."""
+
+import gc
+import tracemalloc
+
+from django.core.management import call_command
+
+from tests import factories
+from tests.benchmarks.campaigns import USUAL, grown
+from tests.benchmarks.jobs import GOALS, jobs
+from tests.benchmarks.timing import Stopwatch
+
+MOST_QUERIES, MOST_GROWTH = 15, 12
+
+
+def measure(times, wanted):
+    call_command("flush", interactive=False)
+    referee, results = factories.Referee(), {}
+    campaign = grown(referee, **{name: count * times for name, count in USUAL.items()})
+    stopwatch = Stopwatch(referee, campaign)
+    for job in jobs(stopwatch.build, campaign):
+        if wanted in job.name:
+            results[job.name] = job.goal, stopwatch.time(job), peak_memory(stopwatch, job)
+    return referee, campaign, results
+
+
+def peak_memory(stopwatch, job):
+    if job.goal != "whole":
+        return 0
+    gc.collect()
+    tracemalloc.start()
+    stopwatch.once(job._replace(after=lambda: None))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    job.after()
+    return peak
+
+
+def report(usual, large):
+    print(f"{'Times the bare view (queries)':42}{'usual':>14}{'ten times':>14}  goal")
+    for name, (goal, small, small_memory) in usual.items():
+        _, big, big_memory = large[name]
+        limits, note = GOALS.get(goal), ""
+        if limits:
+            missed = small.ratio > limits[0] or big.ratio > limits[1]
+            note = f"{limits[0]}, {limits[1]}" + " MISSED" * missed
+            note += " QUERIES" * (small.queries > MOST_QUERIES or big.queries != small.queries)
+        elif goal == "whole":
+            growth = big.ratio / small.ratio, big_memory / small_memory
+            note = "grows {:.1f} in time, {:.1f} in memory".format(*growth)
+            note += " MISSED" * (max(growth) > MOST_GROWTH)
+        cells = (f"{each.ratio:.1f} ({each.queries})".rjust(14) for each in (small, big))
+        print(f"{name:42}{''.join(cells)}  {note}")
