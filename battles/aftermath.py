@@ -98,7 +98,8 @@ def _fates(
 
 
 def _standing_postings(battle: Battle) -> QuerySet[Posting]:
-    return battle.campaign.postings.filter(battle=battle.slug, reverses=None, reversal=None)
+    postings = battle.campaign.postings.filter(battle=battle.slug, reversal=None)
+    return postings.exclude(kind="reversal")
 
 
 def take_back(battle: Battle, revision: int) -> None:

@@ -16,7 +16,8 @@ from rules.chances import Spread
 from rules.state import State
 from rules.twelve_d20 import odds as twelve_d20_odds
 from rules.twelve_d20.events import Melee
-from rules.twelve_d20.odds import DETACHMENT_STEPS, Scenes
+from rules.twelve_d20.odds import Scenes
+from rules.twelve_d20.odds_of_losses import DETACHMENT_STEPS
 from rules.twelve_d20.rounds import SceneResult
 from rules.twelve_d20.strength import BEST_PLAN, advantage, dice_ratio, heads_to_shift
 from rules.values import SIDES, SideIndex, with_side

@@ -34,17 +34,22 @@ class Company(NamedTuple):
 class Totals:
     heads: int = 0
     wounded: int = 0
-    value: Fraction = Fraction(0)
-    worth: Fraction = Fraction(0)
-    upkeep: Fraction = Fraction(0)
+    value: Fraction | int = 0
+    worth: Fraction | int = 0
+    upkeep: Fraction | int = 0
 
     def add(self, kind: Company | UnitType, heads: int, wounded: int) -> None:
         self.heads += heads
         self.wounded += wounded
-        self.value += heads * kind.value
-        self.worth += heads * kind.worth
+        self.value += heads * _plain(kind.value)
+        self.worth += heads * _plain(kind.worth)
         if kind.upkeep:
-            self.upkeep += (heads + wounded) * kind.upkeep
+            self.upkeep += (heads + wounded) * _plain(kind.upkeep)
+
+
+def _plain(amount: Fraction) -> Fraction | int:
+    """Most amounts are whole, and whole numbers add up far more quickly."""
+    return amount.numerator if amount.denominator == 1 else amount
 
 
 def companies(**filters: Any) -> list[Company]:

@@ -27,13 +27,12 @@ def _tables(campaign: Campaign) -> dict[str, Any]:
     numbers: dict[Any, dict[int | None, int | None]] = {}
     for table in TABLES:
         names = table.row.__struct_fields__
-        rows = [list(row) for row in table.rows_of(campaign).values_list(*names)]
-        numbers[table.model] = {None: None} | {row[0]: n for n, row in enumerate(rows, 1)}
-        references = table.references() | {"id": table.model}
-        for column, name in enumerate(names):
-            for row in rows if name in references else ():
-                row[column] = numbers[references[name]][row[column]]
-            for row in rows if name in DOCUMENTS else ():
-                row[column] = Raw(row[column] or "null")
-        tables[table.name] = [table.row(*row) for row in rows]
+        rows = table.rows_of(campaign).values_list(*names)
+        columns: dict[str, Any] = {name: [row[n] for row in rows] for n, name in enumerate(names)}
+        numbers[table.model] = {None: None} | {pk: n for n, pk in enumerate(columns["id"], 1)}
+        for name, model in (table.references() | {"id": table.model}).items():
+            columns[name] = map(numbers[model].__getitem__, columns[name])
+        for name in DOCUMENTS.keys() & columns.keys():
+            columns[name] = (Raw(text or "null") for text in columns[name])
+        tables[table.name] = list(map(table.row, *columns.values()))
     return tables

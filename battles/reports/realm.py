@@ -97,9 +97,8 @@ def own_holdings(domain: Domain) -> str:
 
 def _own_entries(domain: Domain) -> QuerySet[Entry]:
     # A change that was taken back is left out, with its reversal, like an undone step.
-    return history.entries_of(domain).filter(
-        unit__hidden=False, unit__army__hidden=False, posting__reverses=None, posting__reversal=None
-    )
+    seen = history.entries_of(domain).filter(unit__hidden=False, unit__army__hidden=False)
+    return seen.filter(posting__reversal=None).exclude(posting__kind="reversal")
 
 
 def own_chart(domain: Domain) -> Markup | None:

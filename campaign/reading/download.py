@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from .headings import DOWNLOADED
 from .results import Line
@@ -23,10 +24,12 @@ def roster_csv(lines: Iterable[Line]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+@lru_cache(maxsize=1024)
 def _name(name: str) -> str:
     return guarded(printable(name).replace("\n", " ").strip())
 
 
+@lru_cache(maxsize=1024)
 def _number(number: Fraction | None) -> str:
     if number is None:
         return ""

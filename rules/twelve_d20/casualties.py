@@ -15,9 +15,13 @@ class Cost(Frozen, frozen=True):
     """How to find a percentage lost."""
 
     dice: tuple[Dice, ...] = ()
+    round_die: int = 0  # the sides of one more die for each round fought
     flat: int = 0
     escapes: bool = False  # the dice are the share that gets away
     times_victor: bool = False
+
+    def rolled(self, rounds: int) -> tuple[Dice, ...]:
+        return (Dice(rounds, self.round_die), *self.dice) if self.round_die else self.dice
 
     def percent(self, total: int, victors_total: int = 1) -> int:
         if self.escapes:
@@ -31,21 +35,21 @@ def cost(
     method: CasualtyMethod,
     lot: Lot,
     chokepoint: bool,
-    rounds: int,
+    fought: bool,
     enemy_dice: int,
     difference: int,
 ) -> Cost | None:
     """The side's cost, or None where each detachment rolls for itself."""
     if lot == "slaughter":
         return Cost((Dice(1, 10),), escapes=True)
-    if lot == "victory" and not rounds:
+    if lot == "victory" and not fought:
         return Cost()
     match method:
         case "standard":
             d10 = {"victory": 0, "retreat": 1, "rout": 2}[lot] * (2 if chokepoint else 1)
-            return Cost(tuple(Dice(n, sides) for n, sides in ((rounds, 6), (d10, 10)) if n))
+            return Cost((Dice(d10, 10),) if d10 else (), round_die=6 if fought else 0)
         case "d4":
-            return Cost((Dice(enemy_dice, 4),), times_victor=lot == "rout" and rounds > 0)
+            return Cost((Dice(enemy_dice, 4),), times_victor=lot == "rout" and fought)
         case "flat":
             return Cost(flat=(2 if lot == "victory" else 5) * enemy_dice)
         case "margin":

@@ -111,7 +111,7 @@ def _cost(state: Melee, side: SideIndex) -> Cost | None:
         state.setup.house.casualties,
         _lot(state, side),
         chokepoint=state.outcome is not None and state.outcome.way_out == "chokepoint",
-        rounds=state.rounds,
+        fought=state.rounds > 0,
         enemy_dice=last.rolls[other(side)].dice[0].count if last else state.ratio[other(side)],
         difference=last.difference if last else 0,
     )
@@ -125,9 +125,9 @@ def _casualty_throws(state: Melee) -> list[Throw]:
         price = _cost(state, side)
         if price is None:
             throws += [Throw(u.key, (DETACHMENT_DIE,), side) for u in state.sides[side].fighting]
-        elif price.dice:
+        elif dice := price.rolled(state.rounds):
             to_the_last = ("none",) if price.escapes else ()
-            throws.append(Throw(f"casualties-{side}", price.dice, side, verdicts=to_the_last))
+            throws.append(Throw(f"casualties-{side}", dice, side, verdicts=to_the_last))
     return throws
 
 
@@ -156,7 +156,7 @@ def reckon(state: Melee, side: SideIndex) -> Reckoned:
             lot = _lot(state, side)
             lost = {u.key: detachment_loss(u.heads, rolls[u.key].result, lot) for u in units}
             return Reckoned(side, lost, rolls={unit.key: rolls[unit.key] for unit in units})
-        if price.dice:
+        if price.rolled(state.rounds):
             used = {f"casualties-{side}": rolls[f"casualties-{side}"]}
         victors = state.set_percents[other(side)]
         if victors is None and price.times_victor:

@@ -37,6 +37,6 @@ def grown(referee, domains, armies, units, battles, entries):
         table.resolve(battle)
         table.post_losses(battle).touch(shared=True, description=PROSE, closing=PROSE)
         weakened = [unit for unit in companies if unit.army_id in (sides[0].pk, sides[1].pk)]
-        for n in range(max(1, entries * number // battles - written.count())):
+        for n in range(max(len(weakened), entries * number // battles - written.count())):
             changes.change(weakened[n % len(weakened)], "recruit", chance.randint(4, 12))
     return routes.furnish(campaign)

@@ -20,7 +20,13 @@ from tests.routes import every_route
 from tests.table import HTMX
 
 # The most times the bare view, in the usual campaign and in the one ten times its size.
-GOALS = {"table": (14, 20), "page": (30, 60), "poll": (1, 1), "large odds": (60, 60)}
+GOALS = {
+    "table": (14, 20),
+    "page": (30, 60),
+    "write": (30, 60),
+    "poll": (1, 1),
+    "large odds": (60, 60),
+}
 AT_THE_TABLE = ("home", "army", "battle", "player_battle")
 WHOLE = ("export_chronicle", "download_campaign")
 PICTURES = ("picture", "player_picture")
@@ -105,7 +111,7 @@ def _at_the_table(build, post, campaign):
         return post(melee.url("aftermath"), form | {"revision": melee.revision}, headers)
 
     yield Job("aftermath, the sums", "table", partial(send, HTMX))
-    yield Job("aftermath, posting", "page", send, take_back)
+    yield Job("aftermath, posting", "write", send, take_back)
 
     shared = table.titled(campaign, "[open]")
     page = reverse("player_battle", args=[campaign.links.first().token, shared.slug])
@@ -132,7 +138,7 @@ def _odds(build, post, campaign):
 def _in_and_out(build, post, campaign):
     unit = Unit.objects.filter(campaign=campaign).earliest("pk")
     change = reverse("change_unit", args=[campaign.pk, unit.pk, "recruit"])
-    yield Job("recruiting", "page", lambda: post(change, {"heads": 1, "key": new_token()}, HTMX))
+    yield Job("recruiting", "write", lambda: post(change, {"heads": 1, "key": new_token()}, HTMX))
 
     address = reverse("import", args=[campaign.pk])
     typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 30, "key": new_token()}
@@ -142,14 +148,14 @@ def _in_and_out(build, post, campaign):
     seen = table.form_data(client.post(address, typed)).dict() | {"confirm": ""}
     yield Job(
         "import, saving 30 units",
-        "page",
+        "write",
         lambda: post(address, seen | {"key": new_token()}),
         lambda: ledger.reverse(campaign.postings.latest("pk")),
     )
 
     file = write(campaign)
     yield Job(
-        "restore",
+        "restoring",
         "whole",
         lambda: build.post(reverse("restore"), {"file": io.BytesIO(file)}),
         lambda: Campaign.objects.exclude(pk=campaign.pk).get().delete(),

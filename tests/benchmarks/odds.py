@@ -4,14 +4,15 @@ from statistics import median
 from time import perf_counter
 
 from rules import chances
-from rules.twelve_d20 import odds
+from rules.twelve_d20 import odds, odds_of_losses
 from tests.rules import by_icepool
 from tests.rules.forces import opened, side
 
 
 def taken(work, *arguments):
     chances.total_of.cache_clear()
-    odds._percents.cache_clear()
+    odds_of_losses._percents.cache_clear()
+    odds_of_losses._round_dice.cache_clear()
     start = perf_counter()
     work(*arguments)
     return perf_counter() - start

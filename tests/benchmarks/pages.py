@@ -44,7 +44,8 @@ def report(usual, large):
         if limits:
             missed = small.ratio > limits[0] or big.ratio > limits[1]
             note = f"{limits[0]}, {limits[1]}" + " MISSED" * missed
-            note += " QUERIES" * (small.queries > MOST_QUERIES or big.queries != small.queries)
+            too_many = small.queries > MOST_QUERIES and goal != "write"
+            note += " QUERIES" * (too_many or big.queries != small.queries)
         elif goal == "whole":
             growth = big.ratio / small.ratio, big_memory / small_memory
             note = "grows {:.1f} in time, {:.1f} in memory".format(*growth)

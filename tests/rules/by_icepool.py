@@ -3,11 +3,12 @@
 from functools import cache
 
 import icepool
-from icepool import d6, d10, d20
 
 
 def forecast(ratio, morale=(7, 7), depth=40):
     """Each side's outcomes and percent lost, and the rounds, when ties just go on."""
+    # New dice each time, since icepool's own remember their sums.
+    d6, d10, d20 = (icepool.Die(range(1, sides + 1)) for sides in (6, 10, 20))
     lead = d20.highest(ratio[0]) - d20.highest(ratio[1])
     deciding = lead.reroll([-2, -1, 0, 1, 2], depth="inf")
     goes_on = lead.map(lambda gap: abs(gap) <= 2)
