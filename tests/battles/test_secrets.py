@@ -136,7 +136,7 @@ def players_output(owner, referee, foot, horse, plan, lurkers):
         table.rule(melee, Noted(), note="Unseen")
     table.fight(melee, 15, 11)
     table.answer(melee, {"morale": 5})
-    state = table.answer(melee, {"casualties-0": 4, "casualties-1": 11}).state
+    state = table.answer(melee, {"casualties-0": 4, "casualties-1": 15}).state
     table.answer(melee, {state.sides[1].characters[0].key: 12})
     for dice in [(1, 1, 100, 1)] * 3 + [(100, 1, 1, 1)] * 8:
         table.answer(grind, {"encounter": 5})
@@ -155,11 +155,11 @@ def players_output(owner, referee, foot, horse, plan, lurkers):
 
 
 def test_the_enemys_exact_numbers_make_no_difference_to_what_players_get(owner, referee):
-    first = players_output(owner, referee, foot=205, horse=5, plan="1", lurkers=0)
-    second = players_output(owner, referee, foot=198, horse=6, plan="1.05", lurkers=2)
+    first = players_output(owner, referee, foot=212, horse=4, plan="1", lurkers=0)
+    second = players_output(owner, referee, foot=205, horse=5, plan="1.02", lurkers=2)
     assert "about two hundred levy" in first
     assert first.splitlines() == second.splitlines()
-    assert first != players_output(owner, referee, foot=205, horse=3, plan="1", lurkers=0)
+    assert first != players_output(owner, referee, foot=212, horse=3, plan="1", lurkers=0)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,31 @@
+import doctest
+import re
+from pathlib import Path
+
+from tests import table
+from tests.table import text_of
+
+ROOT = Path(__file__).parent.parent
+DOCS = ROOT / "docs"
+
+
+def test_the_python_examples_run():
+    failed, attempted = doctest.testfile(str(DOCS / "python.md"), False, encoding="utf-8")
+    assert (failed, attempted > 20) == (0, True)
+
+
+def test_the_example_report_is_a_real_export(owner, sample):
+    exported = owner.get(table.titled(sample, "Raid").url("export_battle") + "?download")
+    assert exported.text == (DOCS / "example-report.md").read_text(encoding="utf-8")
+
+
+def test_the_rules_page_is_the_rules_document(client):
+    page, text = client.get("/rules/"), (DOCS / "rules.md").read_text(encoding="utf-8")
+    assert page.text.count('class="ruling"') == text.count("**Ruling") > 10
+    assert text.splitlines()[-1] in text_of(page)
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *DOCS.glob("*.md")]:
+        for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
