@@ -5,7 +5,7 @@ COPY . .
 RUN UV_PROJECT_ENVIRONMENT=/opt/marchwarden uv sync --frozen --no-dev --no-editable --compile-bytecode
 
 FROM python:3.13-slim
-RUN useradd --system --uid 10001 marchwarden && install -d -o marchwarden -m 700 /data
+RUN useradd --uid 10001 marchwarden && install -d -o marchwarden -m 700 /data
 COPY --from=build /opt/marchwarden /opt/marchwarden
 ENV PATH=/opt/marchwarden/bin:$PATH MARCHWARDEN_DATA=/data
 USER marchwarden

@@ -12,6 +12,7 @@ from campaign.prose import MAX_PROSE
 
 MAX_NOTE = 2000
 SYSTEMS = {"12d20": "12d20", "attrition": "Attrition"}
+PLAYERS_SIDES = {"first": "The first side", "second": "The second side", "neither": "Neither"}
 STATUSES = {"open": "In progress", "decided": "Losses not yet posted", "posted": "Finished"}
 
 
@@ -66,6 +67,7 @@ class Battle(models.Model):
 
     shared = models.BooleanField(default=False)
     revealed = models.BooleanField(default=False)
+    players_side = models.CharField(max_length=10, choices=PLAYERS_SIDES, blank=True)
     hidden = models.JSONField(default=list)  # keys of units, armies, domains and characters
     chances = models.JSONField(default=list)  # each side's chance at the outset, once revealed
 

@@ -6,7 +6,7 @@ from markupsafe import Markup
 MAX_PROSE = 20_000
 
 # Not every place that a report goes has tables, and none can reach the referee's pictures.
-parser = MarkdownIt("js-default").disable(["table", "image"])
+parser = MarkdownIt("js-default", {"maxNesting": 20}).disable(["table", "image"])
 
 
 def to_html(text: str, heading_level: int = 2) -> Markup:

@@ -174,6 +174,7 @@ class Battle(Row, frozen=True):
     note: Prose
     shared: bool
     revealed: bool
+    players_side: Literal["", "first", "second", "neither"]
     hidden: list[Key]
     chances: Annotated[list[Annotated[float, Meta(ge=0, le=1)]], Meta(max_length=2)]
 

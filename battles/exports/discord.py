@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from battles.exports.outline import Block
+from battles.exports.outline import Block, Heading
 from battles.exports.text import Dialect, paragraphs
 
 MESSAGE = 2000
@@ -36,9 +36,20 @@ def _parts(paragraph: str) -> Iterator[tuple[str, str]]:
             yield "" if index else "\n" if number else "\n\n", run
 
 
+def _with_headings(blocks: Iterable[Block]) -> Iterator[str]:
+    """Each paragraph with the headings above it, so that no message ends on one."""
+    waiting: list[str] = []
+    for block in blocks:
+        waiting += (written := list(paragraphs([block], DISCORD)))
+        if written and not isinstance(block, Heading):
+            yield "\n".join(waiting)
+            waiting = []
+    yield from waiting
+
+
 def write(blocks: Iterable[Block]) -> list[str]:
     pieces: list[str] = []
-    for paragraph in paragraphs(blocks, DISCORD):
+    for paragraph in _with_headings(blocks):
         for joint, part in _parts(paragraph):
             if pieces and length(pieces[-1] + joint + part) <= MESSAGE:
                 pieces[-1] += joint + part

@@ -10,19 +10,18 @@ from battles.exports import html
 from battles.exports.outline import battle_outline
 from battles.exports.text import printable
 from battles.models import Battle
-from battles.record import records
-from battles.reports.build import report
-from battles.reports.sight import PLAYERS
-from campaign.models import Campaign
+from battles.reports.build import as_seen_by, report
+from campaign.models import Campaign, Domain
 
 LATEST = 10
 
 
-def write(campaign: Campaign) -> str:
+def write(campaign: Campaign, domain: Domain | None = None) -> str:
     entries = []
     shared = Battle.objects.filter(campaign=campaign).for_players()
-    for record in records(list(shared.latest_first()[:LATEST])):
-        told = report(record, PLAYERS)
+    latest = list(shared.latest_first()[:LATEST])
+    for record, audience in as_seen_by(latest, domain, passed_on=True):
+        told = report(record, audience)
         _, *body = battle_outline(told, dice=True)
         entries.append(
             {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from battles.reports.parts import Entry, Force, Hand, Report, Toll
+from battles.reports.parts import Entry, Force, Hand, Report, Row, Toll
 
 REFEREES_COPY = "Referee’s copy: it holds secrets, so do not show it to players."
 
@@ -77,7 +77,7 @@ def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block
             yield from _entry(entry, dice, "" if entry.label == label else f"{entry.label}.")
             label = entry.label
     yield from (Figure(each.svg, each.title, each.text) for each in report.pictures)
-    yield Heading(level + 1, "The result")
+    yield Heading(level + 1, "The result" if report.result else "So far")
     yield Paragraph(f"{report.standing} {report.upset}".strip())
     for toll in report.tolls:
         yield from _toll(toll, dice, level + 2)
@@ -111,19 +111,20 @@ def _dice(hands: list[Hand]) -> str:
     return "; ".join(f"{hand.who}: {hand.text}" for hand in hands)
 
 
+def _named(row: Row) -> str:
+    return f"{row.text} (hidden)" if row.hidden else row.text
+
+
 def _force(force: Force, level: int) -> Iterator[Block]:
     yield Heading(level, force.name, force.colour)
     if force.domains:
         yield Paragraph(f"For {force.domains}.")
     rows = [*force.rows, *filter(None, [force.total])]
     yield Bullets(
-        [
-            f"{row.text} {row.working}".strip() + (f" = {row.figure}" if row.figure else "")
-            for row in rows
-        ]
+        [f"{_named(r)} {r.working}".strip() + (f" = {r.figure}" if r.figure else "") for r in rows]
     )
     if force.characters:
-        yield Paragraph(f"With them: {', '.join(row.text for row in force.characters)}.")
+        yield Paragraph(f"With them: {', '.join(map(_named, force.characters))}.")
 
 
 def _entry(entry: Entry, dice: bool, lead: str) -> Iterator[Block]:
@@ -131,7 +132,8 @@ def _entry(entry: Entry, dice: bool, lead: str) -> Iterator[Block]:
         yield Paragraph(entry.text, lead)
     if dice and entry.hands:
         yield Paragraph(_dice(entry.hands), aside=True)
-    yield from (Quote(line) for line in entry.note.splitlines() if line.strip())
+    note = f"Referees only: {entry.note}" if entry.private and entry.note else entry.note
+    yield from (Quote(line) for line in note.splitlines() if line.strip())
 
 
 def _toll(toll: Toll, dice: bool, level: int) -> Iterator[Block]:

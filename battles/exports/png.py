@@ -10,6 +10,12 @@ from battles.exports.text import printable
 from battles.reports.parts import Report
 
 _FACES = ("Regular", "Semibold", "It")
+_REFEREES_MARK = '<text x="99%" y="98%" text-anchor="end" font-size="12">Referee’s copy</text>'
+
+
+def _ems(text: str) -> float:
+    """Roughly how wide a line is, erring on the wide side."""
+    return sum(1 if c in "MWmw@%" or c >= "\u2e80" else 0.72 if c.isupper() else 0.5 for c in text)
 
 
 def card_svg(report: Report) -> str:
@@ -26,6 +32,7 @@ def card_svg(report: Report) -> str:
         for index, force in enumerate(report.forces)
     ]
     context = {
+        "ems": _ems,
         "title": lines(report.title, 34, 2),
         "dateline": lines(report.dateline, 72, 1),
         "sides": sides,
@@ -52,4 +59,6 @@ def draw(svg: str, width: int = 1200) -> bytes:
 def picture(report: Report, name: str) -> bytes | None:
     if name == "card":
         return draw(card_svg(report))
-    return next((draw(each.svg) for each in report.pictures if each.name == name), None)
+    end = _REFEREES_MARK * report.for_referees + "</svg>"
+    drawn = (str(each.svg).replace("</svg>", end) for each in report.pictures if each.name == name)
+    return next(map(draw, drawn), None)

@@ -82,7 +82,7 @@ class ForceForm(forms.Form):
         label="Other characters, with their Dodge",
         required=False,
         max_length=5000,
-        widget=forms.TextInput({"placeholder": "Wulfwaru 7, Osric 9"}),
+        widget=forms.TextInput({"placeholder": "Such as Edda 7, Brun 9"}),
     )
 
     def __init__(self, data: QueryDict, prefix: str, system: str, available: Available) -> None:

@@ -28,6 +28,7 @@ def as_form_data(battle: Battle) -> QueryDict:
     typed: dict[str, object] = {name: getattr(setup.house, name) for name in house_rules.NAMES}
     typed |= {
         "system": setup.system,
+        "rematch_of": battle.slug,
         "place": battle.place,
         "scale": setup.scale,
         "all_or_nothing": setup.all_or_nothing and "on",

@@ -31,7 +31,7 @@ class RulingForm(forms.Form):
 
     revision = forms.IntegerField(widget=forms.HiddenInput)
     reason = forms.CharField(max_length=MAX_NOTE, required=False, widget=fields.text_box(2))
-    public = forms.BooleanField(label="Players may read this", required=False)
+    public = forms.BooleanField(label="Players may read the reason", required=False)
 
     def __init__(
         self, data: QueryDict | None, record: Record, side: SideIndex, **options: Any
@@ -79,6 +79,7 @@ class NoteForm(RulingForm):
 
     def prepare(self) -> None:
         self.fields["reason"].label, self.fields["reason"].required = "Note", True
+        self.fields["public"].label = "Players may read it"
 
     def ruling(self, data: dict[str, Any]) -> Event:
         return Noted()

@@ -7,7 +7,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from battles import play, storage
+from battles import play, secrets, storage
 from battles.forms.available import Available
 from battles.forms.force import UnknownTypesForm
 from battles.forms.side import SideForm
@@ -26,6 +26,7 @@ from rules.values import SIDES, Pair, RuleError, SideIndex
 from rules.zones import LAYOUTS
 
 MODES = {"battle": "A battle", "rehearsal": "A rehearsal", "paper": "Already fought on paper"}
+_SLUG = r"\A[0-9a-f]{10}\Z"
 _WHICH = {"0": "The first side", "1": "The second side"}
 
 
@@ -105,7 +106,8 @@ class SetupForm(SidesForm):
         choices={"": "No zones, or lay them out later"} | {n: n.capitalize() for n in LAYOUTS},
         required=False,
     )
-    slug = forms.RegexField(r"\A[0-9a-f]{10}\Z", widget=forms.HiddenInput)
+    slug = forms.RegexField(_SLUG, widget=forms.HiddenInput)
+    rematch_of = forms.RegexField(_SLUG, widget=forms.HiddenInput, required=False)
 
     def __init__(self, data: QueryDict, campaign: Campaign) -> None:
         super().__init__(data, campaign)
@@ -151,7 +153,8 @@ class SetupForm(SidesForm):
     def begin(self) -> None:
         data, campaign = self.cleaned_data, self.owner
         with ledger.locked(campaign):
-            twin = Battle.objects.filter(campaign=campaign, slug=data["slug"]).first()
+            battles, holding = Battle.objects.filter(campaign=campaign), data["holding"]
+            twin = battles.filter(slug=data["slug"]).first()
             # A double click finds its own battle; Back and a changed form start another.
             if twin and twin.setup == storage.write(self.setup) and not twin.revision:
                 self.battle = twin
@@ -160,10 +163,13 @@ class SetupForm(SidesForm):
                 campaign=campaign,
                 slug=new_slug() if twin else data["slug"],
                 title=data["title"],
-                place=data["place"] or str(data["holding"] or ""),
-                holding=data["holding"],
+                place=data["place"]
+                or (holding.name if holding and not holding.domain.hidden else ""),
+                holding=holding,
                 rehearsal=data["mode"] == "rehearsal",
             )
+            if earlier := battles.filter(slug=data["rematch_of"]).first():
+                secrets.hide_again(earlier, self.setup, self.muster)
             play.begin(self.battle, self.setup, self.muster)
             if not self.battle.rehearsal:
                 self.values.remember(campaign)

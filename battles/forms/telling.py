@@ -5,8 +5,9 @@ from typing import Any
 from django import forms
 
 from battles import forecasts
-from battles.models import Battle, Step
+from battles.models import PLAYERS_SIDES, Battle, Step
 from battles.record import Record
+from battles.reports.sight import Sight
 from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
 from campaign.words import troops
 
@@ -53,13 +54,19 @@ class StepNoteForm(forms.ModelForm):
 
 class SharingForm(forms.Form):
     shared = forms.BooleanField(label="Share this battle with the players", required=False)
+    players_side = forms.ChoiceField(
+        label="The players’ side",
+        required=False,
+        help_text="The campaign link and exports have its exact figures.",
+    )
     revealed = forms.BooleanField(label="Reveal the enemy’s exact figures", required=False)
     odds = forms.BooleanField(label="Say how likely the result was", required=False)
     hidden = forms.MultipleChoiceField(
         label="Hidden from players",
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="Hiding a domain or an army hides all that belongs to it.",
+        help_text="Hiding a domain or an army hides all that belongs to it. In Attrition, "
+        "a side with a hidden unit shows no manpower or dice, since they would give it away.",
     )
     offered = forms.CharField(required=False, widget=forms.HiddenInput)
 
@@ -68,10 +75,14 @@ class SharingForm(forms.Form):
         for side in record.state.sides:
             names |= {army.domain.key: f"{army.domain.name} (domain)" for army in side.armies}
             names |= {army.key: f"{army.name} (army)" for army in side.armies}
-            names |= {u.key: f"{u.name} {troops(u.heads, u.type)}".strip() for u in side.units}
+            names |= {
+                u.key: (f"{u.name}: " if u.name else "") + troops(u.heads, u.type)
+                for u in side.units
+            }
             names |= {each.key: each.name for each in side.characters}
         initial = {
             "shared": battle.shared,
+            "players_side": battle.players_side,
             "revealed": battle.revealed,
             "odds": bool(battle.chances),
         }
@@ -80,6 +91,10 @@ class SharingForm(forms.Form):
         )
         self.record = record
         self.fields["hidden"].choices = names  # type: ignore[attr-defined]
+        sight = Sight(record.state.sides, marked=battle.hidden)
+        sides = dict(zip(PLAYERS_SIDES, (*sight.names, "Neither"), strict=True))
+        usual = "Neither" if sight.players_side is None else sight.names[sight.players_side]
+        self.fields["players_side"].choices = {"": f"By who is there: {usual}"} | sides  # type: ignore[attr-defined]
         if battle.rehearsal:
             del self.fields["shared"]
         if record.setup.paper:
@@ -90,7 +105,8 @@ class SharingForm(forms.Form):
         chances: list[float] = []
         if data.get("odds"):
             chances = battle.chances or forecasts.chances_of_victory(self.record.opening)
-        battle.touch(shared=data.get("shared", False), revealed=data["revealed"], chances=chances)
+        figures = {name: data[name] for name in ("revealed", "players_side")}
+        battle.touch(shared=data.get("shared", False), chances=chances, **figures)
         # Only a box that was shown ticked can be cleared, so an old tab reveals no newer secret.
         battle.refresh_from_db(fields=["hidden"])
         kept = set(battle.hidden) - set(data["offered"].split())

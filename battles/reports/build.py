@@ -8,19 +8,15 @@ from typing import NamedTuple
 from battles.models import SYSTEMS, Battle, Participant
 from battles.record import Played, Record, records
 from battles.reports import losses, telling
+from battles.reports.abridging import notable
 from battles.reports.forces import forces
-from battles.reports.parts import Entry, Report
+from battles.reports.parts import Report
 from battles.reports.pictures import pictures
 from battles.reports.sight import PLAYERS, Audience, Sight, estimate
-from battles.reports.telling_attrition import higher, turn_of
 from campaign.models import Domain
 from campaign.words import day
 from rules.attrition.events import (
-    AttritionRolled,
-    CaptureAnswered,
-    EncounterRolled,
     Grind,
-    RetreatAnswered,
 )
 from rules.state import Decided, Noted
 
@@ -41,20 +37,23 @@ class Headline(NamedTuple):
 
 
 def as_seen_by(
-    battles: Sequence[Battle], domain: Domain | None
+    battles: Sequence[Battle], domain: Domain | None, passed_on: bool = False
 ) -> Iterator[tuple[Record, Audience]]:
     """Each battle with the audience of a player link: a domain's, or else the campaign's."""
-    if domain is None or domain.hidden:
+    if domain is None:
         return ((record, PLAYERS) for record in records(battles))
     own = defaultdict(set)
     links = Participant.objects.filter(battle__in=[battle.pk for battle in battles], domain=domain)
     for battle_id, key in links.values_list("battle", "key"):
         own[battle_id].add(key)
-    return ((record, Audience(own_domain=own[record.battle.pk])) for record in records(battles))
+    return (
+        (record, Audience(False, own[record.battle.pk], passed_on)) for record in records(battles)
+    )
 
 
 def sight_of(record: Record, audience: Audience) -> Sight:
-    return Sight(record.state.sides, audience, record.battle.hidden, record.battle.revealed)
+    battle = record.battle
+    return Sight(record.state.sides, audience, battle.hidden, battle.revealed, battle.players_side)
 
 
 def headline(record: Record, sight: Sight) -> Headline:
@@ -75,7 +74,7 @@ def report(record: Record, audience: Audience) -> Report:
     battle, sight, final = record.battle, sight_of(record, audience), record.final()
     head, steps = headline(record, sight), _story_steps(record)
     abridged = isinstance(record.state, Grind) and record.state.turns > LONG_BATTLE
-    entries = _notable(steps, sight) if abridged else [telling.entry(step, sight) for step in steps]
+    entries = notable(steps, sight) if abridged else [telling.entry(step, sight) for step in steps]
     return Report(
         slug=battle.slug,
         title=head.title,
@@ -106,37 +105,6 @@ def _story_steps(record: Record) -> list[Played]:
         step
         for step in record.steps
         if step.note or not step.before.outcome or isinstance(step.events[0], Decided | Noted)
-    ]
-
-
-def _notable(steps: list[Played], sight: Sight) -> list[Entry | None]:
-    """The turns with an event, a note, a ruling or a change of lead, and the latest."""
-    turns: dict[int, list[Played]] = defaultdict(list)
-    told: dict[int, Entry | None] = {}
-    kept, lead, tally = {0}, 0, 0
-    for step in steps:
-        turn, first = turn_of(step.after) if isinstance(step.after, Grind) else 0, step.events[0]
-        turns[turn].append(step)
-        routine = isinstance(first, AttritionRolled | RetreatAnswered | CaptureAnswered) or (
-            isinstance(first, EncounterRolled) and first.encounter.kind == "quiet"
-        )
-        # What this audience cannot see must not make a turn stand out.
-        if not routine or step.note:
-            entry = told[step.pk] = telling.entry(step, sight)
-            if entry and (entry.note or not routine):
-                kept.add(turn)
-        if isinstance(first, AttritionRolled):
-            tally += {0: 1, 1: -1, None: 0}[higher(first)]
-            # The turn on which manpower crosses would give away the enemy's.
-            margin = first.left[0] - first.left[1] if all(sight.whole) else tally
-            if margin and margin * lead <= 0:
-                kept.add(turn)
-                lead = margin
-    kept.add(max(turns))
-    return [
-        told[step.pk] if step.pk in told else telling.entry(step, sight)
-        for turn in sorted(kept)
-        for step in turns[turn]
     ]
 
 

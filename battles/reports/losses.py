@@ -57,7 +57,10 @@ def _toll(record: Record, index: SideIndex, final: Aftermath, sight: Sight) -> T
             f" ({share}%)" if rolled == totals["lost"] else f" (the rules gave {share}%)"
         )
     toll.summary += f", and {totals['captured']:,} captured." if totals["captured"] else "."
-    toll.hands = casualty_hands(reckoned, state, sight) if reckoned else []
+    # There the percentage divided by this side's dice would be the enemy's roll.
+    by_victors_roll = state.setup.house.casualties == "d4" and state.lost_by(index) == "rout"
+    if reckoned and (all(sight.exact) or not by_victors_roll):
+        toll.hands = casualty_hands(reckoned, state, sight)
     return toll
 
 

@@ -12,7 +12,7 @@ from battles.reports.parts import Picture
 from battles.reports.sight import Sight
 from battles.reports.telling_attrition import known_zones
 from campaign.charts import Series, line_chart
-from campaign.words import counted, listed
+from campaign.words import counted, listed, within
 from rules.attrition.events import Grind
 from rules.values import SIDES
 from rules.zones import Zone, are_neighbours
@@ -64,7 +64,7 @@ def battlefield(state: Grind, sight: Sight) -> Picture | None:
             _ROW * depth + 44,
             wrap(zone.name, 16, max_lines=2, placeholder="…"),
             zone.key == state.party_at,
-            zone.enemy_party and (sight.referee or zone.key in state.entered),
+            zone.enemy_party and (sight.referee or zone.key == state.party_at),
         )
         for depth, row in enumerate(_rows(zones))
         for column, zone in enumerate(row)
@@ -79,7 +79,8 @@ def battlefield(state: Grind, sight: Sight) -> Picture | None:
     context = {"places": places, "paths": paths, "text": text, "referee": sight.referee}
     context["size"] = (_WIDTH, places[-1].y + 52)
     svg = Markup(render_to_string("pictures/battlefield.svg", context))
-    return Picture("battlefield", "The battlefield", svg, text)
+    in_brief = listed(f"{within(zone.name)} ({zone.state})" for zone in zones)
+    return Picture("battlefield", "The battlefield", svg, f"The battlefield: {in_brief}.")
 
 
 def _rows(zones: list[Zone]) -> Iterator[list[Zone]]:

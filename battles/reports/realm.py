@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 from markupsafe import Markup
 
-from battles.models import Battle
+from battles.models import Battle, Participant
 from campaign import history, strength
 from campaign.models import Army, Campaign, Character, Domain, Entry, Holding, Posting
 from campaign.models.ledger import KINDS
 from campaign.words import counted, listed, troops
+
+# These may have a hidden other half. They share one heading with battles that are not shared.
+_DISCREET = ("split", "merge", "transfer", "correct")
 
 
 class Described(NamedTuple):
@@ -107,21 +110,36 @@ def own_chart(domain: Domain) -> Markup | None:
 
 def own_postings(domain: Domain) -> QuerySet:
     postings = Posting.objects.filter(pk__in=_own_entries(domain).values("posting"))
-    return postings.order_by("-pk").values_list("pk", "session__number", "kind", "battle")
+    return postings.order_by("-pk").values_list("pk", "session__number", "battle")
 
 
 def own_changes(domain: Domain, postings: list[tuple]) -> list[Change]:
     """Reasons stay with the referee: they name battles and units freely."""
-    lines = defaultdict(list)
+    hidden_in = _hidden_in_shared_battles(domain, [row[2] for row in postings])
     entries = _own_entries(domain).filter(posting__in=[row[0] for row in postings]).order_by("pk")
-    columns = ("posting", "unit__army__name", "heads", "wounded", "unit__type__name", "unit__name")
-    for posting, army, *change in entries.values_list(*columns):
-        lines[posting].append(f"{army}: {history.change_in_words(*change)}")
-    battles = Battle.objects.for_players().filter(
-        campaign=domain.campaign_id, slug__in=[row[3] for row in postings]
+    rows = entries.values_list(
+        *("posting", "posting__kind", "posting__battle", "unit", "unit__army", "unit__army__name"),
+        *("heads", "wounded", "unit__type__name", "unit__name"),
     )
-    shared = set(battles.values_list("slug", flat=True))
+    lines: dict[int, dict[tuple[str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
+    for posting, kind, slug, unit, army, army_name, *change in rows:
+        parts = {("unit", unit), ("army", army), ("domain", domain.pk)}
+        told = slug in hidden_in and not parts & hidden_in[slug] if slug else kind not in _DISCREET
+        heading = (KINDS[kind], slug) if told else ("Numbers changed", "")
+        lines[posting][heading].append(f"{army_name}: {history.change_in_words(*change)}")
     return [
-        Change(session, KINDS[kind], lines[pk], slug if slug in shared else "")
-        for pk, session, kind, slug in postings
+        Change(session, kind, texts, slug)
+        for pk, session, *_ in postings
+        for (kind, slug), texts in lines[pk].items()
     ]
+
+
+def _hidden_in_shared_battles(domain: Domain, slugs: list[str]) -> dict[str, set[tuple[str, int]]]:
+    shared = Battle.objects.for_players().filter(campaign=domain.campaign_id, slug__in=slugs)
+    keys, kinds = dict(shared.values_list("slug", "hidden")), ("unit", "army", "domain")
+    hidden: dict[str, set[tuple[str, int]]] = {slug: set() for slug in keys}
+    links = Participant.objects.filter(battle__in=shared).values_list("battle__slug", "key", *kinds)
+    for slug, key, *ids in links:
+        if key in keys.get(slug, ()):
+            hidden[slug] |= set(zip(kinds, ids, strict=True))
+    return hidden

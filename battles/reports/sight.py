@@ -8,26 +8,19 @@ from typing import NamedTuple
 from campaign.colours import COLOURS
 from campaign.words import listed, troop_noun, troops, within
 from rules.forces import Army, Character, Side, Unit
-from rules.values import ROUND_NUMBERS, SIDES, Pair, SideIndex
+from rules.values import ROUND_NUMBERS, SIDES, Pair, SideIndex, other
 
 _UNNAMED = ("The attackers", "The defenders")
+_NAMED_SIDE: dict[str, SideIndex | None] = {"first": 0, "second": 1, "neither": None}
 _HALFWAY = [(low + high) / 2 for low, high in pairwise(ROUND_NUMBERS)]
-_SMALL = [
-    "one",
-    "two",
-    "five",
-    "ten",
-    "twenty",
-    "fifty",
-    "a hundred",
-    "two hundred",
-    "five hundred",
-]
+_SMALL = ["one", "two", "five", "ten", "twenty", "fifty"]
+_SMALL += ["a hundred", "two hundred", "five hundred"]
 
 
 class Audience(NamedTuple):
     referee: bool = False
     own_domain: Collection[str] | None = None  # its keys in this battle, for a domain's link
+    passed_on: bool = False  # a domain's feed, which must be fit for the campaign link too
 
 
 REFEREE = Audience(referee=True)
@@ -74,15 +67,15 @@ class Sight:
         audience: Audience = REFEREE,
         marked: Iterable[str] = (),
         revealed: bool = False,
+        players_side: str = "",
     ) -> None:
         self.referee = audience.referee
         self.secret = hidden_keys(sides, marked)
         self.hidden = set() if self.referee else self.secret
         self.names = side_names(sides, self.hidden)
         self.colours = self._colours(sides)
-        own = [self._is_own(side, audience) for side in sides]
-        if audience.own_domain is None and all(own):
-            own = [False, False]  # players fight each other, and both read this link
+        self.players_side = _NAMED_SIDE[players_side] if players_side else self._players_side(sides)
+        own = [self._is_own(index, sides[index], audience) for index in SIDES]
         # Exact: its figures may be shown. Whole: its totals too, as nothing hidden is in them.
         self.exact = [self.referee or revealed or own[index] for index in SIDES]
         self.whole = [
@@ -90,10 +83,21 @@ class Sight:
             for index in SIDES
         ]
 
-    def _is_own(self, side: Side, audience: Audience) -> bool:
-        if audience.own_domain is not None:
-            return any(army.domain.key in audience.own_domain for army in self.armies(side))
-        return side.players or any(army.domain.players for army in self.armies(side))
+    def _players_side(self, sides: Pair[Side]) -> SideIndex | None:
+        """Neither, when players fight each other. Nothing hidden makes a side theirs."""
+        openly, at_all = [], []
+        for side in sides:
+            heroes = [each.key for each in side.characters if each.player]
+            runs = [army.key for army in side.armies if army.domain.players]
+            openly.append(not self.secret >= {*heroes, *runs} or (side.players and not heroes))
+            at_all.append(openly[-1] or bool(runs))
+        return next((i for i in SIDES if openly[i] and not at_all[other(i)]), None)
+
+    def _is_own(self, index: SideIndex, side: Side, audience: Audience) -> bool:
+        if audience.own_domain is None:
+            return index == self.players_side
+        fights_here = any(army.domain.key in audience.own_domain for army in self.armies(side))
+        return fights_here and (index == self.players_side or not audience.passed_on)
 
     def _colours(self, sides: Pair[Side]) -> Pair[str]:
         first, second = (

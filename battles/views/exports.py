@@ -39,13 +39,17 @@ def _options(request: Request) -> tuple[ExportForm, dict[str, Any]]:
     return form, form.cleaned_data
 
 
+def _file_name(name: str, for_referees: bool) -> str:
+    return f"{name[:60]} referees copy" if for_referees else name
+
+
 def _respond(
     request: Request, form: ExportForm, blocks: list[Block], title: str, when: date, **context: Any
 ) -> HttpResponse:
     options = form.cleaned_data
     written = export(blocks, title, when, options)
     if "download" in request.GET:
-        name = f"{when} {title}" + (" referees copy" if options["referee"] else "")
+        name = _file_name(f"{when} {title}", options["referee"])
         return download(
             written.whole(), f"{written.content_type}; charset=utf-8", name, written.extension
         )
@@ -75,7 +79,9 @@ def download_picture(request: Request, battle: Battle, name: str) -> HttpRespons
     picture = png.picture(told, name)
     if picture is None:
         raise Http404
-    return download(picture, "image/png", f"{told.title} {name}", "png")
+    return download(
+        picture, "image/png", _file_name(f"{told.title} {name}", told.for_referees), "png"
+    )
 
 
 def _chronicle(campaign: Campaign, for_referees: bool) -> Iterator[tuple[str, Report]]:

@@ -142,5 +142,6 @@ def show_picture(request: HttpRequest, token: str, slug: str, name: str) -> Http
 @require_safe
 def show_feed(request: HttpRequest, token: str) -> HttpResponse:
     link = link_for(token)
-    # A feed is an export, and gets passed on: it never has a domain's own figures.
-    return HttpResponse(feed.write(link.campaign), "application/atom+xml; charset=utf-8")
+    return HttpResponse(
+        feed.write(link.campaign, link.domain), "application/atom+xml; charset=utf-8"
+    )

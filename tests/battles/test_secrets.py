@@ -220,3 +220,86 @@ def test_hiding_something_later_hides_it_in_the_battles_it_fought(owner, sample)
     text = Client().get(reverse("player_battle", args=[link.token, battle.slug])).text
     assert "northern raiders" not in text
     assert "Aldith" not in text
+
+
+@pytest.fixture
+def war(campaign):
+    """The players' 137 against the referee's 171, shared."""
+    ours = factories.army_of(campaign, {"Levy": 137}, domain__players=True)
+    theirs = factories.army_of(campaign, {"Levy": 171}, name=SECRET)
+    battle = table.begin(campaign, ours, theirs)
+    battle.touch(shared=True)
+    return battle, ours, theirs
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_another_domains_link_never_has_the_players_figures(client, war, hidden):
+    battle, ours, _ = war
+    link = battle.campaign.links.create(
+        domain=factories.Domain(campaign=ours.campaign, hidden=hidden)
+    )
+    assert figures_seen(battle, [link]) == [[]]
+    assert "137" not in client.get(link.get_absolute_url() + "feed.xml").text.split("<content")[1]
+
+
+def test_a_hidden_rival_still_means_that_players_fight_each_other(rivals):
+    battle, links = rivals
+    links[1].domain.hidden = True
+    links[1].domain.save()
+    assert figures_seen(battle, links) == [["137"], [], []]
+
+
+def test_a_spy_does_not_make_the_enemy_the_players_side(campaign, war):
+    _, ours, theirs = war
+    factories.Character(army=theirs, player=True, hidden=True)
+    for first, seen in ((ours, ["137"]), ("5 archers", [])):
+        battle = table.begin(campaign, first, theirs)
+        battle.touch(shared=True)
+        assert figures_seen(battle, [campaign.links.create()]) == [seen]
+
+
+@pytest.mark.parametrize(("side", "seen"), [("", ["137"]), ("second", ["171"]), ("neither", [])])
+def test_the_referee_can_say_which_side_is_the_players(owner, campaign, war, side, seen):
+    submit(owner, war[0].url("share_battle"), {"players_side": side})
+    assert figures_seen(war[0], [campaign.links.create()]) == [seen]
+
+
+def test_a_rematch_hides_what_the_battle_hid(owner, campaign, war):
+    first = table.begin(campaign, *war[1:], b_characters=f"{SECRET} 9")
+    enemy = Record(first).state.sides[1]
+    submit(
+        owner, first.url("share_battle"), {"hidden": [enemy.armies[0].key, enemy.characters[0].key]}
+    )
+    form = table.form_data(owner.get(first.url("rematch")))
+    address = owner.post(reverse("set_up", args=[campaign.pk]), dict(form.lists()))["Location"]
+    assert SECRET not in owner.get(f"{address}as/0/").text
+
+
+def test_moving_an_army_to_a_hidden_domain_hides_it_and_its_holding(owner, campaign, war):
+    battle, ours, theirs = war
+    cabal = factories.Domain(campaign=campaign, hidden=True)
+    lair = Holding.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=2)
+    submit(owner, reverse("edit", args=[campaign.pk, "armies", theirs.pk]), {"domain": cabal.pk})
+    for each in (battle, table.begin(campaign, ours, theirs, holding=lair.pk)):
+        assert SECRET not in owner.get(each.url("view_as", 0)).text
+
+
+@pytest.mark.parametrize("kept", ["nothing", "the battle", "the army"])
+def test_a_domains_history_names_no_battle_that_it_may_not_read(client, campaign, war, kept):
+    battle, ours, _ = war
+    table.fight(battle, 1, 20)
+    state = table.answer(battle, {"casualties-0": 7, "casualties-1": 1}).state
+    hidden = [state.sides[0].armies[0].key] * (kept == "the army")
+    table.post_losses(battle).touch(shared=kept != "the battle", hidden=hidden)
+    text = text_of(
+        client.get(campaign.links.create(domain=ours.domain).get_absolute_url() + "domain/")
+    )
+    assert "−127 levy" in text
+    assert ("Battle" in text) == (kept == "nothing") != ("Numbers changed" in text)
+
+
+def test_the_map_does_not_follow_the_enemy_party(owner, campaign, war):
+    battle = table.begin(campaign, *war[1:], system="attrition", layout="siege", party=0)
+    play.move_party(battle, battle.revision, "z2")
+    submit(owner, battle.url("ruling", "zones"), {"enemy_party-1": "on"})
+    assert "enemy party" not in owner.get(battle.url("view_as", 0)).text.lower()

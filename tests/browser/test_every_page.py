@@ -45,5 +45,5 @@ def test_axe_finds_nothing_before_the_first_account(page, server, theme):
 
 
 def test_the_check_sees_faults(page):
-    page.set_content('<img src="x" width="5000">')
+    page.set_content(f'<img src="x"><pre>{"x" * 2000}</pre>')
     assert {"image-alt", "pixels"} <= set(" ".join(faults_of(page)).replace(":", "").split())
