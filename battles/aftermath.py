@@ -107,7 +107,7 @@ def take_back(battle: Battle, revision: int) -> None:
     with play.claimed_with_rosters(battle, revision, posted=True):
         for posting in _standing_postings(battle).order_by("-pk"):
             ledger.reverse(posting)
-        battle.touch(status="decided", aftermath="")
+        battle.touch(status="decided")  # the aftermath stays, to be corrected and posted again
 
 
 def typed_survivors(record: Record) -> dict[SideIndex, list[tuple[Unit, Line]]]:

@@ -56,7 +56,7 @@ def scenes_in(state: State, assumed: Mapping[str, object]) -> Scenes | None:
 
 
 def odds(state: State, assumed: Mapping[str, object]) -> Odds:
-    sight = Sight(state.sides)
+    sight = Sight(state)
     if isinstance(state, Melee):
         return _twelve_d20(state, scenes_in(state, assumed), sight)
     return _attrition(cast(Grind, state), sight)

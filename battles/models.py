@@ -104,15 +104,24 @@ class Step(models.Model):
         return f"Step {self.revision} of {self.battle}"
 
 
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def unposted(self) -> "ParticipantQuerySet":
+        """In battles whose losses are still to come."""
+        real = self.filter(battle__rehearsal=False, battle__archived=False)
+        return real.filter(battle__status__in=("open", "decided"))
+
+
 class Participant(models.Model):
     """Ties one of a battle's keys to the roster. Typed forces have no such row."""
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="participants")
     key = models.CharField(max_length=24)
-    unit = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="+")
+    unit = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="engagements")
     army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
     domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+
+    objects = ParticipantQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint("battle", "key", name="one_participant_a_key")]

@@ -42,7 +42,7 @@ class Stale(Exception):
 def begin(battle: Battle, setup: Setup, muster: Muster) -> Battle:
     events = rules.begin(setup)
     battle.system, battle.setup = setup.system, storage.write(setup)
-    battle.matchup = shortened(Sight(setup.sides).matchup, 250)
+    battle.matchup = shortened(Sight(rules.replay(setup)).matchup, 250)
     battle.hidden = sorted(muster.hidden)
     if session := battle.campaign.sessions.first():
         battle.session, battle.date, battle.world_date = session, session.date, session.world_date
@@ -153,6 +153,6 @@ def _keep(record: Record, steps: list[tuple[Step, list[Event]]]) -> Record:
 
 def _with_status(record: Record) -> Record:
     status = "open" if rules.ask(record.state) else "decided"
-    if status != record.battle.status:
-        record.battle.touch(status=status)
+    if status != record.battle.status or record.battle.aftermath:
+        record.battle.touch(status=status, aftermath="")  # one that was taken back no longer fits
     return record

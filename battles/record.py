@@ -60,7 +60,7 @@ class Record:
         return Aftermath(losses, fates)
 
     def final(self) -> Aftermath:
-        """The aftermath that the referee confirmed, or else the rolled one."""
+        """The aftermath that the referee last confirmed, or else the rolled one."""
         posted = self.battle.aftermath
         return storage.read_aftermath(posted) if posted else self.rolled()
 

@@ -73,6 +73,8 @@ def lines_of(postings: Sequence[Posting], subject: Subject | None = None) -> dic
         else:
             held = f"held captive by {captor}" if captor else "held captive"
             lines[posting].append(Line(f"{change_in_words(heads, 0, captives, '')} {held}"))
+    if isinstance(subject, Unit):
+        return lines
     fates = Fate.objects.filter(posting__in=pks).order_by("pk")
     for posting, name, status in fates.values_list("posting", "character__name", "status"):
         lines[posting].append(Line(f"{name} is {status or 'struck from the record'}"))

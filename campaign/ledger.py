@@ -10,7 +10,7 @@ from django.db.models import Sum
 from campaign.models import Campaign, Character, Entry, Fate, Handover, Holding, Posting, Unit
 from campaign.models.campaigns import new_token
 from campaign.models.ledger import MAX_REASON
-from campaign.words import shortened
+from campaign.words import counted, shortened
 from rules.values import MAX_HEADS
 
 # A unit that these leave empty has no more part to play; one wiped out in battle stays listed.
@@ -107,7 +107,7 @@ def _check_units(posting: Posting) -> None:
     flip: dict[bool, list[int]] = {True: [], False: []}
     for pk, archived, heads, wounded in totals:
         if min(heads, wounded) < 0 or heads + wounded > MAX_HEADS:
-            raise ValidationError(_refusal(Unit.objects.get(pk=pk), heads, wounded))
+            raise ValidationError(_refusal(posting, Unit.objects.get(pk=pk), heads, wounded))
         if archived and (heads or wounded):
             flip[False].append(pk)
         elif not (heads or wounded) and posting.kind in _RETIRING:
@@ -116,12 +116,13 @@ def _check_units(posting: Posting) -> None:
         Unit.objects.filter(pk__in=units).update(archived=archived)
 
 
-def _refusal(unit: Unit, heads: int, wounded: int) -> str:
+def _refusal(posting: Posting, unit: Unit, heads: int, wounded: int) -> str:
     name = f"{unit} ({unit.army})"
     if min(heads, wounded) >= 0:
         return f"{name} would pass {MAX_HEADS:,} heads, the most that a unit can have."
-    short = f"{-heads:,} too few heads" if heads < 0 else f"{-wounded:,} too few wounded"
-    return f"{name} has {short} for that. Its history shows what has changed."
+    column, nouns = ("heads", ("head",)) if heads < 0 else ("wounded", ("wounded", "wounded"))
+    has = sum(unit.entries.exclude(posting=posting).values_list(column, flat=True))
+    return f"{name} has {counted(has, *nouns)}, which is too few for that."
 
 
 def _check_captives(posting: Posting) -> None:

@@ -8,7 +8,7 @@ from fractions import Fraction
 # Other troop names are left as the referee wrote them: guessing would mangle "fyrd".
 _COUNTABLE = re.compile(
     r"\b(archer|catapult|dragon|elephant|engine|giant|goblin|huscarl|knight|monster|ogre|orc"
-    r"|peasant|rider|skirmisher|slinger|soldier|troll|warrior)s?$",
+    r"|peasant|point|rider|skirmisher|slinger|soldier|troll|warrior)s?$",
     re.IGNORECASE,
 )
 _MEN = re.compile(r"(?:(?<=[wtesrd])|\b)m[ae]n$")

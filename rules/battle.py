@@ -192,10 +192,11 @@ def _settled(state: State, events: list[Event]) -> list[Event]:
 
 def _reckon(state: State, side: SideIndex) -> Reckoned:
     units, percent = state.sides[side].fighting, state.set_percents[side]
-    if state.setup.paper and isinstance(state, Melee):
-        toll = Reckoned(side, even_losses(units, percent or 0), percent=percent)
-    else:
-        toll = _SYSTEMS[state.setup.system].reckon(state, side)
+    if state.setup.paper:
+        usual = 100 if state.lost_by(side) == "destroyed" else 0
+        lost = even_losses(units, usual if percent is None else percent)
+        return Reckoned(side, lost, percent=percent)
+    toll: Reckoned = _SYSTEMS[state.setup.system].reckon(state, side)
     if state.lost_by(side) == "surrender":
         return replace(toll, captured={u.key: u.heads - toll.lost[u.key] for u in units})
     return toll

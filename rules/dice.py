@@ -68,13 +68,15 @@ class Throw(Frozen, frozen=True):
 
     def read(self, text: str) -> Roll:
         """Read all the faces, or just the result, or a verdict such as "pass"."""
-        text = text.strip().strip(",;").strip().lower()
+        text = text.strip().strip(",;[]()").strip().lower()
         verdict = _OTHER_WORDS.get(text, text)
         if verdict in self.verdicts:
             return Roll(self.dice, verdict=verdict, typed=True)
         if not _NUMBERS.fullmatch(text):
             words = "".join(f", or “{word}”" for word in self.verdicts)
-            raise RuleError(f"Type what came up on {notation(self.dice)}{words}.", self.key)
+            raise RuleError(
+                f"Type what came up on {notation(self.dice)} in whole numbers{words}.", self.key
+            )
         typed, dice = re.findall("[0-9]+", text), each_die(self.dice)
         if len(typed) == len(dice):
             return self._from_faces(list(map(self._face, typed, dice)), True)

@@ -85,7 +85,7 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
     _require(battle.system == record.setup.system and len(battle.chances) != 1, "system")
     _require(record.steps[0].revision == 0 and all(step.events for step in record.steps), "steps")
     _require((battle.status == "open") == bool(rules.ask(record.state)), "status")
-    _require((battle.status == "posted") == bool(battle.aftermath), "aftermath")
+    _require(battle.status != ("open" if battle.aftermath else "posted"), "aftermath")
     _require(battle.status == "open" or all(record.state.tolls), "losses")
     _require(type(record.steps[0].events[0]) is type(rules.begin(record.setup)[0]), "opening")
     for step in record.steps:

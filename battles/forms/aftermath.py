@@ -47,7 +47,7 @@ class AftermathForm(forms.Form):
     def __init__(self, data: QueryDict | None, record: Record) -> None:
         self.record, battle = record, record.battle
         rolled, self.final = record.rolled(), record.final()
-        ids = {} if battle.rehearsal or battle.aftermath else roster_ids(battle, "unit")
+        ids = {} if battle.rehearsal else roster_ids(battle, "unit")
         now = {unit.pk: unit.heads for unit in companies(pk__in=ids.values())} if ids else {}
         self.rows = [
             [
@@ -62,6 +62,7 @@ class AftermathForm(forms.Form):
             ]
             for side in record.state.sides
         ]
+        self.domains = roster_ids(battle, "domain")
         super().__init__(self._prefilled() if data is None else data)
         self.shrunk = [row for rows in self.rows for row in rows if row.shrunk]
         # Agreeing to one shortfall is not agreeing to a later one.
@@ -71,10 +72,9 @@ class AftermathForm(forms.Form):
     def _prefilled(self) -> QueryDict:
         record, data = self.record, QueryDict(mutable=True)
         data["revision"] = str(record.battle.revision)
-        domains = roster_ids(record.battle, "domain")
         for index in SIDES:
             enemies = record.state.sides[other(index)].armies
-            data[f"captor-{index}"] = str(domains[enemies[0].domain.key]) if enemies else ""
+            data[f"captor-{index}"] = str(self.domains[enemies[0].domain.key]) if enemies else ""
             for row in self.rows[index]:
                 for box in _BOXES:
                     count = getattr(row.chosen, box)
@@ -84,7 +84,8 @@ class AftermathForm(forms.Form):
 
     def _add_fields(self) -> None:
         battle = self.record.battle
-        domains = [*fields.in_campaign(Domain, battle.campaign).values_list("pk", "name")]
+        offered = fields.in_campaign(Domain, battle.campaign, *self.domains.values())
+        domains = list(offered.values_list("pk", "name"))
         for index in SIDES:
             self.fields[f"share-{index}"] = fields.WholeNumber(
                 0, 100, required=False, label="Wounded, % of the lost"
@@ -138,11 +139,6 @@ class AftermathForm(forms.Form):
             for message in self.errors.get(f"{box}-{row.unit.key}", ())
         ]
 
-    def totals(self, index: SideIndex) -> tuple[int, int]:
-        """Heads gone as rolled, and as chosen."""
-        rows = self.rows[index]
-        return sum(row.rolled.gone for row in rows), sum(row.chosen.gone for row in rows)
-
     def keep(self) -> None:
         data = self.cleaned_data
         if self.shrunk and self.data.get("shortfall") != self.shortfall:
@@ -170,7 +166,8 @@ def _problem(row: UnitRow) -> str:
     if loss.wounded > loss.lost:
         return "The wounded are counted among the lost, so they cannot be more."
     if row.will_have < 0:
-        return f"The roster has only {counted(row.has_now, 'head')} now. Choose smaller losses."
+        left = f"only {counted(row.has_now, 'head')}" if row.has_now else "no heads"
+        return f"The roster has {left} now. Choose smaller losses, or take back what moved them."
     return ""
 
 

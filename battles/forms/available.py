@@ -78,17 +78,13 @@ class Available:
         """Units whose losses in another battle are still to come, with that battle's name."""
         if not self.armies:
             return {}
-        links = Participant.objects.filter(
-            unit__army__in=list(self.armies),
-            battle__status__in=("open", "decided"),
-            battle__rehearsal=False,
-            battle__archived=False,
-        ).exclude(battle=self.record.battle.pk if self.record else 0)
+        links = Participant.objects.unposted().filter(unit__army__in=list(self.armies))
+        links = links.exclude(battle=self.record.battle.pk if self.record else 0)
         rows = links.values_list("unit", "battle__title", "battle__matchup")
         return {unit: title or matchup for unit, title, matchup in rows}
 
     @cached_property
     def army_choices(self) -> list[tuple[int, str, str, str]]:
-        armies = Army.objects.filter(campaign=self.campaign, archived=False, domain__archived=False)
+        armies = Army.objects.filter(campaign=self.campaign, archived=False)
         ordered = armies.order_by("-domain__players", "domain__name", "name")
         return list(ordered.values_list("pk", "name", "domain__name", "domain__colour"))

@@ -1,5 +1,6 @@
 """Who comes to a battle: armies, whole or in part, a typed list, and characters."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
@@ -25,6 +26,7 @@ from rules.twelve_d20.strength import FORT
 from rules.values import MAX_UNITS
 
 MAX_LIST = 60_000  # characters
+_MULTIPLIER = re.compile(r"(?<![a-z])[x×*] ?[0-9]|[0-9][x×](?![a-z])", re.IGNORECASE)
 
 
 def tag(text: str) -> str:
@@ -56,7 +58,7 @@ class UnknownTypesForm(forms.Form):
                 field = self.fields[f"{measure}-{key}"] = AmountInput(
                     required=measure == self.measure
                 )
-                field.error_messages["required"] = f"Say what one of the {name} is worth."
+                field.error_messages["required"] = f"Give a value for “{name}”."
         self.shape = tag(system + " ".join(self.unknown))
 
     def value_of(self, written: str) -> Fraction:
@@ -112,6 +114,11 @@ class ForceForm(forms.Form):
         self.problems += reading.problems
         self.passed_over = [f"“{each.text}” ({each.why})" for each in reading.passed_over]
         lines = [line for line in reading.lines if line.count]
+        self.problems += [
+            f"Take the multiplier out of “{line.type}”, and put it in that unit’s Times box."
+            for line in lines
+            if _MULTIPLIER.search(line.type)
+        ]
         if len(lines) > MAX_UNITS:
             self.problems.append(f"A side has at most {MAX_UNITS} units.")
         return [] if self.problems else lines

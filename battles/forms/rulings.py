@@ -38,7 +38,7 @@ class RulingForm(forms.Form):
     ) -> None:
         super().__init__(data, **options)
         self.record, self.state, self.side = record, record.state, side
-        self.sight = Sight(record.state.sides)
+        self.sight = Sight(record.state)
         self.initial["revision"] = record.battle.revision
         self.prepare()
         for last in ("reason", "public"):

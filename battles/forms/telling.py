@@ -35,7 +35,10 @@ class WordsForm(forms.ModelForm):
     def __init__(self, data: Any, battle: Battle) -> None:
         super().__init__(data, instance=battle)
         self.fields["date"].widget = date_box()
-        self.fields["session"].queryset = battle.campaign.sessions.all()  # type: ignore[attr-defined]
+        sessions = battle.campaign.sessions.all()
+        self.fields["session"] = forms.ModelChoiceField(
+            sessions, required=False, empty_label="None"
+        )
 
     def keep(self) -> None:
         self.instance.touch(**self.cleaned_data)
@@ -91,7 +94,7 @@ class SharingForm(forms.Form):
         )
         self.record = record
         self.fields["hidden"].choices = names  # type: ignore[attr-defined]
-        sight = Sight(record.state.sides, marked=battle.hidden)
+        sight = Sight(record.state, marked=battle.hidden)
         sides = dict(zip(PLAYERS_SIDES, (*sight.names, "Neither"), strict=True))
         usual = "Neither" if sight.players_side is None else sight.names[sight.players_side]
         self.fields["players_side"].choices = {"": f"By who is there: {usual}"} | sides  # type: ignore[attr-defined]

@@ -43,7 +43,7 @@ def named_figures(text: str) -> list[tuple[str, str]]:
 class ModifiersField(forms.CharField):
     def __init__(self, system: str, **options: Any) -> None:
         self.system = system
-        self.example = "high ground 1.2, night 0.8" if system == "12d20" else "war drums 10"
+        self.example = "hill 1.2, night 0.8" if system == "12d20" else "war drums 10"
         widget = forms.TextInput({"placeholder": self.example})
         super().__init__(required=False, max_length=1000, widget=widget, **options)
 

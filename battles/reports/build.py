@@ -53,7 +53,7 @@ def as_seen_by(
 
 def sight_of(record: Record, audience: Audience) -> Sight:
     battle = record.battle
-    return Sight(record.state.sides, audience, battle.hidden, battle.revealed, battle.players_side)
+    return Sight(record.state, audience, battle.hidden, battle.revealed, battle.players_side)
 
 
 def headline(record: Record, sight: Sight) -> Headline:

@@ -52,10 +52,9 @@ def _toll(record: Record, index: SideIndex, final: Aftermath, sight: Sight) -> T
     toll.summary = f"Lost {totals['lost']:,} of {start:,}"
     if reckoned and reckoned.percent is not None:
         rolled = sum(reckoned.lost.get(u.key, 0) for alike in types.values() for u in alike)
-        share = reckoned.percent
-        toll.summary += (
-            f" ({share}%)" if rolled == totals["lost"] else f" (the rules gave {share}%)"
-        )
+        stayed = sum(unit.heads for unit in sight.units(state.sides[index].fighting))
+        share = f"{reckoned.percent}%" + f" of the {stayed:,} who stayed" * (stayed < start)
+        toll.summary += f" ({share})" if rolled == totals["lost"] else f" (the rules gave {share})"
     toll.summary += f", and {totals['captured']:,} captured." if totals["captured"] else "."
     # There the percentage divided by this side's dice would be the enemy's roll.
     by_victors_roll = state.setup.house.casualties == "d4" and state.lost_by(index) == "rout"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from campaign.colours import COLOURS
 from campaign.words import listed, troop_noun, troops, within
 from rules.forces import Army, Character, Side, Unit
+from rules.state import State
 from rules.values import ROUND_NUMBERS, SIDES, Pair, SideIndex, other
 
 _UNNAMED = ("The attackers", "The defenders")
@@ -50,7 +51,7 @@ def hidden_keys(sides: Iterable[Side], marked: Iterable[str]) -> set[str]:
     return hidden
 
 
-def side_names(sides: Pair[Side], hidden: Collection[str] = ()) -> Pair[str]:
+def _side_names(sides: Pair[Side], hidden: Collection[str]) -> Pair[str]:
     names = []
     for side, unnamed in zip(sides, _UNNAMED, strict=True):
         armies = [army.name for army in side.armies if army.key not in hidden]
@@ -63,17 +64,18 @@ def side_names(sides: Pair[Side], hidden: Collection[str] = ()) -> Pair[str]:
 class Sight:
     def __init__(
         self,
-        sides: Pair[Side],
+        state: State,
         audience: Audience = REFEREE,
         marked: Iterable[str] = (),
         revealed: bool = False,
         players_side: str = "",
     ) -> None:
-        self.referee = audience.referee
+        sides, self.referee = state.sides, audience.referee
         self.secret = hidden_keys(sides, marked)
         self.hidden = set() if self.referee else self.secret
-        self.names = side_names(sides, self.hidden)
-        self.colours = self._colours(sides)
+        # Reinforcements do not rename a side.
+        self.names = _side_names(state.setup.sides, self.hidden)
+        self.colours = self._colours(state.setup.sides)
         self.players_side = _NAMED_SIDE[players_side] if players_side else self._players_side(sides)
         own = [self._is_own(index, sides[index], audience) for index in SIDES]
         # Exact: its figures may be shown. Whole: its totals too, as nothing hidden is in them.

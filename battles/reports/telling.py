@@ -8,7 +8,17 @@ from battles.reports.sight import Sight
 from campaign.words import listed, number
 from rules.attrition.events import Grind
 from rules.attrition.turns import MINUTES_A_TURN
-from rules.state import Changed, Decided, Event, Joined, Noted, PercentSet, State, Withdrew
+from rules.state import (
+    Changed,
+    Decided,
+    Event,
+    Joined,
+    Noted,
+    PercentSet,
+    Reckoned,
+    State,
+    Withdrew,
+)
 from rules.twelve_d20.events import Melee
 from rules.values import other
 
@@ -50,8 +60,9 @@ def entry(step: Played, sight: Sight) -> Entry | None:
 def _tell(event: Event, step: Played, sight: Sight, told: Entry) -> str:
     match event:
         case Decided():
-            ruled = "By the referee’s ruling: " if event.ruled and step.before.outcome else ""
-            return ruled + result(event, sight)
+            return ("Overruled: " if step.before.outcome else "") + result(event, sight)
+        case Reckoned() if step.after.setup.paper:
+            return ""
         case Joined(side):
             arrivals = troop_list(sight, side, sight.units(event.units))
             arrivals += [each.name for each in sight.characters(event.characters)]
@@ -74,7 +85,7 @@ def _tell(event: Event, step: Played, sight: Sight, told: Entry) -> str:
 def _changes(event: Changed, before: State, sight: Sight) -> str:
     side, sign = before.sides[event.side], "×" if isinstance(before, Melee) else "+"
     kept = {each.name for each in event.modifiers}
-    changes = [f"no more {each.name}" for each in side.modifiers if each.name not in kept]
+    changes = [f"{each.name} no longer counted" for each in side.modifiers if each.name not in kept]
     changes += [
         f"{m.name} {sign} {number(m.amount)}" for m in event.modifiers if m not in side.modifiers
     ]

@@ -18,7 +18,7 @@ from rules.twelve_d20.strength import FULL_HAND
 from rules.values import SIDES, Pair, other
 
 FATES: dict[Fate, str] = {
-    "unharmed": "came through",
+    "unharmed": "was unharmed",
     "escaped": "escaped",
     "captured": "was captured",
     "dead": "was killed",
@@ -33,6 +33,8 @@ _SCENES = {
 
 def ratio_working(values: Pair, ratio: Pair[int]) -> str:
     weaker, stronger = sorted(values)
+    if weaker == stronger:
+        return f"The sides are equal, so each rolls {FULL_HAND} dice."
     exact = FULL_HAND * weaker / stronger
     # Cut, not rounded, so that 2.499 is never shown as 2.50.
     shown = f"{exact * 100 // 1 / 100:g}" + ("…" if exact * 100 % 1 else "")
@@ -51,7 +53,7 @@ def tell(event: Event, state: Melee, sight: Sight, told: Entry) -> str:
             return _SCENES[event.result].format(sight.name_within(event.side))
         case Weighed(values, ratio) if all(sight.whole) and not state.setup.paper:
             told.working = ratio_working(values, ratio)
-            return f"The dice stood at {ratio[0]} : {ratio[1]}."
+            return f"The dice stood at {ratio[0]}:{ratio[1]}."
         case MoraleChecked(side, roll):
             if sight.exact[side]:
                 told.hands.append(hand(sight, side, roll))
@@ -87,7 +89,8 @@ def _round(event: RoundFought, sight: Sight) -> str:
 def morale_test(state: State, index: int) -> str:
     house, side = state.setup.house, state.sides[index]
     if house.morale == "2d6-over":
-        return f"2d6 {signed(side.morale_modifier)} at or over {house.morale_target} passes"
+        modifier = f" {signed(side.morale_modifier)}" if side.morale_modifier else ""
+        return f"2d6{modifier} at or over {house.morale_target} passes"
     return f"{'a d20' if house.morale == 'd20-under' else '2d6'} at or under {side.morale} passes"
 
 

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
+from django_htmx.http import reswap
 
 from battles import aftermath
 from battles.access import battle_view, revision_of
@@ -12,7 +13,7 @@ from battles.forms.aftermath import AftermathForm, SurvivorsForm
 from battles.models import Battle
 from battles.record import Record
 from battles.reports import telling
-from battles.reports.sight import Sight, side_names
+from battles.reports.sight import Sight
 from campaign.access import Request
 from campaign.pages import panel, posted, saved
 from rules.values import SIDES, RuleError
@@ -20,7 +21,10 @@ from rules.values import SIDES, RuleError
 
 @battle_view
 def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
+    sums_only = request.method == "POST" and request.htmx
     if battle.status != "decided":
+        if sums_only:
+            return reswap(HttpResponse(), "none")
         return redirect(battle.url("report" if battle.status == "posted" else "battle"))
     record = Record(battle)
     form = AftermathForm(posted(request), record)
@@ -29,7 +33,7 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
         messages.success(request, done)
         return redirect(battle.url("report"))
     form.is_valid()
-    sight, outcome = Sight(record.state.sides), record.state.outcome
+    sight, outcome = Sight(record.state), record.state.outcome
     context = {
         "campaign": battle.campaign,
         "battle": battle,
@@ -38,7 +42,6 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
         "sight": sight,
         "result": telling.result(outcome, sight) if outcome else "",
     }
-    sums_only = request.method == "POST" and request.htmx
     return render(request, f"battles/aftermath{'_sums' if sums_only else ''}.html", context)
 
 
@@ -59,7 +62,7 @@ def take_back(request: Request, battle: Battle) -> HttpResponse:
 def save_survivors(request: Request, battle: Battle, side: int) -> HttpResponse:
     if side not in SIDES:
         raise Http404
-    name = side_names(Record(battle).state.sides)[side]
+    name = Sight(Record(battle).state).names[side]
     form = SurvivorsForm(posted(request), initial={"army": name})
 
     def save() -> None:

@@ -37,7 +37,6 @@ _EXAMPLE = {
     "system": "12d20",
     "a-troops": "34 medium infantry and 12 archers",
     "b-troops": "37 medium infantry and 15 heavy infantry",
-    "b-fort": "on",
 }
 _USUAL = {"system": "12d20", "casualties": "standard", "morale": "2d6-under", "dodge": "under"}
 
@@ -92,7 +91,7 @@ def _methods(state: Melee, assumed: dict[str, Any]) -> list[tuple[str, list[str]
 
 
 def _sample_rounds(state: Melee) -> list[Entry]:
-    entries, sight, question = [], Sight(state.sides), cast(Question, rules.ask(state))
+    entries, sight, question = [], Sight(state), cast(Question, rules.ask(state))
     for number in range(1, 11):
         entry, fought = Entry(str(number)), rules.answer(state, question.reply({}, CHANCE))[0]
         entry.text = tell(fought, state, sight, entry)

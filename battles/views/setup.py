@@ -30,7 +30,7 @@ def working(form: SidesForm) -> dict[str, Any]:
         "form": form,
         "state": state,
         "problems": [],
-        "forces": forces(state, Sight(state.sides, marked=form.muster.hidden)),
+        "forces": forces(state, Sight(state, marked=form.muster.hidden)),
         "working": ratio_working(state.values, state.ratio) if isinstance(state, Melee) else "",
         "advice": forecasts.scale_advice(state),
     }

@@ -67,7 +67,9 @@ def _decisions(record: Record, sight: Sight) -> list[tuple[str, int]]:
     """What Resolve decided in the last click, each with how often."""
     revision = record.steps[-1].revision
     made = [step for step in record.steps if step.resolved and step.revision == revision]
-    entries = (telling.entry(step, sight) for step in made)
+    # The decision itself, without the losses that followed from it.
+    decided = (step._replace(events=step.events[:2]) for step in made)
+    entries = (telling.entry(step, sight) for step in decided)
     return list(Counter(entry.text for entry in entries if entry).items())
 
 

@@ -92,7 +92,7 @@ class MergeForm(UnitChangeForm):
 
 
 class TransferForm(DisbandForm):
-    army = fields.ArmyChoice(None, label="To")
+    army = fields.ArmyChoice(None, label="To", empty_label="Choose…")
 
     def prepare(self) -> None:
         army: Any = self.fields["army"]

@@ -68,9 +68,9 @@ def explained(options: Mapping[str, str], **more: Any) -> forms.ChoiceField:
     return forms.ChoiceField(choices=choices, widget=forms.RadioSelect, **more)
 
 
-def in_campaign(model: type[Model], campaign: Campaign, keep: object = None) -> QuerySet:
+def in_campaign(model: type[Model], campaign: Campaign, *keep: object) -> QuerySet:
     """What a form may offer: the campaign's own, less the archived unless already chosen."""
-    offered = Q(archived=False) | Q(pk=keep)
+    offered = Q(archived=False) | Q(pk__in=keep)
     return model._default_manager.filter(offered, campaign=campaign).order_by("name", "pk")
 
 

@@ -32,6 +32,8 @@ class PartForm(forms.ModelForm):
         super().__init__(*args, **options)
         self.campaign, self.adding = self.instance.campaign, self.instance.pk is None
         for name, field in self.fields.items():
+            if isinstance(field, forms.ModelChoiceField):
+                field.empty_label = "Choose…" if field.required else "None"
             if isinstance(field, ArmyChoice):
                 field.offer(self.campaign, self.instance.serializable_value(name))
             elif isinstance(field, forms.ModelChoiceField) and field.queryset is not None:

@@ -20,7 +20,8 @@ class Forecast(Frozen, frozen=True):
 
 def forecast(state: Grind) -> Forecast:
     if max(state.start) > MAX_ODDS_MANPOWER:
-        scale = scale_for(max(state.start) * state.setup.scale, MAX_ODDS_MANPOWER)
+        weaker, stronger = (points * state.setup.scale for points in sorted(state.start))
+        scale = max(scale_for(weaker), scale_for(stronger, MAX_ODDS_MANPOWER))
         raise RuleError(
             f"Odds are worked out for up to {MAX_ODDS_MANPOWER:,} manpower a side. "
             f"Choose a larger scale, such as {scale:,}."

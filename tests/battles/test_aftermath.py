@@ -4,7 +4,7 @@ from django.urls import reverse
 from battles.models import Battle
 from campaign import changes, strength
 from campaign.models import Army, Character, Holding
-from rules.state import Decided
+from rules.state import Decided, PercentSet
 from tests import factories, table
 from tests.table import HTMX, heads, submit, text_of
 
@@ -145,11 +145,12 @@ def test_a_rehearsal_touches_no_roster_and_no_chronicle(owner, ours, theirs):
         assert "Drill" not in owner.get(address).text
 
 
-def test_a_paper_battle_is_an_outcome_and_losses(ours, theirs):
+def test_a_paper_battle_is_an_outcome_and_losses(owner, ours, theirs):
     battle = table.begin(ours.campaign, ours, theirs, mode="paper")
     table.answer(battle, {"victor": 0, "ending": "rout"})
     table.post_losses(battle, {box(battle, "lost", side=1): 20})
     assert (heads(ours), heads(theirs)) == ([34, 12], [17, 15])
+    assert "lost 0" not in text_of(owner.get(battle.url("report")))
 
 
 def test_a_capture_takes_half_and_the_fled_stay_on_the_roster(ours, theirs):
@@ -158,3 +159,28 @@ def test_a_capture_takes_half_and_the_fled_stay_on_the_roster(ours, theirs):
     table.post_losses(battle)
     assert heads(ours) == [17, 6]
     assert sum(band.heads for band in strength.captives_held(ours.campaign)) == 23
+
+
+def test_taking_back_keeps_the_referees_figures_until_the_battle_changes(owner, ours, theirs):
+    battle = decided(ours, theirs)
+    typed = {box(battle, "lost"): "20", box(battle, "wounded"): "4"}
+    take_back(owner, table.post_losses(battle, typed))
+    assert typed.items() <= table.form_data(owner.get(battle.url("aftermath"))).dict().items()
+    battle.refresh_from_db()
+    table.rule(battle, PercentSet(0, 50))
+    assert table.form_data(owner.get(battle.url("aftermath")))[box(battle, "lost")] == "17"
+
+
+def test_an_archived_domain_can_still_hold_its_captives(owner, ours, theirs):
+    battle = decided(ours, theirs)
+    owner.post(reverse("archive", args=[ours.campaign_id, "domains", theirs.domain_id]))
+    submit(owner, battle.url("aftermath"))
+    assert Character.objects.get().captor == theirs.domain
+
+
+def test_moving_a_unit_warns_of_its_unposted_losses(owner, ours, theirs):
+    battle = decided(ours, theirs, title="The Ford")
+    address = reverse("change_unit", args=[ours.campaign_id, ours.units.first().pk, "transfer"])
+    assert "Its losses in The Ford are not posted" in text_of(owner.get(address))
+    table.post_losses(battle)
+    assert "The Ford" not in owner.get(address).text

@@ -35,7 +35,7 @@ def test_the_odds_say_what_would_change_the_ratio(owner, campaign):
 
 def test_an_unknown_type_asks_for_its_value_and_is_remembered(owner, campaign):
     refused = send(owner, "set_up", campaign, "6 war mammoths", THEIRS, title="Tusks")
-    assert "What is one of the war mammoths worth?" in text_of(refused)
+    assert "What is “war mammoths” worth" in text_of(refused)
     assert table.form_data(refused)["title"] == "Tusks"
 
     key = tag(stem("war mammoths"))
@@ -66,6 +66,7 @@ def test_allies_part_of_a_unit_and_a_typed_list_make_one_side(campaign):
         ({"a_troops": ""}, "This side has no troops yet."),
         ({"a_troops": "20-30 archers"}, "20-30"),
         ({"a_multipliers": "high ground"}, "Give “high ground” a number"),
+        ({"a_troops": "12 archers (x1.5)"}, "that unit’s Times box"),
         ({"a_characters": "Osric"}, "a name and a Dodge"),
         ({"a_troops": "1000001 levy"}, "1,000,000"),
         ({"a_troops": "1 levy\n" * 501}, "at most 500 units"),

@@ -79,6 +79,12 @@ def test_reinforcements_arrive_once_and_can_withdraw(owner, battle, campaign):
     state = ruling(owner, battle, "withdraw", {"units": state.sides[0].units[2].key})
     assert state.values[0] == 276 + 18
 
+    table.fight(battle, 20, 1)
+    table.answer(battle, {"casualties-0": 6, "casualties-1": 1})
+    text = text_of(owner.get(battle.url("report")))
+    assert "The attackers gained 20 heavy cavalry and 3 archers." in text
+    assert "Lost 3 of 69 (6% of the 49 who stayed)." in text
+
 
 @pytest.mark.parametrize(
     ("kind", "typed", "outcome"),

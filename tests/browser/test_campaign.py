@@ -44,3 +44,23 @@ def test_from_a_spreadsheet_through_a_battle_and_a_ransom(desk, server, campaign
         press(desk, link)
     expect(desk.locator("ol.listing > li")).to_contain_text(["For a cart of salt", "−40", "+40"])
     shown(desk).to_contain_text("30 heavy infantry, in")
+
+
+def test_a_form_opened_as_its_own_page_leaves_when_saved(desk, server, campaign):
+    army = factories.army_of(campaign, {"Levy": 20})
+    desk.goto(f"{server.url}{army.units.get().get_absolute_url()}recruit/")
+    press(desk, "Desert")
+    desk.wait_for_url("**/desert/")
+    desk.get_by_label("How many").fill("5")
+    desk.keyboard.press("Enter")
+    expect(desk.locator("#units")).to_contain_text("15")
+
+
+def test_back_from_a_new_battle_keeps_its_set_up(desk, server, campaign):
+    desk.goto(f"{server.url}/c/{campaign.pk}/battles/new/")
+    for box, troops in zip(desk.get_by_label("A typed list").all(), ("30", "60"), strict=True):
+        box.fill(f"{troops} archers")
+    press(desk, "Start the battle")
+    asked(desk).to_contain_text("Round 1")
+    desk.go_back()
+    expect(desk.locator("#balance")).to_contain_text("3 : 6")

@@ -30,7 +30,7 @@ def test_a_breach_an_undo_and_an_overruled_result(desk, battle):
     with one_step(desk):
         panel = open_ruling(desk, "Force an outcome")
         panel.get_by_label("The attackers").check()
-        panel.get_by_label("Reason").fill("The garrison was bribed.")
+        panel.get_by_label("Reason", exact=True).fill("The garrison was bribed.")
         press(desk, "Record it")
     roll(desk, "", "")
     asked(desk).to_have_text("The attackers won. The defenders retreated.")

@@ -75,7 +75,7 @@ def fight(page):
 
 
 def post_the_losses(page):
-    expect(page.locator("#aftermath h2")).to_contain_text(["loses 24%", "loses 8%"])
+    expect(page.locator("#aftermath h2")).to_contain_text(["24% lost", "8% lost"])
     assert [box.input_value() for box in page.locator("[name^=lost-]").all()] == list("8331")
     expect(page.locator("td.will-have")).to_have_text(["26", "9", "34", "14"])
     press(page, "Post the losses")

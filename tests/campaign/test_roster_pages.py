@@ -61,7 +61,7 @@ def test_a_change_is_in_the_history_and_can_be_taken_back(owner, campaign, army,
 def test_too_many_deserters_are_refused_with_what_was_typed(owner, campaign, army):
     address = at("change_unit", campaign, army.units.earliest("pk").pk, "desert")
     response = submit(owner, address, {"heads": 35, "reason": "Unpaid"})
-    assert "too few heads" in text_of(response)
+    assert "has 34 heads, which is too few" in text_of(response)
     assert (form_data(response)["reason"], heads(army)) == ("Unpaid", [34, 12])
 
 

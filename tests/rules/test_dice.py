@@ -17,6 +17,7 @@ SAVE = Throw("save", (Dice(1, 20),), verdicts=("pass", "fail"))
     [
         (ROUND, "4 18 9", 18),
         (ROUND, " 4,18, 9, ", 18),
+        (ROUND, "[4, 18, 9]", 18),
         (ROUND, "18", 18),
         (LOSSES, "6+6+10", 22),
         (LOSSES, "1 2 0", 13),
