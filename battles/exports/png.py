@@ -13,9 +13,12 @@ _FACES = ("Regular", "Semibold", "It")
 _REFEREES_MARK = '<text x="99%" y="98%" text-anchor="end" font-size="12">Referee’s copy</text>'
 
 
-def _ems(text: str) -> float:
-    """Roughly how wide a line is, erring on the wide side."""
-    return sum(1 if c in "MWmw@%" or c >= "\u2e80" else 0.72 if c.isupper() else 0.5 for c in text)
+def _ems(lines: list[str]) -> float:
+    """Roughly how wide the longest line is, erring on the wide side."""
+    return max(
+        sum(1 if c in "MWmw@%" or c >= "\u2e80" else 0.72 if c.isupper() else 0.5 for c in line)
+        for line in lines
+    )
 
 
 def card_svg(report: Report) -> str:

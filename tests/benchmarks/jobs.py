@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from battles import aftermath, play
 from battles.backup.write import write
+from battles.forms.exports import FORMATS
 from battles.models import Battle
 from campaign import ledger
 from campaign.models import Army, Campaign, Unit
@@ -41,6 +42,7 @@ def jobs(build, campaign):
     yield from _at_the_table(build, post, campaign)
     yield from _odds(build, post, campaign)
     yield from _in_and_out(build, post, campaign)
+    yield from _at_the_limits(build, post, campaign)
 
 
 def _pages(build, campaign):
@@ -153,6 +155,11 @@ def _in_and_out(build, post, campaign):
         lambda: ledger.reverse(campaign.postings.latest("pk")),
     )
 
+    chronicle = reverse("export_chronicle", args=[campaign.pk])
+    for name in FORMATS:
+        query = {"format": name, "download": 1}
+        yield Job(f"chronicle as {name}", "whole", partial(build.get, chronicle, query))
+
     file = write(campaign)
     yield Job(
         "restoring",
@@ -160,3 +167,16 @@ def _in_and_out(build, post, campaign):
         lambda: build.post(reverse("restore"), {"file": io.BytesIO(file)}),
         lambda: Campaign.objects.exclude(pk=campaign.pk).get().delete(),
     )
+
+
+def _at_the_limits(build, post, campaign):
+    sides = ["1000000 levy\n" * 500] * 2
+    preview = reverse("preview", args=[campaign.pk])
+    data, battle = table.setup_data(campaign, *sides), table.begin(campaign, *sides)
+    yield Job("500 units a side: set-up preview", "", partial(post, preview, data, HTMX))
+    yield Job("500 units a side: battle", "", partial(build.get, battle.get_absolute_url()))
+    table.resolve(battle)
+    yield Job("500 units a side: aftermath", "", partial(build.get, battle.url("aftermath")))
+    typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 5000, "key": new_token()}
+    address = reverse("import", args=[campaign.pk])
+    yield Job("import, previewing 5,000 units", "", partial(post, address, typed))
