@@ -45,6 +45,10 @@ def troops(count: int, type_name: str) -> str:
     return f"{count:,} {troop_noun(count, type_name)}"
 
 
+def labelled(name: str, its_troops: str) -> str:
+    return f"{name}: {its_troops}" if name else its_troops
+
+
 def listed(items: Iterable[str]) -> str:
     parts = list(items)
     return " and ".join([", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts)

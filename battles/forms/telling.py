@@ -9,7 +9,7 @@ from battles.models import PLAYERS_SIDES, Battle, Step
 from battles.record import Record
 from battles.reports.sight import Sight
 from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
-from campaign.words import troops
+from campaign.words import labelled, troops
 
 
 class WordsForm(forms.ModelForm):
@@ -78,10 +78,7 @@ class SharingForm(forms.Form):
         for side in record.state.sides:
             names |= {army.domain.key: f"{army.domain.name} (domain)" for army in side.armies}
             names |= {army.key: f"{army.name} (army)" for army in side.armies}
-            names |= {
-                u.key: (f"{u.name}: " if u.name else "") + troops(u.heads, u.type)
-                for u in side.units
-            }
+            names |= {u.key: labelled(u.name, troops(u.heads, u.type)) for u in side.units}
             names |= {each.key: each.name for each in side.characters}
         initial = {
             "shared": battle.shared,

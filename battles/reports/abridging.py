@@ -19,24 +19,28 @@ from rules.state import Event
 _PATIENCE = 30
 
 
-def notable(steps: list[Played], sight: Sight) -> list[Entry | None]:
+def notable(steps: list[Played], sight: Sight) -> list[Entry]:
     """Events, notes, rulings and changes of lead, and then the latest roll and the ending."""
-    kept: list[Entry | None] = []
+    kept: list[Entry] = []
     met: set[str] = set()
     rolls = [step for step in steps if isinstance(step.events[0], AttritionRolled)]
     turning = _changes_of_lead(rolls, sight) | {rolls[-1].pk}
     for step in steps:
-        news = step.pk in turning or bool(step.after.outcome) or _is_news(step.events[0], met, kept)
+        news = (
+            step.pk in turning
+            or bool(step.after.outcome)
+            or _is_news(step.events[0], met, len(kept))
+        )
         # A note that this audience cannot read must not make a step stand out.
         if news or (step.note and (sight.referee or not step.private)):
             kept += filter(None, [telling.entry(step, sight)])
     return kept
 
 
-def _is_news(event: Event, met: set[str], kept: list[Entry | None]) -> bool:
+def _is_news(event: Event, met: set[str], told: int) -> bool:
     if not isinstance(event, EncounterRolled):
         return not isinstance(event, AttritionRolled | RetreatAnswered | CaptureAnswered)
-    fresh = event.encounter.text not in met or len(kept) < _PATIENCE
+    fresh = event.encounter.text not in met or told < _PATIENCE
     met.add(event.encounter.text)
     return fresh and event.encounter.kind != "quiet"
 

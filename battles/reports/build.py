@@ -15,9 +15,7 @@ from battles.reports.pictures import pictures
 from battles.reports.sight import PLAYERS, Audience, Sight, estimate
 from campaign.models import Domain
 from campaign.words import day
-from rules.attrition.events import (
-    Grind,
-)
+from rules.attrition.events import Grind
 from rules.state import Decided, Noted
 
 LONG_BATTLE = 10  # turns

@@ -5,7 +5,7 @@ from math import ceil
 
 from battles.reports.parts import Force, Gauge, Row
 from battles.reports.sight import Sight
-from campaign.words import counted, listed, number
+from campaign.words import counted, labelled, listed, number
 from rules.attrition.events import Grind
 from rules.forces import Side, Unit, by_type
 from rules.state import State
@@ -15,7 +15,7 @@ from rules.values import SIDES, SideIndex
 
 
 def unit_label(sight: Sight, index: SideIndex, unit: Unit) -> str:
-    return (f"{unit.name}: " if unit.name else "") + sight.troops(index, unit.heads, unit.type)
+    return labelled(unit.name, sight.troops(index, unit.heads, unit.type))
 
 
 def troop_list(sight: Sight, index: SideIndex, units: list[Unit]) -> list[str]:

@@ -10,7 +10,7 @@ from battles.models import Battle, Participant
 from campaign import history, strength
 from campaign.models import Army, Campaign, Character, Domain, Entry, Holding, Posting
 from campaign.models.ledger import KINDS
-from campaign.words import counted, listed, troops
+from campaign.words import counted, labelled, listed, troops
 
 # These may have a hidden other half. They share one heading with battles that are not shared.
 _DISCREET = ("split", "merge", "transfer", "correct")
@@ -75,8 +75,7 @@ def own_armies(domain: Domain) -> list[Described]:
         if army.holding and not army.holding.domain.hidden:
             facts.append(f"at {army.holding}")
         lines = tuple(
-            (f"{unit.name}: " if unit.name else "")
-            + troops(unit.heads, unit.type)
+            labelled(unit.name, troops(unit.heads, unit.type))
             + (f", and {unit.wounded:,} wounded" if unit.wounded else "")
             for unit in units[army.pk]
         )

@@ -120,9 +120,6 @@ class Sight:
     def characters(self, characters: Iterable[Character]) -> list[Character]:
         return [each for each in characters if each.key not in self.hidden]
 
-    def figure(self, side: SideIndex, count: int) -> str:
-        return f"{count:,}" if self.exact[side] else roughly(count)
-
     def troops(self, side: SideIndex, count: int, type_name: str) -> str:
         if self.exact[side]:
             return troops(count, type_name)

@@ -34,7 +34,6 @@ from rules.twelve_d20.strength import FULL_HAND
 from rules.values import RuleError
 
 _EXAMPLE = {
-    "system": "12d20",
     "a-troops": "34 medium infantry and 12 archers",
     "b-troops": "37 medium infantry and 15 heavy infantry",
 }

@@ -99,7 +99,7 @@ def _live_report(link: PlayerLink, battle: Battle) -> dict[str, str]:
         live = render_to_string("players/live.html", context)
         return {"title": told.title, "standing": told.standing, "live": Markup(live)}
 
-    key = f"{link.token}:{bool(_own_domain(link))}:{battle.slug}:{battle.pulse}"
+    key = f"{link.token}:{battle.slug}:{battle.pulse}"
     built: dict[str, str] = cache.get_or_set(key, build) or {}
     return built
 

@@ -2,13 +2,12 @@
 
 from .download import roster_csv
 from .files import file_text
-from .limits import MAX_FILE_BYTES, MAX_HEADS, MAX_ROWS
+from .limits import MAX_FILE_BYTES, MAX_ROWS
 from .results import ColumnQuestion, Line, PassedOver, Reading, UnreadableFile
 from .roster import read_roster
 
 __all__ = [
     "MAX_FILE_BYTES",
-    "MAX_HEADS",
     "MAX_ROWS",
     "ColumnQuestion",
     "Line",

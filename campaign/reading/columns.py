@@ -3,11 +3,12 @@
 import re
 from itertools import pairwise
 
+from campaign.words import shortened
+
 from .cells import Table
 from .headings import LABELS, role
 from .numbers import count_in
 from .results import ColumnQuestion
-from .text import shortened
 from .words import NOTE, TOTAL
 
 _BULLET = re.compile(r"\d{1,4}[.)]|[•*·]")

@@ -1,9 +1,10 @@
 """How much a roster may hold."""
 
+from campaign.amounts import MAX_AMOUNT
+
 MAX_ROWS = 5_000
-MAX_HEADS = 1_000_000
 MAX_NAME = 100
-MAX_VALUE = 10_000
+MAX_VALUE = MAX_AMOUNT
 MAX_COLUMNS = 100
 MAX_FILE_BYTES = 2_000_000
 MAX_UNPACKED_BYTES = 10_000_000

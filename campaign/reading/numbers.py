@@ -4,7 +4,9 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from .limits import MAX_HEADS, MAX_VALUE
+from rules.values import MAX_HEADS
+
+from .limits import MAX_VALUE
 from .results import Unclear
 from .text import quoted
 from .words import ABOUT, GROUPS, HEADS

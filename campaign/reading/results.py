@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from campaign.words import shortened
+
 from .limits import MAX_LINES, MAX_NAME, MAX_PROBLEMS, MAX_ROWS, TOO_LONG
-from .text import quoted, shortened
+from .text import quoted
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import re
 
+from campaign.words import shortened
+
 # Marks where each sheet of a workbook begins, once it is text.
 SHEET = "# Sheet: "
 
@@ -34,10 +36,6 @@ def guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     return _GUARDED.sub(r"\1", text)
-
-
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def quoted(text: str) -> str:

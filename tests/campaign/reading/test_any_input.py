@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.reading import MAX_HEADS, MAX_ROWS, UnreadableFile, file_text, read_roster
+from campaign.reading import MAX_ROWS, UnreadableFile, file_text, read_roster
+from rules.values import MAX_HEADS
 
 from .test_files import ROSTER, workbook
 

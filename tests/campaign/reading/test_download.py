@@ -5,7 +5,8 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.reading import MAX_HEADS, MAX_ROWS, Line, file_text, read_roster, roster_csv
+from campaign.reading import MAX_ROWS, Line, file_text, read_roster, roster_csv
+from rules.values import MAX_HEADS
 
 AWKWARD = [*"=+-@'\",;|\t\xa0#*`\\ 1", "Total", "Unit", "Count", "1,200", "**", "# Sheet: ", "n/a"]
 letters = st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"])
