@@ -130,13 +130,20 @@ class SetupForm(SidesForm):
                 return holders[0]
         raise RuleError(f"Say which side holds {holding}.")
 
+    @property
+    def holding_name(self) -> str:
+        """As a report may give it: a hidden domain's holding has none."""
+        holding = self.cleaned_data["holding"]
+        return holding.name if holding and not holding.domain.hidden else ""
+
     def defences(self, index: SideIndex) -> Modifier | None:
         if self.holder != index:
             return None
         holding = self.cleaned_data["holding"]
+        name = self.holding_name or "Defences"
         if self.rules_name == "12d20":
-            return Modifier(holding.name, holding.defence)
-        return Modifier(holding.name, STRONGHOLD) if holding.stronghold else None
+            return Modifier(name, holding.defence)
+        return Modifier(name, STRONGHOLD) if holding.stronghold else None
 
     def build(self, sides: Pair[Side], **more: Any) -> Setup:
         data = self.cleaned_data
@@ -163,8 +170,7 @@ class SetupForm(SidesForm):
                 campaign=campaign,
                 slug=new_slug() if twin else data["slug"],
                 title=data["title"],
-                place=data["place"]
-                or (holding.name if holding and not holding.domain.hidden else ""),
+                place=data["place"] or self.holding_name,
                 holding=holding,
                 rehearsal=data["mode"] == "rehearsal",
             )

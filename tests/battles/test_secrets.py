@@ -281,7 +281,14 @@ def test_moving_an_army_to_a_hidden_domain_hides_it_and_its_holding(owner, campa
     lair = Holding.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=2)
     submit(owner, reverse("edit", args=[campaign.pk, "armies", theirs.pk]), {"domain": cabal.pk})
     for each in (battle, table.begin(campaign, ours, theirs, holding=lair.pk)):
+        each.touch(revealed=True)
         assert SECRET not in owner.get(each.url("view_as", 0)).text
+    # With an army in plain sight holding it, the revealed multipliers are listed.
+    held = table.begin(campaign, ours, "9 levy", holding=lair.pk, defender=1)
+    held.touch(revealed=True)
+    text = text_of(owner.get(held.url("view_as", 0)))
+    assert "× 2" in text.partition("9 levy × 2")[2]
+    assert SECRET not in text
 
 
 @pytest.mark.parametrize("kept", ["nothing", "the battle", "the army"])
