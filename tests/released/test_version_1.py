@@ -1,0 +1,91 @@
+"""Commit 0d2cc70 wrote version-1/: a database, its campaign file, and what its pages said."""
+
+import json
+from hashlib import sha256
+
+import pytest
+from django.apps import apps
+from django.conf import settings
+from django.test import Client
+
+from battles.backup.restore import restore
+from battles.backup.write import write
+from battles.models import Battle
+from campaign import strength
+from campaign.models import Campaign, Invitation, Referee
+from tests import factories, table
+from tests.released.conftest import VERSION_1
+from tests.released.pages import said
+
+SAID = json.loads((VERSION_1 / "said.json").read_text("utf-8"))
+SECRETS = ("Ashen", "Nightjar", "Mole", "Owl scouts", "Cellar guard", "Hrafn the Lame", "crypt")
+RELEASED_MIGRATIONS = {
+    "campaign": "8e41268bff94578e",
+    "battles": "e32a0d9094f051b3",
+}
+
+
+def logged_in(name):
+    client = Client()
+    client.force_login(Referee.objects.get(username=name), factories.BACKEND)
+    return client
+
+
+@pytest.mark.parametrize("app", RELEASED_MIGRATIONS)
+def test_a_released_migration_is_never_edited(app):
+    text = (settings.ASSETS / app / "migrations" / "0001_initial.py").read_text("utf-8")
+    assert sha256(text.encode()).hexdigest()[:16] == RELEASED_MIGRATIONS[app]
+
+
+def test_every_headcount_is_as_it_was(upgraded):
+    campaign = Campaign.objects.get()
+    units = {str(u.pk): [u.heads, u.wounded] for u in strength.companies(campaign=campaign)}
+    assert units == SAID["headcounts"]
+    held = {str(band.pk): band.heads for band in strength.captives_held(campaign)}
+    assert held == SAID["captives"]
+
+
+def test_every_note_is_as_it_was(upgraded):
+    for column, texts in SAID["writing"].items():
+        label, _, field = column.rpartition(".")
+        rows = apps.get_model(label).objects.filter(pk__in=texts).values_list("pk", field)
+        assert {str(pk): text for pk, text in rows} == texts
+
+
+@pytest.mark.parametrize("readers", ["referees", "players"])
+def test_every_page_and_export_says_what_it_said(upgraded, readers):
+    referee = logged_in("brun")
+    for address, lines in SAID[readers].items():
+        client = Client() if address.startswith("/p/") else referee
+        assert said(client.get(address)) == lines, address
+
+
+def test_every_secret_is_still_kept(upgraded):
+    referee = logged_in("aldith")
+    known = "".join(referee.get(address).text for address in SAID["referees"])
+    told = "".join(referee.get(address).text for address in SAID["players"])
+    assert [name for name in SECRETS if name not in known or name in told] == []
+
+
+def test_the_referees_can_still_log_in(upgraded):
+    for name, owner in (("aldith", True), ("brun", False)):
+        typed = {"username": name, "password": factories.PASSWORD}
+        assert Client().post("/login/", typed).status_code == 302
+        assert Referee.objects.get(username=name).memberships.get().owner == owner
+    assert Invitation.objects.count() == 1
+
+
+def test_its_battles_play_on(upgraded):
+    unfinished = Battle.objects.exclude(status="posted").filter(archived=False).order_by("pk")
+    assert len(unfinished) == 5
+    for battle in unfinished:
+        if battle.status == "open":
+            table.resolve(battle)
+        assert logged_in("aldith").get(battle.url("aftermath")).status_code == 200
+    assert table.post_losses(unfinished.get(title="On Paper")).status == "posted"
+
+
+def test_its_campaign_file_restores_to_the_same_campaign(upgraded):
+    original = Campaign.objects.get()
+    copy = restore((VERSION_1 / "campaign.json").read_bytes(), Referee.objects.first())
+    assert json.loads(write(copy)) == json.loads(write(original))
