@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 
 from battles.models import Battle
-from battles.play import Stale
+from battles.play.steps import Stale
 from campaign.access import Request, part_for
 from campaign.pages import go
 

@@ -7,7 +7,7 @@ class BattlesConfig(AppConfig):
 
     def ready(self) -> None:
         from battles.sample import add_sample
-        from battles.secrets import hide_in_battles
+        from battles.secrecy.marks import hide_in_battles
         from campaign.views.accounts import sample_wanted
 
         sample_wanted.connect(add_sample)

@@ -6,12 +6,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from campaign.display.prose import MAX_PROSE
+from campaign.display.words import MAX_NAME
 from campaign.models import Army, Campaign, Character, Domain, GameSession, Holding, Unit
-from campaign.models.campaigns import MAX_NAME
-from campaign.prose import MAX_PROSE
 
 MAX_NOTE = 2000
-SYSTEMS = {"12d20": "12d20", "attrition": "Attrition"}
 PLAYERS_SIDES = {"first": "The first side", "second": "The second side", "neither": "Neither"}
 STATUSES = {"open": "In progress", "decided": "Losses not yet posted", "posted": "Finished"}
 
@@ -37,7 +36,7 @@ class BattleQuerySet(models.QuerySet["Battle"]):
 
     def touch(self, **changes: Any) -> int:
         """Update, and let watching players know."""
-        return self.update(pulse=models.F("pulse") + 1, changed=timezone.now(), **changes)
+        return self.update(updates=models.F("updates") + 1, changed=timezone.now(), **changes)
 
 
 class Battle(models.Model):
@@ -45,7 +44,7 @@ class Battle(models.Model):
     slug = models.SlugField(default=new_slug, db_index=False)
     session = models.ForeignKey(GameSession, models.SET_NULL, null=True, blank=True)
     holding = models.ForeignKey(Holding, models.SET_NULL, null=True, related_name="+")
-    system = models.CharField(max_length=10, choices=SYSTEMS)
+    system = models.CharField(max_length=24)
     rehearsal = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
     matchup = models.CharField(max_length=250)  # names hidden armies too: for referees only
@@ -54,7 +53,7 @@ class Battle(models.Model):
     aftermath = models.TextField(blank=True)
     status = models.CharField(max_length=10, choices=STATUSES, default="open")
     revision = models.IntegerField(default=0)  # rises with each step and undo; forms must match it
-    pulse = models.IntegerField(default=0)  # rises with anything that players might see
+    updates = models.IntegerField(default=0)  # rises with anything that players might see
     changed = models.DateTimeField(default=timezone.now)
 
     title = models.CharField(max_length=MAX_NAME, blank=True)

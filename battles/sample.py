@@ -4,15 +4,26 @@ from fractions import Fraction
 from typing import Any
 
 from django.db import transaction
+from msgspec.structs import replace
 
-from battles import play
-from battles.forms.aftermath import AftermathForm
-from battles.forms.setup import SetupForm, blank
 from battles.models import Battle
-from battles.record import Record
-from campaign import changes
+from battles.play import aftermath, steps
+from battles.play.decisions import Decisions, share_of_wounded, usual_captor
+from battles.play.record import Record
+from battles.setup.beginning import begin
+from battles.setup.keys import roster_ids
+from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
+from battles.systems.options import Circumstances, Options
+from battles.systems.table import SYSTEMS
+from campaign.ledger.strength import unit_counts
 from campaign.models import Army, Campaign, Character, Domain, Holding, Referee, Unit, UnitType
 from campaign.referees import found_campaign
+from campaign.roster import changes
+from rules.attrition.strength import TERRAIN
+from rules.attrition.zones import LAYOUTS
+from rules.forces import Modifier
+from rules.twelve_d20.strength import FORT
+from rules.values import SIDES
 
 _UPKEEP = {"Levy": 1, "Light infantry": 3, "Medium infantry": 6, "Archers": 5, "Heavy infantry": 9}
 
@@ -48,21 +59,29 @@ class Sample:
     def session(self, number: int, world_date: str, note: str) -> None:
         self.campaign.sessions.create(number=number, world_date=world_date, note=note)
 
-    def battle(self, first: Army, second: Army, typed: dict[str, str], **words: Any) -> Battle:
-        data = blank(self.campaign)
-        for name, value in (
-            typed | {"a-armies": str(first.pk), "b-armies": str(second.pk)}
-        ).items():
-            data[name] = value
-        form = SetupForm(data, self.campaign)
-        form.full_clean()
-        form.begin()
-        form.battle.touch(**words)
-        return form.battle
+    def side(self, army: Army, system: str, circumstances: Circumstances) -> SidePlan:
+        units = unit_counts(army=army, archived=False)
+        chosen = [ChosenUnit.whole(unit, SYSTEMS[system].MEASURE) for unit in units]
+        free = list(army.characters.filter(status="free").order_by("name"))
+        return SidePlan(Force(chosen, [army], free), circumstances)
+
+    def battle(
+        self,
+        system: str,
+        first: tuple[Army, Circumstances],
+        second: tuple[Army, Circumstances],
+        options: Options | None = None,
+        **words: str,
+    ) -> Battle:
+        sides = self.side(first[0], system, first[1]), self.side(second[0], system, second[1])
+        options = options or Options(self.campaign.house_rules())
+        battle = begin(self.campaign, BattlePlan(system, sides, options))
+        battle.touch(shared=True, **words)
+        return battle
 
 
 def _answer(battle: Battle, typed: dict[str, str], note: str = "") -> None:
-    play.answer(battle, battle.revision, typed, note)
+    steps.answer(battle, battle.revision, typed, note)
 
 
 def _turn(battle: Battle, encounter: int, *dice: int) -> None:
@@ -70,12 +89,15 @@ def _turn(battle: Battle, encounter: int, *dice: int) -> None:
     _answer(battle, dict(zip(("d100-0", "d20-0", "d100-1", "d20-1"), map(str, dice), strict=True)))
 
 
-def _post(battle: Battle, **typed: str) -> None:
-    data = AftermathForm(None, Record(battle)).data
-    data.update(typed)  # type: ignore[attr-defined]
-    form = AftermathForm(data, Record(battle))  # type: ignore[arg-type]
-    form.full_clean()
-    form.keep()
+def _post(battle: Battle, percent_wounded: int = 0) -> None:
+    """The rolled losses, with some of the first side's only wounded."""
+    record, domains = Record(battle), roster_ids(battle, "domain")
+    rolled, keys = record.rolled(), [unit.key for unit in record.state.sides[0].units]
+    shares = share_of_wounded([rolled.losses[key].lost for key in keys], percent_wounded)
+    for key, wounded in zip(keys, shares, strict=True):
+        rolled.losses[key] = replace(rolled.losses[key], wounded=wounded)
+    first, second = (usual_captor(record.state, side, domains) for side in SIDES)
+    aftermath.post(battle, battle.revision, Decisions(rolled, (first, second)))
 
 
 @transaction.atomic
@@ -96,7 +118,7 @@ def add_sample(referee: Referee, **_: Any) -> Campaign:
         description="The high ground north of the marsh, held by the sword.",
         note="Ulfkell has hired the Nightjar Riders with next year’s salt.",
     )
-    fort = sample.add(Holding, "Ulfkell’s Fort", domain=theirs, defence=Fraction(3, 2))
+    fort = sample.add(Holding, "Ulfkell’s Fort", domain=theirs, defence=FORT)
     company = sample.army(
         "Wulfwaru’s company",
         ours,
@@ -147,10 +169,11 @@ def add_sample(referee: Referee, **_: Any) -> Campaign:
 
 def _raid(sample: Sample, fyrd: Army, raiders: Army) -> None:
     battle = sample.battle(
-        fyrd,
-        raiders,
-        {"title": "The Raid on the Salt Pans", "place": "Saltmere", "a-plan": "1.1"},
-        shared=True,
+        "12d20",
+        (fyrd, Circumstances(plan=Fraction(11, 10))),
+        (raiders, Circumstances()),
+        title="The Raid on the Salt Pans",
+        place="Saltmere",
         description="They came at dawn for the salt, and found the fyrd standing on the dykes.",
         closing="The salt was saved, and **Hrafn** sits in the eel-house awaiting ransom.",
         note="The Nightjar Riders kept to the reeds, unseen.",
@@ -164,37 +187,35 @@ def _raid(sample: Sample, fyrd: Army, raiders: Army) -> None:
     _answer(battle, {"morale": "3 4"})
     _answer(battle, {"casualties-0": "2 4 1", "casualties-1": "5 3 4 6"})
     _answer(battle, {Record(battle).state.sides[1].characters[0].key: "11"})
-    _post(battle, **{"share-0": "40"})
+    _post(battle, percent_wounded=40)
 
 
 def _ford(sample: Sample, fyrd: Army, raiders: Army) -> None:
     battle = sample.battle(
-        fyrd,
-        raiders,
-        {
-            "title": "The Crossing of the Wend",
-            "system": "attrition",
-            "layout": "river crossing",
-            "b-terrain": "on",
-        },
-        shared=True,
+        "attrition",
+        (fyrd, Circumstances()),
+        (raiders, Circumstances(ticked=(Modifier("Terrain", TERRAIN),))),
+        Options(sample.campaign.house_rules(), party=0, zones=LAYOUTS["river crossing"]),
+        title="The Crossing of the Wend",
         place="Wend ford",
         description="The raiders held the far bank, and the only way north was through the water.",
         closing="The road to Ulfkell’s fort lies open.",
         note="The Nightjar Riders slipped away upstream.",
     )
     _turn(battle, 5, 22, 6, 71, 11)
-    play.move_party(battle, battle.revision, "z2")
+    steps.move(battle, battle.revision, "z2")
     _turn(battle, 3, 64, 9, 30, 14)
-    play.move_party(battle, battle.revision, "z5")
+    steps.move(battle, battle.revision, "z5")
     _turn(battle, 2, 88, 4, 41, 17)
     _turn(battle, 5, 57, 8, 49, 9)
-    play.move_party(battle, battle.revision, "z7")
+    steps.move(battle, battle.revision, "z7")
     _answer(battle, {"meeting": "fled"}, "Aldith came out of the reeds, and their captains ran.")
     _post(battle)
 
 
 def _pursuit(sample: Sample, fyrd: Army, raiders: Army) -> None:
-    typed = {"title": "The Fight on the North Road", "b-multipliers": "high ground 1.2"}
-    battle = sample.battle(fyrd, raiders, typed, shared=True)
+    uphill = Circumstances(typed=(Modifier("high ground", Fraction(6, 5)),))
+    battle = sample.battle(
+        "12d20", (fyrd, Circumstances()), (raiders, uphill), title="The Fight on the North Road"
+    )
     _answer(battle, {"d20-0": "17", "d20-1": "15"})

@@ -9,9 +9,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from campaign.words import number
+from campaign.display.words import number
 
 MAX_AMOUNT = 10_000
+LEAST_MULTIPLIER, MOST_MULTIPLIER = Fraction(1, 100), 100
 
 _STORED = re.compile(r"[0-9]{1,200}(/[1-9][0-9]{0,199})?")
 _TYPED = re.compile(

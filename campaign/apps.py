@@ -2,8 +2,8 @@ from django.apps import AppConfig
 from django.core import checks
 from django.db.models.signals import pre_migrate
 
-from campaign.checks import check_public_url
-from campaign.snapshots import before_migrating
+from campaign.project.checks import check_public_url
+from campaign.project.snapshots import before_migrating
 
 
 class CampaignConfig(AppConfig):

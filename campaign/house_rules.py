@@ -1,11 +1,9 @@
 """A campaign's house rules, in words, and its Encounter Die as lines of text."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from django.core.exceptions import ValidationError
 
-from rules.house import ENCOUNTERS, Encounter, HouseRules
+from rules.house import ENCOUNTERS, Encounter
+from rules.twelve_d20.casualties import DETACHMENT_DIE, FLAT_LOSER, FLAT_VICTOR, WORST_ROUT
 
 CASUALTIES = {
     "standard": "Standard",
@@ -24,18 +22,19 @@ DODGE = {"under": "Roll under", "over": "Roll over"}
 EXPLAINED = {
     "standard": "A d6 percent for each round, and d10s on top for the beaten side.",
     "d4": "A d4 percent for each enemy die. A rout multiplies that by the victor’s total, "
-    "up to 90%, which a rout between near equals nearly always reaches.",
-    "flat": "The victor loses 2% for each enemy die, the loser 5%. Nothing to roll.",
+    f"up to {WORST_ROUT}%, which a rout between near equals nearly always reaches.",
+    "flat": f"The victor loses {FLAT_VICTOR}% for each enemy die, the loser {FLAT_LOSER}%. "
+    "Nothing to roll.",
     "margin": "The last round’s difference × the enemy’s dice, in percent. "
     "It makes a decisive win costly.",
-    "detachment": "Each unit rolls a d6, and is wiped out, halved or left whole.",
+    "detachment": f"Each unit rolls a d{DETACHMENT_DIE.sides}, "
+    "and is wiped out, halved or left whole.",
     "2d6-under": "Passes at or under the army’s morale.",
     "d20-under": "Passes at or under the army’s morale, which suits scores up to 20.",
     "2d6-over": "Passes when 2d6 and the army’s modifier reach the target.",
     "under": "A d20 at or under the character’s Dodge escapes.",
     "over": "A d20 at or over the character’s Dodge escapes.",
 }
-NAMES = ("casualties", "morale", "morale_target", "dodge")
 
 
 def usual_encounters() -> str:
@@ -53,9 +52,3 @@ def _encounter(line: str) -> Encounter:
     if line.lower().startswith("nothing"):
         return Encounter(line, "quiet")
     return Encounter(line, "enemy party" if "enemy party" in line.lower() else "event")
-
-
-def in_force(chosen: Mapping[str, Any], encounters: str) -> HouseRules:
-    """The chosen house rules, with the usual one wherever none was chosen."""
-    given = {name: chosen[name] for name in NAMES if chosen.get(name) not in (None, "")}
-    return HouseRules(**given, encounters=read_encounters(encounters))

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from campaign.models import Campaign, Invitation, Membership, Referee, UnitType
-from campaign.unit_types import usual_types
+from campaign.roster.unit_types import usual_types
 
 INVITATION_LIFE = timedelta(days=7)
 

@@ -1,4 +1,4 @@
-"""One way to fight a battle under either system.
+"""One way to fight a battle under any system.
 
 `begin`, `answer`, `rule` and `correct` return events; `apply` turns events into the next state.
 """
@@ -9,9 +9,7 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from rules.attrition import events as attrition_events
 from rules.attrition import play as attrition
-from rules.attrition.events import EnemyPartyMet, FieldLaid, Grind, PartyMoved
 from rules.dice import Throw
 from rules.forces import Side, even_losses
 from rules.questions import Answer, Choice, Question
@@ -21,32 +19,35 @@ from rules.state import (
     Ending,
     Event,
     Joined,
+    LossesCounted,
     Noted,
     PercentSet,
-    Reckoned,
     Setup,
     State,
     Withdrew,
 )
-from rules.twelve_d20 import events as twelve_d20_events
+from rules.system import RuleSystem
 from rules.twelve_d20 import play as twelve_d20
-from rules.twelve_d20.events import Melee
 from rules.values import MAX_HEADS, MAX_UNITS, SIDES, RuleError, SideIndex, with_side
 
-_SHARED = (Noted, Joined, Withdrew, Changed, Decided, PercentSet, Reckoned)
-EVENTS = (*_SHARED, *twelve_d20_events.EVENTS, *attrition_events.EVENTS)
+SYSTEMS: dict[str, RuleSystem[Any]] = {"12d20": twelve_d20, "attrition": attrition}
 
-# Each module has ENDINGS, weigh, ask, answer, apply and reckon, over its own kind of state.
-_SYSTEMS: dict[str, Any] = {"12d20": twelve_d20, "attrition": attrition}
+_SHARED = (Noted, Joined, Withdrew, Changed, Decided, PercentSet, LossesCounted)
+EVENTS = (*_SHARED, *(event for system in SYSTEMS.values() for event in system.EVENTS))
+
+
+def _system(setup: Setup) -> RuleSystem[State]:
+    if setup.system not in SYSTEMS:
+        raise RuleError(f"There is no rule system called “{setup.system}”.")
+    return SYSTEMS[setup.system]
 
 
 def replay(setup: Setup, events: Iterable[Event] = ()) -> State:
-    blank = Melee if setup.system == "12d20" else Grind
-    return apply(blank(setup, setup.sides), events)
+    return apply(_system(setup).blank(setup), events)
 
 
 def apply(state: State, events: Iterable[Event]) -> State:
-    system = _SYSTEMS[state.setup.system]
+    system = SYSTEMS[state.setup.system]
     for event in events:
         state = system.apply(
             _apply_shared(state, event) if type(event) in _SHARED else state, event
@@ -58,7 +59,7 @@ def _apply_shared(state: State, event: Event) -> State:
     match event:
         case Decided():
             return replace(state, outcome=event, tolls=(None, None), fates={})
-        case Reckoned():
+        case LossesCounted():
             return replace(state, tolls=with_side(state.tolls, event.side, event))
         case PercentSet():
             percents = with_side(state.set_percents, event.side, event.percent)
@@ -88,13 +89,10 @@ def _changed_side(side: Side, event: Joined | Withdrew | Changed) -> Side:
 
 def begin(setup: Setup) -> list[Event]:
     state = replay(setup)
-    events = [_weigh(state, state)]
-    if setup.zones and isinstance(state, Grind):
-        events += attrition.field_ruling(state, FieldLaid(setup.zones))
-    return events
+    return [_count_strength(state, state), *_system(setup).prepare(state)]
 
 
-def _weigh(before: State, state: State) -> Event:
+def _count_strength(before: State, state: State) -> Event:
     keys = [unit.key for side in state.sides for unit in side.units]
     keys += [character.key for side in state.sides for character in side.characters]
     if len(set(keys)) < len(keys):
@@ -104,17 +102,17 @@ def _weigh(before: State, state: State) -> Event:
             raise RuleError(f"A side has at most {MAX_UNITS} units, and as many characters.")
         if any(not 0 < unit.heads <= MAX_HEADS for unit in side.units):
             raise RuleError(f"A unit has from 1 to {MAX_HEADS:,} heads.")
-    return cast(Event, _SYSTEMS[state.setup.system].weigh(before, state))
+    return _system(state.setup).count_strength(before, state)
 
 
 def endings(setup: Setup) -> tuple[Ending, ...]:
-    return cast(tuple[Ending, ...], _SYSTEMS[setup.system].ENDINGS)
+    return _system(setup).ENDINGS
 
 
 def ask(state: State) -> Question | None:
     """What the battle needs next, or None once it has reached its aftermath."""
     if not state.setup.paper:
-        return cast(Question | None, _SYSTEMS[state.setup.system].ask(state))
+        return _system(state.setup).ask(state)
     if state.outcome:
         return None
     victor = Choice("victor", ("0", "1", "none"), "none")
@@ -129,7 +127,7 @@ def answer(state: State, given: Answer) -> list[Event]:
         winners: dict[str, SideIndex | None] = {"0": 0, "1": 1, "none": None}
         ending = cast(Ending, given.choices["ending"])
         return rule(state, Decided(winners[given.choices["victor"]], ending))
-    return _settled(state, _SYSTEMS[state.setup.system].answer(state, question, given))
+    return _settled(state, _system(state.setup).answer(state, question, given))
 
 
 def rule(state: State, ruling: Event) -> list[Event]:
@@ -146,28 +144,26 @@ def rule(state: State, ruling: Event) -> list[Event]:
             return _settled(state, [ruling])
     if state.outcome:
         raise RuleError("The battle is decided. Undo its ending first.")
-    match ruling:
-        case Joined() | Withdrew() | Changed():
-            return [ruling, _weigh(state, apply(state, [ruling]))]
-        case FieldLaid() | PartyMoved() | EnemyPartyMet() if isinstance(state, Grind):
-            return _settled(state, attrition.field_ruling(state, ruling))
+    if isinstance(ruling, Joined | Withdrew | Changed):
+        return [ruling, _count_strength(state, apply(state, [ruling]))]
+    if events := _system(state.setup).rule(state, ruling):
+        return _settled(state, events)
     raise RuleError("That is not a ruling under these rules.")
 
 
 def _check_outcome(setup: Setup, outcome: Decided) -> None:
     if outcome.ending not in endings(setup):
         raise RuleError("That is not an ending under these rules.")
-    shared = ("called off", "retreat", "destroyed") if setup.system == "attrition" else ()
     if outcome.ending == "called off":
         if outcome.victor is not None:
             raise RuleError("A battle that is called off has no victor.")
-    elif outcome.victor is None and outcome.ending not in shared:
+    elif outcome.victor is None and outcome.ending not in _system(setup).MUTUAL_ENDINGS:
         raise RuleError("That ending needs a victor.")
 
 
 def correctable(state: State) -> list[Throw]:
     """The rolls that can be corrected alone, without undoing the others."""
-    return twelve_d20.correctable(state) if isinstance(state, Melee) else []
+    return _system(state.setup).correctable(state)
 
 
 def correct(state: State, key: str, typed: str, chance: Random) -> list[Event]:
@@ -175,28 +171,27 @@ def correct(state: State, key: str, typed: str, chance: Random) -> list[Event]:
     for throw in correctable(state):
         if throw.key == key:
             roll = throw.take(typed, chance)
-            return _settled(state, [twelve_d20.correct(cast(Melee, state), throw, roll)])
+            return _settled(state, _system(state.setup).correct(state, throw, roll))
     raise RuleError("That roll has not been made.")
 
 
 def _settled(state: State, events: list[Event]) -> list[Event]:
-    """Add each side's toll, once the battle is decided and its casualty dice are in."""
+    """Add each side's losses, once the battle is decided and its casualty dice are in."""
     state = apply(state, events)
     if not state.outcome or all(state.tolls):
         return events
-    question = ask(state)
-    if question and question.topic == "casualties":
+    if not (state.setup.paper or _system(state.setup).losses_are_known(state)):
         return events
-    return [*events, *(_reckon(state, side) for side in SIDES)]
+    return [*events, *(_count_losses(state, side) for side in SIDES)]
 
 
-def _reckon(state: State, side: SideIndex) -> Reckoned:
+def _count_losses(state: State, side: SideIndex) -> LossesCounted:
     units, percent = state.sides[side].fighting, state.set_percents[side]
     if state.setup.paper:
         usual = 100 if state.lost_by(side) == "destroyed" else 0
         lost = even_losses(units, usual if percent is None else percent)
-        return Reckoned(side, lost, percent=percent)
-    toll: Reckoned = _SYSTEMS[state.setup.system].reckon(state, side)
+        return LossesCounted(side, lost, percent=percent)
+    losses = _system(state.setup).count_losses(state, side)
     if state.lost_by(side) == "surrender":
-        return replace(toll, captured={u.key: u.heads - toll.lost[u.key] for u in units})
-    return toll
+        return replace(losses, captured={u.key: u.heads - losses.lost[u.key] for u in units})
+    return losses

@@ -34,6 +34,10 @@ class Unit(Frozen, frozen=True):
     army: Key = ""
     withdrawn: bool = False
 
+    @property
+    def total(self) -> Fraction:
+        return self.heads * self.value * self.multiplier
+
 
 class Character(Frozen, frozen=True):
     key: Key

@@ -1,24 +1,23 @@
-"""A battle's set-up, the events that both systems share, and the state that they add up to."""
+"""A battle's set-up, the events that all systems share, and the state that they add up to."""
 
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from rules.attrition.zones import Zone
 from rules.dice import Roll
 from rules.forces import Army, Character, Modifier, Side, Unit, WayOut
 from rules.house import HouseRules
 from rules.values import MAX_HEADS, Frozen, Heads, Key, Pair, SideIndex
-from rules.zones import Zone
 
-System = Literal["12d20", "attrition"]
 Ending = Literal["retreat", "rout", "slaughter", "capture", "destroyed", "surrender", "called off"]
 Fate = Literal["unharmed", "escaped", "captured", "dead"]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 
 
 class Setup(Frozen, frozen=True):
-    system: System
+    system: Key  # its name in `rules.battle.SYSTEMS`
     sides: Pair[Side]
     house: HouseRules = HouseRules()
     paper: bool = False  # fought elsewhere: only its outcome and losses are recorded
@@ -31,24 +30,42 @@ class Setup(Frozen, frozen=True):
 class Event(Frozen, frozen=True, tag_field="event"):
     """A fact. It carries its own outcome, so replaying it runs no rule."""
 
+    is_decision: ClassVar[bool] = False  # the referee chose it, or Resolve did for them
 
-class Noted(Event, frozen=True, tag="noted"):
+    @property
+    def is_ruling(self) -> bool:
+        """The referee stepped in unasked."""
+        return False
+
+    @property
+    def needs_the_table(self) -> bool:
+        """There is something to play out, so rolling on stops here."""
+        return False
+
+
+class Ruling(Event, frozen=True):
+    @property
+    def is_ruling(self) -> bool:
+        return True
+
+
+class Noted(Ruling, frozen=True, tag="noted"):
     """Marks a place in the battle; the words are kept outside, where they can be edited."""
 
 
-class Joined(Event, frozen=True, tag="joined"):
+class Joined(Ruling, frozen=True, tag="joined"):
     side: SideIndex
     units: tuple[Unit, ...]
     armies: tuple[Army, ...] = ()
     characters: tuple[Character, ...] = ()
 
 
-class Withdrew(Event, frozen=True, tag="withdrew"):
+class Withdrew(Ruling, frozen=True, tag="withdrew"):
     side: SideIndex
     units: tuple[Key, ...]
 
 
-class Changed(Event, frozen=True, tag="changed"):
+class Changed(Ruling, frozen=True, tag="changed"):
     """A side's multipliers or bonuses, its plan, and any of its units' own multipliers."""
 
     side: SideIndex
@@ -63,13 +80,17 @@ class Decided(Event, frozen=True, tag="decided"):
     way_out: WayOut = "open"
     ruled: bool = False
 
+    @property
+    def is_ruling(self) -> bool:
+        return self.ruled
 
-class PercentSet(Event, frozen=True, tag="percent set"):
+
+class PercentSet(Ruling, frozen=True, tag="percent set"):
     side: SideIndex
     percent: Percent
 
 
-class Reckoned(Event, frozen=True, tag="reckoned"):
+class LossesCounted(Event, frozen=True, tag="reckoned"):
     """What the battle cost one side, in heads by unit. A later one supersedes it."""
 
     side: SideIndex
@@ -85,7 +106,7 @@ class State(Frozen, frozen=True):
     sides: Pair[Side]
     outcome: Decided | None = None
     set_percents: Pair[int | None] = (None, None)
-    tolls: Pair[Reckoned | None] = (None, None)
+    tolls: Pair[LossesCounted | None] = (None, None)
     fates: dict[str, Fate] = {}
 
     def lost_by(self, side: SideIndex) -> Ending | None:

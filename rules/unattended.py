@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from rules.attrition.events import EncounterRolled
 from rules.battle import answer, apply, ask
 from rules.state import Event, State
 
 
-def calls_for_the_table(events: Iterable[Event]) -> bool:
-    return any(isinstance(e, EncounterRolled) and e.encounter.kind != "quiet" for e in events)
+def needs_the_table(events: Iterable[Event]) -> bool:
+    return any(event.needs_the_table for event in events)
 
 
 def roll_on(state: State, chance: Random) -> Iterator[list[Event]]:
@@ -17,7 +16,7 @@ def roll_on(state: State, chance: Random) -> Iterator[list[Event]]:
     while (question := ask(state)) and not question.choices:
         events = answer(state, question.reply({}, chance))
         yield events
-        if calls_for_the_table(events):
+        if needs_the_table(events):
             return
         state = apply(state, events)
 

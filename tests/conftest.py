@@ -5,7 +5,7 @@ import pytest
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
-from battles import play
+from battles.play import steps
 from battles.sample import add_sample
 from tests import factories, routes
 
@@ -27,7 +27,7 @@ def pytest_addoption(parser):
 
 @pytest.fixture(autouse=True)
 def _same_start(monkeypatch):
-    monkeypatch.setattr(play, "CHANCE", Random(1220))
+    monkeypatch.setattr(steps, "CHANCE", Random(1220))
     cache.clear()
 
 

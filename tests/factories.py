@@ -2,8 +2,9 @@ import factory
 from django.contrib.auth.hashers import make_password
 from factory.django import DjangoModelFactory
 
-from campaign import changes, models
+from campaign import models
 from campaign.referees import found_campaign
+from campaign.roster import changes
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 PASSWORD = "salt-marsh-road"

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from battles.forms.exports import FORMATS
+from battles.exports.formats import FORMATS
 from battles.models import Battle
-from battles.views.rulings import FORMS as RULINGS
+from battles.systems.table import SYSTEMS
+from battles.views.rulings import forms_of
 from campaign import models, referees
 from campaign.forms.changes import UNIT_CHANGES
 from campaign.forms.roster import FORMS
@@ -51,9 +52,9 @@ def furnish(campaign):
     table.fight(decided, 18, 14)
     table.resolve(decided)
     table.fight(table.begin(campaign, ours, theirs, title="[open]", b_fort="on"), 10, 11)
-    grind = table.begin(campaign, ours, theirs, title="[grind]", system="attrition", layout="siege")
-    table.answer(grind, {"encounter": 1})
-    table.turn(grind, 50, 5, 50, 5)
+    siege = table.begin(campaign, ours, theirs, title="[siege]", system="attrition", layout="siege")
+    table.answer(siege, {"encounter": 1})
+    table.turn(siege, 50, 5, 50, 5)
     Battle.objects.filter(campaign=campaign, title__startswith="[").touch(shared=True)
 
     for domain in (None, home):
@@ -114,7 +115,7 @@ def _rosters(campaign):
 
 
 def _battles(campaign):
-    c, stages = campaign.pk, ("open", "grind", "decided", "finished")
+    c, stages = campaign.pk, ("open", "siege", "decided", "finished")
     battles = {stage: table.titled(campaign, f"[{stage}]") for stage in stages}
 
     def of(stage, name, *args, variant="", **details):
@@ -125,26 +126,26 @@ def _battles(campaign):
     for stage in stages:
         yield from (of(stage, name) for name in ("battle", "report", "rematch", "odds_now"))
     for name in ("answer", "undo", "move_party", "preview_reinforcements", "archive_battle"):
-        yield of("grind", name, method="post")
-    for kind in RULINGS:
-        stage = {"zones": "grind", "meeting": "grind", "correct": "decided"}.get(kind, "open")
+        yield of("siege", name, method="post")
+    for kind in {kind: None for system in SYSTEMS.values() for kind in forms_of(system)}:
+        stage = {"zones": "siege", "meeting": "siege", "correct": "decided"}.get(kind, "open")
         yield of(stage, "ruling", kind, variant=kind)
-    yield of("grind", "ruling", "change", variant="bonuses")
+    yield of("siege", "ruling", "change", variant="bonuses")
     yield of("decided", "aftermath")
     yield of("finished", "take_back", method="post")
     yield of("finished", "survivors", 0)
     yield from (of("finished", name) for name in ("words", "share_battle"))
     yield of("finished", "step_note", battles["finished"].steps.latest("pk").pk)
-    yield of("grind", "view_as", _latest(models.PlayerLink, c))
+    yield of("siege", "view_as", _latest(models.PlayerLink, c))
     yield from (of("finished", "export_battle", query=f"?format={f}", variant=f) for f in FORMATS)
-    yield from (of("grind", "picture", n, variant=n) for n in ("card", "manpower", "battlefield"))
+    yield from (of("siege", "picture", n, variant=n) for n in ("card", "manpower", "battlefield"))
 
 
 def for_players(campaign):
     token = campaign.links.get(domain__name="Home").token
     for name in ("chronicle", "world", "domain", "feed"):
         yield _route(f"player_{name}", token, who="anyone")
-    for stage in ("open", "grind", "finished"):
+    for stage in ("open", "siege", "finished"):
         slug = table.titled(campaign, f"[{stage}]").slug
         yield _route("player_battle", token, slug, who="anyone", variant=stage)
     yield _route("player_poll", token, slug, who="anyone")

@@ -7,12 +7,14 @@ import html5lib
 from django.db import transaction
 from django.http import QueryDict
 
-from battles import play
 from battles.forms.aftermath import AftermathForm
-from battles.forms.setup import SetupForm, blank
+from battles.forms.prefill import blank
+from battles.forms.setup import SetupForm
 from battles.models import Battle
-from battles.record import Record
-from campaign.strength import companies
+from battles.play import aftermath, steps
+from battles.play.record import Record
+from battles.setup import beginning
+from campaign.ledger.strength import unit_counts
 
 HTMX = {"HX-Request": "true"}
 
@@ -41,13 +43,12 @@ def setup_data(campaign, first, second, **typed):
 def begin(campaign, first, second, **typed):
     form = SetupForm(setup_data(campaign, first, second, **typed), campaign)
     assert form.is_valid(), form.problems()
-    form.begin()
-    return form.battle
+    return beginning.begin(campaign, form.plan(), form.cleaned_data["slug"])
 
 
 def answer(battle, typed=None, **more):
     typed = {key: str(value) for key, value in (typed or {}).items()}
-    return play.answer(battle, battle.revision, typed, **more)
+    return steps.answer(battle, battle.revision, typed, **more)
 
 
 def fight(battle, first, second):
@@ -59,7 +60,7 @@ def turn(battle, *dice):
 
 
 def rule(battle, ruling, **more):
-    return play.rule(battle, battle.revision, ruling, **more)
+    return steps.rule(battle, battle.revision, ruling, steps.Reason(**more))
 
 
 def resolve(battle):
@@ -76,7 +77,7 @@ def aftermath_data(battle, typed=None):
 def post_losses(battle, typed=None):
     form = AftermathForm(aftermath_data(battle, typed), Record(battle))
     assert form.is_valid(), form.errors
-    form.keep()
+    aftermath.post(battle, battle.revision, form.decisions())
     return battle
 
 
@@ -85,7 +86,7 @@ def titled(campaign, words):
 
 
 def heads(army):
-    return [unit.heads for unit in companies(army=army, archived=False)]
+    return [unit.heads for unit in unit_counts(army=army, archived=False)]
 
 
 def parsed(html):

@@ -6,10 +6,11 @@ from fractions import Fraction
 
 import pytest
 
-from battles import forecasts, play
 from battles.models import Battle
-from battles.muster import Muster
-from battles.record import Record
+from battles.play.record import Record
+from battles.setup import beginning
+from battles.setup.keys import Keys
+from battles.systems.twelve_d20 import forecasts
 from campaign.reading import UnreadableFile, file_text, read_roster
 from rules import battle as rules
 from rules.attrition import odds as attrition_odds
@@ -22,9 +23,9 @@ from tests import table
 
 FILES = {
     "test_battle": ("twelve_d20", "casualty_methods"),
-    "test_grind": ("attrition",),
+    "test_attrition": ("attrition",),
     "test_battle_odds": ("odds_twelve_d20",),
-    "test_grind_odds": ("odds_attrition",),
+    "test_attrition_odds": ("odds_attrition",),
     "test_reading": ("rosters",),
 }
 
@@ -35,7 +36,6 @@ def pytest_generate_tests(metafunc):
     cases = [
         pytest.param(case, id=f"{path.stem}: {case['name']}")
         for path in paths
-        if path.exists()
         for case in json.loads(path.read_text(encoding="utf-8"))
     ]
     metafunc.parametrize("case", cases)
@@ -79,7 +79,7 @@ def setup_of(case, system):
 
 
 def begun(campaign, case, system):
-    battle = play.begin(Battle(campaign=campaign), setup_of(case, system), Muster())
+    battle = beginning.store(Battle(campaign=campaign), setup_of(case, system), Keys())
     return battle, Record(battle).state
 
 
@@ -137,7 +137,7 @@ def test_battle(campaign, case):
     assert [state.fates[each.key] for each in beaten.characters] == expect["characters"]
 
 
-def test_grind(campaign, case):
+def test_attrition(campaign, case):
     (battle, state), expect = begun(campaign, case, "attrition"), case["expect"]
     words, manpower, offers = {True: "yes", False: "no"}, [], []
     for number, each in enumerate(case["turns"], 1):
@@ -181,7 +181,7 @@ def test_battle_odds(case):
     assert [lost.mean for lost in forecast.percent_lost] == close(expect["mean_percent"])
 
 
-def test_grind_odds(case):
+def test_attrition_odds(case):
     forecast, expect = attrition_odds.forecast(opening(case, "attrition")), case["expect"]
     assert list(forecast.victory) == close(expect["victory"])
     assert forecast.both_break == close(expect["both_break"])

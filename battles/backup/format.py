@@ -7,10 +7,9 @@ import datetime as dt
 from fractions import Fraction
 from typing import Annotated, Literal
 
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw, Struct, field
 
 from rules.house import CasualtyMethod, DodgeSave, MoraleCheck
-from rules.state import System
 from rules.values import MAX_HEADS, Frozen, Key
 
 FORMAT = "marchwarden campaign"
@@ -54,18 +53,18 @@ class Row(Frozen, frozen=True):
     id: int
 
 
-class Kept(Row, frozen=True):
+class Archivable(Row, frozen=True):
     name: Name
     archived: bool
 
 
-class Described(Kept, frozen=True):
+class Described(Archivable, frozen=True):
     hidden: bool
     description: Prose
     note: Prose
 
 
-class UnitType(Kept, frozen=True):
+class UnitType(Archivable, frozen=True):
     other_names: Line
     value: Fraction
     worth: Fraction
@@ -77,7 +76,7 @@ class Domain(Described, frozen=True):
     players: bool
 
 
-class Holding(Kept, frozen=True):
+class Holding(Archivable, frozen=True):
     domain: int
     defence: Fraction
     stronghold: bool
@@ -90,7 +89,7 @@ class Army(Described, frozen=True):
     holding: int | None
 
 
-class Unit(Kept, frozen=True):
+class Unit(Archivable, frozen=True):
     army: int
     type: int
     hidden: bool
@@ -155,7 +154,7 @@ class Battle(Row, frozen=True):
     slug: Slug
     session: int | None
     holding: int | None
-    system: System
+    system: Word
     rehearsal: bool
     archived: bool
     matchup: Annotated[str, _text(250)]
@@ -163,7 +162,7 @@ class Battle(Row, frozen=True):
     aftermath: Raw
     status: Literal["open", "decided", "posted"]
     revision: Revision
-    pulse: Revision
+    updates: Revision = field(name="pulse")
     changed: Moment
     title: Name
     place: Name

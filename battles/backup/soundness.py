@@ -6,20 +6,20 @@ from django.core.exceptions import ValidationError
 
 from battles.backup.format import CampaignFile
 from battles.models import Battle, Participant
-from battles.prompts import prompt
-from battles.record import Record, records
-from battles.reports import telling
+from battles.play.record import Record, records
+from battles.reports import narration
 from battles.reports.build import report, sight_of
 from battles.reports.forces import forces
-from battles.reports.sight import REFEREE
+from battles.secrecy.sight import REFEREE
+from battles.systems.table import prompt
 from campaign.amounts import MAX_AMOUNT
-from campaign.colours import COLOURS
+from campaign.display.colours import COLOURS
 from campaign.house_rules import read_encounters
 from campaign.models import Campaign
-from campaign.models.ledger import KINDS
+from campaign.models.ledger import POSTING_KINDS
 from rules import battle as rules
+from rules.attrition.zones import check_field
 from rules.values import MAX_HEADS
-from rules.zones import check_field
 
 
 class Unsound(ValueError):
@@ -40,7 +40,9 @@ def check_rosters(file: CampaignFile) -> None:
     _require(max(amounts, default=0) <= MAX_AMOUNT, "A unit type has too great a value.")
     _require(all(domain.colour in COLOURS for domain in file.domains), "A colour is unknown.")
     _require(all(each.status for each in file.characters), "A character has no status.")
-    _require(all(each.kind in KINDS for each in file.postings), "A kind of posting is unknown.")
+    _require(
+        all(each.kind in POSTING_KINDS for each in file.postings), "A kind of posting is unknown."
+    )
     slugs = {"", *(battle.slug for battle in file.battles)}
     _require(
         all(posting.battle in slugs for posting in file.postings),
@@ -89,9 +91,8 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
     _require(battle.status == "open" or all(record.state.tolls), "losses")
     _require(type(record.steps[0].events[0]) is type(rules.begin(record.setup)[0]), "opening")
     for step in record.steps:
-        telling.entry(step, sight)
+        narration.entry(step, sight)
         check_field(getattr(step.after, "zones", ()))
-        if question := rules.ask(step.after):
-            prompt(step.after, question, sight)
+        prompt(step.after, sight)
     forces(record.state, sight)
     report(record, REFEREE)

@@ -1,35 +1,72 @@
-"""One outline, in the format that the referee picked."""
+"""Every export format, and one outline written in any of them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from battles.exports import discord, html, markdown
 from battles.exports.outline import Block
 
 
-class Export(NamedTuple):
-    pieces: list[str]  # each is copied on its own
-    content_type: str
+class Document(NamedTuple):
+    title: str
+    date: date
+    blocks: list[Block]
+    front_matter: bool = False
+
+
+class Format(NamedTuple):
+    label: str
+    media_type: str
     extension: str
+    write: Callable[[Document], list[str]]  # pieces, each to be copied on its own
+    # The page's own policy allows no style attributes, so a preview does without them.
+    preview: html.Flavour | None
+    copied_as: Literal["text", "rich text", "messages"] = "text"
 
-    def whole(self) -> str:
-        return "\n\n\n".join(self.pieces)
+    def file_name(self, document: Document) -> str:
+        return f"{document.date} {document.title}"
 
 
-def export(blocks: Iterable[Block], title: str, when: date, options: Mapping[str, Any]) -> Export:
-    match options["format"]:
-        case "markdown" if options["front_matter"]:
-            _, *body = blocks  # the blog prints the title itself
-            text = markdown.front_matter(title, when) + markdown.write(body)
-            return Export([text], "text/markdown", "md")
-        case "markdown":
-            return Export([markdown.write(blocks)], "text/markdown", "md")
-        case "discord":
-            return Export(discord.write(blocks), "text/plain", "txt")
-        case "file":
-            return Export([html.single_file(title, blocks)], "text/html", "html")
-    flavour = html.BLOG if options["format"] == "html" else html.RICH_TEXT
+def _markdown(document: Document) -> list[str]:
+    if not document.front_matter:
+        return [markdown.write(document.blocks)]
+    _, *body = document.blocks  # the blog prints the title itself
+    return [markdown.front_matter(document.title, document.date) + markdown.write(body)]
+
+
+def _fragment(flavour: html.Flavour) -> Callable[[Document], list[str]]:
     # A fragment cannot declare its encoding, so it keeps to ASCII.
-    text = html.write(blocks, flavour).encode("ascii", "xmlcharrefreplace").decode()
-    return Export([text], "text/html", "html")
+    return lambda document: [
+        html.write(document.blocks, flavour).encode("ascii", "xmlcharrefreplace").decode()
+    ]
+
+
+def _discord(document: Document) -> list[str]:
+    return discord.write(document.blocks)
+
+
+def _single_file(document: Document) -> list[str]:
+    return [html.single_file(document.title, document.blocks)]
+
+
+FORMATS = {
+    "markdown": Format(
+        "Markdown: Bear, Ghost, Hugo, Jekyll", "text/markdown", "md", _markdown, html.PLAIN
+    ),
+    "html": Format(
+        "HTML: Blogger, WordPress", "text/html", "html", _fragment(html.BLOG), html.PLAIN
+    ),
+    "rich": Format(
+        "Rich text: Substack",
+        "text/html",
+        "html",
+        _fragment(html.RICH_TEXT),
+        html.RICH_TEXT,
+        "rich text",
+    ),
+    "discord": Format("Discord", "text/plain", "txt", _discord, None, "messages"),
+    "file": Format(
+        "One file, with its pictures", "text/html", "html", _single_file, html.ILLUSTRATED
+    ),
+}

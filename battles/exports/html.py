@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from battles.exports.outline import Block, Bullets, Figure, Heading, Paragraph, Prose, Quote, Table
 from battles.exports.text import printable
-from campaign import prose
-from campaign.colours import COLOURS
+from campaign.display import prose
+from campaign.display.colours import COLOURS
 
 # Hex colours in style attributes are what WordPress keeps.
 _CELL = "padding:4px 10px;border-bottom:1px solid #c9bda5;text-align:"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from battles.reports.parts import Entry, Force, Hand, Report, Row, Toll
+from battles.reports.parts import Entry, Force, Hand, Report, Row, SideLosses
 
 REFEREES_COPY = "Referee’s copy: it holds secrets, so do not show it to players."
 
@@ -79,8 +79,8 @@ def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block
     yield from (Figure(each.svg, each.title, each.text) for each in report.pictures)
     yield Heading(level + 1, "The result" if report.result else "So far")
     yield Paragraph(f"{report.standing} {report.upset}".strip())
-    for toll in report.tolls:
-        yield from _toll(toll, dice, level + 2)
+    for losses in report.losses:
+        yield from _losses(losses, dice, level + 2)
     if report.fates:
         yield Heading(level + 1, "Fates")
         yield Bullets(
@@ -136,10 +136,10 @@ def _entry(entry: Entry, dice: bool, lead: str) -> Iterator[Block]:
     yield from (Quote(line) for line in note.splitlines() if line.strip())
 
 
-def _toll(toll: Toll, dice: bool, level: int) -> Iterator[Block]:
-    yield Heading(level, toll.name, toll.colour)
-    yield Paragraph(toll.summary)
-    if dice and toll.hands:
-        yield Paragraph(_dice(toll.hands), aside=True)
-    if toll.rows:
-        yield Table(toll.columns, toll.rows)
+def _losses(losses: SideLosses, dice: bool, level: int) -> Iterator[Block]:
+    yield Heading(level, losses.name, losses.colour)
+    yield Paragraph(losses.summary)
+    if dice and losses.hands:
+        yield Paragraph(_dice(losses.hands), aside=True)
+    if losses.rows:
+        yield Table(losses.columns, losses.rows)

@@ -30,7 +30,7 @@ def card_svg(report: Report) -> str:
             "name": lines(force.name, 27, 1),
             "colour": force.colour,
             "troops": lines(force.troops, 42, 2),
-            "toll": lines(report.tolls[index].summary, 46, 2) if report.tolls else [],
+            "losses": lines(report.losses[index].summary, 46, 2) if report.losses else [],
         }
         for index, force in enumerate(report.forces)
     ]
@@ -62,6 +62,6 @@ def draw(svg: str, width: int = 1200) -> bytes:
 def picture(report: Report, name: str) -> bytes | None:
     if name == "card":
         return draw(card_svg(report))
-    end = _REFEREES_MARK * report.for_referees + "</svg>"
+    end = f"{_REFEREES_MARK}</svg>" if report.for_referees else "</svg>"
     drawn = (str(each.svg).replace("</svg>", end) for each in report.pictures if each.name == name)
     return next(map(draw, drawn), None)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from markdown_it.token import Token
 
 from battles.exports.outline import Block, Bullets, Figure, Heading, Paragraph, Prose, Quote, Table
-from campaign import prose
+from campaign.display import prose
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _MARKS = {"strong": "**", "em": "*", "s": "~~"}

@@ -2,24 +2,22 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from battles import aftermath
-from battles.muster import roster_ids
-from battles.record import Record
+from battles.play.decisions import Decisions, share_of_wounded, usual_captor
+from battles.play.record import Record
+from battles.setup.keys import roster_ids
 from battles.storage import Aftermath, Loss
+from campaign.display.words import MAX_NAME, counted
 from campaign.forms import fields
+from campaign.ledger.strength import unit_counts
 from campaign.models import Domain
-from campaign.models.campaigns import MAX_NAME
-from campaign.strength import companies
-from campaign.words import counted
 from rules.forces import Unit
-from rules.values import SIDES, SideIndex, other, round_half_up, share_out
+from rules.values import SIDES, SideIndex
 
 FATES = {"unharmed": "Unharmed", "escaped": "Escaped", "captured": "Captured", "dead": "Dead"}
 _BOXES = ("lost", "wounded", "captured", "fled")
@@ -48,7 +46,7 @@ class AftermathForm(forms.Form):
         self.record, battle = record, record.battle
         rolled, self.final = record.rolled(), record.final()
         ids = {} if battle.rehearsal else roster_ids(battle, "unit")
-        now = {unit.pk: unit.heads for unit in companies(pk__in=ids.values())} if ids else {}
+        now = {unit.pk: unit.heads for unit in unit_counts(pk__in=ids.values())} if ids else {}
         self.rows = [
             [
                 UnitRow(
@@ -73,8 +71,7 @@ class AftermathForm(forms.Form):
         record, data = self.record, QueryDict(mutable=True)
         data["revision"] = str(record.battle.revision)
         for index in SIDES:
-            enemies = record.state.sides[other(index)].armies
-            data[f"captor-{index}"] = str(self.domains[enemies[0].domain.key]) if enemies else ""
+            data[f"captor-{index}"] = str(usual_captor(record.state, index, self.domains) or "")
             for row in self.rows[index]:
                 for box in _BOXES:
                     count = getattr(row.chosen, box)
@@ -122,11 +119,12 @@ class AftermathForm(forms.Form):
         """A unit's own box, or else its part of the side's share."""
         data, keys = self.cleaned_data, [row.unit.key for row in self.rows[index]]
         lost = [data.get(f"lost-{key}") or 0 for key in keys]
-        total = round_half_up(Fraction(sum(lost) * (data.get(f"share-{index}") or 0), 100))
         typed = (data.get(f"wounded-{key}") for key in keys)
         return [
             share if own is None else own
-            for own, share in zip(typed, share_out(total, lost), strict=True)
+            for own, share in zip(
+                typed, share_of_wounded(lost, data.get(f"share-{index}") or 0), strict=True
+            )
         ]
 
     def problems(self) -> list[str]:
@@ -139,7 +137,7 @@ class AftermathForm(forms.Form):
             for message in self.errors.get(f"{box}-{row.unit.key}", ())
         ]
 
-    def keep(self) -> None:
+    def decisions(self) -> Decisions:
         data = self.cleaned_data
         if self.shrunk and self.data.get("shortfall") != self.shortfall:
             raise ValidationError(
@@ -149,8 +147,7 @@ class AftermathForm(forms.Form):
             {row.unit.key: row.chosen for rows in self.rows for row in rows},
             {key: data[f"fate-{key}"] for key in self.final.fates},
         )
-        captors = {index: data[f"captor-{index}"] for index in SIDES}
-        aftermath.post(self.record.battle, data["revision"], chosen, captors, data.get("taker"))
+        return Decisions(chosen, (data["captor-0"], data["captor-1"]), data.get("taker"))
 
 
 def _domain_choice(label: str, none: str, domains: list[Any]) -> forms.TypedChoiceField:

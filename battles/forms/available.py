@@ -6,12 +6,12 @@ from functools import cached_property
 
 from django.db.models import Q
 
-from battles.models import Participant
-from battles.muster import roster_ids
-from battles.record import Record
+from battles.models import Battle, Participant
+from battles.setup.keys import roster_ids
+from campaign.ledger.strength import UnitCount, unit_counts
 from campaign.models import Army, Campaign, Character
-from campaign.strength import Company, companies
-from campaign.unit_types import KnownTypes, usual_types
+from campaign.roster.unit_types import KnownTypes, usual_types
+from rules.state import State
 
 MAX_ARMIES = 1000
 
@@ -20,26 +20,31 @@ class Available:
     """The chosen armies' units and characters. With no campaign, only the usual unit types."""
 
     def __init__(
-        self, campaign: Campaign | None, chosen: Iterable[str] = (), record: Record | None = None
+        self,
+        campaign: Campaign | None,
+        chosen: Iterable[str] = (),
+        battle: Battle | None = None,
+        state: State | None = None,
     ) -> None:
-        self.campaign, self.record = campaign, record
+        self.campaign, self.battle = campaign, battle
+        self.fighting = state.sides if state else ()
         self.armies: dict[int, Army] = {}
-        self.units: dict[int, list[Company]] = defaultdict(list)
+        self.units: dict[int, list[UnitCount]] = defaultdict(list)
         pks = [int(pk) for pk in chosen if pk.isdecimal() and len(pk) < 18][:MAX_ARMIES]
         if campaign and pks:
             armies = Army.objects.filter(campaign=campaign, archived=False, pk__in=pks)
             self.armies = {army.pk: army for army in armies.select_related("domain").order_by("pk")}
             committed = self._committed()
-            for unit in companies(army__in=list(self.armies), archived=False):
+            for unit in unit_counts(army__in=list(self.armies), archived=False):
                 if (heads := unit.heads - committed[unit.pk]) > 0:
                     self.units[unit.army].append(unit._replace(heads=heads))
 
     def _committed(self) -> dict[int, int]:
         """Heads that are in this battle already, so that none comes as a reinforcement twice."""
         heads: dict[int, int] = defaultdict(int)
-        if self.record:
-            ids = roster_ids(self.record.battle, "unit")
-            for side in self.record.state.sides:
+        if self.battle:
+            ids = roster_ids(self.battle, "unit")
+            for side in self.fighting:
                 for unit in side.units:
                     heads[ids.get(unit.key, 0)] += unit.heads
         return heads
@@ -50,10 +55,10 @@ class Available:
 
     @cached_property
     def present(self) -> set[int]:
-        if not self.record:
+        if not self.battle:
             return set()
-        ids = roster_ids(self.record.battle, "character")
-        return {ids.get(c.key, 0) for side in self.record.state.sides for c in side.characters}
+        ids = roster_ids(self.battle, "character")
+        return {ids.get(c.key, 0) for side in self.fighting for c in side.characters}
 
     @cached_property
     def characters(self) -> list[Character]:
@@ -79,7 +84,7 @@ class Available:
         if not self.armies:
             return {}
         links = Participant.objects.unposted().filter(unit__army__in=list(self.armies))
-        links = links.exclude(battle=self.record.battle.pk if self.record else 0)
+        links = links.exclude(battle=self.battle.pk if self.battle else 0)
         rows = links.values_list("unit", "battle__title", "battle__matchup")
         return {unit: title or matchup for unit, title, matchup in rows}
 

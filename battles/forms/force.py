@@ -4,25 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 from zlib import crc32
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from battles.aftermath import MEASURES
 from battles.forms.available import Available
-from battles.forms.typed import RANGES, named_figures
-from battles.muster import Muster
+from battles.setup.plan import ChosenUnit, Force
+from battles.systems.options import MEASURES
+from battles.systems.protocol import System
+from battles.systems.typed import named_figures
 from campaign import models
 from campaign.amounts import AmountInput
 from campaign.forms import fields
+from campaign.ledger.strength import UnitCount
 from campaign.reading import Line, read_roster
-from campaign.strength import Company
-from campaign.unit_types import stem
-from rules.forces import Army, Character, Unit
-from rules.twelve_d20.strength import FORT
+from campaign.roster.unit_types import ORDINARY_SOLDIER, stem
+from rules.state import State
 from rules.values import MAX_UNITS
 
 MAX_LIST = 60_000  # characters
@@ -40,36 +40,36 @@ def line_key(line: Line, seen: Counter[str]) -> str:
     return "t" + tag(f"{name} {seen[name]}")
 
 
-class Arrivals(NamedTuple):
-    units: tuple[Unit, ...]
-    armies: tuple[Army, ...]
-    characters: tuple[Character, ...]
-
-
 class UnknownTypesForm(forms.Form):
     """Asks once for the value of each typed type that the campaign does not know."""
 
-    def __init__(self, data: QueryDict, system: str, forces: Iterable["ForceForm"]) -> None:
+    example = "A medium infantryman is {value} and {worth}.".format_map(ORDINARY_SOLDIER)
+
+    def __init__(
+        self, data: QueryDict, system: System[State], forces: Iterable["ForceForm"]
+    ) -> None:
         super().__init__(data)
-        self.measure = MEASURES[system]
+        self.measure = system.MEASURE
         self.unknown = {tag(stem(line.type)): line.type for f in forces for line in f.unvalued()}
         for key, name in self.unknown.items():
-            for measure in MEASURES.values():
+            for measure in MEASURES:
                 field = self.fields[f"{measure}-{key}"] = AmountInput(
                     required=measure == self.measure
                 )
                 field.error_messages["required"] = f"Give a value for “{name}”."
-        self.shape = tag(system + " ".join(self.unknown))
+        self.shape = tag(system.LABEL + " ".join(self.unknown))
 
     def value_of(self, written: str) -> Fraction:
         return Fraction(self.cleaned_data[f"{self.measure}-{tag(stem(written))}"])
 
-    def remember(self, campaign: models.Campaign) -> None:
-        """A type with a value for both systems is worth keeping."""
+    def new_types(self, campaign: models.Campaign) -> list[models.UnitType]:
+        """A type with a value for every system is worth remembering."""
+        types = []
         for key, name in self.unknown.items():
-            values = {m: self.cleaned_data[f"{m}-{key}"] for m in MEASURES.values()}
+            values = {measure: self.cleaned_data[f"{measure}-{key}"] for measure in MEASURES}
             if None not in values.values():
-                models.UnitType.objects.create(campaign=campaign, name=name, **values)
+                types.append(models.UnitType(campaign=campaign, name=name, **values))
+        return types
 
 
 class ForceForm(forms.Form):
@@ -87,12 +87,14 @@ class ForceForm(forms.Form):
         widget=forms.TextInput({"placeholder": "Such as Edda 7, Brun 9"}),
     )
 
-    def __init__(self, data: QueryDict, prefix: str, system: str, available: Available) -> None:
+    def __init__(
+        self, data: QueryDict, prefix: str, system: System[State], available: Available
+    ) -> None:
         super().__init__(data, prefix=prefix)
         self.system, self.available = system, available
         self.chosen = set(data.getlist(self.add_prefix("armies")))
         self.armies = [army for pk, army in available.armies.items() if str(pk) in self.chosen]
-        self.companies = [unit for army in self.armies for unit in available.units[army.pk]]
+        self.units = [unit for army in self.armies for unit in available.units[army.pk]]
         self.problems: list[str] = []
         self.passed_over: list[str] = []
         seen: Counter[str] = Counter()
@@ -100,13 +102,14 @@ class ForceForm(forms.Form):
         self.lines = {line_key(line, seen): line for line in lines}
         own = {army.pk for army in self.armies} | {None}
         self.cast = [each for each in available.characters if each.army_id in own]
-        for unit in self.companies:
+        for unit in self.units:
             self.fields[f"heads-{unit.pk}"] = fields.WholeNumber(0, unit.heads, required=False)
-        for key in [*(str(unit.pk) for unit in self.companies), *self.lines]:
-            if system == "12d20" and data.get(self.add_prefix(f"times-{key}")):
-                self.fields[f"times-{key}"] = AmountInput(*RANGES["12d20"], required=False)
+        kind = system.MODIFIERS
+        for key in [*(str(unit.pk) for unit in self.units), *self.lines]:
+            if kind.multiplies and data.get(self.add_prefix(f"times-{key}")):
+                self.fields[f"times-{key}"] = AmountInput(kind.least, kind.most, required=False)
         self.shape = tag(
-            f"{system} {self.companies} {list(self.lines)} {[c.pk for c in self.cast]}"
+            f"{system.LABEL} {self.units} {list(self.lines)} {[c.pk for c in self.cast]}"
         )
 
     def read(self, text: str) -> list[Line]:
@@ -133,10 +136,10 @@ class ForceForm(forms.Form):
 
     def other_battles(self) -> list[str]:
         busy = self.available.busy
-        return list(dict.fromkeys(busy[unit.pk] for unit in self.companies if unit.pk in busy))
+        return list(dict.fromkeys(busy[unit.pk] for unit in self.units if unit.pk in busy))
 
     def own_value(self, line: Line) -> Fraction | None:
-        measure = MEASURES[self.system]
+        measure = self.system.MEASURE
         value: Fraction | None = getattr(line, measure)
         if value is None and (kind := self.available.types.match(line.type)):
             value = getattr(kind, measure)
@@ -145,7 +148,7 @@ class ForceForm(forms.Form):
     def unvalued(self) -> list[Line]:
         return [line for line in self.lines.values() if self.own_value(line) is None]
 
-    def heads(self, unit: Company) -> int:
+    def heads(self, unit: UnitCount) -> int:
         typed = self.cleaned_data.get(f"heads-{unit.pk}")
         return unit.heads if typed is None else int(typed)
 
@@ -161,7 +164,7 @@ class ForceForm(forms.Form):
             if character.status != "free" or character.pk in self.available.present:
                 where = "here already" if character.status == "free" else character.status
                 raise ValidationError(f"{character} is {where}, and cannot join the battle.")
-            if not name or not (dodge or character.pk or self.system == "attrition"):
+            if not name or not (dodge or character.pk or not self.system.HAS_DODGE_SAVES):
                 raise ValidationError("Give each character a name and a Dodge, as in “Osric 9”.")
             if dodge:
                 character.dodge = fields.WholeNumber(0, 100).clean(dodge)
@@ -178,43 +181,31 @@ class ForceForm(forms.Form):
         retyped = {each.pk for each in typed}
         return [each for each in self.cast if self.comes(each) and each.pk not in retyped] + typed
 
-    def arrivals(self, muster: Muster, values: UnknownTypesForm) -> Arrivals:
-        armies = {army.pk: muster.army(army) for army in self.armies}
+    def force(self, values: UnknownTypesForm) -> Force:
         units = [
-            Unit(
-                muster.key("unit", unit.pk, unit.hidden),
-                unit.type,
-                heads,
-                getattr(unit, MEASURES[self.system]),
-                self._multiplier(str(unit.pk)),
-                unit.name,
-                armies[unit.army].key,
+            ChosenUnit.whole(unit, self.system.MEASURE)._replace(
+                heads=heads, multiplier=self._multiplier(str(unit.pk))
             )
-            for unit in self.companies
+            for unit in self.units
             if (heads := self.heads(unit))
         ]
         spellings: dict[str, str] = {}
         for key, line in self.lines.items():
             kind, value = self.available.types.match(line.type), self.own_value(line)
             units.append(
-                Unit(
-                    muster.key("unit", hidden=line.hidden),
+                ChosenUnit(
                     kind.name if kind else spellings.setdefault(stem(line.type), line.type),
                     line.count,
                     values.value_of(line.type) if value is None else value,
                     self._multiplier(key),
                     line.name,
+                    line.hidden,
                 )
             )
-        characters = []
-        for each in self.everyone():
-            army = armies.get(each.army_id or 0)
-            key = muster.key("character", each.pk, each.hidden if army else each.secret)
-            characters.append(
-                Character(key, each.name, each.dodge, each.player, army.key if army else "")
-            )
-        return Arrivals(tuple(units), tuple(armies.values()), tuple(characters))
+        return Force(units, self.armies, self.everyone())
 
     def _multiplier(self, key: str) -> Fraction:
         own: Fraction = self.cleaned_data.get(f"times-{key}") or Fraction(1)
-        return own * FORT if self.system == "12d20" and self.ticked(f"fort-{key}") else own
+        modifiers = self.system.MODIFIERS
+        in_a_fort = modifiers.multiplies and self.ticked(f"fort-{key}")
+        return own * modifiers.fortified.amount if in_a_fort else own

@@ -1,34 +1,17 @@
-"""What the odds assume about scenes, and the public odds page's two sides."""
+"""The public odds page's two sides."""
 
 from fractions import Fraction
 from math import ceil
 
-from django import forms
 from django.core.exceptions import ValidationError
 
-from battles.forecasts import FAILURES
 from battles.forms.setup import SidesForm
 from battles.forms.side import SideForm
 from campaign.amounts import typed_amount
-from campaign.forms import fields
 from campaign.reading import Line
 from rules.values import MAX_HEADS
 
 MAX_PUBLIC_LIST, MAX_PUBLIC_UNITS = 2000, 30
-
-
-class ScenesForm(forms.Form):
-    scene_success = fields.WholeNumber(
-        0, 100, label="Chance that a scene succeeds, %", required=False
-    )
-    scene_failure = forms.ChoiceField(label="A failed scene", choices=FAILURES, required=False)
-    scene_side = forms.TypedChoiceField(
-        label="With players on both sides, a scene is for",
-        choices={0: "The first side", 1: "The second side"},
-        coerce=int,
-        required=False,
-    )
-    scene_success.widget.attrs["placeholder"] = "50"
 
 
 class PublicSideForm(SideForm):

@@ -6,10 +6,10 @@ from django.http import QueryDict
 
 from battles.forms.available import Available
 from battles.forms.force import ForceForm, UnknownTypesForm
-from battles.forms.rulings import RulingForm
-from battles.muster import Muster
+from battles.setup.plan import Force
+from battles.systems.forms import RulingForm
+from battles.systems.table import system_of
 from campaign.forms import fields
-from rules.state import Event, Joined
 
 
 class ReinforcementsForm(RulingForm):
@@ -19,8 +19,10 @@ class ReinforcementsForm(RulingForm):
 
     def prepare(self) -> None:
         data = self.data if isinstance(self.data, QueryDict) else QueryDict()
-        system = self.state.setup.system
-        available = Available(self.record.battle.campaign, data.getlist("a-armies"), self.record)
+        system = system_of(self.state)
+        available = Available(
+            self.battle.campaign, data.getlist("a-armies"), self.battle, self.state
+        )
         self.force = ForceForm(data, "a", system, available)
         self.values = UnknownTypesForm(data, system, [self.force])
 
@@ -32,14 +34,5 @@ class ReinforcementsForm(RulingForm):
             raise ValidationError("Something below needs changing.")
         return self.cleaned_data
 
-    def ruling(self, data: dict[str, Any]) -> Event:
-        self.muster = Muster(self.record.battle)
-        units, armies, characters = self.force.arrivals(self.muster, self.values)
-        if not (units or characters):
-            raise ValidationError("Choose an army, or type who arrives.")
-        here = {army.key for army in self.state.sides[self.side].armies}
-        new = tuple(army for army in armies if army.key not in here)
-        if data["hidden"]:
-            for arrivals in (units, new, characters):
-                self.muster.hidden |= {each.key for each in arrivals}
-        return Joined(self.side, units, new, characters)
+    def arrivals(self) -> Force:
+        return self.force.force(self.values)

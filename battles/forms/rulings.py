@@ -1,62 +1,30 @@
-"""What the referee may do unasked. Each form makes one step."""
+"""The rulings that every system has."""
 
 from fractions import Fraction
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
 
-from battles import play
-from battles.forms.side import WAYS_OUT, plan_field
-from battles.forms.typed import MAX_MODIFIERS, RANGES, ModifiersField
-from battles.models import MAX_NOTE
-from battles.muster import Muster
-from battles.prompts import ENDINGS, MEETINGS, throw_label
-from battles.record import Record
 from battles.reports.forces import unit_label
-from battles.reports.sight import Sight
+from battles.systems.forms import RulingForm, plan_field
+from battles.systems.prompts import ENDINGS, WAYS_OUT
+from battles.systems.table import system_of
+from battles.systems.typed import MAX_MODIFIERS, ModifiersField
 from campaign.amounts import AmountInput
 from campaign.forms import fields
 from rules import battle as rules
-from rules.attrition.events import EnemyPartyMet
 from rules.forces import Modifier
-from rules.state import Changed, Decided, Event, Noted, PercentSet, Withdrew
-from rules.values import RuleError, SideIndex, other
+from rules.state import Changed, Decided, Event, Noted, PercentSet, State, Withdrew
+from rules.values import RuleError, other
 
 
-class RulingForm(forms.Form):
-    title = ""
-    template = "panel.html"
-    muster: Muster | None = None
+class AnyTimeForm(RulingForm):
+    @classmethod
+    def on_offer(cls, state: State) -> bool:
+        return True
 
-    revision = forms.IntegerField(widget=forms.HiddenInput)
-    reason = forms.CharField(max_length=MAX_NOTE, required=False, widget=fields.text_box(2))
-    public = forms.BooleanField(label="Players may read the reason", required=False)
 
-    def __init__(
-        self, data: QueryDict | None, record: Record, side: SideIndex, **options: Any
-    ) -> None:
-        super().__init__(data, **options)
-        self.record, self.state, self.side = record, record.state, side
-        self.sight = Sight(record.state)
-        self.initial["revision"] = record.battle.revision
-        self.prepare()
-        for last in ("reason", "public"):
-            self.fields[last] = self.fields.pop(last)
-
-    def prepare(self) -> None:
-        pass
-
-    def ruling(self, data: dict[str, Any]) -> Event:
-        raise NotImplementedError
-
-    def keep(self) -> None:
-        data = self.cleaned_data
-        ruling, private = self.ruling(data), not data["public"]
-        play.rule(
-            self.record.battle, data["revision"], ruling, data["reason"], private, self.muster
-        )
-
+class SidedForm(RulingForm):
     def choose_side(self, label: str, name: str = "side", nobody: str = "") -> None:
         choices = [*enumerate(self.sight.names), *([("", nobody)] if nobody else [])]
         self.fields[name] = forms.TypedChoiceField(
@@ -69,12 +37,12 @@ class RulingForm(forms.Form):
         )
 
     def choose_way_out(self, as_set: dict[str, str]) -> None:
-        if self.state.setup.system == "12d20":
+        if system_of(self.state).HAS_WAYS_OUT:
             choices = as_set | {k: label for k, label in WAYS_OUT.items() if k != "none"}
             self.fields["way_out"] = forms.ChoiceField(choices=choices, required=False)
 
 
-class NoteForm(RulingForm):
+class NoteForm(AnyTimeForm):
     title = "Add a note"
 
     def prepare(self) -> None:
@@ -85,7 +53,7 @@ class NoteForm(RulingForm):
         return Noted()
 
 
-class RetreatForm(RulingForm):
+class RetreatForm(SidedForm):
     title = "A side retreats"
 
     def prepare(self) -> None:
@@ -99,7 +67,7 @@ class RetreatForm(RulingForm):
         return Decided(other(data["side"]), "retreat", way_out)
 
 
-class SurrenderForm(RulingForm):
+class SurrenderForm(SidedForm):
     title = "A side surrenders"
 
     def prepare(self) -> None:
@@ -116,7 +84,7 @@ class CallOffForm(RulingForm):
         return Decided(None, "called off")
 
 
-class OutcomeForm(RulingForm):
+class OutcomeForm(AnyTimeForm, SidedForm):
     title = "Force an outcome"
 
     def prepare(self) -> None:
@@ -129,7 +97,7 @@ class OutcomeForm(RulingForm):
         return Decided(data["side"], data["ending"], data.get("way_out") or "open")
 
 
-class PercentForm(RulingForm):
+class PercentForm(AnyTimeForm, SidedForm):
     title = "Set a casualty percentage"
 
     def prepare(self) -> None:
@@ -140,30 +108,20 @@ class PercentForm(RulingForm):
         return PercentSet(data["side"], data["percent"])
 
 
-class MeetingForm(RulingForm):
-    title = "Meet the enemy party"
-    result = forms.ChoiceField(label="How it went", choices=MEETINGS, widget=forms.RadioSelect)
-
-    def ruling(self, data: dict[str, Any]) -> Event:
-        return EnemyPartyMet(data["result"])
-
-
 class CorrectionForm(RulingForm):
     title = "Correct one roll"
 
     def prepare(self) -> None:
-        made = [
-            (t.key, throw_label(self.state, self.sight, t)) for t in rules.correctable(self.state)
-        ]
+        label = system_of(self.state).throw_label
+        made = [(t.key, label(self.state, t, self.sight)) for t in rules.correctable(self.state)]
         self.fields["roll"] = forms.ChoiceField(choices=made)
         self.fields["dice"] = forms.CharField(
             label="What came up", max_length=2000, required=False, help_text="Empty rolls it again."
         )
 
-    def keep(self) -> None:
-        data, battle = self.cleaned_data, self.record.battle
-        private = not data["public"]
-        play.correct(battle, data["revision"], data["roll"], data["dice"], data["reason"], private)
+    @classmethod
+    def on_offer(cls, state: State) -> bool:
+        return bool(rules.correctable(state))
 
 
 class WithdrawForm(RulingForm):
@@ -186,17 +144,16 @@ class ChangeForm(RulingForm):
     template = "battles/change.html"
 
     def prepare(self) -> None:
-        side, system = self.state.sides[self.side], self.state.setup.system
+        side, kind = self.state.sides[self.side], system_of(self.state).MODIFIERS
         for index, each in enumerate(side.modifiers):
             self.fields[f"amount-{index}"] = AmountInput(
-                *RANGES[system], label=each.name, initial=each.amount
+                kind.least, kind.most, label=each.name, initial=each.amount
             )
             self.fields[f"drop-{index}"] = forms.BooleanField(
                 label=f"Drop {each.name}", required=False
             )
-        kind = "multipliers" if system == "12d20" else "bonuses"
-        self.fields["more"] = ModifiersField(system, label=f"New {kind}")
-        if system == "12d20":
+        self.fields["more"] = ModifiersField(kind, label=f"New {kind.plural}")
+        if kind.multiplies:
             self.fields["plan"], self.initial["plan"] = plan_field(), side.plan
             for unit in side.fighting:
                 self.fields[f"unit-{unit.key}"] = AmountInput(

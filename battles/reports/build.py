@@ -5,24 +5,16 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from battles.models import SYSTEMS, Battle, Participant
-from battles.record import Played, Record, records
-from battles.reports import losses, telling
-from battles.reports.abridging import notable
+from battles.models import Battle, Participant
+from battles.play.played import Played
+from battles.play.record import Record, records
+from battles.reports import losses, narration
 from battles.reports.forces import forces
 from battles.reports.parts import Report
-from battles.reports.pictures import pictures
-from battles.reports.sight import PLAYERS, Audience, Sight, estimate
+from battles.secrecy.sight import PLAYERS, Audience, Sight, estimate
+from campaign.display.words import day
 from campaign.models import Domain
-from campaign.words import day
-from rules.attrition.events import Grind
 from rules.state import Decided, Noted
-
-LONG_BATTLE = 10  # turns
-CREDITS = {
-    "12d20": "Fought under “Roll Up to 12d20 for Mass Combat”, after Reavers and Chainmail.",
-    "attrition": "Fought under “Simple Large-Scale Combat”, from the game Dungeon!",
-}
 
 
 class Headline(NamedTuple):
@@ -57,12 +49,12 @@ def sight_of(record: Record, audience: Audience) -> Sight:
 def headline(record: Record, sight: Sight) -> Headline:
     battle, outcome = record.battle, record.state.outcome
     when = battle.world_date or day(battle.date)
-    standing = f"In progress: {telling.moment(record.state).lower()}."
+    standing = f"In progress: {record.system.moment(record.state).lower()}."
     return Headline(
         battle.slug,
         battle.title or sight.matchup,
         f"{when}, {battle.place}" if battle.place else when,
-        telling.result(outcome, sight) if outcome else standing,
+        narration.result(outcome, sight) if outcome else standing,
         sight.colours,
         battle.status == "posted",
     )
@@ -71,29 +63,29 @@ def headline(record: Record, sight: Sight) -> Headline:
 def report(record: Record, audience: Audience) -> Report:
     battle, sight, final = record.battle, sight_of(record, audience), record.final()
     head, steps = headline(record, sight), _story_steps(record)
-    abridged = isinstance(record.state, Grind) and record.state.turns > LONG_BATTLE
-    entries = notable(steps, sight) if abridged else [telling.entry(step, sight) for step in steps]
+    abridged = record.system.abridge(steps, sight)
+    entries = [narration.entry(step, sight) for step in abridged or steps]
     return Report(
         slug=battle.slug,
         title=head.title,
         dateline=head.dateline,
         date=min(battle.date, date.today()),
-        system=SYSTEMS[battle.system],
+        system=record.system.LABEL,
         for_referees=sight.referee,
         finished=head.finished,
         introduction=battle.description,
         forces=forces(record.opening, sight),
         entries=[entry for entry in entries if entry],
-        abridged=abridged,
-        pictures=pictures(record, sight),
+        abridged=abridged is not None,
+        pictures=record.system.pictures(record.steps, sight),
         result=head.standing if record.state.outcome else "",
         standing=head.standing,
         upset=_upset(record, sight),
-        tolls=losses.tolls(record, final, sight),
+        losses=losses.of_both_sides(record, final, sight),
         fates=losses.fates(record, final, sight),
         closing=battle.closing,
         note=battle.note if sight.referee else "",
-        credit=CREDITS[battle.system],
+        credit=record.system.CREDIT,
     )
 
 

@@ -1,16 +1,11 @@
 """The two forces, with the working behind every figure that the audience may see."""
 
-from fractions import Fraction
-from math import ceil
-
-from battles.reports.parts import Force, Gauge, Row
-from battles.reports.sight import Sight
-from campaign.words import counted, labelled, listed, number
-from rules.attrition.events import Grind
-from rules.forces import Side, Unit, by_type
+from battles.reports.parts import Force, Row
+from battles.secrecy.sight import Sight
+from battles.systems.table import system_of
+from campaign.display.words import counted, labelled, listed, number
+from rules.forces import Unit, by_type
 from rules.state import State
-from rules.twelve_d20.events import Melee
-from rules.twelve_d20.strength import advantage, unit_value
 from rules.values import SIDES, SideIndex
 
 
@@ -42,37 +37,10 @@ def force(state: State, index: SideIndex, sight: Sight) -> Force:
     if not (exact and units):
         shown.rows = [Row(text) for text in troops]
         return shown
-    subtotal = Fraction(0)
     for unit in units:
-        subtotal += (value := unit_value(unit))
         own = f" × {number(unit.multiplier)}" if unit.multiplier != 1 else ""
         label, secret = unit_label(sight, index, unit), unit.key in sight.secret
-        shown.rows.append(Row(label, f"× {number(unit.value)}{own}", number(value), secret))
+        shown.rows.append(Row(label, f"× {number(unit.value)}{own}", number(unit.total), secret))
     shown.heads = counted(sum(unit.heads for unit in units), "head")
-    if isinstance(state, Grind):
-        _add_manpower(shown, state, index, subtotal, sight.whole[index])
-    else:
-        _add_value(shown, side, subtotal)
-        if isinstance(state, Melee) and sight.whole[index] and state.values[index]:
-            shown.total = Row("Army value", "", number(state.values[index]))
+    system_of(state).add_strength(shown, state, index, sight)
     return shown
-
-
-def _add_value(shown: Force, side: Side, subtotal: Fraction) -> None:
-    shown.rows += [Row(each.name, f"× {number(each.amount)}") for each in side.modifiers]
-    if side.plan != 1:
-        shown.rows.append(Row("Plan", f"× {number(side.plan)}"))
-    shown.total = Row("Army value", "", number(subtotal * advantage(side)))
-
-
-def _add_manpower(
-    shown: Force, state: Grind, index: SideIndex, worth: Fraction, whole: bool
-) -> None:
-    scale, start = state.setup.scale, state.start[index]
-    shown.rows += [
-        Row(m.name, f"+ {number(m.amount)} to rolls") for m in state.sides[index].modifiers
-    ]
-    manpower = start if whole and start else ceil(worth / scale)
-    shown.total = Row("Manpower", f"÷ {scale:,}" if scale > 1 else "", number(manpower))
-    if whole and start:
-        shown.gauge = Gauge(state.left[index], start)

@@ -1,5 +1,5 @@
 from battles.reports.parts import Die, Hand
-from battles.reports.sight import Sight
+from battles.secrecy.sight import Sight
 from rules.dice import Roll, each_die, notation
 from rules.values import SideIndex
 
@@ -20,10 +20,10 @@ def hand(
         dice, caption, text = [dice[0]._replace(kept=True)], "", f"{faces} on a {thrown[1:]}"
     elif dice:
         if highest:
-            dice[roll.faces.index(roll.result)] = Die(20, roll.result, True)
+            dice[roll.faces.index(roll.result)] = Die(roll.dice[0].sides, roll.result, True)
         caption, text = "" if highest else f"= {roll.result}", f"{faces} ({word} {roll.result})"
     elif highest:
-        dice, caption = [Die(20, roll.result, True)], f"highest of {thrown}"
+        dice, caption = [Die(roll.dice[0].sides, roll.result, True)], f"highest of {thrown}"
         text = f"{roll.result}, the {caption}"
     else:
         caption = text = f"{roll.result} on {thrown}"

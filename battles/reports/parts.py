@@ -6,6 +6,13 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+FATES: dict[str, str] = {
+    "unharmed": "was unharmed",
+    "escaped": "escaped",
+    "captured": "was captured",
+    "dead": "was killed",
+}
+
 
 class Die(NamedTuple):
     sides: int
@@ -47,6 +54,16 @@ class Row(NamedTuple):
 class Gauge(NamedTuple):
     left: int
     start: int
+    text: str
+
+
+class Balance(NamedTuple):
+    """How the sides compare, for the referee."""
+
+    figures: str
+    unit: str
+    working: str = ""
+    advice: str = ""
 
 
 @dataclass(slots=True)
@@ -63,7 +80,7 @@ class Force:
 
 
 @dataclass(slots=True)
-class Toll:
+class SideLosses:
     name: str
     colour: str
     summary: str
@@ -102,7 +119,7 @@ class Report:
     result: str
     standing: str  # the result, or how far the battle has got
     upset: str
-    tolls: list[Toll]
+    losses: list[SideLosses]
     fates: list[CharacterFate]
     closing: str
     note: str

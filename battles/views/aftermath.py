@@ -7,13 +7,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap
 
-from battles import aftermath
 from battles.access import battle_view, revision_of
 from battles.forms.aftermath import AftermathForm, SurvivorsForm
 from battles.models import Battle
-from battles.record import Record
-from battles.reports import telling
-from battles.reports.sight import Sight
+from battles.play import aftermath, survivors
+from battles.play.record import Record
+from battles.reports import narration
+from battles.secrecy.sight import Sight
 from campaign.access import Request
 from campaign.pages import panel, posted, saved
 from rules.values import SIDES, RuleError
@@ -28,7 +28,11 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
         return redirect(battle.url("report" if battle.status == "posted" else "battle"))
     record = Record(battle)
     form = AftermathForm(posted(request), record)
-    if request.method == "POST" and not request.htmx and saved(form, form.keep):
+
+    def save() -> None:
+        aftermath.post(battle, form.cleaned_data["revision"], form.decisions())
+
+    if request.method == "POST" and not request.htmx and saved(form, save):
         done = "The rehearsal is over." if battle.rehearsal else "The losses are posted."
         messages.success(request, done)
         return redirect(battle.url("report"))
@@ -40,7 +44,8 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
         "form": form,
         "state": record.state,
         "sight": sight,
-        "result": telling.result(outcome, sight) if outcome else "",
+        "saves_rolled": record.system.HAS_DODGE_SAVES and not record.setup.paper,
+        "result": narration.result(outcome, sight) if outcome else "",
     }
     return render(request, f"battles/aftermath{'_sums' if sums_only else ''}.html", context)
 
@@ -67,7 +72,7 @@ def save_survivors(request: Request, battle: Battle, side: int) -> HttpResponse:
 
     def save() -> None:
         army, domain = form.cleaned_data["army"], form.cleaned_data["domain"]
-        aftermath.save_survivors(battle, SIDES[side], army, domain)
+        survivors.save_survivors(battle, SIDES[side], army, domain)
         messages.success(request, f"The survivors are on the roster of {army}.")
 
     title = "Save the survivors as an army"

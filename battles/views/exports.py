@@ -1,6 +1,5 @@
 """A battle or the whole chronicle, to copy or download."""
 
-from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
@@ -9,25 +8,19 @@ from django.shortcuts import render
 from markupsafe import Markup
 
 from battles.access import battle_view
-from battles.exports import feed, html, png
-from battles.exports.formats import export
+from battles.chronicle import feed
+from battles.chronicle.sessions import every_report
+from battles.exports import html, png
+from battles.exports.formats import FORMATS, Document
 from battles.exports.outline import Block, battle_outline, chronicle_outline
 from battles.forms.exports import ExportForm
 from battles.models import Battle
-from battles.record import Record, records
+from battles.play.record import Record
 from battles.reports.build import report
 from battles.reports.parts import Report
-from battles.reports.sight import PLAYERS, REFEREE
+from battles.secrecy.sight import PLAYERS, REFEREE
 from campaign.access import Request, campaign_for
-from campaign.models import Campaign
 from campaign.pages import download
-
-_PREVIEWS = {
-    "markdown": html.PLAIN,
-    "html": html.PLAIN,
-    "rich": html.RICH_TEXT,
-    "file": html.ILLUSTRATED,
-}
 
 
 def _options(request: Request) -> tuple[ExportForm, dict[str, Any]]:
@@ -47,16 +40,19 @@ def _respond(
     request: Request, form: ExportForm, blocks: list[Block], title: str, when: date, **context: Any
 ) -> HttpResponse:
     options = form.cleaned_data
-    written = export(blocks, title, when, options)
+    chosen, document = (
+        FORMATS[options["format"]],
+        Document(title, when, blocks, options["front_matter"]),
+    )
+    pieces = chosen.write(document)
     if "download" in request.GET:
-        name = _file_name(f"{when} {title}", options["referee"])
+        name = _file_name(chosen.file_name(document), options["referee"])
         return download(
-            written.whole(), f"{written.content_type}; charset=utf-8", name, written.extension
+            "\n\n\n".join(pieces), f"{chosen.media_type}; charset=utf-8", name, chosen.extension
         )
-    # The page's own policy allows no style attributes, so the preview does without them.
-    flavour = _PREVIEWS.get(options["format"])
-    context["preview"] = Markup(html.write(blocks, flavour)) if flavour else ""
-    return render(request, "battles/export.html", context | {"form": form, "export": written})
+    context["preview"] = Markup(html.write(blocks, chosen.preview)) if chosen.preview else ""
+    context |= {"form": form, "pieces": pieces, "copied_as": chosen.copied_as}
+    return render(request, "battles/export.html", context)
 
 
 def _report(battle: Battle, options: dict[str, Any]) -> Report:
@@ -84,17 +80,10 @@ def download_picture(request: Request, battle: Battle, name: str) -> HttpRespons
     )
 
 
-def _chronicle(campaign: Campaign, for_referees: bool) -> Iterator[tuple[str, Report]]:
-    battles = Battle.objects.filter(campaign=campaign).select_related("session")
-    chosen = battles.real() if for_referees else battles.for_players()
-    for record in records(list(chosen.latest_first())[::-1]):
-        yield str(record.battle.session or ""), report(record, REFEREE if for_referees else PLAYERS)
-
-
 def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     form, options = _options(request)
-    reports = _chronicle(campaign, options["referee"])
+    reports = every_report(campaign, options["referee"])
     blocks = list(
         chronicle_outline(campaign.name, campaign.description, reports, not options["no_dice"])
     )

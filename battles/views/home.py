@@ -5,8 +5,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from battles.models import STATUSES, Battle
-from campaign import history, strength
+from battles.systems.table import SYSTEMS
 from campaign.access import Request, campaign_for
+from campaign.ledger import history, strength
 from campaign.models import Character, Domain
 from campaign.pages import paged, searched
 
@@ -28,6 +29,7 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
         "captives": strength.captives_held(campaign).aggregate(all=Sum("heads"))["all"],
         "domains": list(domains.values_list("pk", "name", "colour")[: 3 * _AT_A_GLANCE]),
         "latest": latest,
+        "systems": SYSTEMS,
         "lines": history.lines_of(latest),
     }
     return render(request, "battles/home.html", context)
@@ -39,5 +41,5 @@ def list_battles(request: Request, campaign_id: int) -> HttpResponse:
     if request.GET.get("status") in STATUSES:
         battles = battles.filter(status=request.GET["status"])
     page = paged(request, searched(request, battles.for_lists(), "title", "matchup", "place"))
-    context = {"campaign": campaign, "page": page, "statuses": STATUSES}
+    context = {"campaign": campaign, "page": page, "statuses": STATUSES, "systems": SYSTEMS}
     return render(request, "battles/list.html", context)

@@ -9,11 +9,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from campaign import ledger
+from campaign import links
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.fields import in_campaign
 from campaign.models import Campaign, Domain, PlayerLink
-from campaign.models.campaigns import new_token
 from campaign.pages import outside_address, paged, posted, saved, shared_url
 
 
@@ -31,11 +30,7 @@ def show_links(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     form = LinkForm(posted(request)).offer(campaign)
 
-    def save() -> None:
-        with ledger.locked(campaign):
-            campaign.links.get_or_create(domain=form.cleaned_data["domain"])
-
-    if saved(form, save):
+    if saved(form, lambda: links.make(campaign, form.cleaned_data["domain"])):
         return redirect("share", campaign_id)
     page = paged(request, campaign.links.select_related("domain").order_by("pk"))
     context = {
@@ -59,9 +54,9 @@ def show_code(request: Request, campaign_id: int, pk: int) -> HttpResponse:
 def change_link(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     link = part_for(request, PlayerLink, campaign_id, "domain", pk=pk)
     if "replace" in request.POST:
-        PlayerLink.objects.filter(pk=pk).update(token=new_token())
+        links.replace(link)
         messages.success(request, f"{link} is replaced. The old address no longer works.")
     else:
-        link.delete()
+        links.revoke(link)
         messages.success(request, f"{link} is revoked.")
     return redirect("share", campaign_id)

@@ -1,6 +1,5 @@
 """What a player link opens. These templates get reports and plain words, never a model."""
 
-from itertools import groupby
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -14,10 +13,11 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseStopPolling
 from markupsafe import Markup
 
-from battles.exports import feed, png
+from battles.chronicle import domain_page, feed
+from battles.chronicle.sessions import headlines
+from battles.exports import png
 from battles.models import Battle, BattleQuerySet
-from battles.reports import realm
-from battles.reports.build import as_seen_by, headline, report, sight_of
+from battles.reports.build import as_seen_by, report
 from campaign.access import link_for
 from campaign.models import Domain, PlayerLink
 from campaign.pages import paged, shared_url
@@ -42,14 +42,7 @@ def _page(request: HttpRequest, link: PlayerLink, name: str, **context: Any) -> 
 def show_chronicle(request: HttpRequest, token: str) -> HttpResponse:
     link = link_for(token)
     page = paged(request, _shared(link).select_related("session").latest_first(), 12)
-    seen = as_seen_by(list(page), link.domain)
-    sessions = [
-        (
-            str(session or "Before the first session"),
-            [headline(record, sight_of(record, audience)) for record, audience in battles],
-        )
-        for session, battles in groupby(seen, lambda each: each[0].battle.session)
-    ]
+    sessions = headlines(list(page), link.domain)
     page.object_list = []
     description = link.campaign.description
     return _page(request, link, "chronicle", sessions=sessions, page=page, description=description)
@@ -59,7 +52,9 @@ def show_chronicle(request: HttpRequest, token: str) -> HttpResponse:
 @require_safe
 def show_world(request: HttpRequest, token: str) -> HttpResponse:
     link = link_for(token)
-    return _page(request, link, "world", page=paged(request, realm.descriptions(link.campaign), 40))
+    return _page(
+        request, link, "world", page=paged(request, domain_page.descriptions(link.campaign), 40)
+    )
 
 
 @login_not_required
@@ -69,25 +64,25 @@ def show_domain(request: HttpRequest, token: str) -> HttpResponse:
     domain = _own_domain(link)
     if domain is None:
         raise Http404
-    page = paged(request, realm.own_postings(domain), 20)
+    page = paged(request, domain_page.own_postings(domain), 20)
     return _page(
         request,
         link,
         "domain",
         colour=domain.colour,
         description=domain.description,
-        holdings=realm.own_holdings(domain),
-        armies=realm.own_armies(domain),
-        characters=realm.own_characters(domain),
-        chart=realm.own_chart(domain),
-        changes=realm.own_changes(domain, list(page)),
+        holdings=domain_page.own_holdings(domain),
+        armies=domain_page.own_armies(domain),
+        characters=domain_page.own_characters(domain),
+        chart=domain_page.own_chart(domain),
+        changes=domain_page.own_changes(domain, list(page)),
         page=page,
     )
 
 
-def _stamp(slug: str, pulse: int) -> str:
-    """The pulse itself would count the steps that players do not see."""
-    return salted_hmac(slug, str(pulse)).hexdigest()[:12]
+def _stamp(slug: str, updates: int) -> str:
+    """The updates itself would count the steps that players do not see."""
+    return salted_hmac(slug, str(updates)).hexdigest()[:12]
 
 
 def _live_report(link: PlayerLink, battle: Battle) -> dict[str, str]:
@@ -95,11 +90,15 @@ def _live_report(link: PlayerLink, battle: Battle) -> dict[str, str]:
 
     def build() -> dict[str, str]:
         told = report(*next(as_seen_by([battle], link.domain)))
-        context = {"report": told, "token": link.token, "stamp": _stamp(battle.slug, battle.pulse)}
+        context = {
+            "report": told,
+            "token": link.token,
+            "stamp": _stamp(battle.slug, battle.updates),
+        }
         live = render_to_string("players/live.html", context)
         return {"title": told.title, "standing": told.standing, "live": Markup(live)}
 
-    key = f"{link.token}:{battle.slug}:{battle.pulse}"
+    key = f"{link.token}:{battle.slug}:{battle.updates}"
     built: dict[str, str] = cache.get_or_set(key, build) or {}
     return built
 
@@ -117,10 +116,10 @@ def show_battle(request: HttpRequest, token: str, slug: str) -> HttpResponse:
 @require_safe
 def poll(request: HttpRequest, token: str, slug: str) -> HttpResponse:
     shared = Battle.objects.for_players().filter(slug=slug, campaign__links__token=token)
-    pulses = list(shared.values_list("pulse", flat=True))
-    if not pulses:
+    counts = list(shared.values_list("updates", flat=True))
+    if not counts:
         return HttpResponseStopPolling(render_to_string("players/gone.html"))
-    if request.GET.get("seen") == _stamp(slug, pulses[0]):
+    if request.GET.get("seen") == _stamp(slug, counts[0]):
         # Not a 204: waitress would close the connection after it.
         return HttpResponse(headers={"HX-Reswap": "none"})
     link = link_for(token)

@@ -5,13 +5,15 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from battles import aftermath
 from battles.access import battle_view
-from battles.forms.telling import SharingForm, StepNoteForm, WordsForm
+from battles.forms.reports import SharingForm, StepNoteForm, WordsForm
 from battles.models import Battle
-from battles.record import Record
+from battles.play import steps
+from battles.play.record import Record
+from battles.play.survivors import typed_survivors
 from battles.reports.build import as_seen_by, report
-from battles.reports.sight import REFEREE
+from battles.secrecy.sharing import share
+from battles.secrecy.sight import REFEREE
 from campaign.access import Request
 from campaign.pages import outside_address, panel, posted, saved, shared_url
 
@@ -23,7 +25,7 @@ def show_report(request: Request, battle: Battle) -> HttpResponse:
         "campaign": battle.campaign,
         "battle": battle,
         "report": report(record, REFEREE),
-        "survivors": list(aftermath.typed_survivors(record)),
+        "survivors": list(typed_survivors(record)),
     }
     return render(request, "battles/report.html", context)
 
@@ -32,7 +34,12 @@ def show_report(request: Request, battle: Battle) -> HttpResponse:
 def edit_words(request: Request, battle: Battle) -> HttpResponse:
     form, back = WordsForm(posted(request), battle), battle.url("report")
     return panel(
-        request, form, form.keep, title="Title and words", back=back, campaign=battle.campaign
+        request,
+        form,
+        lambda: battle.touch(**form.cleaned_data),
+        title="Title and words",
+        back=back,
+        campaign=battle.campaign,
     )
 
 
@@ -40,13 +47,20 @@ def edit_words(request: Request, battle: Battle) -> HttpResponse:
 def edit_note(request: Request, battle: Battle, pk: int) -> HttpResponse:
     form = StepNoteForm(posted(request), instance=get_object_or_404(battle.steps, pk=pk))
     back = battle.get_absolute_url()
-    return panel(request, form, form.keep, title="Note", back=back, campaign=battle.campaign)
+    return panel(
+        request,
+        form,
+        lambda: steps.edit_note(form.instance, form.fields),
+        title="Note",
+        back=back,
+        campaign=battle.campaign,
+    )
 
 
 @battle_view
 def share_battle(request: Request, battle: Battle) -> HttpResponse:
     form = SharingForm(posted(request), Record(battle))
-    if saved(form, form.keep):
+    if saved(form, lambda: share(form.record, form.sharing())):
         messages.success(request, "Shared." if battle.shared else "Saved. Players cannot see it.")
         return redirect(battle.url("share_battle"))
     links = battle.campaign.links.select_related("domain").order_by("pk")

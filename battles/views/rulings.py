@@ -7,58 +7,75 @@ from django.views.decorators.http import require_POST
 from battles.access import battle_view
 from battles.forms import rulings
 from battles.forms.reinforcements import ReinforcementsForm
-from battles.forms.zones import ZonesForm
 from battles.models import Battle
-from battles.record import Record
-from battles.reports.sight import Sight
+from battles.play import steps
+from battles.play.record import Record
+from battles.secrecy.sight import Sight
+from battles.systems.forms import RulingForm
+from battles.systems.protocol import System
 from campaign.access import Request
 from campaign.pages import panel, posted
-from rules import battle as rules
+from rules.state import State
 from rules.values import SIDES
 
-FORMS: dict[str, type[rulings.RulingForm]] = {
-    "note": rulings.NoteForm,
-    "correct": rulings.CorrectionForm,
-    "zones": ZonesForm,
-    "meeting": rulings.MeetingForm,
+_FIRST: dict[str, type[RulingForm]] = {"note": rulings.NoteForm, "correct": rulings.CorrectionForm}
+_ENDINGS: dict[str, type[RulingForm]] = {
     "retreat": rulings.RetreatForm,
     "surrender": rulings.SurrenderForm,
     "call-off": rulings.CallOffForm,
     "outcome": rulings.OutcomeForm,
     "percent": rulings.PercentForm,
+}
+_FOR_A_SIDE: dict[str, type[RulingForm]] = {
     "change": rulings.ChangeForm,
     "reinforce": ReinforcementsForm,
     "withdraw": rulings.WithdrawForm,
 }
 
 
+def forms_of(system: System[State]) -> dict[str, type[RulingForm]]:
+    return {**_FIRST, **system.RULINGS, **_ENDINGS, **_FOR_A_SIDE}
+
+
 def on_offer(record: Record, sight: Sight) -> list[tuple[str, list[tuple[str, str]]]]:
     """The rulings that make sense now, in groups: each with its address and its title."""
-    state, setup = record.state, record.setup
     if record.battle.status == "posted":
         return []
-    fighting = not (state.outcome or setup.paper)
-    kinds = ["note", *["correct"] * bool(rules.correctable(state))]
-    if fighting:
-        kinds += ["zones"] * (setup.system == "attrition") + ["meeting"] * (setup.party is not None)
-        kinds += ["retreat", "surrender", "call-off"]
-    groups = [("", [(f"{kind}/", FORMS[kind].title) for kind in [*kinds, "outcome", "percent"]])]
-    for index in SIDES if fighting else ():
-        own = [(f"{k}/?side={index}", FORMS[k].title) for k in ("change", "reinforce", "withdraw")]
-        groups.append((sight.names[index], own))
+    titles = {k: f.title for k, f in forms_of(record.system).items() if f.on_offer(record.state)}
+    groups = [
+        ("", [(f"{kind}/", title) for kind, title in titles.items() if kind not in _FOR_A_SIDE])
+    ]
+    for index in SIDES:
+        if own := [(f"{k}/?side={index}", titles[k]) for k in _FOR_A_SIDE if k in titles]:
+            groups.append((sight.names[index], own))
     return groups
+
+
+def _record(form: RulingForm) -> None:
+    battle, data = form.battle, form.cleaned_data
+    revision, why = data["revision"], steps.Reason(data["reason"], private=not data["public"])
+    if isinstance(form, rulings.CorrectionForm):
+        steps.correct(battle, revision, data["roll"], data["dice"], why)
+    elif isinstance(form, ReinforcementsForm):
+        steps.reinforce(battle, revision, form.side, form.arrivals(), data["hidden"], why)
+    else:
+        steps.rule(battle, revision, form.ruling(data), why)
 
 
 @battle_view
 def make_ruling(request: Request, battle: Battle, kind: str) -> HttpResponse:
-    if kind not in FORMS:
+    record = Record(battle)
+    form_class = forms_of(record.system).get(kind)
+    if form_class is None:
         raise Http404
-    side, initial = SIDES[request.GET.get("side") == "1"], {"layout": request.GET.get("layout")}
-    form = FORMS[kind](posted(request), Record(battle), side, initial=initial)
+    side = SIDES[request.GET.get("side") == "1"]
+    form = form_class(
+        posted(request), battle, record.state, side, initial={"layout": request.GET.get("layout")}
+    )
     return panel(
         request,
         form,
-        form.keep,
+        lambda: _record(form),
         title=form.title,
         submit="Record it",
         back=battle.get_absolute_url(),
@@ -70,5 +87,5 @@ def make_ruling(request: Request, battle: Battle, kind: str) -> HttpResponse:
 @require_POST
 @battle_view
 def preview_reinforcements(request: Request, battle: Battle) -> HttpResponse:
-    form = ReinforcementsForm(request.POST, Record(battle), 0)
+    form = ReinforcementsForm(request.POST, battle, Record(battle).state, 0)
     return render(request, "battles/reinforce_preview.html", {"form": form})

@@ -1,7 +1,7 @@
 """Fields and widgets that many forms share."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.db.models import Model, Q, QuerySet
@@ -13,6 +13,8 @@ from campaign.models.campaigns import new_token
 from campaign.models.ledger import MAX_REASON
 from rules.values import MAX_HEADS
 
+F = TypeVar("F", bound=forms.BaseForm)
+
 MARKDOWN = "Markdown works here."
 PUBLIC = f"Players can read this. {MARKDOWN}"
 PRIVATE = f"Players never see this. {MARKDOWN}"
@@ -22,6 +24,12 @@ def problems(*parts: forms.BaseForm) -> list[str]:
     """What is wrong with these forms, each message once."""
     messages = (str(m) for form in parts for errors in form.errors.values() for m in errors)
     return list(dict.fromkeys(messages))
+
+
+def unchecked(form: F) -> F:
+    """The form with what was typed in it, but no complaints."""
+    form.errors.clear()
+    return form
 
 
 def text_box(rows: int = 3, **attrs: str) -> forms.Textarea:

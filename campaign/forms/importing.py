@@ -1,4 +1,4 @@
-"""The roster import: read, preview, and on confirmation save all or nothing."""
+"""The roster import: what was read, the preview, and the referee's choices in it."""
 
 from hashlib import sha256
 from typing import Any
@@ -8,15 +8,21 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
-from campaign import ledger
 from campaign.amounts import AmountInput
+from campaign.display.words import MAX_NAME, number
 from campaign.forms import fields
-from campaign.importing import UNALIGNED, Homes, Match, TypeKey, match_types, muster, type_key
 from campaign.models import Army, Campaign, UnitType
-from campaign.models.campaigns import MAX_NAME
 from campaign.reading import MAX_FILE_BYTES, Line, UnreadableFile, file_text, read_roster
-from campaign.unit_types import ORDINARY_SOLDIER, KnownTypes
-from campaign.words import number
+from campaign.roster.importing import (
+    UNALIGNED,
+    ArmyFinder,
+    Arrival,
+    Match,
+    TypeKey,
+    match_types,
+    type_key,
+)
+from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
 
 MOST_NEW = 200  # of types, and of armies: more means that a column was misread
 
@@ -38,7 +44,6 @@ class ImportForm(forms.Form):
         self, data: QueryDict | None, files: MultiValueDict, campaign: Campaign, **options: Any
     ) -> None:
         self.campaign, self.unreadable = campaign, ""
-        self.filled: set[Army] = set()
         answers = self._with_file(data, files) if data is not None else QueryDict(mutable=True)
         super().__init__(None if data is None else answers, **options)
         self.fields["army"].offer(campaign)  # type: ignore[attr-defined]
@@ -50,7 +55,7 @@ class ImportForm(forms.Form):
         if self.question and column in (str(index) for index, _ in self.question.options):
             self.reading = read_roster(text, int(column))
         self.column = column
-        self.known, self.homes = KnownTypes.of(campaign), Homes(campaign)
+        self.known, self.finder = KnownTypes.of(campaign), ArmyFinder(campaign)
         self.matches = match_types(self.reading.lines, self.known)
         # Only what the referee has seen previewed can be confirmed.
         self.digest = sha256(repr((self.reading.lines, list(self.matches))).encode()).hexdigest()
@@ -94,13 +99,13 @@ class ImportForm(forms.Form):
         if not lines:
             raise ValidationError({"text": "Paste some units, or choose a file."})
         places = {self.place(line) for line in lines}
-        if max(len(self.unsettled), sum(not self.homes.find(*p) for p in places)) > MOST_NEW:
+        if max(len(self.unsettled), sum(not self.finder.find(*p) for p in places)) > MOST_NEW:
             raise ValidationError(
                 f"That would make over {MOST_NEW} new unit types or armies. "
                 "Check the column headings, or import it in parts."
             )
         for army, domain in places:
-            if len(self.homes.find(army, domain)) > 1:
+            if len(self.finder.find(army, domain)) > 1:
                 raise ValidationError(f"Two domains have an army called {army}. Name the domain.")
         return data
 
@@ -123,31 +128,21 @@ class ImportForm(forms.Form):
         return [
             (army, found[0].domain.name if found else domain or UNALIGNED, not found, lines)
             for (army, domain), lines in grouped.items()
-            for found in [self.homes.find(army, domain)]
+            for found in [self.finder.find(army, domain)]
         ]
 
-    def keep(self) -> None:
-        key = self.cleaned_data["key"]
-        with ledger.locked(self.campaign):
-            if self.campaign.postings.filter(key=key).exists():
-                return
-            types: dict[TypeKey, Any] = {k: match.type for k, match in self.matches.items()}
-            for index, (written, match) in enumerate(self.unsettled.items()):
-                types[written] = self._type_for(index, match)
-            arrivals = [
-                (line, types[type_key(line, self.known)], self.homes.army(*self.place(line)))
-                for line in self.reading.lines
-            ]
-            muster(self.campaign, arrivals, key, "Imported")
-            self.filled = {army for _, _, army in arrivals}
+    def arrivals(self) -> list[Arrival]:
+        types: dict[TypeKey, Any] = {key: match.type for key, match in self.matches.items()}
+        for index, (written, match) in enumerate(self.unsettled.items()):
+            types[written] = self._type_for(index, match)
+        return [
+            Arrival(line, types[type_key(line, self.known)], *self.place(line))
+            for line in self.reading.lines
+        ]
 
     def _type_for(self, index: int, match: Match) -> UnitType:
         data = self.cleaned_data
         if chosen := data[f"type-{index}"]:
             return next(kind for kind in self.known.all if kind.pk == chosen)
-        value, worth, name = data[f"value-{index}"], data[f"worth-{index}"], match.line.type
-        if UnitType.objects.filter(
-            campaign=self.campaign, archived=False, name__iexact=name
-        ).exists():
-            name = f"{name[:70]} ({number(value)}, {number(worth)})"
-        return UnitType.objects.create(campaign=self.campaign, name=name, value=value, worth=worth)
+        value, worth = data[f"value-{index}"], data[f"worth-{index}"]
+        return UnitType(campaign=self.campaign, name=match.line.type, value=value, worth=worth)

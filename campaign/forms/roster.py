@@ -1,24 +1,18 @@
 """Adding and editing what a campaign keeps."""
 
-from fractions import Fraction
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.db.models import Max
 
-from campaign import changes, ledger
-from campaign.amounts import MAX_AMOUNT, AmountInput
-from campaign.colours import colour_after
+from campaign.amounts import LEAST_MULTIPLIER, MAX_AMOUNT, MOST_MULTIPLIER, AmountInput
+from campaign.display.colours import colour_after
+from campaign.display.words import MAX_NAME, number
 from campaign.forms import fields
 from campaign.forms.fields import ArmyChoice, date_box
-from campaign.importing import Homes
-from campaign.models import Army, Character, Domain, GameSession, Handover, Holding, Unit, UnitType
-from campaign.models.campaigns import MAX_NAME
-from campaign.unit_types import ORDINARY_SOLDIER
-from rules.twelve_d20.strength import FORT, derived_value
-
-LEAST_MULTIPLIER, MOST_MULTIPLIER = Fraction(1, 100), 100
+from campaign.models import Army, Character, Domain, GameSession, Holding, Unit, UnitType
+from campaign.roster.unit_types import ORDINARY_SOLDIER
+from rules.twelve_d20.strength import FORT, HIT_DIE, MOUNT, derived_value
 
 
 class PartForm(forms.ModelForm):
@@ -59,17 +53,22 @@ class PartForm(forms.ModelForm):
                 self.add_error("name", f"Another {self.noun} has that name.")
         return data
 
-    def keep(self) -> None:
-        own = [name for name in self._meta.fields or () if name not in self.through_ledger]
-        self.instance.save(update_fields=None if self.adding else own)
+    def edited(self) -> list[str]:
+        """The model's fields that this form sets."""
+        unchanged = set(self.through_ledger) - set(self.changed_data)
+        return [name for name in self._meta.fields or () if name in self.fields.keys() - unchanged]
 
 
 class UnitTypeForm(PartForm):
     noun = "unit type"
     unique_within = ()
-    mounted = forms.BooleanField(label="Add 4 for a mount", required=False)
+    mounted = forms.BooleanField(label=f"Add {MOUNT} for a mount", required=False)
     hit_dice = fields.WholeNumber(
-        1, 100, label="Hit Dice", required=False, help_text="Each one past the first adds 4."
+        1,
+        100,
+        label="Hit Dice",
+        required=False,
+        help_text=f"Each one past the first adds {HIT_DIE}.",
     )
     field_order = ["name", "other_names", "value", "hit_dice", "mounted"]
 
@@ -109,7 +108,10 @@ class HoldingForm(PartForm):
     unique_within = ("domain",)
     through_ledger = ("domain",)
     defence = AmountInput(
-        LEAST_MULTIPLIER, MOST_MULTIPLIER, label="Defence multiplier", help_text="A fort is 1.5."
+        LEAST_MULTIPLIER,
+        MOST_MULTIPLIER,
+        label="Defence multiplier",
+        help_text=f"A fort is {number(FORT)}.",
     )
 
     class Meta:
@@ -117,16 +119,8 @@ class HoldingForm(PartForm):
         fields = ["name", "domain", "defence", "stronghold"]
 
     def prepare(self) -> None:
-        self.giver = self.instance.domain_id
         if self.adding:
             self.initial["defence"] = FORT
-
-    def keep(self) -> None:
-        super().keep()
-        holding = self.instance
-        if not self.adding and "domain" in self.changed_data and holding.domain_id != self.giver:
-            handover = Handover(holding=holding, giver_id=self.giver, taker=holding.domain)
-            ledger.post(self.campaign, "transfer", handovers=[handover])
 
 
 class ArmyForm(PartForm):
@@ -154,11 +148,6 @@ class ArmyForm(PartForm):
             self.add_error("domain", "Choose a domain or name a new one, but not both.")
         return data
 
-    def keep(self) -> None:
-        if name := self.cleaned_data.get("new_domain"):
-            self.instance.domain = Homes(self.campaign).domain(name)
-        super().keep()
-
 
 class UnitForm(PartForm):
     noun = "unit"
@@ -174,13 +163,6 @@ class UnitForm(PartForm):
     def prepare(self) -> None:
         if not self.adding:
             del self.fields["heads"], self.fields["key"], self.fields["army"]
-
-    def keep(self) -> None:
-        if not self.adding:
-            self.instance.save(update_fields=["type", "name", "hidden"])
-        elif not self.campaign.postings.filter(key=(key := self.cleaned_data["key"])).exists():
-            super().keep()
-            changes.change(self.instance, "muster", self.cleaned_data["heads"], key=key)
 
 
 class CharacterForm(PartForm):
@@ -201,14 +183,6 @@ class CharacterForm(PartForm):
             data["captor"] = None
         return data
 
-    def keep(self) -> None:
-        super().keep()
-        if not self.adding and set(self.through_ledger) & set(self.changed_data):
-            now = Character.objects.get(pk=self.instance.pk)
-            fate = ledger.fate_of(now, self.instance.status, self.instance.captor_id)
-            if (fate.status, fate.captor_id) != (fate.was, fate.was_held_by_id):
-                ledger.post(self.campaign, "correct", fates=[fate])
-
 
 class GameSessionForm(PartForm):
     noun = "session"
@@ -222,12 +196,6 @@ class GameSessionForm(PartForm):
         if self.adding:
             last = self.campaign.sessions.aggregate(last=Max("number"))["last"]
             self.initial["number"] = (last or 0) + 1
-
-    def keep(self) -> None:
-        others = self.campaign.sessions.exclude(pk=self.instance.pk)
-        if others.filter(number=self.instance.number).exists():
-            raise ValidationError({"number": "Another session has that number."})
-        super().keep()
 
 
 FORMS: dict[str, type[PartForm]] = {

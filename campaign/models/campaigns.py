@@ -1,15 +1,17 @@
 """Campaigns, and who may open them."""
 
 import secrets
+from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
+from msgspec.structs import replace
 
-from campaign import house_rules
-from campaign.prose import MAX_PROSE
-
-MAX_NAME = 100
+from campaign.display.prose import MAX_PROSE
+from campaign.display.words import MAX_NAME
+from campaign.house_rules import CASUALTIES, DODGE, MORALE, read_encounters, usual_encounters
+from rules.house import HouseRules
 
 
 def new_token() -> str:
@@ -26,17 +28,21 @@ class Campaign(models.Model):
     description = models.TextField("public description", max_length=MAX_PROSE, blank=True)
     coin = models.CharField(max_length=20, default="gp", help_text="What upkeep is paid in.")
     period = models.CharField(max_length=20, default="month", help_text="How often it is paid.")
-    casualties = models.CharField(max_length=20, choices=house_rules.CASUALTIES, default="standard")
-    morale = models.CharField(max_length=20, choices=house_rules.MORALE, default="2d6-under")
+    casualties = models.CharField(max_length=20, choices=CASUALTIES, default="standard")
+    morale = models.CharField(max_length=20, choices=MORALE, default="2d6-under")
     morale_target = models.SmallIntegerField(default=7)
-    dodge = models.CharField("Dodge", max_length=20, choices=house_rules.DODGE, default="under")
-    encounters = models.TextField(max_length=MAX_PROSE, default=house_rules.usual_encounters)
+    dodge = models.CharField("Dodge", max_length=20, choices=DODGE, default="under")
+    encounters = models.TextField(max_length=MAX_PROSE, default=usual_encounters)
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("home", args=[self.pk])
+
+    def house_rules(self) -> HouseRules:
+        chosen: tuple[Any, ...] = self.casualties, self.morale, self.morale_target, self.dodge
+        return replace(HouseRules(*chosen), encounters=read_encounters(self.encounters))
 
 
 class Membership(models.Model):

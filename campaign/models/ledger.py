@@ -6,12 +6,13 @@ from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils import timezone
 
-from campaign.models.campaigns import MAX_NAME, Campaign
+from campaign.display.prose import MAX_PROSE
+from campaign.display.words import MAX_NAME
+from campaign.models.campaigns import Campaign
 from campaign.models.roster import STATUSES, Character, Domain, Holding, Unit
-from campaign.prose import MAX_PROSE
 
 MAX_REASON = 300
-KINDS = {
+POSTING_KINDS = {
     "muster": "Mustered",
     "recruit": "Recruited",
     "recover": "Recovered from wounds",
@@ -51,7 +52,7 @@ class GameSession(models.Model):
 class Posting(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="postings")
     key = models.CharField(max_length=64)
-    kind = models.CharField(max_length=10, choices=KINDS)
+    kind = models.CharField(max_length=10, choices=POSTING_KINDS)
     reason = models.CharField(max_length=MAX_REASON, blank=True)
     session = models.ForeignKey(GameSession, models.SET_NULL, null=True)
     battle = models.SlugField(blank=True, db_index=False)  # its slug: battles live a layer above
@@ -62,7 +63,7 @@ class Posting(models.Model):
         constraints = [models.UniqueConstraint("campaign", "key", name="posted_once")]
 
     def __str__(self) -> str:
-        return KINDS[self.kind]
+        return POSTING_KINDS[self.kind]
 
 
 class Captives(models.Model):
@@ -77,7 +78,16 @@ class Captives(models.Model):
         return f"Captive {self.type}"
 
 
-class Entry(models.Model):
+class LedgerRecord(models.Model):
+    """A part of a posting. Each kind has a module in `campaign.ledger`."""
+
+    posting: "models.ForeignKey[Posting, Posting]"
+
+    class Meta:
+        abstract = True
+
+
+class Entry(LedgerRecord):
     """A change in the numbers of one unit, or of one band of captives."""
 
     posting = models.ForeignKey(Posting, models.CASCADE, related_name="entries")
@@ -99,7 +109,7 @@ class Entry(models.Model):
         return f"{self.heads:+} {self.unit or self.captives}"
 
 
-class Fate(models.Model):
+class Fate(LedgerRecord):
     """What became of a character, and what they were before, so that it can be taken back."""
 
     posting = models.ForeignKey(Posting, models.CASCADE, related_name="fates")
@@ -114,7 +124,7 @@ class Fate(models.Model):
         return f"{self.character}: {self.status}"
 
 
-class Handover(models.Model):
+class Handover(LedgerRecord):
     posting = models.ForeignKey(Posting, models.CASCADE, related_name="handovers")
     holding = models.ForeignKey(Holding, models.CASCADE, related_name="+")
     giver = models.ForeignKey(Domain, models.CASCADE, related_name="+")

@@ -5,16 +5,19 @@ from django.db import models
 from django.urls import reverse
 
 from campaign.amounts import AmountField
-from campaign.colours import COLOURS
-from campaign.models.campaigns import MAX_NAME, Campaign
-from campaign.prose import MAX_PROSE
+from campaign.display.colours import COLOURS
+from campaign.display.prose import MAX_PROSE
+from campaign.display.words import MAX_NAME, number
+from campaign.models.campaigns import Campaign
+from rules.attrition.strength import STRONGHOLD
 from rules.forces import USUAL_MORALE
+from rules.twelve_d20.strength import FORT
 
 SCORE = [MinValueValidator(0), MaxValueValidator(100)]
 STATUSES = {"free": "Free", "captive": "Captive", "dead": "Dead"}
 
 
-class Kept(models.Model):
+class Archivable(models.Model):
     """What has history is archived, never deleted."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
@@ -28,7 +31,7 @@ class Kept(models.Model):
         return self.name
 
 
-class Described(Kept):
+class Described(Archivable):
     hidden = models.BooleanField("hidden from players", default=False)
     description = models.TextField("public description", max_length=MAX_PROSE, blank=True)
     note = models.TextField("referee’s note", max_length=MAX_PROSE, blank=True)
@@ -37,7 +40,7 @@ class Described(Kept):
         abstract = True
 
 
-class UnitType(Kept):
+class UnitType(Archivable):
     other_names = models.CharField(
         max_length=300, blank=True, help_text="With commas between them. Typed lists know them too."
     )
@@ -54,10 +57,10 @@ class Domain(Described):
         return reverse("domain", args=[self.campaign_id, self.pk])
 
 
-class Holding(Kept):
+class Holding(Archivable):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="holdings")
-    defence = AmountField("defence multiplier", help_text="In 12d20. A fort is 1.5.")
-    stronghold = models.BooleanField("a stronghold, worth 50 in Attrition", default=True)
+    defence = AmountField("defence multiplier", help_text=f"In 12d20. A fort is {number(FORT)}.")
+    stronghold = models.BooleanField(f"a stronghold, worth {STRONGHOLD} in Attrition", default=True)
 
 
 class Army(Described):
@@ -76,7 +79,7 @@ class Army(Described):
         return self.hidden or self.domain.hidden
 
 
-class Unit(Kept):
+class Unit(Archivable):
     name = models.CharField(max_length=MAX_NAME, blank=True)
     army = models.ForeignKey(Army, models.CASCADE, related_name="units")
     type = models.ForeignKey(UnitType, models.CASCADE, related_name="units")

@@ -94,7 +94,8 @@ WSGI_APPLICATION = "campaign.project.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
-        "DIRS": [ASSETS / "templates"],
+        # A rule system keeps its own templates beside its code.
+        "DIRS": [ASSETS / "templates", _PACKAGE.parent / "battles" / "systems"],
         "OPTIONS": {"environment": "campaign.project.templating.environment"},
     }
 ]

@@ -6,8 +6,8 @@ from django.templatetags.static import static
 from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
 
-from campaign import prose, words
-from campaign.colours import COLOURS
+from campaign.display import prose, words
+from campaign.display.colours import COLOURS
 from campaign.pages import with_query
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from campaign.words import shortened
+from campaign.display.words import shortened
 
 from .cells import Table
 from .headings import LABELS, role

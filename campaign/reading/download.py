@@ -3,9 +3,10 @@
 import csv
 import io
 from collections.abc import Iterable
-from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+
+from campaign.display.words import number
 
 from .headings import DOWNLOADED
 from .results import Line
@@ -30,12 +31,7 @@ def _name(name: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _number(number: Fraction | None) -> str:
-    if number is None:
-        return ""
-    decimal = Decimal(number.numerator) / number.denominator
-    if Fraction(decimal) == number:
-        return f"{decimal:f}"
+def _number(amount: Fraction | None) -> str:
+    text = "" if amount is None else number(amount).replace(",", "")
     # Excel takes 1/3 for a date, and 0 1/3 for a third.
-    whole, part = divmod(number, 1)
-    return f"{whole} {part}"
+    return f"0 {text}" if "/" in text and " " not in text else text

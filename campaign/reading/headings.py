@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .limits import MAX_NAME
+from campaign.display.words import MAX_NAME
 
 DOWNLOADED = (
     "Domain",

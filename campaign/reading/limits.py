@@ -1,9 +1,9 @@
 """How much a roster may hold."""
 
 from campaign.amounts import MAX_AMOUNT
+from campaign.display.words import MAX_NAME
 
 MAX_ROWS = 5_000
-MAX_NAME = 100
 MAX_VALUE = MAX_AMOUNT
 MAX_COLUMNS = 100
 MAX_FILE_BYTES = 2_000_000

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from campaign.words import shortened
+from campaign.display.words import MAX_NAME, shortened
 
-from .limits import MAX_LINES, MAX_NAME, MAX_PROBLEMS, MAX_ROWS, TOO_LONG
+from .limits import MAX_LINES, MAX_PROBLEMS, MAX_ROWS, TOO_LONG
 from .text import quoted
 
 

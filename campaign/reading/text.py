@@ -2,7 +2,7 @@
 
 import re
 
-from campaign.words import shortened
+from campaign.display.words import shortened
 
 # Marks where each sheet of a workbook begins, once it is text.
 SHEET = "# Sheet: "

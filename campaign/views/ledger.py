@@ -1,31 +1,41 @@
 """Histories, captives, and the changes made between battles."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from campaign import history, ledger, strength
+from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
-from campaign.forms.changes import UNIT_CHANGES, CaptiveForm, ReversalForm
+from campaign.forms.changes import (
+    UNIT_CHANGES,
+    CaptiveForm,
+    PostingForm,
+    ReversalForm,
+    UnitChangeForm,
+)
+from campaign.ledger import entries, history, strength
+from campaign.ledger.records import Subject
 from campaign.models import Army, Campaign, Captives, Character, Domain, Posting, Unit
-from campaign.models.ledger import KINDS
+from campaign.models.ledger import POSTING_KINDS
 from campaign.pages import paged, panel, posted, searched
+from campaign.roster import changes, engagements
 
 
 def _history(
-    request: Request, campaign: Campaign, subject: history.Subject | None, **context: Any
+    request: Request, campaign: Campaign, subject: Subject | None, **context: Any
 ) -> HttpResponse:
     postings = searched(request, history.postings_of(campaign, subject), "reason")
-    if request.GET.get("kind") in KINDS:
+    if request.GET.get("kind") in POSTING_KINDS:
         postings = postings.filter(kind=request.GET["kind"])
     page = paged(request, postings, 20)
-    context |= {"campaign": campaign, "subject": subject, "page": page, "kinds": KINDS}
+    context |= {"campaign": campaign, "subject": subject, "page": page, "kinds": POSTING_KINDS}
     context["lines"] = history.lines_of(page, subject)
     if subject:
-        context["chart"] = history.strength_chart(history.entries_of(subject), context["colour"])
+        context["chart"] = history.strength_chart(entries.about(subject), context["colour"])
     return render(request, "roster/history.html", context)
 
 
@@ -35,7 +45,7 @@ def campaign_history(request: Request, campaign_id: int) -> HttpResponse:
 
 def unit_history(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     unit = part_for(request, Unit, campaign_id, "type", "army__domain", pk=pk)
-    colour, now = unit.army.domain.colour, strength.company(unit)
+    colour, now = unit.army.domain.colour, strength.unit_count(unit)
     return _history(request, unit.campaign, unit, colour=colour, parent=unit.army, now=now)
 
 
@@ -49,6 +59,27 @@ def domain_history(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     return _history(request, domain.campaign, domain, colour=domain.colour, parent=domain)
 
 
+def _post_once(form: PostingForm, change: Callable[[changes.Why], Posting]) -> None:
+    key, reason = form.cleaned_data["key"], form.cleaned_data["reason"]
+    ledger.once(form.campaign, key, lambda: change({"key": key, "reason": reason}))
+
+
+def _change(form: UnitChangeForm, why: changes.Why) -> Posting:
+    unit, data = form.unit, form.cleaned_data
+    match form.kind:
+        case "correct":
+            return changes.correct(unit, data["heads"], data["wounded"], **why)
+        case "disband":
+            return changes.disband(unit, data["heads"], **why)
+        case "split":
+            return changes.split(unit, data["heads"], data["name"], **why)
+        case "merge":
+            return changes.merge(unit, Unit.objects.get(pk=data["into"]), **why)
+        case "transfer":
+            return changes.transfer(unit, data["army"], data["heads"], **why)
+    return changes.change(unit, form.kind, data["heads"], **why)
+
+
 def change_unit(request: Request, campaign_id: int, pk: int, kind: str) -> HttpResponse:
     unit = part_for(request, Unit, campaign_id, "type", "army__domain", pk=pk)
     if kind not in UNIT_CHANGES:
@@ -58,13 +89,14 @@ def change_unit(request: Request, campaign_id: int, pk: int, kind: str) -> HttpR
     return panel(
         request,
         form,
-        form.keep,
+        lambda: _post_once(form, lambda why: _change(form, why)),
         title=f"{unit}: {verb.lower()}",
         submit=verb,
         back=unit.army.get_absolute_url(),
         template="roster/change.html",
         campaign=unit.campaign,
         kinds=UNIT_CHANGES,
+        unposted=[] if kind == "recruit" else engagements.unposted_battles(unit),
     )
 
 
@@ -102,7 +134,21 @@ def list_captives(request: Request, campaign_id: int) -> HttpResponse:
 def _free(request: Request, held: Captives | Character) -> HttpResponse:
     form = CaptiveForm(posted(request), held)
     back = reverse("captives", args=[held.campaign_id])
-    return panel(request, form, form.keep, title=str(held), back=back, campaign=held.campaign)
+
+    def free(why: changes.Why) -> Posting:
+        data = form.cleaned_data
+        if isinstance(held, Character):
+            return changes.free_character(held, data["kind"], **why)
+        return changes.free_captives(held, data["kind"], data["heads"], **why)
+
+    return panel(
+        request,
+        form,
+        lambda: _post_once(form, free),
+        title=str(held),
+        back=back,
+        campaign=held.campaign,
+    )
 
 
 def free_captives(request: Request, campaign_id: int, pk: int) -> HttpResponse:

@@ -9,12 +9,14 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaign import changes, history, ledger, strength
+from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.roster import FORMS, PartForm
+from campaign.ledger import entries, history, strength
 from campaign.models import Army, Campaign, Character, Domain, Holding, Unit, UnitType
 from campaign.models.roster import STATUSES
 from campaign.pages import paged, panel, posted, searched, stay
+from campaign.roster import editing
 
 
 def _listed(request: Request, model: type[Model], campaign: Campaign, *search: str) -> QuerySet:
@@ -35,7 +37,7 @@ def list_armies(request: Request, campaign_id: int) -> HttpResponse:
 
 def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     army = part_for(request, Army, campaign_id, "domain", "holding", pk=pk)
-    units = strength.companies(army=army)
+    units = strength.unit_counts(army=army)
     context = {
         "campaign": army.campaign,
         "army": army,
@@ -43,7 +45,7 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "archived": [unit for unit in units if unit.archived],
         "totals": strength.total(units),
         "characters": list(army.characters.filter(archived=False).order_by("name")),
-        "chart": history.strength_chart(history.entries_of(army), army.domain.colour),
+        "chart": history.strength_chart(entries.about(army), army.domain.colour),
     }
     return render(request, "roster/army.html", context)
 
@@ -69,7 +71,7 @@ def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "totals": totals,
         "in_all": strength.combined(totals.values()),
         "holdings": list(Holding.objects.filter(domain=domain).order_by("archived", "name")),
-        "chart": history.strength_chart(history.entries_of(domain), domain.colour),
+        "chart": history.strength_chart(entries.about(domain), domain.colour),
     }
     return render(request, "roster/domain.html", context)
 
@@ -111,16 +113,25 @@ def _page_of(kind: str, part: Any) -> str:
     return reverse(listing, args=[part.campaign_id])
 
 
-def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpResponse:
-    def save() -> None:
-        with ledger.locked(form.campaign):
-            form.keep()
+def _save(form: PartForm) -> None:
+    part, data = form.instance, form.cleaned_data
+    if not form.adding:
+        editing.edit(part, form.edited())
+    elif isinstance(part, Army):
+        editing.add_army(part, data["new_domain"])
+    elif isinstance(part, Unit):
+        key = data["key"]
+        ledger.once(form.campaign, key, lambda: editing.add_unit(part, data["heads"], key))
+    else:
+        editing.add(part)
 
+
+def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpResponse:
     part = form.instance
     return panel(
         request,
         form,
-        save,
+        lambda: _save(form),
         title=title,
         back=_page_of(kind, part),
         then=part.get_absolute_url if form.adding and kind == "armies" else None,
@@ -151,11 +162,7 @@ def archive(request: Request, campaign_id: int, kind: str, pk: int) -> HttpRespo
     if not hasattr(part, "archived"):
         raise Http404
     restoring = "restore" in request.POST
-    if isinstance(part, Unit):
-        (changes.restore if restoring else changes.archive)(part)
-    else:
-        part.archived = not restoring
-        part.save(update_fields=["archived"])
+    editing.archive(part, not restoring)
     done = "is back" if restoring else "is archived, and can be restored from the archived list"
     messages.success(request, f"{part} {done}.")
     return stay(request, _page_of(kind, part))

@@ -6,24 +6,34 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from campaign import strength
+from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
+from campaign.display.words import counted
 from campaign.forms.importing import ImportForm
-from campaign.importing import roster_lines
-from campaign.models import Army, Campaign, Character, Domain
+from campaign.ledger import strength
+from campaign.models import Army, Campaign, Character, Domain, Unit
 from campaign.pages import download, posted, saved
 from campaign.reading import roster_csv
-from campaign.words import counted
+from campaign.roster.importing import muster, roster_lines
 
 
 def import_roster(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     initial = {"army": request.GET.get("army")}
     form = ImportForm(posted(request), request.FILES, campaign, initial=initial)
-    if form.is_valid() and form.previewed and "confirm" in request.POST and saved(form, form.keep):
+    units: list[Unit] = []
+
+    def save() -> None:
+        key = form.cleaned_data["key"]
+        units.extend(
+            ledger.once(campaign, key, lambda: muster(campaign, form.arrivals(), "Imported", key))
+            or ()
+        )
+
+    if form.is_valid() and form.previewed and "confirm" in request.POST and saved(form, save):
         messages.success(request, f"Imported {counted(len(form.reading.lines), 'unit')}.")
-        if len(form.filled) == 1:
-            return redirect(form.filled.pop())
+        if len({unit.army_id for unit in units}) == 1:
+            return redirect(units[0].army)
         return redirect("armies", campaign_id)
     return render(request, "roster/import.html", {"campaign": campaign, "form": form})
 
@@ -51,7 +61,7 @@ def download_roster(request: Request, campaign_id: int) -> HttpResponse:
 def muster_sheet(request: Request, campaign_id: int) -> HttpResponse:
     campaign, name, armies = _chosen_armies(request, campaign_id)
     units, characters = defaultdict(list), defaultdict(list)
-    for unit in strength.companies(army__in=list(armies), archived=False):
+    for unit in strength.unit_counts(army__in=list(armies), archived=False):
         units[unit.army].append(unit)
     free = Character.objects.filter(army__in=list(armies), archived=False, status="free")
     for army, character, dodge in free.values_list("army", "name", "dodge"):

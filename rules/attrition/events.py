@@ -1,20 +1,20 @@
 """What can happen in an Attrition battle, and the state that it leaves."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec.structs import replace
 
+from rules.attrition.zones import Zone
 from rules.dice import Roll
 from rules.house import Encounter
 from rules.state import Decided, Event, State
 from rules.values import Count, Heads, Key, Pair, SideIndex
-from rules.zones import Zone
 
 Meeting = Literal["beaten", "fled", "undecided", "party beaten"]
 MEETINGS: tuple[Meeting, ...] = ("beaten", "fled", "undecided", "party beaten")
 
 
-class Mustered(Event, frozen=True, tag="mustered"):
+class ManpowerCounted(Event, frozen=True, tag="mustered"):
     start: Pair[Count]
     left: Pair[Count]
     bonus: Pair[Count]
@@ -24,6 +24,10 @@ class Mustered(Event, frozen=True, tag="mustered"):
 class EncounterRolled(Event, frozen=True, tag="encounter rolled"):
     roll: Roll
     encounter: Encounter
+
+    @property
+    def needs_the_table(self) -> bool:
+        return self.encounter.kind != "quiet"
 
 
 class AttritionRolled(Event, frozen=True, tag="attrition rolled"):
@@ -35,10 +39,14 @@ class AttritionRolled(Event, frozen=True, tag="attrition rolled"):
 
 
 class RetreatAnswered(Event, frozen=True, tag="retreat answered"):
+    is_decision: ClassVar[bool] = True
+
     retreats: Pair[bool | None]
 
 
 class CaptureAnswered(Event, frozen=True, tag="capture answered"):
+    is_decision: ClassVar[bool] = True
+
     captor: SideIndex
     taken: bool
 
@@ -51,13 +59,19 @@ class PartyMoved(Event, frozen=True, tag="party moved"):
     zone: Zone
     overruled: bool = False
 
+    @property
+    def is_ruling(self) -> bool:
+        return self.overruled
+
 
 class EnemyPartyMet(Event, frozen=True, tag="enemy party met"):
+    is_decision: ClassVar[bool] = True
+
     result: Meeting
 
 
-EVENTS = (
-    Mustered,
+EVENTS: tuple[type[Event], ...] = (
+    ManpowerCounted,
     EncounterRolled,
     AttritionRolled,
     RetreatAnswered,
@@ -68,7 +82,7 @@ EVENTS = (
 )
 
 
-class Grind(State, frozen=True):
+class AttritionState(State, frozen=True):
     start: Pair[int] = (0, 0)
     left: Pair[int] = (0, 0)
     bonus: Pair[int] = (0, 0)
@@ -84,7 +98,7 @@ class Grind(State, frozen=True):
         return next((zone for zone in self.zones if zone.key == key), None)
 
 
-def apply(state: Grind, event: Event) -> Grind:
+def apply(state: AttritionState, event: Event) -> AttritionState:
     match event:
         case AttritionRolled():
             return replace(state, turns=state.turns + 1, left=event.left, stage="retreat")
@@ -95,7 +109,7 @@ def apply(state: Grind, event: Event) -> Grind:
             return replace(state, stage="capture")
         case CaptureAnswered():
             return replace(state, stage="encounter")
-        case Mustered():
+        case ManpowerCounted():
             return replace(
                 state, start=event.start, left=event.left, bonus=event.bonus, fallen=event.fallen
             )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rules.attrition.events import Grind
+from rules.attrition.events import AttritionState
 from rules.attrition.strength import scale_for
 from rules.attrition.turns import ATTRITION_DIE, LOSS_DIE, LOWER_TOTAL_PENALTY, breaking_point
 from rules.chances import Chances, Spread, difference, one_die, spread
@@ -18,7 +18,7 @@ class Forecast(Frozen, frozen=True):
     manpower_lost: Pair[Spread]
 
 
-def forecast(state: Grind) -> Forecast:
+def forecast(state: AttritionState) -> Forecast:
     if max(state.start) > MAX_ODDS_MANPOWER:
         weaker, stronger = (points * state.setup.scale for points in sorted(state.start))
         scale = max(scale_for(weaker), scale_for(stronger, MAX_ODDS_MANPOWER))

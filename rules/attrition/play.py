@@ -5,20 +5,21 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from rules.attrition.events import EVENTS as EVENTS
 from rules.attrition.events import (
     MEETINGS,
     AttritionRolled,
+    AttritionState,
     CaptureAnswered,
     EncounterRolled,
     EnemyPartyMet,
     FieldLaid,
-    Grind,
+    ManpowerCounted,
     Meeting,
-    Mustered,
     PartyMoved,
     RetreatAnswered,
-    apply,
 )
+from rules.attrition.events import apply as apply
 from rules.attrition.falling import next_to_fall
 from rules.attrition.strength import MAX_MANPOWER, bonus, manpower, scale_for
 from rules.attrition.turns import (
@@ -29,20 +30,27 @@ from rules.attrition.turns import (
     loss,
     over_half,
 )
-from rules.dice import Dice, Throw
+from rules.attrition.zones import check_field, obstacle
+from rules.dice import Dice, Roll, Throw
 from rules.forces import Unit, even_losses
 from rules.questions import Answer, Choice, Question
-from rules.state import Decided, Ending, Event, Reckoned
+from rules.state import Decided, Ending, Event, LossesCounted, Setup
 from rules.values import SIDES, Pair, RuleError, SideIndex, other
-from rules.zones import check_field, obstacle
-
-__all__ = ["ENDINGS", "Grind", "answer", "apply", "ask", "field_ruling", "reckon", "weigh"]
 
 ENDINGS: tuple[Ending, ...] = ("retreat", "capture", "destroyed", "surrender", "called off")
+MUTUAL_ENDINGS: tuple[Ending, ...] = ("retreat", "destroyed")
 _YES_NO = ("yes", "no")
 
 
-def weigh(before: Grind, state: Grind) -> Mustered:
+def blank(setup: Setup) -> AttritionState:
+    return AttritionState(setup, setup.sides)
+
+
+def prepare(state: AttritionState) -> list[Event]:
+    return rule(state, FieldLaid(state.setup.zones)) if state.setup.zones else []
+
+
+def count_strength(before: AttritionState, state: AttritionState) -> ManpowerCounted:
     """Count manpower again after a change of forces. The fallen stay fallen."""
     scale = state.setup.scale
     fallen = _fallen(before, 0) | _fallen(before, 1)
@@ -56,14 +64,16 @@ def weigh(before: Grind, state: Grind) -> Mustered:
             f"Fight it at a larger scale, such as {scale_for(min(left) * scale):,}."
         )
     bonuses = bonus(state.sides[0], scale), bonus(state.sides[1], scale)
-    return Mustered((first, second), left, bonuses, {key: n for key, n in fallen.items() if n})
+    return ManpowerCounted(
+        (first, second), left, bonuses, {key: n for key, n in fallen.items() if n}
+    )
 
 
-def _spent(state: Grind, side: SideIndex) -> int:
+def _spent(state: AttritionState, side: SideIndex) -> int:
     return state.start[side] - state.left[side]
 
 
-def _in_the_order(state: Grind, side: SideIndex, fallen: dict[str, int]) -> list[Unit]:
+def _in_the_order(state: AttritionState, side: SideIndex, fallen: dict[str, int]) -> list[Unit]:
     """A withdrawn unit leaves only its fallen behind."""
     return [
         replace(unit, heads=fallen.get(unit.key, 0)) if unit.withdrawn else unit
@@ -71,14 +81,14 @@ def _in_the_order(state: Grind, side: SideIndex, fallen: dict[str, int]) -> list
     ]
 
 
-def _fallen(state: Grind, side: SideIndex) -> dict[str, int]:
+def _fallen(state: AttritionState, side: SideIndex) -> dict[str, int]:
     units = _in_the_order(state, side, state.fallen)
     paid = sum((state.fallen.get(unit.key, 0) * unit.value for unit in units), Fraction(0))
     more = next_to_fall(units, state.fallen, _spent(state, side) * state.setup.scale - paid)
     return {unit.key: state.fallen.get(unit.key, 0) + more[unit.key] for unit in units}
 
 
-def ask(state: Grind) -> Question | None:
+def ask(state: AttritionState) -> Question | None:
     if state.outcome:
         return None
     setup, start, left = state.setup, state.start, state.left
@@ -102,7 +112,7 @@ def ask(state: Grind) -> Question | None:
     )
 
 
-def answer(state: Grind, question: Question, given: Answer) -> list[Event]:
+def answer(state: AttritionState, question: Question, given: Answer) -> list[Event]:
     match question.topic:
         case "attrition":
             return _attrition_roll(state, given)
@@ -115,11 +125,12 @@ def answer(state: Grind, question: Question, given: Answer) -> list[Event]:
             return [RetreatAnswered((first, second)), *_ends((first, second), "retreat")]
         case "capture":
             captor, taken = cast(SideIndex, question.side), given.choices["capture"] == "yes"
-            return [CaptureAnswered(captor, taken), *([Decided(captor, "capture")] * taken)]
-    return field_ruling(state, EnemyPartyMet(cast(Meeting, given.choices["meeting"])))
+            answered = CaptureAnswered(captor, taken)
+            return [answered, Decided(captor, "capture")] if taken else [answered]
+    return rule(state, EnemyPartyMet(cast(Meeting, given.choices["meeting"])))
 
 
-def _attrition_roll(state: Grind, given: Answer) -> list[Event]:
+def _attrition_roll(state: AttritionState, given: Answer) -> list[Event]:
     rolls = given.rolls["d100-0"], given.rolls["d100-1"]
     faces = given.rolls["d20-0"], given.rolls["d20-1"]
     totals = [rolls[s].result + state.left[s] + state.bonus[s] for s in SIDES]
@@ -135,7 +146,9 @@ def _ends(beaten: Pair[bool | None], ending: Ending) -> list[Event]:
     return [Decided(None if all(beaten) else 1 if beaten[0] else 0, ending)]
 
 
-def field_ruling(state: Grind, ruling: FieldLaid | PartyMoved | EnemyPartyMet) -> list[Event]:
+def rule(state: AttritionState, ruling: Event) -> list[Event]:
+    if not isinstance(ruling, FieldLaid | PartyMoved | EnemyPartyMet):
+        return []
     party = state.setup.party
     if isinstance(ruling, FieldLaid):
         check_field(ruling.zones)
@@ -146,7 +159,8 @@ def field_ruling(state: Grind, ruling: FieldLaid | PartyMoved | EnemyPartyMet) -
     if party is None:
         raise RuleError("No party is on the field.")
     if isinstance(ruling, EnemyPartyMet):
-        return [ruling, *([Decided(party, "retreat")] * (ruling.result in ("beaten", "fled")))]
+        won = ruling.result in ("beaten", "fled")
+        return [ruling, Decided(party, "retreat")] if won else [ruling]
     if state.meeting_due and not ruling.overruled:
         raise RuleError("First say how the meeting with the enemy party went.")
     if ruling.zone not in state.zones or ruling.zone.key == state.party_at:
@@ -157,7 +171,11 @@ def field_ruling(state: Grind, ruling: FieldLaid | PartyMoved | EnemyPartyMet) -
     return [PartyMoved(ruling.zone, overruled=bool(why_not))]
 
 
-def reckon(state: Grind, side: SideIndex) -> Reckoned:
+def losses_are_known(state: AttritionState) -> bool:
+    return True
+
+
+def count_losses(state: AttritionState, side: SideIndex) -> LossesCounted:
     fighting, beaten = state.sides[side].fighting, state.lost_by(side)
     lost, percent = _fallen(state, side), state.set_percents[side]
     if percent is not None:
@@ -165,9 +183,18 @@ def reckon(state: Grind, side: SideIndex) -> Reckoned:
     elif beaten == "destroyed":
         lost |= {unit.key: unit.heads for unit in fighting}
     if beaten != "capture":
-        return Reckoned(side, lost, percent=percent)
+        return LossesCounted(side, lost, percent=percent)
     standing = {unit.key: unit.heads - lost[unit.key] for unit in fighting}
     taken = Fraction(captives(sum(standing.values())))
     captured = next_to_fall(_in_the_order(state, side, lost), lost, taken, by_head=True)
     fled = {key: heads - captured[key] for key, heads in standing.items()}
-    return Reckoned(side, lost, captured, fled, percent)
+    return LossesCounted(side, lost, captured, fled, percent)
+
+
+def correctable(state: AttritionState) -> list[Throw]:
+    """None: each turn's roll depends on the one before."""
+    return []
+
+
+def correct(state: AttritionState, throw: Throw, roll: Roll) -> list[Event]:
+    raise RuleError("Undo the turn to change its dice.")

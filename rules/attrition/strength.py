@@ -10,8 +10,8 @@ from rules.values import ROUND_NUMBERS
 TERRAIN = Fraction(30)
 STRONGHOLD = Fraction(50)
 
-# The weaker side loses about 20 a turn, so this much takes 15 turns to pass half.
-LONG_BATTLE = 615
+# The weaker side loses about 20 a turn, so this much takes so many turns to pass half.
+LONG_BATTLE, LONG_BATTLE_TURNS = 615, 15
 TOO_FEW = 20
 MAX_MANPOWER = 20_000
 

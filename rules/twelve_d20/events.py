@@ -1,7 +1,7 @@
 """What can happen in a 12d20 battle, and the state that it leaves."""
 
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from rules.values import Key, Pair, Score, SideIndex, with_side
 Hand = Annotated[int, Meta(ge=1, le=6)]
 
 
-class Weighed(Event, frozen=True, tag="weighed"):
+class ArmiesValued(Event, frozen=True, tag="weighed"):
     values: Pair[Fraction]
     ratio: Pair[Hand]
 
@@ -28,6 +28,8 @@ class RoundFought(Event, frozen=True, tag="round fought"):
 
 
 class ScenePlayed(Event, frozen=True, tag="scene played"):
+    is_decision: ClassVar[bool] = True
+
     side: SideIndex
     result: SceneResult
     dice: Annotated[int, Meta(ge=-1, le=1)]
@@ -43,6 +45,10 @@ class CasualtiesRolled(Event, frozen=True, tag="casualties rolled"):
     rolls: dict[Key, Roll]
     corrected: bool = False
 
+    @property
+    def is_ruling(self) -> bool:
+        return self.corrected
+
 
 class DodgeRolled(Event, frozen=True, tag="dodge rolled"):
     side: SideIndex
@@ -52,11 +58,22 @@ class DodgeRolled(Event, frozen=True, tag="dodge rolled"):
     fate: Fate
     corrected: bool = False
 
+    @property
+    def is_ruling(self) -> bool:
+        return self.corrected
 
-EVENTS = (Weighed, RoundFought, ScenePlayed, MoraleChecked, CasualtiesRolled, DodgeRolled)
+
+EVENTS: tuple[type[Event], ...] = (
+    ArmiesValued,
+    RoundFought,
+    ScenePlayed,
+    MoraleChecked,
+    CasualtiesRolled,
+    DodgeRolled,
+)
 
 
-class Melee(State, frozen=True):
+class TwelveD20State(State, frozen=True):
     values: Pair[Fraction] = (Fraction(0), Fraction(0))
     ratio: Pair[int] = (6, 6)
     edge: Pair[int] = (0, 0)  # dice won or lost in the last scene
@@ -67,7 +84,7 @@ class Melee(State, frozen=True):
     casualty_rolls: dict[str, Roll] = {}
 
 
-def apply(state: Melee, event: Event) -> Melee:
+def apply(state: TwelveD20State, event: Event) -> TwelveD20State:
     match event:
         case RoundFought():
             return replace(
@@ -78,7 +95,7 @@ def apply(state: Melee, event: Event) -> Melee:
                 scene_due=event.scene,
                 beaten=event.lower if event.band == "morale" else None,
             )
-        case Weighed():
+        case ArmiesValued():
             return replace(state, values=event.values, ratio=event.ratio)
         case ScenePlayed():
             return replace(

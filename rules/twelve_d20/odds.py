@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rules.chances import Chances, Spread, difference, highest_of, total_of
-from rules.twelve_d20.casualties import LOTS, Lot, cost
-from rules.twelve_d20.events import Melee
+from rules.twelve_d20.casualties import RESULTS, Result, cost
+from rules.twelve_d20.events import TwelveD20State
 from rules.twelve_d20.odds_of_losses import Costs, percent_lost
 from rules.twelve_d20.rounds import SCENE_DICE, SceneResult, band, dice_in_hand
 from rules.twelve_d20.saves import morale_dice, morale_holds
@@ -19,7 +19,7 @@ _HORIZON = 64
 
 _GOES_ON = np.array([band(gap) == "goes on" for gap in range(20)])
 _OUTRIGHT = np.array([band(gap) == "slaughter" for gap in range(20)])
-_SLAUGHTER: list[tuple[Lot, float]] = [("slaughter", 1.0)]
+_SLAUGHTER: list[tuple[Result, float]] = [("slaughter", 1.0)]
 
 
 class Scenes(Frozen, frozen=True):
@@ -31,7 +31,7 @@ class Scenes(Frozen, frozen=True):
 
 
 class Forecast(Frozen, frozen=True):
-    outcomes: Pair[dict[Lot, float]]
+    outcomes: Pair[dict[Result, float]]
     mean_rounds: float
     percent_lost: Pair[Spread]
 
@@ -50,8 +50,8 @@ def leads(hand: Pair[int]) -> Chances:
     return difference(highest_of(hand[0], 20), highest_of(hand[1], 20))[1:-1]
 
 
-def forecast(state: Melee, scenes: Scenes | None = None) -> Forecast:
-    outcomes: Pair[dict[Lot, float]] = dict.fromkeys(LOTS, 0.0), dict.fromkeys(LOTS, 0.0)
+def forecast(state: TwelveD20State, scenes: Scenes | None = None) -> Forecast:
+    outcomes: Pair[dict[Result, float]] = dict.fromkeys(RESULTS, 0.0), dict.fromkeys(RESULTS, 0.0)
     costs: Pair[Costs] = defaultdict(float), defaultdict(float)
     method = state.setup.house.casualties
     fates = [_after_morale(state, side) for side in SIDES]
@@ -62,15 +62,17 @@ def forecast(state: Melee, scenes: Scenes | None = None) -> Forecast:
         outcomes[victor]["victory"] += chance
         won = cost(method, "victory", False, True, hand[loser], gap)
         costs[victor][won, "victory", None] += weight
-        for lot, share in _SLAUGHTER if slaughtered else fates[loser]:
-            outcomes[loser][lot] += chance * share
-            lost = cost(method, lot, chokepoints[loser], True, hand[victor], gap)
-            costs[loser][lost, lot, won if lost and lost.times_victor else None] += weight * share
+        for result, share in _SLAUGHTER if slaughtered else fates[loser]:
+            outcomes[loser][result] += chance * share
+            lost = cost(method, result, chokepoints[loser], True, hand[victor], gap)
+            costs[loser][lost, result, won if lost and lost.times_victor else None] += (
+                weight * share
+            )
     first, second = (percent_lost(state, side, costs[side]) for side in SIDES)
     return Forecast(outcomes, state.rounds + more_rounds, (first, second))
 
 
-def _after_morale(state: Melee, index: SideIndex) -> list[tuple[Lot, float]]:
+def _after_morale(state: TwelveD20State, index: SideIndex) -> list[tuple[Result, float]]:
     house, side = state.setup.house, state.sides[index]
     if side.way_out == "none":
         return _SLAUGHTER
@@ -79,7 +81,7 @@ def _after_morale(state: Melee, index: SideIndex) -> list[tuple[Lot, float]]:
     return [("retreat", holds), ("rout", 1 - holds)]
 
 
-def _endings(state: Melee, scenes: Scenes | None) -> tuple[list[_Ending], float]:
+def _endings(state: TwelveD20State, scenes: Scenes | None) -> tuple[list[_Ending], float]:
     """Every way to end that the casualty method can tell apart, and the mean of rounds to come."""
     results: dict[SceneResult, float] = {"no effect": 1.0}
     if scenes:
@@ -94,7 +96,7 @@ def _endings(state: Melee, scenes: Scenes | None) -> tuple[list[_Ending], float]
         chance, loser = (scene_lost, whose) if state.beaten is None else (1.0, state.beaten)
         now = chance * np.eye(1, _HORIZON + 1)[0]
         endings.append(_Ending(chance, now, loser, False, (first, second), state.last.difference))
-        reached += after_scene * state.scene_due
+        reached += after_scene if state.scene_due else 0
     else:
         reached[0, -1] = 1
 

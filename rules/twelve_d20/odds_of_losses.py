@@ -7,25 +7,25 @@ import numpy as np
 
 from rules.chances import Chances, Spread, one_die, spread, total_of
 from rules.forces import Side
-from rules.twelve_d20.casualties import DETACHMENT_DIE, Cost, Lot, detachment_loss
-from rules.twelve_d20.events import Melee
+from rules.twelve_d20.casualties import DETACHMENT_DIE, Cost, Result, detachment_loss
+from rules.twelve_d20.events import TwelveD20State
 from rules.values import SideIndex
 
 # Detachments are counted head by head up to here, and in this many steps beyond.
 DETACHMENT_STEPS = 2000
 
-# (Cost, lot, the victor's cost) to its chance, which may be split by rounds to come.
-Costs = dict[tuple[Cost | None, Lot, Cost | None], Any]
+# (Cost, result, the victor's cost) to its chance, which may be split by rounds to come.
+Costs = dict[tuple[Cost | None, Result, Cost | None], Any]
 
 
-def percent_lost(state: Melee, index: SideIndex, costs: Costs) -> Spread:
+def percent_lost(state: TwelveD20State, index: SideIndex, costs: Costs) -> Spread:
     if (ruled := state.set_percents[index]) is not None:
         return Spread(ruled, ruled, ruled)
     percents, detached = np.zeros(101), {}
-    for (price, lot, victors), weight in costs.items():
+    for (price, result, victors), weight in costs.items():
         chance = weight if isinstance(weight, float) else weight.sum()
         if price is None:
-            detached[lot] = chance
+            detached[result] = chance
         elif price.round_die:
             # From a hundred rounds on, their dice alone cost everything.
             fought = weight @ _round_dice(price.round_die, min(state.rounds, 100), len(weight))
@@ -41,11 +41,11 @@ def percent_lost(state: Melee, index: SideIndex, costs: Costs) -> Spread:
     chances = np.zeros(steps + 2 * len(side.fighting) + 2)
     for percent in percents.nonzero()[0].tolist():
         _add_between(chances, percents[percent : percent + 1], percent * steps / 100)
-    for lot, chance in detached.items():
-        lost = _detachments(side, lot, steps)
+    for result, chance in detached.items():
+        lost = _detachments(side, result, steps)
         chances[: len(lost)] += chance * lost
-    result = spread(chances, 100 / steps)
-    return Spread(result.mean, min(100, result.low), min(100, result.high))
+    lost_share = spread(chances, 100 / steps)
+    return Spread(lost_share.mean, min(100, lost_share.low), min(100, lost_share.high))
 
 
 @lru_cache(maxsize=16)
@@ -71,11 +71,11 @@ def _percents(price: Cost, victors: Cost | None) -> Chances:
     return np.bincount(percents, chances, 101).astype(np.float64)
 
 
-def _detachments(side: Side, lot: Lot, steps: int) -> Chances:
+def _detachments(side: Side, result: Result, steps: int) -> Chances:
     heads = sum(unit.heads for unit in side.fighting)
     chances, die = np.ones(1), DETACHMENT_DIE.sides
     for unit in side.fighting:
-        losses = [detachment_loss(unit.heads, face + 1, lot) for face in range(die)]
+        losses = [detachment_loss(unit.heads, face + 1, result) for face in range(die)]
         grown = np.zeros(len(chances) + unit.heads * steps // heads + 1)
         for lost in set(losses):
             _add_between(grown, chances * (losses.count(lost) / die), lost * steps / heads)

@@ -5,39 +5,51 @@ from typing import cast
 from rules.dice import Dice, Roll, Throw
 from rules.forces import WAYS_OUT, WayOut, even_losses
 from rules.questions import Answer, Choice, Question
-from rules.state import Decided, Ending, Event, Fate, Reckoned
-from rules.twelve_d20.casualties import DETACHMENT_DIE, LOTS, Cost, Lot, cost, detachment_loss
+from rules.state import Decided, Ending, Event, Fate, LossesCounted, Setup
+from rules.twelve_d20.casualties import DETACHMENT_DIE, RESULTS, Cost, Result, cost, detachment_loss
+from rules.twelve_d20.events import EVENTS as EVENTS
 from rules.twelve_d20.events import (
+    ArmiesValued,
     CasualtiesRolled,
     DodgeRolled,
-    Melee,
     MoraleChecked,
     RoundFought,
     ScenePlayed,
-    Weighed,
-    apply,
+    TwelveD20State,
 )
-from rules.twelve_d20.rounds import SCENE_DICE, SceneResult, band, dice_in_hand
-from rules.twelve_d20.saves import dodge_fate, morale_dice, morale_holds
+from rules.twelve_d20.events import apply as apply
+from rules.twelve_d20.rounds import ROUND_DIE, SCENE_DICE, SceneResult, band, dice_in_hand
+from rules.twelve_d20.saves import DODGE_DIE, dodge_fate, morale_dice, morale_holds
 from rules.twelve_d20.strength import BEST_PLAN, WORST_PLAN, army_value, dice_ratio
 from rules.values import SIDES, RuleError, SideIndex, other
 
-__all__ = ["ENDINGS", "Melee", "answer", "apply", "ask", "correct", "reckon", "weigh"]
-
 ENDINGS: tuple[Ending, ...] = ("retreat", "rout", "slaughter", "surrender", "called off")
+MUTUAL_ENDINGS: tuple[Ending, ...] = ()
 _VERDICTS: dict[str, Fate] = {"pass": "escaped", "fail": "captured", "dead": "dead"}
 
 
-def weigh(before: Melee, state: Melee) -> Weighed:
+def blank(setup: Setup) -> TwelveD20State:
+    return TwelveD20State(setup, setup.sides)
+
+
+def prepare(state: TwelveD20State) -> list[Event]:
+    return []
+
+
+def rule(state: TwelveD20State, ruling: Event) -> list[Event]:
+    return []
+
+
+def count_strength(before: TwelveD20State, state: TwelveD20State) -> ArmiesValued:
     if any(not WORST_PLAN <= side.plan <= BEST_PLAN for side in state.sides):
-        raise RuleError("A plan is between 0.8 and 1.2.")
+        raise RuleError(f"A plan is between {float(WORST_PLAN)} and {float(BEST_PLAN)}.")
     values = army_value(state.sides[0]), army_value(state.sides[1])
     if min(values) <= 0:
         raise RuleError("A side that is worth nothing cannot fight.")
-    return Weighed(values, dice_ratio(values))
+    return ArmiesValued(values, dice_ratio(values))
 
 
-def ask(state: Melee) -> Question | None:
+def ask(state: TwelveD20State) -> Question | None:
     if state.outcome:
         if due := [t for t in _casualty_throws(state) if t.key not in state.casualty_rolls]:
             return Question("casualties", tuple(due))
@@ -55,11 +67,11 @@ def ask(state: Melee) -> Question | None:
         return Question("scene", choices=(result,), side=0 if state.sides[0].players else 1)
     hand = dice_in_hand(state.ratio, state.edge)
     return Question(
-        "round", tuple(Throw(f"d20-{s}", (Dice(hand[s], 20),), s, "highest") for s in SIDES)
+        "round", tuple(Throw(f"d20-{s}", (Dice(hand[s], ROUND_DIE),), s, "highest") for s in SIDES)
     )
 
 
-def answer(state: Melee, question: Question, given: Answer) -> list[Event]:
+def answer(state: TwelveD20State, question: Question, given: Answer) -> list[Event]:
     match question.topic:
         case "round":
             return _fight_round(state, given.rolls["d20-0"], given.rolls["d20-1"])
@@ -77,7 +89,7 @@ def answer(state: Melee, question: Question, given: Answer) -> list[Event]:
     return [_dodge(state, throw, given.rolls[throw.key]) for throw in question.throws]
 
 
-def _fight_round(state: Melee, first: Roll, second: Roll) -> list[Event]:
+def _fight_round(state: TwelveD20State, first: Roll, second: Roll) -> list[Event]:
     difference = abs(first.result - second.result)
     lower: SideIndex = 0 if first.result < second.result else 1
     result = band(difference)
@@ -88,7 +100,9 @@ def _fight_round(state: Melee, first: Roll, second: Roll) -> list[Event]:
     return [fought]
 
 
-def _check_morale(state: Melee, side: SideIndex, way_out: WayOut, roll: Roll) -> list[Event]:
+def _check_morale(
+    state: TwelveD20State, side: SideIndex, way_out: WayOut, roll: Roll
+) -> list[Event]:
     if way_out == "none":
         return [Decided(other(side), "slaughter", way_out)]
     if roll.verdict:
@@ -99,17 +113,17 @@ def _check_morale(state: Melee, side: SideIndex, way_out: WayOut, roll: Roll) ->
     return [MoraleChecked(side, roll, passed), Decided(other(side), ending, way_out)]
 
 
-def _lot(state: Melee, side: SideIndex) -> Lot:
+def _result(state: TwelveD20State, side: SideIndex) -> Result:
     # A surrender, or a battle called off, costs only the fighting so far, as a victory does.
     beaten = state.lost_by(side)
-    return beaten if beaten in LOTS else "victory"
+    return beaten if beaten in RESULTS else "victory"
 
 
-def _cost(state: Melee, side: SideIndex) -> Cost | None:
+def _cost(state: TwelveD20State, side: SideIndex) -> Cost | None:
     last = state.last
     return cost(
         state.setup.house.casualties,
-        _lot(state, side),
+        _result(state, side),
         chokepoint=state.outcome is not None and state.outcome.way_out == "chokepoint",
         fought=state.rounds > 0,
         enemy_dice=last.rolls[other(side)].dice[0].count if last else state.ratio[other(side)],
@@ -117,7 +131,7 @@ def _cost(state: Melee, side: SideIndex) -> Cost | None:
     )
 
 
-def _casualty_throws(state: Melee) -> list[Throw]:
+def _casualty_throws(state: TwelveD20State) -> list[Throw]:
     throws = []
     for side in SIDES:
         if state.set_percents[side] is not None:
@@ -131,41 +145,45 @@ def _casualty_throws(state: Melee) -> list[Throw]:
     return throws
 
 
-def _dodge_throws(state: Melee) -> list[Throw]:
+def _dodge_throws(state: TwelveD20State) -> list[Throw]:
     return [
-        Throw(character.key, (Dice(1, 20),), side, verdicts=tuple(_VERDICTS))
+        Throw(character.key, (DODGE_DIE,), side, verdicts=tuple(_VERDICTS))
         for side in SIDES
-        if _lot(state, side) != "victory"
+        if _result(state, side) != "victory"
         for character in state.sides[side].characters
     ]
 
 
-def _dodge(state: Melee, throw: Throw, roll: Roll, corrected: bool = False) -> DodgeRolled:
+def _dodge(state: TwelveD20State, throw: Throw, roll: Roll, corrected: bool = False) -> DodgeRolled:
     side = cast(SideIndex, throw.side)
     dodge = next(c.dodge for c in state.sides[side].characters if c.key == throw.key)
     fate = _VERDICTS.get(roll.verdict) or dodge_fate(state.setup.house, dodge, roll.result)
     return DodgeRolled(side, throw.key, dodge, roll, fate, corrected)
 
 
-def reckon(state: Melee, side: SideIndex) -> Reckoned:
+def losses_are_known(state: TwelveD20State) -> bool:
+    return all(throw.key in state.casualty_rolls for throw in _casualty_throws(state))
+
+
+def count_losses(state: TwelveD20State, side: SideIndex) -> LossesCounted:
     units, rolls = state.sides[side].fighting, state.casualty_rolls
     percent, used = state.set_percents[side], {}
     if percent is None:
         price = _cost(state, side)
         if price is None:
-            lot = _lot(state, side)
-            lost = {u.key: detachment_loss(u.heads, rolls[u.key].result, lot) for u in units}
-            return Reckoned(side, lost, rolls={unit.key: rolls[unit.key] for unit in units})
+            result = _result(state, side)
+            lost = {u.key: detachment_loss(u.heads, rolls[u.key].result, result) for u in units}
+            return LossesCounted(side, lost, rolls={unit.key: rolls[unit.key] for unit in units})
         if price.rolled(state.rounds):
             used = {f"casualties-{side}": rolls[f"casualties-{side}"]}
         victors = state.set_percents[other(side)]
         if victors is None and price.times_victor:
             victors = rolls[f"casualties-{other(side)}"].result
         percent = price.percent(sum(roll.result for roll in used.values()), victors or 1)
-    return Reckoned(side, even_losses(units, percent), percent=percent, rolls=used)
+    return LossesCounted(side, even_losses(units, percent), percent=percent, rolls=used)
 
 
-def correctable(state: Melee) -> list[Throw]:
+def correctable(state: TwelveD20State) -> list[Throw]:
     """The casualty rolls and Dodge saves already made."""
     if state.outcome is None or state.setup.paper:
         return []
@@ -173,7 +191,7 @@ def correctable(state: Melee) -> list[Throw]:
     return [t for t in _casualty_throws(state) + _dodge_throws(state) if t.key in made]
 
 
-def correct(state: Melee, throw: Throw, roll: Roll) -> Event:
+def correct(state: TwelveD20State, throw: Throw, roll: Roll) -> list[Event]:
     if throw.key in state.fates:
-        return _dodge(state, throw, roll, corrected=True)
-    return CasualtiesRolled({throw.key: roll}, corrected=True)
+        return [_dodge(state, throw, roll, corrected=True)]
+    return [CasualtiesRolled({throw.key: roll}, corrected=True)]

@@ -5,6 +5,7 @@ from rules.forces import Side
 from rules.house import HouseRules
 from rules.state import Fate
 
+DODGE_DIE = Dice(1, 20)
 DEADLY_MARGIN = 10
 
 

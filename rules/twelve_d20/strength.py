@@ -3,20 +3,17 @@
 from fractions import Fraction
 from math import ceil, floor, prod
 
-from rules.forces import Side, Unit
+from rules.forces import Side
 from rules.values import Pair, SideIndex, other, round_half_up
 
 FULL_HAND = 6
+MOUNT = HIT_DIE = 4  # what each adds to a combat value
 FORT = Fraction(3, 2)
 WORST_PLAN, BEST_PLAN = Fraction(4, 5), Fraction(6, 5)
 
 
 def derived_value(base: Fraction, mounted: bool, hit_dice: int) -> Fraction:
-    return base + 4 * mounted + 4 * (hit_dice - 1)
-
-
-def unit_value(unit: Unit) -> Fraction:
-    return unit.heads * unit.value * unit.multiplier
+    return base + (MOUNT if mounted else 0) + HIT_DIE * (hit_dice - 1)
 
 
 def advantage(side: Side) -> Fraction:
@@ -24,7 +21,7 @@ def advantage(side: Side) -> Fraction:
 
 
 def army_value(side: Side) -> Fraction:
-    return sum(map(unit_value, side.fighting), Fraction(0)) * advantage(side)
+    return sum((unit.total for unit in side.fighting), Fraction(0)) * advantage(side)
 
 
 def dice_ratio(values: Pair[Fraction]) -> Pair[int]:

@@ -2,8 +2,9 @@ import pytest
 from django.urls import reverse
 
 from battles.models import Battle
-from campaign import changes, strength
+from campaign.ledger import strength
 from campaign.models import Army, Character, Holding
+from campaign.roster import changes
 from rules.state import Decided, PercentSet
 from tests import factories, table
 from tests.table import HTMX, heads, submit, text_of
@@ -69,8 +70,8 @@ def test_the_lost_wounded_captured_and_fled_are_kept_apart(owner, ours, theirs):
     battle = decided(ours, theirs)
     typed = {box(battle, "wounded"): 3, box(battle, "captured"): 5, box(battle, "fled"): 4}
     submit(owner, battle.url("aftermath"), typed | {"share-1": 50})
-    assert [(u.heads, u.wounded) for u in strength.companies(army=ours)] == [(21, 3), (9, 0)]
-    assert strength.total(strength.companies(army=theirs)).wounded == 2
+    assert [(u.heads, u.wounded) for u in strength.unit_counts(army=ours)] == [(21, 3), (9, 0)]
+    assert strength.total(strength.unit_counts(army=theirs)).wounded == 2
     band = strength.captives_held(ours.campaign).get()
     assert (band.heads, band.captor) == (5, theirs.domain)
 

@@ -11,13 +11,13 @@ from markdown_it import MarkdownIt
 from battles.exports import discord, markdown
 from battles.exports.outline import Paragraph
 from battles.exports.png import card_svg
-from battles.record import Record
+from battles.play.record import Record
 from battles.reports.build import report
-from battles.reports.sight import PLAYERS
+from battles.secrecy.sight import PLAYERS
 from campaign.models import UnitType
 from rules.attrition.events import FieldLaid
+from rules.attrition.zones import Zone
 from rules.state import Decided, Noted
-from rules.zones import Zone
 from tests import factories, table
 from tests.table import parsed, text_of
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.urls import reverse
 
-from battles import play
+from battles.play import steps
 from tests import table
 from tests.table import submit, text_of
 
@@ -41,7 +41,7 @@ def test_a_poll_brings_steps_undos_and_edited_words(owner, link, battle):
     table.fight(battle, 10, 11)
     response = owner.get(poll)
     assert "Round 2" in response.text
-    play.undo(battle, battle.revision)
+    steps.undo(battle, battle.revision)
     response = owner.get(poll_of(response))
     assert "Round 1" in response.text
     assert "Round 2" not in response.text

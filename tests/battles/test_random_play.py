@@ -7,13 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battles import aftermath, play
 from battles.backup.soundness import check_battles
-from battles.muster import Muster
-from battles.record import Record
+from battles.play import aftermath, steps
+from battles.play.record import Record
 from battles.reports.build import report
-from battles.reports.sight import PLAYERS
-from campaign import house_rules, strength
+from battles.secrecy.sight import PLAYERS
+from battles.setup.keys import Keys
+from campaign import house_rules
+from campaign.ledger import strength
 from campaign.models import Character
 from rules import battle as rules
 from rules.attrition.events import MEETINGS, EnemyPartyMet
@@ -46,7 +47,7 @@ def random_battle(campaign, system, chance):
 def random_ruling(battle, state, chance):
     side = chance.randint(0, 1)
     unit = chance.choice(state.sides[side].units)
-    arrival = Unit(Muster(battle).key("unit"), unit.type, chance.randint(1, 50), unit.value)
+    arrival = Unit(Keys(battle).key("unit"), unit.type, chance.randint(1, 50), unit.value)
     return chance.choice(
         [
             Noted(),
@@ -66,14 +67,14 @@ def random_move(battle, state, chance):
         typed = {choice.key: chance.choice(choice.options) for choice in question.choices}
         return table.answer(battle, typed, pace=chance.choice(["step", "step", "roll-on"]))
     if draw < 0.7 and (made := rules.correctable(state)):
-        return play.correct(battle, battle.revision, chance.choice(made).key, "")
+        return steps.correct(battle, battle.revision, chance.choice(made).key, "")
     if draw < 0.7:
-        return play.move_party(battle, battle.revision, f"z{chance.randint(1, 7)}", draw < 0.65)
+        return steps.move(battle, battle.revision, f"z{chance.randint(1, 7)}", draw < 0.65)
     return table.rule(battle, random_ruling(battle, state, chance))
 
 
 def everyone(campaign):
-    units = [(unit.heads, unit.wounded) for unit in strength.companies(campaign=campaign)]
+    units = [(unit.heads, unit.wounded) for unit in strength.unit_counts(campaign=campaign)]
     held = sum(band.heads for band in strength.captives_held(campaign))
     return units, held, list(Character.objects.order_by("pk").values_list("status", "captor"))
 
@@ -87,7 +88,7 @@ def test_every_battle_can_end_and_every_head_is_accounted_for(campaign, system, 
         for _ in range(chance.randint(0, 14)):
             if states[1:] and chance.random() < 0.2:
                 states.pop()
-                assert play.undo(battle, battle.revision).state == states[-1]
+                assert steps.undo(battle, battle.revision).state == states[-1]
                 continue
             with suppress(RuleError):
                 states.append(random_move(battle, states[-1], chance).state)

@@ -10,9 +10,9 @@ from django.urls import reverse
 from battles import storage
 from battles.backup.restore import restore
 from battles.models import Battle
-from battles.record import Record
+from battles.play.record import Record
 from battles.reports.build import report
-from battles.reports.sight import REFEREE
+from battles.secrecy.sight import REFEREE
 from campaign.models import Army, Campaign, Character, Domain, Unit, UnitType
 from rules.state import Noted
 from rules.twelve_d20 import play as twelve_d20
@@ -41,7 +41,7 @@ def test_a_report_outlives_changes_of_types_names_and_rules(sample, monkeypatch)
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.name)
 def test_stored_battles_go_on_loading(owner, referee, path):
     campaign = restore(path.read_bytes(), referee)
-    told = [[each.standing, *(toll.summary for toll in each.tolls)] for each in reports(campaign)]
+    told = [[each.standing, *(toll.summary for toll in each.losses)] for each in reports(campaign)]
     assert [" ".join(each) for each in told] == path.with_suffix(".txt").read_text(
         "utf-8"
     ).splitlines()

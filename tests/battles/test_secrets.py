@@ -7,19 +7,19 @@ from django.core.cache import cache
 from django.test import Client
 from django.urls import reverse
 
-from battles import play
+from battles.exports.formats import FORMATS
 from battles.exports.png import card_svg
 from battles.forms.aftermath import AftermathForm
-from battles.forms.exports import FORMATS
 from battles.models import Battle
-from battles.record import Record
+from battles.play import steps
+from battles.play.record import Record
 from battles.reports.build import as_seen_by, report
-from battles.reports.sight import estimate, roughly
-from campaign import changes
+from battles.secrecy.sight import estimate, roughly
 from campaign.models import Army, Campaign, Character, Domain, Holding, UnitType
+from campaign.roster import changes
 from rules.attrition.events import FieldLaid
+from rules.attrition.zones import Zone
 from rules.state import Decided, Noted
-from rules.zones import Zone
 from tests import factories, table
 from tests.table import submit, text_of
 
@@ -80,7 +80,7 @@ def plant(campaign):
         system = "12d20" if typed else "attrition"
         battle = table.begin(campaign, *sides, system=system, b_bonuses=f"{SECRET} 5", **typed)
         table.rule(battle, Noted(), note=f"{SECRET}, undone", private=False)
-        play.undo(battle, battle.revision)
+        steps.undo(battle, battle.revision)
         table.rule(battle, Noted(), note=SECRET)
         if system == "attrition":
             zones = Zone("a", "Camp", ("b",)), Zone("b", SECRET, event=SECRET, enemy_party=True)
@@ -130,19 +130,19 @@ def players_output(owner, referee, foot, horse, plan, lurkers):
     for _ in range(lurkers):
         factories.unit_of(theirs, 1, "Levy", hidden=True)
 
-    melee = table.begin(campaign, ours, theirs, b_plan=plan, b_morale=foot % 3 + 6, slug="a" * 10)
-    grind = table.begin(campaign, ours, theirs, system="attrition", slug="b" * 10)
+    pitched = table.begin(campaign, ours, theirs, b_plan=plan, b_morale=foot % 3 + 6, slug="a" * 10)
+    siege = table.begin(campaign, ours, theirs, system="attrition", slug="b" * 10)
     for _ in range(lurkers):
-        table.rule(melee, Noted(), note="Unseen")
-    table.fight(melee, 15, 11)
-    table.answer(melee, {"morale": 5})
-    state = table.answer(melee, {"casualties-0": 4, "casualties-1": 15}).state
-    table.answer(melee, {state.sides[1].characters[0].key: 12})
+        table.rule(pitched, Noted(), note="Unseen")
+    table.fight(pitched, 15, 11)
+    table.answer(pitched, {"morale": 5})
+    state = table.answer(pitched, {"casualties-0": 4, "casualties-1": 15}).state
+    table.answer(pitched, {state.sides[1].characters[0].key: 12})
     for dice in [(1, 1, 100, 1)] * 3 + [(100, 1, 1, 1)] * 8:
-        table.answer(grind, {"encounter": 5})
-        table.turn(grind, *dice)
-    table.rule(grind, Decided(0, "retreat"))
-    for battle in (melee, grind):
+        table.answer(siege, {"encounter": 5})
+        table.turn(siege, *dice)
+    table.rule(siege, Decided(0, "retreat"))
+    for battle in (pitched, siege):
         table.post_losses(battle, {"shortfall": AftermathForm(None, Record(battle)).shortfall})
         battle.touch(shared=True)
 
@@ -307,6 +307,6 @@ def test_a_domains_history_names_no_battle_that_it_may_not_read(client, campaign
 
 def test_the_map_does_not_follow_the_enemy_party(owner, campaign, war):
     battle = table.begin(campaign, *war[1:], system="attrition", layout="siege", party=0)
-    play.move_party(battle, battle.revision, "z2")
+    steps.move(battle, battle.revision, "z2")
     submit(owner, battle.url("ruling", "zones"), {"enemy_party-1": "on"})
     assert "enemy party" not in owner.get(battle.url("view_as", 0)).text.lower()

@@ -5,9 +5,9 @@ from django.urls import reverse
 
 from battles.forms.force import tag
 from battles.models import Battle
-from battles.record import Record
+from battles.play.record import Record
 from campaign.models import Holding, UnitType
-from campaign.unit_types import stem
+from campaign.roster.unit_types import stem
 from tests import factories, table
 from tests.table import HTMX, setup_data, text_of
 

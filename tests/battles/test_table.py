@@ -2,7 +2,7 @@
 
 import pytest
 
-from battles.record import Record
+from battles.play.record import Record
 from rules import battle as rules
 from tests import factories, table
 from tests.table import HTMX, submit, text_of
@@ -15,7 +15,7 @@ def battle(campaign):
 
 
 @pytest.fixture
-def grind(campaign):
+def siege(campaign):
     more = {"system": "attrition", "a_players": "on", "layout": "siege"}
     return table.begin(campaign, "200 levy", "200 levy", **more)
 
@@ -95,8 +95,8 @@ def test_reinforcements_arrive_once_and_can_withdraw(owner, battle, campaign):
         ("outcome", {"side": 0, "ending": "retreat"}, (0, "retreat")),
     ],
 )
-def test_the_referee_can_end_either_kind_of_battle(owner, battle, grind, kind, typed, outcome):
-    for each in (battle, grind):
+def test_the_referee_can_end_either_kind_of_battle(owner, battle, siege, kind, typed, outcome):
+    for each in (battle, siege):
         decided = ruling(owner, each, kind, typed | {"reason": "Night falls"}).outcome
         assert (decided.victor, decided.ending) == outcome
         assert "Night falls" in text_of(owner.get(each.get_absolute_url()))
@@ -137,19 +137,19 @@ def test_an_all_or_nothing_battle_never_ends_in_retreat(campaign):
         assert table.resolve(battle).state.outcome.ending in ("capture", "destroyed")
 
 
-def test_the_party_keeps_to_passable_neighbours_unless_overruled(owner, grind):
-    assert "Gatehouse is impassable." in step(owner, grind, "move_party", zone="z3")
-    assert "is not next to Siege lines" in step(owner, grind, "move_party", zone="z7")
-    assert "meets the enemy party" in step(owner, grind, "move_party", zone="z7", overrule="on")
-    assert "The attackers won. The defenders retreated." in step(owner, grind, meeting="beaten")
+def test_the_party_keeps_to_passable_neighbours_unless_overruled(owner, siege):
+    assert "Gatehouse is impassable." in step(owner, siege, "move_party", zone="z3")
+    assert "is not next to Siege lines" in step(owner, siege, "move_party", zone="z7")
+    assert "meets the enemy party" in step(owner, siege, "move_party", zone="z7", overrule="on")
+    assert "The attackers won. The defenders retreated." in step(owner, siege, meeting="beaten")
 
 
-def test_zones_are_laid_out_by_hand_and_change_in_play(owner, grind):
+def test_zones_are_laid_out_by_hand_and_change_in_play(owner, siege):
     typed = {"state-3": "clear", "name-8": "Sally port", "neighbours-8": "1, the keep"}
-    state = ruling(owner, grind, "zones", typed)
+    state = ruling(owner, siege, "zones", typed)
     assert state.zones[-1].neighbours == ("z1", "z7")
-    assert "moved to Gatehouse (clear)" in step(owner, grind, "move_party", zone="z3")
-    refused = submit(owner, grind.url("ruling", "zones"), {"neighbours-1": "the moon"})
+    assert "moved to Gatehouse (clear)" in step(owner, siege, "move_party", zone="z3")
+    refused = submit(owner, siege.url("ruling", "zones"), {"neighbours-1": "the moon"})
     assert "No zone has the number or name “the moon”." in text_of(refused)
 
 

@@ -14,10 +14,10 @@ def main(wanted=""):
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     django.setup()
     settings.ROOT_URLCONF = "tests.benchmarks.urls"
-    from battles import play
+    from battles.play import steps
     from tests.benchmarks import load, odds, pages
 
-    play.CHANCE = Random(11)
+    steps.CHANCE = Random(11)
     databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
     try:
         *_, usual = pages.measure(1, wanted)

@@ -4,8 +4,9 @@ from random import Random
 
 from django.db import transaction
 
-from campaign import changes, importing, models
+from campaign import models
 from campaign.reading import Line
+from campaign.roster import changes, importing
 from tests import factories, routes, table
 
 USUAL = {"domains": 8, "armies": 25, "units": 200, "battles": 40, "entries": 2000}
@@ -22,11 +23,16 @@ def grown(referee, domains, armies, units, battles, entries):
         factories.Character(army=army, player=army.domain.players)
     kinds = list(models.UnitType.objects.filter(campaign=campaign))[:5]
     arrivals = [
-        (Line(chance.randint(20, 60), "", f"Company {n}"), chance.choice(kinds), hosts[n % armies])
+        importing.Arrival(
+            Line(chance.randint(20, 60), "", f"Company {n}"),
+            chance.choice(kinds),
+            hosts[n % armies].name,
+            "",
+        )
         for n in range(units)
     ]
-    importing.muster(campaign, arrivals, "first", "")
-    companies = list(models.Unit.objects.filter(campaign=campaign).select_related("campaign"))
+    importing.muster(campaign, arrivals, "")
+    unit_counts = list(models.Unit.objects.filter(campaign=campaign).select_related("campaign"))
     written = models.Entry.objects.filter(posting__campaign=campaign)
 
     for number in range(1, battles + 1):
@@ -36,7 +42,7 @@ def grown(referee, domains, armies, units, battles, entries):
         battle = table.begin(campaign, *sides, system=system, title=f"Battle {number}")
         table.resolve(battle)
         table.post_losses(battle).touch(shared=True, description=PROSE, closing=PROSE)
-        weakened = [unit for unit in companies if unit.army_id in (sides[0].pk, sides[1].pk)]
+        weakened = [unit for unit in unit_counts if unit.army_id in (sides[0].pk, sides[1].pk)]
         for n in range(max(len(weakened), entries * number // battles - written.count())):
             changes.change(weakened[n % len(weakened)], "recruit", chance.randint(4, 12))
     return routes.furnish(campaign)

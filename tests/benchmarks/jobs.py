@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 from django.test import Client
 from django.urls import reverse
 
-from battles import aftermath, play
 from battles.backup.write import write
-from battles.forms.exports import FORMATS
+from battles.exports.formats import FORMATS
 from battles.models import Battle
+from battles.play import aftermath, steps
 from campaign import ledger
 from campaign.models import Army, Campaign, Unit
 from campaign.models.campaigns import new_token
@@ -77,9 +77,9 @@ def _at_the_table(build, post, campaign):
 
     def undo(battle):
         battle.refresh_from_db()
-        play.undo(battle, battle.revision)
+        steps.undo(battle, battle.revision)
 
-    melee = table.begin(campaign, first, second)
+    pitched = table.begin(campaign, first, second)
     long = table.begin(
         campaign, "6000 levy", "6000 levy", system="attrition", party=0, layout="siege"
     )
@@ -87,30 +87,30 @@ def _at_the_table(build, post, campaign):
         table.answer(long, {"encounter": 5})
         table.turn(long, 50, 10, 50, 10)
     for name, battle, action, typed in (
-        ("step, 12d20", melee, "answer", {}),
+        ("step, 12d20", pitched, "answer", {}),
         ("step, turn 121 of Attrition", long, "answer", {}),
-        ("step, moving the party", table.titled(campaign, "[grind]"), "move_party", {"zone": "z2"}),
-        ("step, Resolve", melee, "answer", {"pace": "resolve"}),
+        ("step, moving the party", table.titled(campaign, "[siege]"), "move_party", {"zone": "z2"}),
+        ("step, Resolve", pitched, "answer", {"pace": "resolve"}),
     ):
         yield Job(name, "table", partial(step, battle, action, **typed), partial(undo, battle))
 
     def fight_then_undo():
-        melee.refresh_from_db()
-        table.fight(melee, 10, 11)
-        return step(melee, "undo")
+        pitched.refresh_from_db()
+        table.fight(pitched, 10, 11)
+        return step(pitched, "undo")
 
     yield Job("step, undo", "table", fight_then_undo)
 
-    melee.refresh_from_db()
-    table.resolve(melee)
-    form = table.aftermath_data(melee).dict()
+    pitched.refresh_from_db()
+    table.resolve(pitched)
+    form = table.aftermath_data(pitched).dict()
 
     def take_back():
-        melee.refresh_from_db()
-        aftermath.take_back(melee, melee.revision)
+        pitched.refresh_from_db()
+        aftermath.take_back(pitched, pitched.revision)
 
     def send(headers=None):
-        return post(melee.url("aftermath"), form | {"revision": melee.revision}, headers)
+        return post(pitched.url("aftermath"), form | {"revision": pitched.revision}, headers)
 
     yield Job("aftermath, the sums", "table", partial(send, HTMX))
     yield Job("aftermath, posting", "write", send, take_back)

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from battles.record import Record
+from battles.play.record import Record
 from tests import table
 from tests.browser.steps import asked, choose, one_step, open_ruling, press, roll, shown
 

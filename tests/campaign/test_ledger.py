@@ -7,15 +7,16 @@ from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign import changes, ledger
+from campaign import ledger
+from campaign.ledger.strength import unit_counts
 from campaign.models import Unit
-from campaign.strength import companies
+from campaign.roster import changes
 from tests import factories
 from tests.table import rolled_back
 
 
 def counts(campaign):
-    units = companies(campaign=campaign)
+    units = unit_counts(campaign=campaign)
     assert all(min(u.heads, u.wounded) >= 0 and not (u.archived and u.heads) for u in units)
     return Counter({(u.pk, kind): getattr(u, kind) for u in units for kind in ("heads", "wounded")})
 
@@ -63,11 +64,12 @@ def test_every_count_stays_right_and_never_negative(campaign, chance):
 
 def test_a_key_posts_once_and_a_posting_is_reversed_once(campaign):
     unit = factories.unit_of(factories.Army(campaign=campaign), 10)
-    postings = [changes.change(unit, "recruit", 5, key="same") for _ in "12"]
-    assert companies(pk=unit.pk)[0].heads == 15
-    for posting in postings:
-        ledger.reverse(posting)
-    assert companies(pk=unit.pk)[0].heads == 10
+    for _ in "12":
+        ledger.once(campaign, "same", lambda: changes.change(unit, "recruit", 5, key="same"))
+    assert unit_counts(pk=unit.pk)[0].heads == 15
+    for _ in "12":
+        ledger.reverse(campaign.postings.get(key="same"))
+    assert unit_counts(pk=unit.pk)[0].heads == 10
 
 
 def test_a_unit_stops_at_a_million(campaign):

@@ -3,8 +3,10 @@ from fractions import Fraction
 import pytest
 from django.urls import reverse
 
-from campaign import changes, ledger, strength
+from campaign import ledger
+from campaign.ledger import strength
 from campaign.models import Army, Captives, Character, Entry, UnitType
+from campaign.roster import changes
 from tests import factories
 from tests.table import form_data, heads, submit, text_of
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 import pytest
 from django.conf import settings
 
-from campaign import words
 from campaign.amounts import typed_amount
-from campaign.colours import COLOURS
+from campaign.display import words
+from campaign.display.colours import COLOURS
 
 
 @pytest.mark.parametrize("text", ["1,200", "48.3", "33 1/3", "0.125", "1/3"])

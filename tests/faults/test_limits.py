@@ -9,10 +9,10 @@ from django.urls import reverse
 from openpyxl import Workbook
 
 from battles.models import Battle
-from campaign import importing
+from campaign.ledger.strength import unit_counts
 from campaign.models import Unit, UnitType
 from campaign.reading import Line
-from campaign.strength import companies
+from campaign.roster import importing
 from tests import factories, table
 from tests.servers import Server, Visitor
 
@@ -49,7 +49,7 @@ def test_500_units_of_a_million_a_side_go_from_set_up_to_the_roster(visitor, cam
     form = table.form_data(visitor.get(battle.url("aftermath")).text)
     assert visitor.post(battle.url("aftermath"), form).status == 302
     lost = sum(int(value) for name, value in form.items() if name.startswith("lost-"))
-    assert sum(unit.heads for unit in companies(campaign=campaign)) == 10**9 - lost < 10**9
+    assert sum(unit.heads for unit in unit_counts(campaign=campaign)) == 10**9 - lost < 10**9
     assert visitor.get(battle.url("report")).status == 200
 
 

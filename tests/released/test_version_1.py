@@ -11,7 +11,7 @@ from django.test import Client
 from battles.backup.restore import restore
 from battles.backup.write import write
 from battles.models import Battle
-from campaign import strength
+from campaign.ledger import strength
 from campaign.models import Campaign, Invitation, Referee
 from tests import factories, table
 from tests.released.conftest import VERSION_1
@@ -39,7 +39,7 @@ def test_a_released_migration_is_never_edited(app):
 
 def test_every_headcount_is_as_it_was(upgraded):
     campaign = Campaign.objects.get()
-    units = {str(u.pk): [u.heads, u.wounded] for u in strength.companies(campaign=campaign)}
+    units = {str(u.pk): [u.heads, u.wounded] for u in strength.unit_counts(campaign=campaign)}
     assert units == SAID["headcounts"]
     held = {str(band.pk): band.heads for band in strength.captives_held(campaign)}
     assert held == SAID["captives"]

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
-from campaign.snapshots import copy_database, usual_path
+from campaign.project.snapshots import copy_database, usual_path
 
 
 class Command(BaseCommand):

@@ -1,0 +1,93 @@
+"""Writing a battle's losses to the rosters, and taking them back."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from battles import storage
+from battles.models import Battle
+from battles.play import steps
+from battles.play.decisions import Decisions
+from battles.play.record import Record
+from battles.setup.keys import roster_ids
+from battles.storage import Aftermath
+from campaign import ledger
+from campaign.ledger.fates import fate_of
+from campaign.models import Captives, Character, Entry, Fate, Handover, Posting
+from rules.values import SIDES, Pair, RuleError
+
+_STATUSES = {"captured": "captive", "dead": "dead"}
+
+
+def post(battle: Battle, revision: int, decisions: Decisions) -> None:
+    chosen, captors, taker = decisions
+    with steps.claimed_with_rosters(battle, revision):
+        if battle.status != "decided":
+            raise RuleError("The battle is not over yet.")
+        if not battle.rehearsal:
+            record, holding = Record(battle), battle.holding
+            handovers = []
+            if holding and taker and taker != holding.domain_id:
+                handovers.append(Handover(holding=holding, giver=holding.domain, taker_id=taker))
+            ledger.post(
+                battle.campaign,
+                "battle",
+                [*_entries(record, chosen, captors), *_fates(record, chosen, captors), *handovers],
+                key=f"{battle.slug}:{revision}",
+                reason=str(battle),
+                battle=battle.slug,
+            )
+        battle.touch(status="posted", aftermath=storage.write(chosen))
+
+
+def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Entry]:
+    """Differences, not totals, so that recruits who joined meanwhile are kept."""
+    units, entries, bands = roster_ids(record.battle, "unit"), [], []
+    campaign = record.battle.campaign
+    for index in SIDES:
+        for unit in record.state.sides[index].units:
+            loss, pk = chosen.losses[unit.key], units.get(unit.key)
+            if pk and loss.gone:
+                entries.append(Entry(unit_id=pk, heads=-loss.gone, wounded=loss.wounded))
+            if loss.captured:
+                captor = captors[index]
+                band = Captives(campaign=campaign, type=unit.type, unit_id=pk, captor_id=captor)
+                bands.append((band, loss.captured))
+    Captives.objects.bulk_create([band for band, _ in bands])
+    return entries + [Entry(captives=band, heads=heads) for band, heads in bands]
+
+
+def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Fate]:
+    battle, fates = record.battle, []
+    ids = roster_ids(battle, "character")
+    kept = Character.objects.in_bulk(ids.values())
+    for index in SIDES:
+        for each in record.state.sides[index].characters:
+            status = _STATUSES.get(chosen.fates[each.key])
+            if status and each.key in ids:
+                character = kept[ids[each.key]]
+                if character.status == "dead" and status != "dead":
+                    raise ValidationError(f"{character} has died since, so cannot be captured.")
+                fates.append(fate_of(character, status, captors[index]))
+            elif status == "captive":
+                # A captive has to be listed somewhere, so a typed character joins the campaign.
+                character = Character.objects.create(
+                    campaign=battle.campaign,
+                    name=each.name,
+                    dodge=each.dodge,
+                    hidden=each.key in battle.hidden,
+                )
+                fates.append(Fate(character=character, status=status, captor_id=captors[index]))
+    return fates
+
+
+def standing_postings(battle: Battle) -> QuerySet[Posting]:
+    postings = battle.campaign.postings.filter(battle=battle.slug, reversal=None)
+    return postings.exclude(kind="reversal")
+
+
+def take_back(battle: Battle, revision: int) -> None:
+    """Reverse the losses, and any survivors saved as an army, since they depend on them."""
+    with steps.claimed_with_rosters(battle, revision, posted=True):
+        for posting in standing_postings(battle).order_by("-pk"):
+            ledger.reverse(posting)
+        battle.touch(status="decided")  # the aftermath stays, to be corrected and posted again

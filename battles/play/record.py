@@ -1,0 +1,68 @@
+"""A stored battle, replayed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from battles import storage
+from battles.models import Battle, Step
+from battles.play.played import Played
+from battles.storage import Aftermath, Loss
+from battles.systems.table import system_of
+from rules import battle as rules
+from rules.state import Event, Fate, State
+from rules.values import SIDES
+
+_COLUMNS = ("pk", "revision", "events", "note", "private", "resolved")
+
+
+class Record:
+    def __init__(self, battle: Battle, rows: Iterable[Sequence] | None = None) -> None:
+        self.battle = battle
+        self.setup = storage.read_setup(battle.setup)
+        self.state = rules.replay(self.setup)
+        self.system = system_of(self.state)
+        self.steps: list[Played] = []
+        if rows is None:
+            live = Step.objects.filter(battle=battle.pk, struck=False)
+            rows = live.order_by("pk").values_list(*_COLUMNS)
+        for pk, revision, events, note, private, resolved in rows:
+            self.add(pk, revision, storage.read_events(events), note, private, resolved)
+
+    def add(
+        self, pk: int, revision: int, events: list[Event], note: str, private: bool, resolved: bool
+    ) -> None:
+        before, self.state = self.state, rules.apply(self.state, events)
+        self.steps.append(Played(pk, revision, events, note, private, resolved, before, self.state))
+
+    @property
+    def opening(self) -> State:
+        return self.steps[0].after
+
+    def rolled(self) -> Aftermath:
+        """The aftermath as the dice have it."""
+        state, losses, fates = self.state, {}, dict[str, Fate]()
+        for index in SIDES:
+            if counted := state.tolls[index]:
+                for key in (unit.key for unit in state.sides[index].units):
+                    losses[key] = Loss(
+                        counted.lost.get(key, 0),
+                        0,
+                        counted.captured.get(key, 0),
+                        counted.fled.get(key, 0),
+                    )
+            fates |= {c.key: state.fate(index, c) for c in state.sides[index].characters}
+        return Aftermath(losses, fates)
+
+    def final(self) -> Aftermath:
+        """The aftermath that the referee last confirmed, or else the rolled one."""
+        posted = self.battle.aftermath
+        return storage.read_aftermath(posted) if posted else self.rolled()
+
+
+def records(battles: Sequence[Battle]) -> Iterator[Record]:
+    """Many battles for one query."""
+    rows = defaultdict(list)
+    live = Step.objects.filter(battle__in=[battle.pk for battle in battles], struck=False)
+    for battle_id, *row in live.order_by("pk").values_list("battle", *_COLUMNS):
+        rows[battle_id].append(row)
+    return (Record(battle, rows.pop(battle.pk)) for battle in battles)

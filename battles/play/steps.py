@@ -1,0 +1,166 @@
+"""Every change to a battle's course: each claims the revision first, and is all or nothing."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from random import SystemRandom
+from typing import Literal, NamedTuple
+
+from django.db import transaction
+
+from battles import storage
+from battles.models import Battle, Step
+from battles.play.record import Record
+from battles.secrecy import marks
+from battles.setup.freezing import freeze_force
+from battles.setup.keys import Keys
+from battles.setup.plan import Force
+from campaign import ledger
+from rules import battle as rules
+from rules import unattended
+from rules.state import Decided, Event, Joined
+from rules.values import RuleError, SideIndex
+
+MAX_STEPS = 5000
+CHANCE = SystemRandom()
+
+Pace = Literal["step", "roll-on", "resolve"]
+
+
+class Stale(Exception):
+    """The form was made for an earlier moment of the battle."""
+
+
+class Reason(NamedTuple):
+    note: str = ""
+    private: bool = True
+
+
+_NO_REASON = Reason()
+
+
+@contextmanager
+def claimed(battle: Battle, revision: int, posted: bool = False) -> Iterator[None]:
+    """Of any number of requests for one revision, one gets in."""
+    with transaction.atomic():
+        this_moment = Battle.objects.filter(pk=battle.pk, revision=revision)
+        if battle.revision != revision or not this_moment.touch(revision=revision + 1):
+            raise Stale
+        if (battle.status == "posted") != posted:
+            raise RuleError("Take back the losses first." if not posted else "Nothing is posted.")
+        yield
+    battle.revision += 1
+
+
+@contextmanager
+def claimed_with_rosters(battle: Battle, revision: int, posted: bool = False) -> Iterator[None]:
+    # Always the campaign's lock and then the battle's, so that two requests cannot deadlock.
+    with ledger.locked(battle.campaign), claimed(battle, revision, posted):
+        yield
+
+
+def answer(
+    battle: Battle, revision: int, typed: Mapping[str, str], note: str = "", pace: Pace = "step"
+) -> Record:
+    with claimed(battle, revision):
+        record = Record(battle)
+        question = rules.ask(record.state)
+        if question is None:
+            raise RuleError("The battle is over.")
+        unchosen = {c.key: c.usual for c in question.choices if not typed.get(c.key)}
+        if pace == "resolve":
+            typed = {**typed, **unchosen}
+        events = rules.answer(record.state, question.reply(typed, CHANCE))
+        first = Step(note=note, resolved=bool(unchosen) and events[0].is_decision)
+        onward: Iterable[list[Event]] = ()
+        if pace == "resolve":
+            onward = unattended.resolve(rules.apply(record.state, events), CHANCE)
+        elif pace == "roll-on" and not unattended.needs_the_table(events):
+            onward = unattended.roll_on(rules.apply(record.state, events), CHANCE)
+        later = [(Step(resolved=each[0].is_decision), each) for each in onward]
+        return _add_steps(record, [(first, events), *later])
+
+
+def rule(battle: Battle, revision: int, ruling: Event, why: Reason = _NO_REASON) -> Record:
+    with claimed(battle, revision):
+        record = Record(battle)
+        return _add_ruling(record, rules.rule(record.state, ruling), why)
+
+
+def reinforce(
+    battle: Battle,
+    revision: int,
+    side: SideIndex,
+    force: Force,
+    hidden: bool = False,
+    why: Reason = _NO_REASON,
+) -> Record:
+    with claimed(battle, revision):
+        record, keys = Record(battle), Keys(battle)
+        units, armies, characters = freeze_force(force, keys)
+        if not (units or characters):
+            raise RuleError("Choose an army, or type who arrives.")
+        here = {army.key for army in record.state.sides[side].armies}
+        new = tuple(army for army in armies if army.key not in here)
+        events = rules.rule(record.state, Joined(side, units, new, characters))
+        if hidden:
+            for arrivals in (units, new, characters):
+                keys.hidden |= {each.key for each in arrivals}
+        keys.save(battle)
+        marks.hide(battle.pk, keys.hidden)
+        return _add_ruling(record, events, why)
+
+
+def correct(
+    battle: Battle, revision: int, key: str, typed: str, why: Reason = _NO_REASON
+) -> Record:
+    with claimed(battle, revision):
+        record = Record(battle)
+        return _add_ruling(record, rules.correct(record.state, key, typed, CHANCE), why)
+
+
+def move(battle: Battle, revision: int, key: str, overruled: bool = False) -> Record:
+    with claimed(battle, revision):
+        record = Record(battle)
+        for offered in record.system.moves(record.state):
+            if offered.key == key:
+                ruling = offered.overruled if overruled else offered.ruling
+                return _add_steps(record, [(Step(), rules.rule(record.state, ruling))])
+        raise RuleError("Choose one of the moves on offer.")
+
+
+def undo(battle: Battle, revision: int) -> Record:
+    with claimed(battle, revision):
+        live = Step.objects.filter(battle=battle.pk, struck=False)
+        last = live.order_by("-pk").values("revision")[:1]
+        if not live.filter(revision=last, revision__gt=0).update(struck=True):
+            raise RuleError("There is nothing to undo.")
+        return _with_status(Record(battle))
+
+
+def _add_ruling(record: Record, events: list[Event], why: Reason) -> Record:
+    return _add_steps(record, [(Step(note=why.note, private=why.private), events)])
+
+
+def _add_steps(record: Record, steps: list[tuple[Step, list[Event]]]) -> Record:
+    battle = record.battle
+    ending = record.state.outcome or isinstance(steps[0][1][0], Decided)
+    if len(record.steps) + len(steps) > MAX_STEPS and not ending:
+        raise RuleError(f"A battle has at most {MAX_STEPS:,} steps. End this one with a ruling.")
+    for step, events in steps:
+        step.battle, step.revision, step.events = battle, battle.revision + 1, storage.write(events)
+    Step.objects.bulk_create([step for step, _ in steps])
+    for step, events in steps:
+        record.add(step.pk, step.revision, events, step.note, step.private, step.resolved)
+    return _with_status(record)
+
+
+def _with_status(record: Record) -> Record:
+    status = "open" if rules.ask(record.state) else "decided"
+    if status != record.battle.status or record.battle.aftermath:
+        record.battle.touch(status=status, aftermath="")  # one that was taken back no longer fits
+    return record
+
+
+def edit_note(step: Step, fields: Collection[str]) -> None:
+    step.battle.touch()
+    step.save(update_fields=fields)

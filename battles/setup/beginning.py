@@ -1,0 +1,51 @@
+"""Starting a battle."""
+
+from battles import storage
+from battles.models import Battle, Step, new_slug
+from battles.secrecy import marks
+from battles.secrecy.sight import Sight
+from battles.setup.freezing import freeze, holding_name
+from battles.setup.keys import Keys
+from battles.setup.plan import BattlePlan
+from campaign import ledger
+from campaign.display.words import shortened
+from campaign.models import Campaign, UnitType
+from rules import battle as rules
+from rules.state import Setup
+
+
+def begin(campaign: Campaign, plan: BattlePlan, slug: str = "") -> Battle:
+    keys = Keys()
+    setup = freeze(plan, keys)
+    with ledger.locked(campaign):
+        battles = Battle.objects.filter(campaign=campaign)
+        twin = battles.filter(slug=slug).first()
+        # A double click finds its own battle; Back and a changed form start another.
+        if twin and twin.setup == storage.write(setup) and not twin.revision:
+            return twin
+        battle = Battle(
+            campaign=campaign,
+            slug=slug if slug and not twin else new_slug(),
+            title=plan.title,
+            place=plan.place or holding_name(plan.holding),
+            holding=plan.holding,
+            rehearsal=plan.rehearsal,
+        )
+        if earlier := battles.filter(slug=plan.rematch_of).first():
+            marks.hide_again(earlier, setup, keys)
+        if not plan.rehearsal:
+            UnitType.objects.bulk_create(plan.new_types)
+        return store(battle, setup, keys)
+
+
+def store(battle: Battle, setup: Setup, keys: Keys) -> Battle:
+    events = rules.begin(setup)
+    battle.system, battle.setup = setup.system, storage.write(setup)
+    battle.matchup = shortened(Sight(rules.replay(setup)).matchup, 250)
+    battle.hidden = sorted(keys.hidden)
+    if session := battle.campaign.sessions.first():
+        battle.session, battle.date, battle.world_date = session, session.date, session.world_date
+    battle.save()
+    keys.save(battle)
+    Step.objects.create(battle=battle, revision=0, events=storage.write(events))
+    return battle

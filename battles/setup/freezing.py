@@ -1,0 +1,116 @@
+"""From a plan to the battle's own copy of both sides."""
+
+from typing import NamedTuple
+
+from battles.setup.keys import Keys
+from battles.setup.plan import BattlePlan, Force
+from battles.systems.table import SYSTEMS
+from campaign import models
+from rules.forces import USUAL_MORALE, Army, Character, Side, Unit
+from rules.state import Setup
+from rules.values import SIDES, RuleError, SideIndex
+
+
+class FrozenForce(NamedTuple):
+    units: tuple[Unit, ...]
+    armies: tuple[Army, ...]
+    characters: tuple[Character, ...]
+
+
+def freeze(plan: BattlePlan, keys: Keys) -> Setup:
+    first, second = (side.force for side in plan.sides)
+    both = [str(army) for army in first.armies if army in second.armies]
+    both += [str(each) for each in first.characters if each.pk and each in second.characters]
+    if both:
+        raise RuleError(f"{both[0]} cannot be on both sides.")
+    sides, options = (_side(plan, 0, keys), _side(plan, 1, keys)), plan.options
+    if plan.paper:
+        return Setup(plan.system, sides, options.house, paper=True, scale=options.scale)
+    party = options.party
+    if party == "with the players":
+        party = next((index for index in SIDES if sides[index].players), None)
+    return Setup(
+        plan.system,
+        sides,
+        options.house,
+        False,
+        options.scale,
+        options.all_or_nothing,
+        party,
+        options.zones,
+    )
+
+
+def freeze_force(force: Force, keys: Keys) -> FrozenForce:
+    armies = {army.pk: keys.army(army) for army in force.armies}
+    units = [
+        Unit(
+            keys.key("unit", unit.pk, unit.hidden),
+            unit.type,
+            unit.heads,
+            unit.value,
+            unit.multiplier,
+            unit.name,
+            armies[unit.army].key if unit.army else "",
+        )
+        for unit in force.units
+    ]
+    characters = []
+    for each in force.characters:
+        army = armies.get(each.army_id or 0)
+        key = keys.key("character", each.pk, each.hidden if army else each.secret)
+        characters.append(
+            Character(key, each.name, each.dodge, each.player, army.key if army else "")
+        )
+    return FrozenForce(tuple(units), tuple(armies.values()), tuple(characters))
+
+
+def holding_name(holding: models.Holding | None) -> str:
+    """As a report may give it: a hidden domain's holding has none."""
+    return holding.name if holding and not holding.domain.hidden else ""
+
+
+def _side(plan: BattlePlan, index: SideIndex, keys: Keys) -> Side:
+    chosen, system = plan.sides[index], SYSTEMS[plan.system]
+    units, armies, characters = freeze_force(chosen.force, keys)
+    given, holding = chosen.circumstances, plan.holding
+    ticked = given.ticked
+    if holding and _defender(plan, holding) == index:
+        name = holding_name(holding) or "Defences"
+        # A holding is the fort or the stronghold, so ticking that too must not count it twice.
+        if defences := system.defences(name, holding.defence, holding.stronghold):
+            ticked = (*(each for each in ticked if each != system.MODIFIERS.fortified), defences)
+    morale = _morale(chosen.force) if given.morale is None else given.morale
+    return Side(
+        units,
+        chosen.name,
+        armies,
+        characters,
+        players=chosen.players or any(each.player for each in characters),
+        modifiers=ticked + given.typed,
+        plan=given.plan,
+        way_out=given.way_out,
+        morale=morale,
+        morale_modifier=morale - USUAL_MORALE
+        if given.morale_modifier is None
+        else given.morale_modifier,
+    )
+
+
+def _defender(plan: BattlePlan, holding: models.Holding) -> SideIndex:
+    if plan.defender is not None:
+        return plan.defender
+    for test in (lambda a: a.domain_id == holding.domain_id, lambda a: a.holding_id == holding.pk):
+        holders = [index for index in SIDES if any(map(test, plan.sides[index].force.armies))]
+        if len(holders) == 1:
+            return holders[0]
+    raise RuleError(f"Say which side holds {holding}.")
+
+
+def _morale(force: Force) -> int:
+    """Allies follow the largest army among them."""
+
+    def heads(army: models.Army) -> int:
+        return sum(unit.heads for unit in force.units if unit.army == army.pk)
+
+    return max(force.armies, key=heads).morale if force.armies else USUAL_MORALE

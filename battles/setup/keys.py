@@ -1,0 +1,49 @@
+"""A battle's own keys for who fights, and their ties to the rosters."""
+
+from battles.models import Battle, Participant
+from campaign import models
+from rules.forces import Army, Domain
+
+
+class Keys:
+    """Hands out keys, and remembers which are hidden and which stand for roster rows."""
+
+    def __init__(self, battle: Battle | None = None) -> None:
+        self.links: list[Participant] = []
+        self.hidden: set[str] = set()
+        # Keys carry the revision, so those of an undone reinforcement are never reused.
+        self._revision, self._count = battle.revision + 1 if battle else 0, 0
+        self._known: dict[tuple[str, int], str] = {}
+        if battle:
+            for kind in ("army", "domain"):
+                self._known |= {(kind, pk): key for key, pk in roster_ids(battle, kind).items()}
+
+    def key(self, kind: str, pk: int | None = None, hidden: bool = False) -> str:
+        key = self._known.get((kind, pk or 0))
+        if key is None:
+            self._count += 1
+            key = f"{kind[0]}{self._revision}-{self._count}"
+            if pk:
+                self._known[kind, pk] = key
+                self.links.append(Participant(key=key, **{f"{kind}_id": pk}))
+        if hidden:
+            self.hidden.add(key)
+        return key
+
+    def army(self, army: models.Army) -> Army:
+        home = army.domain
+        domain = Domain(
+            self.key("domain", home.pk, home.hidden), home.name, home.colour, home.players
+        )
+        return Army(self.key("army", army.pk, army.hidden), army.name, domain)
+
+    def save(self, battle: Battle) -> None:
+        for link in self.links:
+            link.battle = battle
+        Participant.objects.bulk_create(self.links)
+
+
+def roster_ids(battle: Battle, *kinds: str) -> dict[str, int]:
+    """Battle keys to roster ids, for units, armies, domains or characters."""
+    links = Participant.objects.filter(battle=battle.pk).values_list("key", *kinds)
+    return {key: pk for key, *ids in links for pk in ids if pk}

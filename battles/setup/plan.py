@@ -1,0 +1,55 @@
+"""What is chosen before a battle. The form, a rematch and the sample each make one plan."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from battles.systems.options import Circumstances, Measure, Options
+from campaign.ledger.strength import UnitCount
+from campaign.models import Army, Character, Holding, UnitType
+from rules.values import Pair, SideIndex
+
+
+class ChosenUnit(NamedTuple):
+    type: str
+    heads: int
+    value: Fraction
+    multiplier: Fraction = Fraction(1)
+    name: str = ""
+    hidden: bool = False
+    pk: int | None = None  # on the roster, unless it was typed
+    army: int | None = None
+
+    @classmethod
+    def whole(cls, unit: UnitCount, measure: Measure) -> "ChosenUnit":
+        value = getattr(unit, measure)
+        return cls(
+            unit.type, unit.heads, value, Fraction(1), unit.name, unit.hidden, unit.pk, unit.army
+        )
+
+
+class Force(NamedTuple):
+    units: Sequence[ChosenUnit]
+    armies: Sequence[Army] = ()
+    characters: Sequence[Character] = ()  # those that were typed are not saved
+
+
+class SidePlan(NamedTuple):
+    force: Force
+    circumstances: Circumstances = Circumstances()
+    name: str = ""
+    players: bool = False
+
+
+class BattlePlan(NamedTuple):
+    system: str
+    sides: Pair[SidePlan]
+    options: Options
+    title: str = ""
+    place: str = ""
+    holding: Holding | None = None
+    defender: SideIndex | None = None  # of the holding, unless its owner's armies make that plain
+    rehearsal: bool = False
+    paper: bool = False
+    rematch_of: str = ""  # a slug
+    new_types: Sequence[UnitType] = ()  # valued here, for the campaign to remember

@@ -1,0 +1,55 @@
+"""Simple Large-Scale Combat. `battles.systems.protocol` says what each part is for."""
+
+from battles.systems.attrition.abridging import abridge
+from battles.systems.attrition.drawing import pictures
+from battles.systems.attrition.forecasts import odds, odds_in_depth, odds_in_general
+from battles.systems.attrition.forms import (
+    ASSUMPTIONS,
+    CIRCUMSTANCES,
+    HAS_DODGE_SAVES,
+    HAS_WAYS_OUT,
+    MEASURE,
+    MODIFIERS,
+    OPTIONS,
+    defences,
+)
+from battles.systems.attrition.narration import (
+    CREDIT,
+    LABEL,
+    add_strength,
+    loss_dice,
+    moment,
+    narrate,
+    saves,
+)
+from battles.systems.attrition.prompts import balance, moves, progress, prompt, throw_label
+from battles.systems.attrition.rulings import RULINGS
+
+__all__ = [
+    "ASSUMPTIONS",
+    "CIRCUMSTANCES",
+    "CREDIT",
+    "HAS_DODGE_SAVES",
+    "HAS_WAYS_OUT",
+    "LABEL",
+    "MEASURE",
+    "MODIFIERS",
+    "OPTIONS",
+    "RULINGS",
+    "abridge",
+    "add_strength",
+    "balance",
+    "defences",
+    "loss_dice",
+    "moment",
+    "moves",
+    "narrate",
+    "odds",
+    "odds_in_depth",
+    "odds_in_general",
+    "pictures",
+    "progress",
+    "prompt",
+    "saves",
+    "throw_label",
+]

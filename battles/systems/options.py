@@ -1,0 +1,46 @@
+"""What a system's part of the set-up can choose."""
+
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from rules.attrition.zones import Zone
+from rules.forces import Modifier, WayOut
+from rules.house import HouseRules
+from rules.values import SideIndex
+
+Measure = Literal["value", "worth"]  # the figure of a unit type that the system counts
+MEASURES: tuple[Measure, ...] = ("value", "worth")
+
+
+class ModifierKind(NamedTuple):
+    plural: str
+    multiplies: bool  # so that a plan counts too, and a unit can have one of its own
+    least: Fraction | int
+    most: int
+    example: str
+    fortified: Modifier  # the tick box that a holding stands in for
+
+    @property
+    def sign(self) -> str:
+        return "×" if self.multiplies else "+"
+
+
+class Circumstances(NamedTuple):
+    """One side's. Morale that is left out comes from its armies."""
+
+    ticked: tuple[Modifier, ...] = ()
+    typed: tuple[Modifier, ...] = ()
+    plan: Fraction = Fraction(1)
+    way_out: WayOut = "open"
+    morale: int | None = None
+    morale_modifier: int | None = None
+
+
+class Options(NamedTuple):
+    """The whole battle's, as `rules.state.Setup` has them."""
+
+    house: HouseRules
+    scale: int = 1
+    all_or_nothing: bool = False
+    party: SideIndex | Literal["with the players"] | None = None
+    zones: tuple[Zone, ...] = ()

@@ -1,0 +1,86 @@
+"""What the app needs of a rule system, besides its rules. `table.py` lists the systems."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any, Protocol, TypeVar
+
+from markupsafe import Markup
+
+from battles.play.played import Played
+from battles.reports.parts import Balance, Entry, Force, Hand, Picture
+from battles.secrecy.sight import Sight
+from battles.systems.forms import AssumptionsForm, CircumstancesForm, OptionsForm, RulingForm
+from battles.systems.odds import Odds
+from battles.systems.options import Measure, ModifierKind
+from battles.systems.prompts import Move, Prompt
+from rules.dice import Throw
+from rules.forces import Modifier
+from rules.questions import Question
+from rules.state import Event, State
+from rules.values import SideIndex
+
+S = TypeVar("S", bound=State, contravariant=True)
+
+
+class System(Protocol[S]):
+    """A package in this folder, over the state of the rule system of the same name."""
+
+    LABEL: str
+    CREDIT: str
+
+    # Setting up
+    MEASURE: Measure
+    MODIFIERS: ModifierKind
+    OPTIONS: type[OptionsForm]
+    CIRCUMSTANCES: type[CircumstancesForm]
+
+    def defences(self, name: str, multiplier: Fraction, stronghold: bool) -> Modifier | None:
+        """What a holding gives to those who defend it."""
+
+    def balance(self, state: S) -> Balance: ...
+
+    # At the table
+    RULINGS: Mapping[str, type[RulingForm]]
+    HAS_WAYS_OUT: bool
+    HAS_DODGE_SAVES: bool
+
+    def prompt(self, state: S, question: Question, sight: Sight) -> Prompt: ...
+
+    def throw_label(self, state: S, throw: Throw, sight: Sight) -> str: ...
+
+    def progress(self, state: S) -> str:
+        """How far the battle has got, for the head of its page."""
+
+    def moves(self, state: S) -> list[Move]:
+        """Rulings of one click, offered under the last picture."""
+
+    # Narration
+    def moment(self, state: S) -> str:
+        """The round or turn that a state has reached."""
+
+    def narrate(self, event: Event, before: S, after: S, sight: Sight, entry: Entry) -> str:
+        """One of the system's own events in words. Dice and working go into the entry."""
+
+    def abridge(self, steps: list[Played], sight: Sight) -> list[Played] | None:
+        """The steps worth telling, if there are too many to tell them all."""
+
+    def add_strength(self, force: Force, state: S, side: SideIndex, sight: Sight) -> None:
+        """Add the side's modifiers and its total to the rows of its units."""
+
+    def loss_dice(self, state: S, side: SideIndex, sight: Sight) -> list[Hand]: ...
+
+    def saves(self, steps: Sequence[Played], sight: Sight) -> dict[str, tuple[str, Hand]]:
+        """By character, the fate that the dice gave and the roll."""
+
+    def pictures(self, steps: Sequence[Played], sight: Sight) -> list[Picture]: ...
+
+    # The odds
+    ASSUMPTIONS: type[AssumptionsForm]
+
+    def odds(self, state: S, assumed: Mapping[str, Any]) -> Odds: ...
+
+    def odds_in_depth(self, state: S, assumed: Mapping[str, Any], chance: Random) -> Markup:
+        """More about one battle, for the public odds page."""
+
+    def odds_in_general(self) -> Markup: ...

@@ -1,0 +1,55 @@
+"""Roll Up to 12d20 for Mass Combat. `battles.systems.protocol` says what each part is for."""
+
+from battles.systems.twelve_d20.forecasts import odds, odds_in_depth, odds_in_general
+from battles.systems.twelve_d20.forms import (
+    ASSUMPTIONS,
+    CIRCUMSTANCES,
+    HAS_DODGE_SAVES,
+    HAS_WAYS_OUT,
+    MEASURE,
+    MODIFIERS,
+    OPTIONS,
+    RULINGS,
+    defences,
+)
+from battles.systems.twelve_d20.narration import (
+    CREDIT,
+    LABEL,
+    abridge,
+    add_strength,
+    loss_dice,
+    moment,
+    narrate,
+    pictures,
+    saves,
+)
+from battles.systems.twelve_d20.prompts import balance, moves, progress, prompt, throw_label
+
+__all__ = [
+    "ASSUMPTIONS",
+    "CIRCUMSTANCES",
+    "CREDIT",
+    "HAS_DODGE_SAVES",
+    "HAS_WAYS_OUT",
+    "LABEL",
+    "MEASURE",
+    "MODIFIERS",
+    "OPTIONS",
+    "RULINGS",
+    "abridge",
+    "add_strength",
+    "balance",
+    "defences",
+    "loss_dice",
+    "moment",
+    "moves",
+    "narrate",
+    "odds",
+    "odds_in_depth",
+    "odds_in_general",
+    "pictures",
+    "progress",
+    "prompt",
+    "saves",
+    "throw_label",
+]

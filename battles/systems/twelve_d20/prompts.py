@@ -1,0 +1,78 @@
+"""12d20's questions, and how the battle stands, for the referee's table."""
+
+from battles.reports.parts import Balance
+from battles.secrecy.sight import Sight
+from battles.systems.prompts import PLAY_IT_OUT, WAYS_OUT, Move, Prompt, side_labels, worded
+from battles.systems.twelve_d20.narration import morale_test, ratio_working
+from campaign.display.words import counted
+from rules.dice import Throw, notation
+from rules.questions import Question
+from rules.twelve_d20.events import TwelveD20State
+from rules.twelve_d20.saves import DEADLY_MARGIN
+
+_SCENES = {
+    "success": "Success: one more die next round",
+    "no effect": "Failure, with no effect",
+    "one less": "Failure: one die less next round",
+    "lost": "Failure: the battle is lost",
+}
+
+
+def balance(state: TwelveD20State) -> Balance:
+    return Balance("{} : {}".format(*state.ratio), "dice", ratio_working(state.values, state.ratio))
+
+
+def progress(state: TwelveD20State) -> str:
+    return f"After round {state.rounds}" if state.rounds else ""
+
+
+def moves(state: TwelveD20State) -> list[Move]:
+    return []
+
+
+def prompt(state: TwelveD20State, question: Question, sight: Sight) -> Prompt:
+    choices = {
+        "way-out": ("The way out", WAYS_OUT | {"none": "None: a slaughter, with no check"}),
+        "scene": ("How it went", _SCENES),
+        "whose": ("Whose scene it is", side_labels(sight)),
+    }
+    title, hint = _heading(state, question, sight)
+    asked = worded(question, sight, title, hint, lambda t: throw_label(state, t, sight), choices)
+    if question.topic == "round":
+        return asked._replace(
+            dice_bot="-".join(f"({notation(t.dice)}kh1)" for t in question.throws)
+        )
+    return asked._replace(note=question.topic == "scene")
+
+
+def _heading(state: TwelveD20State, question: Question, sight: Sight) -> tuple[str, str]:
+    side = question.side or 0
+    match question.topic:
+        case "round":
+            first, second = (throw.dice[0].count for throw in question.throws)
+            change = {1: "One die was won in the scene.", -1: "The scene cost a die."}
+            title = f"Round {state.rounds + 1}: {counted(first, 'die', 'dice')} against {second}"
+            return title, change.get(sum(state.edge), "")
+        case "scene":
+            return "A tie: the player characters have their scene", PLAY_IT_OUT
+        case "morale":
+            test = morale_test(state, side).capitalize()
+            return f"Morale check for {sight.name_within(side)}", f"{test}."
+        case "dodge":
+            way = state.setup.house.dodge
+            return (
+                "Dodge saves",
+                f"At or {way} Dodge escapes; a miss by {DEADLY_MARGIN} or more is death.",
+            )
+    return "Casualties", ""
+
+
+def throw_label(state: TwelveD20State, throw: Throw, sight: Sight) -> str:
+    index, dice = throw.side or 0, notation(throw.dice)
+    side, name = state.sides[index], sight.names[index]
+    if "dead" in throw.verdicts:
+        return next(f"{c.name}, Dodge {c.dodge}" for c in side.characters if c.key == throw.key)
+    if state.outcome and not throw.key.startswith("casualties"):
+        unit = next(unit for unit in side.units if unit.key == throw.key)
+        return f"{name}: {unit.name or sight.troops(index, unit.heads, unit.type)}, {dice[1:]}"
+    return f"{name}, {dice}{' percent escape' if 'none' in throw.verdicts else ''}"

@@ -1,0 +1,82 @@
+"""Numbers and nouns as a referee would write them."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from fractions import Fraction
+
+from django.utils.text import Truncator, get_text_list
+
+MAX_NAME = 100
+
+# Other troop names are left as the referee wrote them: guessing would mangle "fyrd".
+_COUNTABLE = re.compile(
+    r"\b(archer|catapult|dragon|elephant|engine|giant|goblin|huscarl|knight|monster|ogre|orc"
+    r"|peasant|point|rider|skirmisher|slinger|soldier|troll|warrior)s?$",
+    re.IGNORECASE,
+)
+_MEN = re.compile(r"(?:(?<=[wtesrd])|\b)m[ae]n$")
+_COMMON = re.compile(r"(Light|Medium|Heavy|Levy|Archers?|Siege|Monsters?)( [a-z ]+)?")
+
+
+def number(value: int | Fraction) -> str:
+    """Exact, always: 1,200 and 48.3, but 33 1/3."""
+    top, bottom = value.numerator, value.denominator
+    if bottom == 1:
+        return f"{top:,}"
+    whole, part = divmod(top, bottom)
+    places = bottom.bit_length()
+    if 10**places % bottom:
+        return f"{whole:,} {part}/{bottom}" if whole else f"{part}/{bottom}"
+    return f"{whole:,}.{part * 10**places // bottom:0{places}d}".rstrip("0")
+
+
+def signed(value: int) -> str:
+    return f"{value:+,}".replace("-", "−")
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
+
+
+def troop_noun(count: int, type_name: str) -> str:
+    noun = type_name.lower() if _COMMON.fullmatch(type_name) else type_name
+    noun = _COUNTABLE.sub(r"\1" if count == 1 else r"\1s", noun)
+    return _MEN.sub("man" if count == 1 else "men", noun)
+
+
+def troops(count: int, type_name: str) -> str:
+    return f"{count:,} {troop_noun(count, type_name)}"
+
+
+def labelled(name: str, its_troops: str) -> str:
+    return f"{name}: {its_troops}" if name else its_troops
+
+
+def listed(items: Iterable[str]) -> str:
+    return str(get_text_list(list(items), "and"))
+
+
+def within(name: str) -> str:
+    """A name in the middle of a sentence."""
+    return "t" + name[1:] if name.startswith("The ") else name
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%B %Y}"
+
+
+def chance(probability: float) -> str:
+    """A percentage that never claims a certainty it lacks."""
+    if probability < 0.005:
+        return "<1%" if probability > 1e-12 else "0%"
+    if probability >= 0.995:
+        return ">99%" if probability < 1 - 1e-9 else "100%"
+    return f"{probability:.0%}"
+
+
+def shortened(text: str, most: int) -> str:
+    if len(text) <= most:
+        return text
+    # Truncator does not count combining accents, and a database column does.
+    return Truncator(text).chars(most, "…")[:most]

@@ -1,0 +1,94 @@
+"""Entries: changes in the numbers of a unit, or of a band of captives."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet, Sum
+
+from campaign.display.words import counted, signed, troop_noun
+from campaign.ledger.records import Line, Subject
+from campaign.models import Army, Entry, Posting, Unit
+from rules.values import MAX_HEADS
+
+# A unit that these leave empty has no more part to play; one wiped out in battle stays listed.
+_RETIRING = ("disband", "merge", "transfer", "split", "reversal")
+
+
+def apply(posting: Posting, records: Sequence[Entry]) -> None:
+    _check_units(posting)
+    if any(entry.captives_id for entry in records):
+        _check_captives(posting)
+
+
+def opposites(posting: Posting) -> list[Entry]:
+    return [
+        Entry(unit_id=e.unit_id, captives_id=e.captives_id, heads=-e.heads, wounded=-e.wounded)
+        for e in posting.entries.order_by("pk")
+    ]
+
+
+def about(subject: Subject) -> QuerySet[Entry]:
+    if isinstance(subject, Unit):
+        return Entry.objects.filter(unit=subject)
+    if isinstance(subject, Army):
+        return Entry.objects.filter(unit__army=subject)
+    return Entry.objects.filter(unit__army__domain=subject, unit__army__archived=False)
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    """Big postings keep to the subject; small ones show where heads went."""
+    entries = Entry.objects.filter(posting__in=[posting.pk for posting in postings])
+    if subject:
+        big = [p.pk for p in postings if p.battle or p.kind in ("muster", "reversal")]
+        own = Q(pk__in=about(subject).filter(posting__in=big).values("pk"))
+        if isinstance(subject, Unit):
+            own |= Q(captives__unit=subject)
+        entries = entries.filter(own | ~Q(posting__in=big))
+    rows: Any = entries.order_by("pk").values_list(
+        *("posting", "heads", "wounded", "unit", "unit__type__name", "unit__name"),
+        *("unit__army__name", "captives__type", "captives__captor__name"),
+    )
+    for posting, heads, wounded, unit, type_name, name, army, captives, captor in rows:
+        if unit:
+            yield Line(posting, change_in_words(heads, wounded, type_name, name), unit, army)
+        else:
+            held = f"held captive by {captor}" if captor else "held captive"
+            yield Line(posting, f"{change_in_words(heads, 0, captives, '')} {held}")
+
+
+def change_in_words(heads: int, wounded: int, type_name: str, name: str) -> str:
+    noun = troop_noun(abs(heads or wounded), type_name) + (f" “{name}”" if name else "")
+    if not heads:
+        return f"{signed(wounded)} wounded {noun}"
+    return f"{signed(heads)} {noun}" + (f", {signed(wounded)} wounded" if wounded else "")
+
+
+def _check_units(posting: Posting) -> None:
+    touched = Entry.objects.filter(unit__in=posting.entries.values("unit"))
+    totals = touched.values_list("unit", "unit__archived").annotate(Sum("heads"), Sum("wounded"))
+    flip: dict[bool, list[int]] = {True: [], False: []}
+    for pk, archived, heads, wounded in totals:
+        if min(heads, wounded) < 0 or heads + wounded > MAX_HEADS:
+            raise ValidationError(_refusal(posting, Unit.objects.get(pk=pk), heads, wounded))
+        if archived and (heads or wounded):
+            flip[False].append(pk)
+        elif not (heads or wounded) and posting.kind in _RETIRING:
+            flip[True].append(pk)
+    for archived, units in flip.items():
+        Unit.objects.filter(pk__in=units).update(archived=archived)
+
+
+def _refusal(posting: Posting, unit: Unit, heads: int, wounded: int) -> str:
+    name = f"{unit} ({unit.army})"
+    if min(heads, wounded) >= 0:
+        return f"{name} would pass {MAX_HEADS:,} heads, the most that a unit can have."
+    column, nouns = ("heads", ("head",)) if heads < 0 else ("wounded", ("wounded", "wounded"))
+    has = sum(unit.entries.exclude(posting=posting).values_list(column, flat=True))
+    return f"{name} has {counted(has, *nouns)}, which is too few for that."
+
+
+def _check_captives(posting: Posting) -> None:
+    touched = Entry.objects.filter(captives__in=posting.entries.values("captives"))
+    if touched.values("captives").annotate(left=Sum("heads")).filter(left__lt=0).exists():
+        raise ValidationError("Fewer captives are held than that needs. Some have gone since.")

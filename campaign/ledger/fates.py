@@ -1,0 +1,62 @@
+"""Fates: a character is captured, freed or killed."""
+
+from collections.abc import Iterator, Sequence
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from campaign.ledger.records import Line, Subject
+from campaign.models import Army, Character, Domain, Fate, Posting, Unit
+
+
+def fate_of(character: Character, status: str, captor_id: int | None = None) -> Fate:
+    """A change from the character's present standing."""
+    return Fate(
+        character=character,
+        was=character.status,
+        was_held_by_id=character.captor_id,
+        status=status,
+        captor_id=captor_id if status == "captive" else None,
+    )
+
+
+def apply(posting: Posting, records: Sequence[Fate]) -> None:
+    for fate in records:
+        changes: dict[str, object] = {"status": fate.status or "free", "captor": fate.captor_id}
+        if not (fate.was and fate.status):
+            changes["archived"] = not fate.status
+        as_expected = Character.objects.filter(
+            pk=fate.character_id, status=fate.was or "free", captor=fate.was_held_by_id
+        )
+        if not as_expected.update(**changes):
+            raise ValidationError(
+                f"The fate of {fate.character} has changed since. Take that back first."
+            )
+
+
+def opposites(posting: Posting) -> list[Fate]:
+    return [
+        Fate(
+            character=fate.character,
+            was=fate.status,
+            was_held_by_id=fate.captor_id,
+            status=fate.was,
+            captor_id=fate.was_held_by_id,
+        )
+        for fate in posting.fates.select_related("character").order_by("pk")
+    ]
+
+
+def about(subject: Subject) -> QuerySet[Fate] | None:
+    if isinstance(subject, Army):
+        return Fate.objects.filter(character__army=subject)
+    if isinstance(subject, Domain):
+        return Fate.objects.filter(character__army__domain=subject)
+    return None
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    if not isinstance(subject, Unit):
+        fates = Fate.objects.filter(posting__in=[each.pk for each in postings]).order_by("pk")
+        for posting, name, status in fates.values_list("posting", "character__name", "status"):
+            yield Line(posting, f"{name} is {status or 'struck from the record'}")

@@ -1,0 +1,36 @@
+"""Hand-overs: a holding passes from one domain to another."""
+
+from collections.abc import Iterator, Sequence
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
+
+from campaign.ledger.records import Line, Subject
+from campaign.models import Domain, Handover, Holding, Posting, Unit
+
+
+def apply(posting: Posting, records: Sequence[Handover]) -> None:
+    for handover in records:
+        held = Holding.objects.filter(pk=handover.holding_id, domain=handover.giver_id)
+        if not held.update(domain=handover.taker_id):
+            raise ValidationError(f"{handover.holding} has changed hands since.")
+
+
+def opposites(posting: Posting) -> list[Handover]:
+    return [
+        Handover(holding=each.holding, giver_id=each.taker_id, taker_id=each.giver_id)
+        for each in posting.handovers.select_related("holding")
+    ]
+
+
+def about(subject: Subject) -> QuerySet[Handover] | None:
+    if isinstance(subject, Domain):
+        return Handover.objects.filter(Q(giver=subject) | Q(taker=subject))
+    return None
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    if not isinstance(subject, Unit):
+        made = Handover.objects.filter(posting__in=[each.pk for each in postings])
+        for posting, name, taker in made.values_list("posting", "holding__name", "taker__name"):
+            yield Line(posting, f"{name} passes to {taker}")

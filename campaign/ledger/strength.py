@@ -1,0 +1,100 @@
+"""Headcounts and what they are worth, summed from the ledger every time."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from django.db.models import Sum
+
+from campaign.models import Campaign, Captives, Entry, Unit, UnitType
+
+
+class UnitCount(NamedTuple):
+    """A unit with its present numbers. Lighter than a model, for long rosters."""
+
+    pk: int
+    army: int
+    name: str
+    hidden: bool
+    archived: bool
+    type: str
+    value: Fraction
+    worth: Fraction
+    upkeep: Fraction | None
+    heads: int
+    wounded: int
+
+    def __str__(self) -> str:
+        return self.name or self.type
+
+
+@dataclass
+class Totals:
+    heads: int = 0
+    wounded: int = 0
+    value: Fraction | int = 0
+    worth: Fraction | int = 0
+    upkeep: Fraction | int = 0
+
+    def add(self, kind: UnitCount | UnitType, heads: int, wounded: int) -> None:
+        self.heads += heads
+        self.wounded += wounded
+        self.value += heads * _plain(kind.value)
+        self.worth += heads * _plain(kind.worth)
+        if kind.upkeep:
+            self.upkeep += (heads + wounded) * _plain(kind.upkeep)
+
+
+def _plain(amount: Fraction) -> Fraction | int:
+    """Most amounts are whole, and whole numbers add up far more quickly."""
+    return amount.numerator if amount.denominator == 1 else amount
+
+
+def unit_counts(**filters: Any) -> list[UnitCount]:
+    rows = (
+        Unit.objects.filter(**filters)
+        .values_list("pk", "army", "name", "hidden", "archived")
+        .annotate(Sum("entries__heads"), Sum("entries__wounded"))
+        .values_list(
+            *("pk", "army", "name", "hidden", "archived"),
+            *("type__name", "type__value", "type__worth", "type__upkeep"),
+            *("entries__heads__sum", "entries__wounded__sum"),
+        )
+        .order_by("pk")
+    )
+    return [UnitCount._make((*row[:-2], row[-2] or 0, row[-1] or 0)) for row in rows]
+
+
+def unit_count(unit: Unit) -> UnitCount:
+    return unit_counts(pk=unit.pk)[0]
+
+
+def total(units: Iterable[UnitCount]) -> Totals:
+    totals = Totals()
+    for unit in units:
+        totals.add(unit, unit.heads, unit.wounded)
+    return totals
+
+
+def combined(parts: Iterable[Totals]) -> Totals:
+    sums: Any = map(sum, zip(*(vars(part).values() for part in parts), strict=True))
+    return Totals(*sums)
+
+
+def totals_by(campaign: Campaign, owner: str, pks: list[int], **filters: Any) -> dict[int, Totals]:
+    """Totals for each army or domain; `owner` is the path to it from an entry."""
+    types = UnitType.objects.filter(campaign=campaign).in_bulk()
+    entries = Entry.objects.filter(**{f"{owner}__in": pks}, **filters)
+    totals: dict[int, Totals] = defaultdict(Totals)
+    sums = entries.values_list(owner, "unit__type").annotate(Sum("heads"), Sum("wounded"))
+    for pk, type_pk, heads, wounded in sums:
+        totals[pk].add(types[type_pk], heads, wounded)
+    return totals
+
+
+def captives_held(campaign: Campaign) -> Any:
+    """The bands of captives that still have anyone in them, each with its `heads`."""
+    bands = Captives.objects.filter(campaign=campaign).annotate(heads=Sum("entries__heads"))
+    return bands.filter(heads__gt=0)
