@@ -76,9 +76,9 @@ def explained(options: Mapping[str, str], **more: Any) -> forms.ChoiceField:
     return forms.ChoiceField(choices=choices, widget=forms.RadioSelect, **more)
 
 
-def in_campaign(model: type[Model], campaign: Campaign, *keep: object) -> QuerySet:
+def in_campaign(model: type[Model], campaign: Campaign, *chosen: object) -> QuerySet:
     """What a form may offer: the campaign's own, less the archived unless already chosen."""
-    offered = Q(archived=False) | Q(pk__in=keep)
+    offered = Q(archived=False) | Q(pk__in=chosen)
     return model._default_manager.filter(offered, campaign=campaign).order_by("name", "pk")
 
 
@@ -86,5 +86,5 @@ class ArmyChoice(forms.ModelChoiceField):
     def label_from_instance(self, obj: Army) -> str:
         return f"{obj} ({obj.domain})"
 
-    def offer(self, campaign: Campaign, keep: object = None) -> None:
-        self.queryset = in_campaign(Army, campaign, keep).select_related("domain")
+    def offer(self, campaign: Campaign, chosen: object = None) -> None:
+        self.queryset = in_campaign(Army, campaign, chosen).select_related("domain")

@@ -31,8 +31,8 @@ class PartForm(forms.ModelForm):
             if isinstance(field, ArmyChoice):
                 field.offer(self.campaign, self.instance.serializable_value(name))
             elif isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
-                keep = self.instance.serializable_value(name)
-                field.queryset = fields.in_campaign(field.queryset.model, self.campaign, keep)
+                chosen = self.instance.serializable_value(name)
+                field.queryset = fields.in_campaign(field.queryset.model, self.campaign, chosen)
             elif name in ("description", "note"):
                 field.widget = fields.text_box()
                 field.help_text = fields.PUBLIC if name == "description" else fields.PRIVATE

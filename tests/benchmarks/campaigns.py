@@ -32,7 +32,7 @@ def grown(referee, domains, armies, units, battles, entries):
         for n in range(units)
     ]
     importing.muster(campaign, arrivals, "")
-    unit_counts = list(models.Unit.objects.filter(campaign=campaign).select_related("campaign"))
+    companies = list(models.Unit.objects.filter(campaign=campaign).select_related("campaign"))
     written = models.Entry.objects.filter(posting__campaign=campaign)
 
     for number in range(1, battles + 1):
@@ -42,7 +42,7 @@ def grown(referee, domains, armies, units, battles, entries):
         battle = table.begin(campaign, *sides, system=system, title=f"Battle {number}")
         table.resolve(battle)
         table.post_losses(battle).touch(shared=True, description=PROSE, closing=PROSE)
-        weakened = [unit for unit in unit_counts if unit.army_id in (sides[0].pk, sides[1].pk)]
+        weakened = [unit for unit in companies if unit.army_id in (sides[0].pk, sides[1].pk)]
         for n in range(max(len(weakened), entries * number // battles - written.count())):
             changes.change(weakened[n % len(weakened)], "recruit", chance.randint(4, 12))
     return routes.furnish(campaign)

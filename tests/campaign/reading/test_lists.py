@@ -59,7 +59,7 @@ def test_counts_are_read_in_digits_and_words(written, count):
 
 
 @pytest.mark.parametrize(
-    "text", ["3 unit_counts of 50 pikes", "3 x 50 pikes", "pikes: 3 units of 50"]
+    "text", ["3 companies of 50 pikes", "3 x 50 pikes", "pikes: 3 units of 50"]
 )
 def test_several_units_of_one_size(text):
     assert units(text) == [(50, "pikes")] * 3
