@@ -17,6 +17,7 @@ from django.utils.text import slugify
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from campaign.access import Request
+from campaign.forms.fields import with_choices
 from rules.values import RuleError
 
 PAGE_SIZE = 25
@@ -64,7 +65,7 @@ def panel(
     """A small form: a fragment for htmx, and a page of its own otherwise."""
     if saved(form, save):
         return go(request, then()) if then else stay(request, back)
-    context |= {"form": form, "title": title, "back": back, "submit": submit}
+    context |= {"form": with_choices(form), "title": title, "back": back, "submit": submit}
     return render(request, template, context)
 
 
@@ -76,7 +77,9 @@ def searched(request: HttpRequest, rows: QuerySet[Any], *fields: str) -> QuerySe
 
 
 def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
-    return Paginator(rows, size).get_page(request.GET.get("page"))
+    page = Paginator(rows, size).get_page(request.GET.get("page"))
+    page.object_list = list(page.object_list)
+    return page
 
 
 def with_query(request: HttpRequest, **changes: object) -> str:

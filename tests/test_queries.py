@@ -1,8 +1,12 @@
+import re
+from traceback import walk_stack
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.benchmarks.campaigns import grown
 from tests.routes import every_route
+from tests.table import rolled_back
 
 WHOLE_CAMPAIGN = "download_campaign"
 
@@ -22,3 +26,19 @@ def test_query_counts_stay_level_as_a_campaign_grows(owner, referee):
     large = grown(referee, domains=6, armies=30, units=90, battles=14, entries=300)
     assert query_counts(owner, large) == small
     assert {name for name, count in small.items() if count > 15} == {WHOLE_CAMPAIGN}
+
+
+def test_templates_run_no_queries(owner, furnished):
+    def note_templates(execute, *details):
+        frames = (frame for frame, _ in walk_stack(None))
+        # Django fetches the login lazily, which on a public page is when the menu asks for it.
+        if not re.search('FROM "(django_session|campaign_referee)" WHERE', details[0]):
+            files = (frame.f_code.co_filename for frame in frames)
+            found.update((name, details[0][:80]) for name in files if name.endswith(".html"))
+        return execute(*details)
+
+    found = set()
+    for route in every_route(furnished):
+        with rolled_back(), connection.execute_wrapper(note_templates):
+            getattr(owner, route.method)(route.address)
+    assert found == set()

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from campaign import links
 from campaign.access import Request, campaign_for, part_for
-from campaign.forms.fields import in_campaign
+from campaign.forms.fields import in_campaign, with_choices
 from campaign.models import Campaign, Domain, PlayerLink
 from campaign.pages import outside_address, paged, posted, saved, shared_url
 
@@ -35,7 +35,7 @@ def show_links(request: Request, campaign_id: int) -> HttpResponse:
     page = paged(request, campaign.links.select_related("domain").order_by("pk"))
     context = {
         "campaign": campaign,
-        "form": form,
+        "form": with_choices(form),
         "page": page,
         "addresses": {link.pk: shared_url(request, link.get_absolute_url()) for link in page},
         "reachable": bool(outside_address(request)),

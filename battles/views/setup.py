@@ -19,8 +19,7 @@ from battles.setup.rematch import rematch_plan
 from battles.systems.forms import AssumptionsForm
 from battles.systems.table import SYSTEMS
 from campaign.access import Request, campaign_for
-from campaign.forms.fields import in_campaign, unchecked
-from campaign.models import Holding
+from campaign.forms.fields import unchecked, with_choices
 from campaign.pages import saved
 
 
@@ -48,11 +47,10 @@ def assumptions(typed: QueryDict) -> list[AssumptionsForm]:
 def _page(request: Request, form: SetupForm, refused: bool) -> HttpResponse:
     context = {
         "campaign": form.campaign,
-        "form": form,
+        "form": with_choices(form),
         "refused": refused,
         "working": working(form),
         "assumptions": assumptions(cast(QueryDict, form.data)),
-        "holdings": in_campaign(Holding, form.campaign).exists(),
     }
     if not refused:
         for part in (form, *form.parts()):

@@ -1,7 +1,7 @@
 """Fields and widgets that many forms share."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django import forms
 from django.db.models import Model, Q, QuerySet
@@ -29,6 +29,14 @@ def problems(*parts: forms.BaseForm) -> list[str]:
 def unchecked(form: F) -> F:
     """The form with what was typed in it, but no complaints."""
     form.errors.clear()
+    return form
+
+
+def with_choices(form: F) -> F:
+    """The form with its lists fetched, so that drawing it runs no query."""
+    for field in form.fields.values():
+        if isinstance(field, forms.ModelChoiceField):
+            field.choices = list(iter(cast(Any, field.choices)))  # list() alone would count first
     return form
 
 

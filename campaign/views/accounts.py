@@ -8,7 +8,7 @@ from django.contrib.auth.views import LoginView
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.dispatch import Signal
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.crypto import constant_time_compare
 
@@ -21,9 +21,11 @@ from campaign.pages import posted, saved
 # The sample campaign has battles, so the layer above answers this.
 sample_wanted = Signal()
 
-log_in = LoginView.as_view(
-    template_name="accounts/login.html", extra_context={"first_run": referees.welcome_token}
-)
+
+@login_not_required
+def log_in(request: Request) -> HttpResponseBase:
+    context = {"first_run": bool(referees.welcome_token())}
+    return LoginView.as_view(template_name="accounts/login.html", extra_context=context)(request)
 
 
 def _enter(request: Request, referee: Referee) -> None:
@@ -57,7 +59,9 @@ def welcome(request: Request, token: str) -> HttpResponse:
 
 @login_not_required
 def join(request: Request, token: str) -> HttpResponse:
-    invitation = get_object_or_404(referees.open_invitations(), token=token)
+    invitation = get_object_or_404(
+        referees.open_invitations().select_related("campaign"), token=token
+    )
     known = request.user.is_authenticated
     form = NewRefereeForm(None if known else posted(request))
 

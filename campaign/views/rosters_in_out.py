@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.display.words import counted
+from campaign.forms.fields import with_choices
 from campaign.forms.importing import ImportForm
 from campaign.ledger import strength
 from campaign.models import Army, Campaign, Character, Domain, Unit
@@ -35,7 +36,7 @@ def import_roster(request: Request, campaign_id: int) -> HttpResponse:
         if len({unit.army_id for unit in units}) == 1:
             return redirect(units[0].army)
         return redirect("armies", campaign_id)
-    return render(request, "roster/import.html", {"campaign": campaign, "form": form})
+    return render(request, "roster/import.html", {"campaign": campaign, "form": with_choices(form)})
 
 
 def _chosen_armies(request: Request, campaign_id: int) -> tuple[Campaign, str, dict[int, Army]]:
