@@ -18,7 +18,7 @@ def battle_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 
     @wraps(view)
     def load(request: Request, campaign_id: int, slug: str, **more: Any) -> HttpResponse:
-        battle = part_for(request, Battle, campaign_id, slug=slug)
+        battle = part_for(request, Battle, campaign_id, "session", slug=slug)
         try:
             if request.POST.get("revision", str(battle.revision)) != str(battle.revision):
                 raise Stale

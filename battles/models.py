@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from campaign import ledger
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.models import Army, Campaign, Character, Domain, GameSession, Holding, Unit
@@ -31,12 +32,16 @@ class BattleQuerySet(models.QuerySet["Battle"]):
         return self.order_by(models.F("session__number").desc(nulls_last=True), "-pk")
 
     def for_lists(self) -> "BattleQuerySet":
-        bulky = ("setup", "aftermath", "hidden", "description", "closing", "note", "session__note")
+        bulky = (
+            "setup",
+            "aftermath",
+            "overrides",
+            "description",
+            "closing",
+            "note",
+            "session__note",
+        )
         return self.select_related("session").defer(*bulky).latest_first()
-
-    def touch(self, **changes: Any) -> int:
-        """Update, and let watching players know."""
-        return self.update(updates=models.F("updates") + 1, changed=timezone.now(), **changes)
 
 
 class Battle(models.Model):
@@ -44,6 +49,7 @@ class Battle(models.Model):
     slug = models.SlugField(default=new_slug, db_index=False)
     session = models.ForeignKey(GameSession, models.SET_NULL, null=True, blank=True)
     holding = models.ForeignKey(Holding, models.SET_NULL, null=True, related_name="+")
+    holding_name = models.CharField(max_length=MAX_NAME, blank=True)  # as it was then
     system = models.CharField(max_length=24)
     rehearsal = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
@@ -53,7 +59,7 @@ class Battle(models.Model):
     aftermath = models.TextField(blank=True)
     status = models.CharField(max_length=10, choices=STATUSES, default="open")
     revision = models.IntegerField(default=0)  # rises with each step and undo; forms must match it
-    updates = models.IntegerField(default=0)  # rises with anything that players might see
+    # When it was shared, posted or reworded. It is the feed's date, so no secret may move it.
     changed = models.DateTimeField(default=timezone.now)
 
     title = models.CharField(max_length=MAX_NAME, blank=True)
@@ -67,7 +73,8 @@ class Battle(models.Model):
     shared = models.BooleanField(default=False)
     revealed = models.BooleanField(default=False)
     players_side = models.CharField(max_length=10, choices=PLAYERS_SIDES, blank=True)
-    hidden = models.JSONField(default=list)  # keys of units, armies, domains and characters
+    overrides = models.JSONField(default=dict)  # by key: hidden or not, whatever the roster says
+    disclosed = models.JSONField(default=list)  # pairs of a player's domain and who may know it
     chances = models.JSONField(default=list)  # each side's chance at the outset, once revealed
 
     objects = BattleQuerySet.as_manager()
@@ -84,8 +91,9 @@ class Battle(models.Model):
     def url(self, name: str, *args: object) -> str:
         return reverse(name, args=[self.campaign_id, self.slug, *args])
 
-    def touch(self, **changes: Any) -> None:
-        Battle.objects.filter(pk=self.pk).touch(**changes)
+    def update(self, **changes: Any) -> None:
+        with ledger.locked(self.campaign):
+            Battle.objects.filter(pk=self.pk).update(**changes)
         for name, value in changes.items():
             setattr(self, name, value)
 
@@ -111,7 +119,7 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
 
 
 class Participant(models.Model):
-    """Ties one of a battle's keys to the roster. Typed forces have no such row."""
+    """Ties one of a battle's keys to a roster. What was typed has none until it joins one."""
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="participants")
     key = models.CharField(max_length=24)

@@ -76,7 +76,7 @@ class Sample:
         sides = self.side(first[0], system, first[1]), self.side(second[0], system, second[1])
         options = options or Options(self.campaign.house_rules())
         battle = begin(self.campaign, BattlePlan(system, sides, options))
-        battle.touch(shared=True, **words)
+        battle.update(shared=True, **words)
         return battle
 
 

@@ -52,7 +52,6 @@ in_campaign: list[URLPattern | URLResolver] = [
 ]
 
 for_players = [
-    path("battles/<slug:slug>/poll/", players.poll, name="player_poll"),
     path("battles/<slug:slug>/", players.show_battle, name="player_battle"),
     path("battles/<slug:slug>/<slug:name>.png", players.show_picture, name="player_picture"),
     path("", players.show_chronicle, name="player_chronicle"),

@@ -84,7 +84,8 @@ def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
 
 def with_query(request: HttpRequest, **changes: object) -> str:
     query = request.GET.copy()
-    query.pop("page", None)
+    for name in ("page", "seen"):
+        query.pop(name, None)
     for name, value in changes.items():
         query[name] = str(value)
     return "?" + query.urlencode()

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.urls import reverse
+from django.urls import URLResolver, get_resolver, reverse
 
 from battles.exports.formats import FORMATS
 from battles.models import Battle
@@ -24,6 +24,21 @@ class Route(NamedTuple):
 
     def __str__(self):
         return f"{self.name} {self.variant}".strip()
+
+
+# Besides what a link reaches: the referee's addresses whose answers are meant for players.
+FOR_PLAYERS = {"export_battle", "export_chronicle", "download_feed", "picture", "view_as"}
+REFEREES_DOWNLOADS = {"roster_csv", "download_campaign"}
+
+
+def patterns(within=None, prefix="", names=()):
+    """Each address that Django knows: its name, its pattern, and the names of its parts."""
+    for each in get_resolver().url_patterns if within is None else within:
+        pattern, parts = prefix + str(each.pattern), (*names, *each.pattern.converters)
+        if isinstance(each, URLResolver):
+            yield from patterns(each.url_patterns, pattern, parts)
+        else:
+            yield each.name, pattern, parts
 
 
 def furnish(campaign):
@@ -55,7 +70,9 @@ def furnish(campaign):
     siege = table.begin(campaign, ours, theirs, title="[siege]", system="attrition", layout="siege")
     table.answer(siege, {"encounter": 1})
     table.turn(siege, 50, 5, 50, 5)
-    Battle.objects.filter(campaign=campaign, title__startswith="[").touch(shared=True)
+    for battle in Battle.objects.filter(campaign=campaign, title__startswith="["):
+        ours_key = battle.participants.get(domain=home).key
+        battle.update(shared=True, disclosed=[[ours_key, ""]])
 
     for domain in (None, home):
         campaign.links.get_or_create(domain=domain)
@@ -148,5 +165,4 @@ def for_players(campaign):
     for stage in ("open", "siege", "finished"):
         slug = table.titled(campaign, f"[{stage}]").slug
         yield _route("player_battle", token, slug, who="anyone", variant=stage)
-    yield _route("player_poll", token, slug, who="anyone")
     yield _route("player_picture", token, slug, "card", who="anyone")

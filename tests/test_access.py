@@ -4,19 +4,14 @@ import re
 
 import pytest
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
 from battles.backup.write import write
 from tests import factories
-from tests.routes import every_route
+from tests.routes import every_route, patterns
 from tests.table import HTMX, rolled_back
 
 OWNERS_ONLY = {"delete_campaign", "invite", "uninvite", "remove_referee"}
-
-
-def route_names(patterns):
-    for each in patterns:
-        yield from route_names(each.url_patterns) if isinstance(each, URLResolver) else [each.name]
 
 
 def visit(route, referee=None, method=None):
@@ -29,7 +24,7 @@ def visit(route, referee=None, method=None):
 
 def test_every_route_is_on_the_list(furnished):
     listed = {route.name for route in every_route(furnished)}
-    assert listed == set(route_names(get_resolver().url_patterns))
+    assert listed == {name for name, *_ in patterns()}
 
 
 @pytest.mark.parametrize("is_owner", [True, False])

@@ -1,4 +1,4 @@
-"""The campaign file, version 1. docs/backup-format.md describes it; change them together.
+"""The campaign file, version 2. docs/backup-format.md describes it; change them together.
 
 An `id` numbers a row within its own table of this file, and other rows refer to it by that.
 """
@@ -7,13 +7,13 @@ import datetime as dt
 from fractions import Fraction
 from typing import Annotated, Literal
 
-from msgspec import Meta, Raw, Struct, field
+from msgspec import Meta, Raw, Struct
 
 from rules.house import CasualtyMethod, DodgeSave, MoraleCheck
 from rules.values import MAX_HEADS, Frozen, Key
 
 FORMAT = "marchwarden campaign"
-VERSION = 1
+VERSION = 2
 
 
 def _text(most: int) -> Meta:
@@ -154,6 +154,7 @@ class Battle(Row, frozen=True):
     slug: Slug
     session: int | None
     holding: int | None
+    holding_name: Name
     system: Word
     rehearsal: bool
     archived: bool
@@ -162,7 +163,6 @@ class Battle(Row, frozen=True):
     aftermath: Raw
     status: Literal["open", "decided", "posted"]
     revision: Revision
-    updates: Revision = field(name="pulse")
     changed: Moment
     title: Name
     place: Name
@@ -174,7 +174,8 @@ class Battle(Row, frozen=True):
     shared: bool
     revealed: bool
     players_side: Literal["", "first", "second", "neither"]
-    hidden: list[Key]
+    overrides: dict[Key, bool]
+    disclosed: list[tuple[Key, Key]]
     chances: Annotated[list[Annotated[float, Meta(ge=0, le=1)]], Meta(max_length=2)]
 
 

@@ -11,6 +11,7 @@ from battles import storage
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Header
 from battles.backup.soundness import Unsound, check_battles, check_rosters
 from battles.backup.tables import DOCUMENTS, TABLES, Table
+from battles.backup.upgrade import from_version_1
 from campaign.models import Campaign, Membership, Referee
 
 MAX_BACKUP_BYTES = 50 * 2**20
@@ -50,6 +51,8 @@ def _read(data: bytes) -> CampaignFile:
         raise ValidationError(
             "This file is from a newer version of Marchwarden. Upgrade, then restore it."
         )
+    if header.version == 1:
+        data = from_version_1(data)
     return msgspec.json.decode(data, type=CampaignFile, dec_hook=storage.read_amount)
 
 

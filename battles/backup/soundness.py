@@ -8,9 +8,11 @@ from battles.backup.format import CampaignFile
 from battles.models import Battle, Participant
 from battles.play.record import Record, records
 from battles.reports import narration
-from battles.reports.build import report, sight_of
+from battles.reports.build import report
 from battles.reports.forces import forces
-from battles.secrecy.sight import REFEREE
+from battles.secrecy.audience import REFEREE
+from battles.secrecy.knowledge import labels_of
+from battles.secrecy.redaction import Extent, redact
 from battles.systems.table import prompt
 from campaign.amounts import MAX_AMOUNT
 from campaign.display.colours import COLOURS
@@ -77,7 +79,7 @@ def check_battles(campaign: Campaign) -> None:
 
 def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
     """Try all that the pages will do with it, at every point that undo can reach."""
-    battle, sight = record.battle, sight_of(record, REFEREE)
+    battle, labels = record.battle, labels_of(record.state)
     needed = {("unit", unit.key) for side in record.state.sides for unit in side.units if unit.army}
     for side in record.state.sides:
         needed |= {("army", a.key) for a in side.armies} | {
@@ -91,8 +93,10 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
     _require(battle.status == "open" or all(record.state.tolls), "losses")
     _require(type(record.steps[0].events[0]) is type(rules.begin(record.setup)[0]), "opening")
     for step in record.steps:
-        narration.entry(step, sight)
         check_field(getattr(step.after, "zones", ()))
-        prompt(step.after, sight)
-    forces(record.state, sight)
-    report(record, REFEREE)
+        prompt(step.after, labels)
+    report(redact(record, REFEREE))
+    seen = redact(record, REFEREE, Extent(latest_steps=len(record.steps)))
+    forces(seen.system, labels, seen.forces)
+    for visible in seen.steps:
+        narration.entry(visible, seen)

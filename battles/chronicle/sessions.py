@@ -1,29 +1,19 @@
 """A campaign's battles, by game session."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from battles.models import Battle
-from battles.play.record import records
-from battles.reports.build import Headline, as_seen_by, headline, report, sight_of
+from battles.reports.build import Headline, headline, report
 from battles.reports.parts import Report
-from battles.secrecy.sight import PLAYERS, REFEREE
-from campaign.models import Campaign, Domain
+from battles.secrecy.visible import VisibleBattle
 
 
-def headlines(battles: Sequence[Battle], domain: Domain | None) -> list[tuple[str, list[Headline]]]:
-    seen = as_seen_by(battles, domain)
+def headlines(battles: Iterable[VisibleBattle]) -> list[tuple[str, list[Headline]]]:
     return [
-        (
-            str(session or "Before the first session"),
-            [headline(record, sight_of(record, audience)) for record, audience in its_battles],
-        )
-        for session, its_battles in groupby(seen, lambda each: each[0].battle.session)
+        (session or "Before the first session", list(map(headline, its_battles)))
+        for session, its_battles in groupby(battles, lambda battle: battle.session)
     ]
 
 
-def every_report(campaign: Campaign, for_referees: bool) -> Iterator[tuple[str, Report]]:
-    battles = Battle.objects.filter(campaign=campaign).select_related("session")
-    chosen = battles.real() if for_referees else battles.for_players()
-    for record in records(list(chosen.latest_first())[::-1]):
-        yield str(record.battle.session or ""), report(record, REFEREE if for_referees else PLAYERS)
+def reports(battles: Iterable[VisibleBattle]) -> Iterator[tuple[str, Report]]:
+    return ((battle.session, report(battle)) for battle in battles)

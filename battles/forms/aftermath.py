@@ -46,6 +46,8 @@ class AftermathForm(forms.Form):
         self.record, battle = record, record.battle
         rolled, self.final = record.rolled(), record.final()
         ids = {} if battle.rehearsal else roster_ids(battle, "unit")
+        typed = {unit.key for side in record.state.sides for unit in side.units if not unit.army}
+        ids = {key: pk for key, pk in ids.items() if key not in typed}
         now = {unit.pk: unit.heads for unit in unit_counts(pk__in=ids.values())} if ids else {}
         self.rows = [
             [

@@ -32,6 +32,8 @@ def showing(campaign: Campaign, plan: BattlePlan) -> SetupForm:
     armies = [[str(army.pk) for army in side.force.armies] for side in plan.sides]
     available = Available(campaign, armies[0] + armies[1])
     _fill(data, {"system": plan.system, "rematch_of": plan.rematch_of, "place": plan.place})
+    _fill(data, {"holding": plan.holding and plan.holding.pk, "defender": plan.defender})
+    _fill(data, {"mode": "rehearsal" if plan.rehearsal else "paper" if plan.paper else None})
     _fill(data, system.OPTIONS.showing(plan.options))
     for prefix, side, pks in zip(("a-", "b-"), plan.sides, armies, strict=True):
         data.setlist(f"{prefix}armies", pks)

@@ -1,14 +1,15 @@
 """What stays editable after a battle: its words, and who may see what."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
+from django.http import QueryDict
 
 from battles.models import PLAYERS_SIDES, Battle, Step
 from battles.play.record import Record
-from battles.secrecy.sharing import Sharing
-from battles.secrecy.sight import Sight
-from campaign.display.words import labelled, troops
+from battles.secrecy.exactness import Exactness
+from battles.secrecy.knowledge import labels_of
+from battles.secrecy.sharing import Secrets, Sharing
 from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
 
 
@@ -55,53 +56,82 @@ class SharingForm(forms.Form):
         required=False,
         help_text="The campaign link and exports have its exact figures.",
     )
-    revealed = forms.BooleanField(label="Reveal the enemy’s exact figures", required=False)
+    revealed = forms.BooleanField(
+        label="Reveal the exact figures of the referee’s forces", required=False
+    )
+    disclosed = forms.MultipleChoiceField(
+        label="Players’ exact figures",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Players run several domains, so each one’s figures are its own unless ticked.",
+    )
     odds = forms.BooleanField(label="Say how likely the result was", required=False)
     hidden = forms.MultipleChoiceField(
         label="Hidden from players",
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="Hiding a domain or an army hides all that belongs to it. In Attrition, "
-        "a side with a hidden unit shows no manpower or dice, since they would give it away.",
+        help_text="These follow the rosters, except where you change one here. "
+        "A domain or an army takes all that belongs to it along.",
     )
-    offered = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, data: Any, record: Record) -> None:
-        battle, names = record.battle, dict[str, str]()
-        for side in record.state.sides:
-            names |= {army.domain.key: f"{army.domain.name} (domain)" for army in side.armies}
-            names |= {army.key: f"{army.name} (army)" for army in side.armies}
-            names |= {u.key: labelled(u.name, troops(u.heads, u.type)) for u in side.units}
-            names |= {each.key: each.name for each in side.characters}
-        initial = {
+    def __init__(self, data: QueryDict | None, record: Record) -> None:
+        super().__init__(data)
+        battle, secrets, names = record.battle, Secrets(record), labels_of(record.state).names
+        things, usual = secrets.labels(), secrets.exactness.usual_players_side()
+        self.initial = {
             "shared": battle.shared,
             "players_side": battle.players_side,
             "revealed": battle.revealed,
             "odds": bool(battle.chances),
+            "disclosed": [" ".join(pair).strip() for pair in battle.disclosed],
+            "hidden": list(filter(secrets.is_hidden, things)),
         }
-        super().__init__(
-            data, initial=initial | {"hidden": battle.hidden, "offered": " ".join(battle.hidden)}
-        )
-        self.record = record
-        self.fields["hidden"].choices = names  # type: ignore[attr-defined]
-        sight = Sight(record.state, marked=battle.hidden)
-        sides = dict(zip(PLAYERS_SIDES, (*sight.names, "Neither"), strict=True))
-        usual = "Neither" if sight.players_side is None else sight.names[sight.players_side]
-        self.fields["players_side"].choices = {"": f"By who is there: {usual}"} | sides  # type: ignore[attr-defined]
+        choices = {
+            "hidden": things,
+            "disclosed": _disclosures(secrets.exactness),
+            "players_side": {"": f"By who is there: {'Neither' if usual is None else names[usual]}"}
+            | dict(zip(PLAYERS_SIDES, (*names, "Neither"), strict=True)),
+        }
+        for name, offered in choices.items():
+            self.fields[name].choices = offered  # type: ignore[attr-defined]
+        if choices["disclosed"]:
+            self.fields[
+                "players_side"
+            ].help_text = "It counts once their figures are ticked for everyone."
+        else:
+            del self.fields["disclosed"]
         if battle.rehearsal:
             del self.fields["shared"]
         if record.setup.paper:
             del self.fields["odds"]
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def _toggled(self, name: str) -> dict[str, bool]:
+        """Only a box that was changed counts, so an old tab reveals no newer secret."""
+        now, seen = (
+            set(self.cleaned_data.get(name, ())),
+            set(cast(QueryDict, self.data).getlist(f"initial-{name}")),
+        )
+        return {key: key in now for key in now ^ seen}
 
     def sharing(self) -> Sharing:
-        data = self.cleaned_data
-        # Only a box that was shown ticked can be cleared, so an old tab reveals no newer secret.
-        cleared = set(data["offered"].split()) - set(data["hidden"])
+        plain = {"shared", "players_side", "revealed", "odds"} & set(self.changed_data)
+        disclose = {key.partition(" ")[::2]: on for key, on in self._toggled("disclosed").items()}
         return Sharing(
-            data.get("shared", False),
-            data["players_side"],
-            data["revealed"],
-            data.get("odds", False),
-            data["hidden"],
-            cleared,
+            **{name: self.cleaned_data[name] for name in plain},
+            hide=self._toggled("hidden"),
+            disclose=disclose,
         )
+
+
+def _disclosures(exactness: Exactness) -> dict[str, str]:
+    domains, choices = exactness.run_by_players if exactness.rivals else {}, {}
+    for owner, name in domains.items():
+        choices[owner] = f"Show those of {name} to everyone, and in exports"
+        choices |= {
+            f"{owner} {to}": f"Show those of {name} to {reader}"
+            for to, reader in domains.items()
+            if to != owner
+        }
+    return choices

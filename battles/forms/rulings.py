@@ -5,17 +5,21 @@ from typing import Any
 
 from django import forms
 
-from battles.reports.forces import unit_label
 from battles.systems.forms import RulingForm, plan_field
 from battles.systems.prompts import ENDINGS, WAYS_OUT
 from battles.systems.table import system_of
 from battles.systems.typed import MAX_MODIFIERS, ModifiersField
 from campaign.amounts import AmountInput
+from campaign.display.words import labelled, troops
 from campaign.forms import fields
 from rules import battle as rules
-from rules.forces import Modifier
+from rules.forces import Modifier, Unit
 from rules.state import Changed, Decided, Event, Noted, PercentSet, State, Withdrew
 from rules.values import RuleError, other
+
+
+def _label(unit: Unit) -> str:
+    return labelled(unit.name, troops(unit.heads, unit.type))
 
 
 class AnyTimeForm(RulingForm):
@@ -26,7 +30,7 @@ class AnyTimeForm(RulingForm):
 
 class SidedForm(RulingForm):
     def choose_side(self, label: str, name: str = "side", nobody: str = "") -> None:
-        choices = [*enumerate(self.sight.names), *([("", nobody)] if nobody else [])]
+        choices = [*enumerate(self.labels.names), *([("", nobody)] if nobody else [])]
         self.fields[name] = forms.TypedChoiceField(
             label=label,
             choices=choices,
@@ -113,7 +117,7 @@ class CorrectionForm(RulingForm):
 
     def prepare(self) -> None:
         label = system_of(self.state).throw_label
-        made = [(t.key, label(self.state, t, self.sight)) for t in rules.correctable(self.state)]
+        made = [(t.key, label(self.state, t, self.labels)) for t in rules.correctable(self.state)]
         self.fields["roll"] = forms.ChoiceField(choices=made)
         self.fields["dice"] = forms.CharField(
             label="What came up", max_length=2000, required=False, help_text="Empty rolls it again."
@@ -130,8 +134,8 @@ class WithdrawForm(RulingForm):
     def prepare(self) -> None:
         units = self.state.sides[self.side].fighting
         self.fields["units"] = forms.MultipleChoiceField(
-            label=self.sight.names[self.side],
-            choices=[(unit.key, unit_label(self.sight, self.side, unit)) for unit in units],
+            label=self.labels.names[self.side],
+            choices=[(unit.key, _label(unit)) for unit in units],
             widget=forms.CheckboxSelectMultiple,
         )
 
@@ -158,7 +162,7 @@ class ChangeForm(RulingForm):
             for unit in side.fighting:
                 self.fields[f"unit-{unit.key}"] = AmountInput(
                     0,
-                    label=unit_label(self.sight, self.side, unit),
+                    label=_label(unit),
                     initial=unit.multiplier,
                     required=False,
                 )

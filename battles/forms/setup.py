@@ -1,5 +1,6 @@
 """The set-up page. It is always bound, so that a blank one and a rematch are the same thing."""
 
+import re
 from functools import cached_property
 from typing import Any
 
@@ -114,7 +115,9 @@ class SetupForm(SidesForm):
     ) -> None:
         super().__init__(data, campaign, available)
         self.campaign = campaign
-        self.fields["holding"].queryset = fields.in_campaign(Holding, campaign)  # type: ignore[attr-defined]
+        # A rematch may be at a holding that has since been archived.
+        chosen = re.findall(r"\A[0-9]{1,17}\Z", data.get("holding", ""))
+        self.fields["holding"].queryset = fields.in_campaign(Holding, campaign, *chosen)  # type: ignore[attr-defined]
 
     def plan(self) -> BattlePlan:
         data = self.cleaned_data

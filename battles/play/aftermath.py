@@ -2,13 +2,14 @@
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from battles import storage
 from battles.models import Battle
 from battles.play import steps
 from battles.play.decisions import Decisions
 from battles.play.record import Record
-from battles.setup.keys import roster_ids
+from battles.setup.keys import roster_ids, tie
 from battles.storage import Aftermath
 from campaign import ledger
 from campaign.ledger.fates import fate_of
@@ -20,7 +21,8 @@ _STATUSES = {"captured": "captive", "dead": "dead"}
 
 def post(battle: Battle, revision: int, decisions: Decisions) -> None:
     chosen, captors, taker = decisions
-    with steps.claimed_with_rosters(battle, revision):
+    with steps.claimed(battle, revision):
+        battle.refresh_from_db(fields=["overrides"])
         if battle.status != "decided":
             raise RuleError("The battle is not over yet.")
         if not battle.rehearsal:
@@ -36,7 +38,7 @@ def post(battle: Battle, revision: int, decisions: Decisions) -> None:
                 reason=str(battle),
                 battle=battle.slug,
             )
-        battle.touch(status="posted", aftermath=storage.write(chosen))
+        battle.update(status="posted", changed=timezone.now(), aftermath=storage.write(chosen))
 
 
 def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Entry]:
@@ -45,7 +47,7 @@ def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> li
     campaign = record.battle.campaign
     for index in SIDES:
         for unit in record.state.sides[index].units:
-            loss, pk = chosen.losses[unit.key], units.get(unit.key)
+            loss, pk = chosen.losses[unit.key], units[unit.key] if unit.army else None
             if pk and loss.gone:
                 entries.append(Entry(unit_id=pk, heads=-loss.gone, wounded=loss.wounded))
             if loss.captured:
@@ -68,14 +70,17 @@ def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list
                 if character.status == "dead" and status != "dead":
                     raise ValidationError(f"{character} has died since, so cannot be captured.")
                 fates.append(fate_of(character, status, captors[index]))
+                if character.archived and status == "captive":
+                    fates[-1].was = ""  # which brings them back onto the lists
             elif status == "captive":
                 # A captive has to be listed somewhere, so a typed character joins the campaign.
                 character = Character.objects.create(
                     campaign=battle.campaign,
                     name=each.name,
                     dodge=each.dodge,
-                    hidden=each.key in battle.hidden,
+                    hidden=battle.overrides.get(each.key, False),
                 )
+                tie(battle, each.key, character=character)
                 fates.append(Fate(character=character, status=status, captor_id=captors[index]))
     return fates
 
@@ -87,7 +92,7 @@ def standing_postings(battle: Battle) -> QuerySet[Posting]:
 
 def take_back(battle: Battle, revision: int) -> None:
     """Reverse the losses, and any survivors saved as an army, since they depend on them."""
-    with steps.claimed_with_rosters(battle, revision, posted=True):
+    with steps.claimed(battle, revision, posted=True):
         for posting in standing_postings(battle).order_by("-pk"):
             ledger.reverse(posting)
-        battle.touch(status="decided")  # the aftermath stays, to be corrected and posted again
+        battle.update(status="decided")  # the aftermath stays, to be corrected and posted again

@@ -5,12 +5,11 @@ from contextlib import contextmanager
 from random import SystemRandom
 from typing import Literal, NamedTuple
 
-from django.db import transaction
+from django.utils import timezone
 
 from battles import storage
 from battles.models import Battle, Step
 from battles.play.record import Record
-from battles.secrecy import marks
 from battles.setup.freezing import freeze_force
 from battles.setup.keys import Keys
 from battles.setup.plan import Force
@@ -41,21 +40,14 @@ _NO_REASON = Reason()
 @contextmanager
 def claimed(battle: Battle, revision: int, posted: bool = False) -> Iterator[None]:
     """Of any number of requests for one revision, one gets in."""
-    with transaction.atomic():
+    with ledger.locked(battle.campaign):
         this_moment = Battle.objects.filter(pk=battle.pk, revision=revision)
-        if battle.revision != revision or not this_moment.touch(revision=revision + 1):
+        if battle.revision != revision or not this_moment.update(revision=revision + 1):
             raise Stale
         if (battle.status == "posted") != posted:
             raise RuleError("Take back the losses first." if not posted else "Nothing is posted.")
         yield
     battle.revision += 1
-
-
-@contextmanager
-def claimed_with_rosters(battle: Battle, revision: int, posted: bool = False) -> Iterator[None]:
-    # Always the campaign's lock and then the battle's, so that two requests cannot deadlock.
-    with ledger.locked(battle.campaign), claimed(battle, revision, posted):
-        yield
 
 
 def answer(
@@ -104,9 +96,10 @@ def reinforce(
         events = rules.rule(record.state, Joined(side, units, new, characters))
         if hidden:
             for arrivals in (units, new, characters):
-                keys.hidden |= {each.key for each in arrivals}
+                keys.overrides |= {each.key: True for each in arrivals}
         keys.save(battle)
-        marks.hide(battle.pk, keys.hidden)
+        battle.refresh_from_db(fields=["overrides"])
+        battle.update(overrides=battle.overrides | keys.overrides)
         return _add_ruling(record, events, why)
 
 
@@ -157,10 +150,17 @@ def _add_steps(record: Record, steps: list[tuple[Step, list[Event]]]) -> Record:
 def _with_status(record: Record) -> Record:
     status = "open" if rules.ask(record.state) else "decided"
     if status != record.battle.status or record.battle.aftermath:
-        record.battle.touch(status=status, aftermath="")  # one that was taken back no longer fits
+        record.battle.update(status=status, aftermath="")  # one that was taken back no longer fits
     return record
 
 
 def edit_note(step: Step, fields: Collection[str]) -> None:
-    step.battle.touch()
-    step.save(update_fields=fields)
+    with ledger.locked(step.battle.campaign):
+        step.save(update_fields=fields)
+
+
+def edit_words(battle: Battle, fields: Collection[str]) -> None:
+    changes = {name: getattr(battle, name) for name in fields}
+    if changes.keys() - {"note", "session"}:
+        changes["changed"] = timezone.now()
+    battle.update(**changes)

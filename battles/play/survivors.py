@@ -1,9 +1,13 @@
 """Saving a typed side's survivors as an army."""
 
+from dataclasses import replace
+
 from battles.models import Battle
 from battles.play.aftermath import standing_postings
 from battles.play.record import Record
-from battles.secrecy.sight import hidden_keys
+from battles.secrecy.hiding import SIDE_NAMES, Hiding
+from battles.secrecy.rosters import ties_of
+from battles.setup.keys import tie
 from campaign import ledger
 from campaign.models import UnitType
 from campaign.reading import Line
@@ -18,16 +22,14 @@ def typed_survivors(record: Record) -> dict[SideIndex, list[tuple[Unit, Line]]]:
     battle = record.battle
     if battle.status != "posted" or battle.rehearsal:
         return {}
-    losses, hidden = record.final().losses, hidden_keys(record.state.sides, battle.hidden)
+    losses = record.final().losses
     survivors: dict[SideIndex, list[tuple[Unit, Line]]] = {}
     for index in SIDES:
         for unit in record.state.sides[index].units:
             loss = losses[unit.key]
             left = unit.heads - loss.gone
             if not unit.army and left + loss.wounded:
-                line = Line(
-                    left, unit.type, unit.name, wounded=loss.wounded, hidden=unit.key in hidden
-                )
+                line = Line(left, unit.type, unit.name, wounded=loss.wounded)
                 survivors.setdefault(index, []).append((unit, line))
     if not survivors:
         return {}
@@ -52,5 +54,16 @@ def save_survivors(battle: Battle, side: SideIndex, army_name: str, domain_name:
             values = ORDINARY_SOLDIER | {record.system.MEASURE: unit.value}
             new = UnitType(campaign=campaign, name=unit.type, **values)
             types.setdefault(unit.type, known.match(unit.type) or new)
-        arrivals = [Arrival(line, types[u.type], army_name, domain_name) for u, line in survivors]
-        muster(campaign, arrivals, f"Survivors of {battle}", _key(battle, side), battle.slug)
+        hiding = Hiding(ties_of([battle])[battle.pk], battle.overrides)
+        arrivals = [
+            Arrival(
+                replace(line, hidden=hiding.is_hidden(u.key)), types[u.type], army_name, domain_name
+            )
+            for u, line in survivors
+        ]
+        units = muster(
+            campaign, arrivals, f"Survivors of {battle}", _key(battle, side), battle.slug
+        )
+        for (typed, _), saved in zip(survivors, units, strict=True):
+            tie(battle, typed.key, unit=saved)
+        tie(battle, SIDE_NAMES[side], army=units[0].army)

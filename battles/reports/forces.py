@@ -1,46 +1,52 @@
-"""The two forces, with the working behind every figure that the audience may see."""
+"""The two forces, with the working behind every figure that the audience has."""
+
+from collections.abc import Iterable, Sequence
 
 from battles.reports.parts import Force, Row
-from battles.secrecy.sight import Sight
-from battles.systems.table import system_of
-from campaign.display.words import counted, labelled, listed, number
-from rules.forces import Unit, by_type
-from rules.state import State
-from rules.values import SIDES, SideIndex
+from battles.secrecy.visible import SideLabels, Troops, VisibleForce
+from battles.systems.table import SYSTEMS
+from campaign.display.words import counted, labelled, listed, number, troop_noun, troops
+from rules.values import ROUND_NUMBERS
+
+_SMALL = ["one", "two", "five", "ten", "twenty", "fifty"]
+_SMALL += ["a hundred", "two hundred", "five hundred"]
 
 
-def unit_label(sight: Sight, index: SideIndex, unit: Unit) -> str:
-    return labelled(unit.name, sight.troops(index, unit.heads, unit.type))
+def roughly(estimate: int) -> str:
+    thousands, place = divmod(ROUND_NUMBERS.index(estimate), len(_SMALL))
+    if not thousands:
+        return f"about {_SMALL[place]}" if place else "perhaps one"
+    large = ("thousand", "million", "billion")[thousands - 1]
+    return f"about {_SMALL[place] if place else 'a'} {large}"
 
 
-def troop_list(sight: Sight, index: SideIndex, units: list[Unit]) -> list[str]:
+def troop_list(by_type: Iterable[Troops]) -> list[str]:
     return [
-        sight.troops(index, sum(unit.heads for unit in alike), name)
-        for name, alike in by_type(units).items()
+        troops(heads, name) if exact else f"{roughly(heads)} {troop_noun(heads, name)}"
+        for name, heads, exact in by_type
     ]
 
 
-def forces(state: State, sight: Sight) -> list[Force]:
-    return [force(state, index, sight) for index in SIDES]
+def forces(system: str, labels: SideLabels, sides: Sequence[VisibleForce]) -> list[Force]:
+    return [_force(system, *each) for each in zip(*labels, sides, strict=True)]
 
 
-def force(state: State, index: SideIndex, sight: Sight) -> Force:
-    side = state.sides[index]
-    units, exact = sight.units(side.fighting), sight.exact[index]
+def _force(system: str, name: str, colour: str, side: VisibleForce) -> Force:
     characters = [
-        Row(each.name, f"Dodge {each.dodge}" if exact else "", hidden=each.key in sight.secret)
-        for each in sight.characters(side.characters)
+        Row(each.name, "" if each.dodge is None else f"Dodge {each.dodge}", hidden=each.secret)
+        for each in side.characters
     ]
-    domains = listed(dict.fromkeys(army.domain.name for army in sight.armies(side)))
-    troops = troop_list(sight, index, units) or ["Strength unknown"]
-    shown = Force(sight.names[index], sight.colours[index], domains, listed(troops), characters)
-    if not (exact and units):
-        shown.rows = [Row(text) for text in troops]
-        return shown
-    for unit in units:
+    by_type = troop_list(side.troops) or ["Strength unknown"]
+    force = Force(name, colour, listed(side.domains), listed(by_type), characters)
+    if side.figures is None:
+        force.rows = [Row(text) for text in by_type]
+        return force
+    for unit in side.figures.units:
         own = f" × {number(unit.multiplier)}" if unit.multiplier != 1 else ""
-        label, secret = unit_label(sight, index, unit), unit.key in sight.secret
-        shown.rows.append(Row(label, f"× {number(unit.value)}{own}", number(unit.total), secret))
-    shown.heads = counted(sum(unit.heads for unit in units), "head")
-    system_of(state).add_strength(shown, state, index, sight)
-    return shown
+        label = labelled(unit.name, troops(unit.heads, unit.type))
+        force.rows.append(
+            Row(label, f"× {number(unit.value)}{own}", number(unit.total), unit.secret)
+        )
+    force.heads = counted(sum(unit.heads for unit in side.figures.units), "head")
+    SYSTEMS[system].add_strength(force, side.figures)
+    return force

@@ -1,11 +1,16 @@
 from battles.reports.parts import Die, Hand
-from battles.secrecy.sight import Sight
+from battles.secrecy.visible import SideLabels
 from rules.dice import Roll, each_die, notation
 from rules.values import SideIndex
 
 
 def hand(
-    sight: Sight, side: SideIndex | None, roll: Roll, who: str = "", highest: bool = False
+    labels: SideLabels,
+    side: SideIndex | None,
+    roll: Roll,
+    for_referees: bool,
+    who: str = "",
+    highest: bool = False,
 ) -> Hand:
     """A roll as dice to draw. Only what came up is drawn, so a typed total has no dice."""
     thrown, word = notation(roll.dice), "highest" if highest else "total"
@@ -27,6 +32,6 @@ def hand(
         text = f"{roll.result}, the {caption}"
     else:
         caption = text = f"{roll.result} on {thrown}"
-    how = ("typed" if roll.typed else "rolled") if sight.referee else ""
-    colour = "" if side is None else sight.colours[side]
-    return Hand(who or sight.names[side or 0], colour, dice, caption, text, how)
+    how = ("typed" if roll.typed else "rolled") if for_referees else ""
+    colour = "" if side is None else labels.colours[side]
+    return Hand(who or labels.names[side or 0], colour, dice, caption, text, how)

@@ -1,75 +1,68 @@
 """What the battle cost, and what became of its characters."""
 
-from battles.play.record import Record
+from battles.reports.forces import troop_list
+from battles.reports.hands import hand
 from battles.reports.parts import FATES, CharacterFate, Gauge, SideLosses
-from battles.secrecy.sight import Sight
-from battles.storage import Aftermath
+from battles.secrecy.visible import LossFigures, VisibleBattle, VisibleLosses
 from campaign.display.words import listed
-from rules.forces import by_type
-from rules.values import SIDES, SideIndex
+from rules.values import SIDES
 
 _KINDS = {"lost": "Lost", "wounded": "Of them wounded", "captured": "Captured", "fled": "Fled"}
 
 
-def of_both_sides(record: Record, final: Aftermath, sight: Sight) -> list[SideLosses]:
-    return [_of_side(record, index, final, sight) for index in SIDES if record.state.tolls[index]]
+def of_both_sides(battle: VisibleBattle) -> list[SideLosses]:
+    both, labels = [], battle.labels
+    for index, side in zip(SIDES, battle.losses, strict=False):
+        losses = SideLosses(labels.names[index], labels.colours[index], "", [], [], [], None)
+        if side.figures:
+            _add_figures(losses, side.figures)
+            losses.hands = [
+                hand(labels, index, roll, battle.for_referees, who)
+                for roll, who in side.figures.dice
+            ]
+        else:
+            losses.summary = _estimated(side)
+        both.append(losses)
+    return both
 
 
-def _of_side(record: Record, index: SideIndex, final: Aftermath, sight: Sight) -> SideLosses:
-    state, counted = record.state, record.state.tolls[index]
-    types = by_type(sight.units(state.sides[index].units))
-    counts = {
-        kind: {
-            name: sum(getattr(final.losses[u.key], kind) for u in us) for name, us in types.items()
-        }
-        for kind in _KINDS
+def _estimated(side: VisibleLosses) -> str:
+    kinds = ("Lost", side.lost), ("Captured", side.captured)
+    said = " ".join(f"{kind}: {listed(troop_list(troops))}." for kind, troops in kinds if troops)
+    return said or "No losses were seen."
+
+
+def _add_figures(losses: SideLosses, figures: LossFigures) -> None:
+    totals = {
+        kind: sum(getattr(row, kind) for row in figures.by_type) for kind in ("fought", *_KINDS)
     }
-    totals = {kind: sum(by_name.values()) for kind, by_name in counts.items()}
-    losses = SideLosses(sight.names[index], sight.colours[index], "", [], [], [], None)
-    if not sight.exact[index]:
-        # No percentage here: beside a count of losses, it would give away the army's size.
-        losses.summary = " ".join(
-            f"{_KINDS[kind]}: {listed(sight.troops(index, n, name) for name, n in found)}."
-            for kind in ("lost", "captured")
-            if (found := [(name, n) for name, n in counts[kind].items() if n])
-        )
-        losses.summary = losses.summary or "No losses were seen."
-        return losses
-
-    fought = {name: sum(unit.heads for unit in alike) for name, alike in types.items()}
     kinds = [kind for kind in _KINDS if kind == "lost" or totals[kind]]
     losses.columns = ["Troops", "Fought", *(_KINDS[kind] for kind in kinds), "Left"]
-    for name, heads in fought.items():
-        left = heads - counts["lost"][name] - counts["captured"][name]
-        losses.rows.append(
-            [name, *(f"{n:,}" for n in (heads, *(counts[k][name] for k in kinds), left))]
+    for row in figures.by_type:
+        counts = (
+            row.fought,
+            *(getattr(row, kind) for kind in kinds),
+            row.fought - row.lost - row.captured,
         )
-    start = sum(fought.values())
-    left = start - totals["lost"] - totals["captured"]
-    losses.gauge = Gauge(left, start, f"{left} of {start} left") if start else None
-    losses.summary = f"Lost {totals['lost']:,} of {start:,}"
-    if counted and counted.percent is not None:
-        rolled = sum(counted.lost.get(u.key, 0) for alike in types.values() for u in alike)
-        stayed = sum(unit.heads for unit in sight.units(state.sides[index].fighting))
-        share = f"{counted.percent}%" + (f" of the {stayed:,} who stayed" if stayed < start else "")
-        losses.summary += (
-            f" ({share})" if rolled == totals["lost"] else f" (the rules gave {share})"
-        )
-    losses.summary += f", and {totals['captured']:,} captured." if totals["captured"] else "."
-    losses.hands = record.system.loss_dice(state, index, sight)
-    return losses
+        losses.rows.append([row.type, *(f"{count:,}" for count in counts)])
+    start, lost, captured = totals["fought"], totals["lost"], totals["captured"]
+    losses.gauge = Gauge(
+        start - lost - captured, start, f"{start - lost - captured} of {start} left"
+    )
+    losses.summary = f"Lost {lost:,} of {start:,}"
+    if figures.percent is not None:
+        share = f"{figures.percent}%"
+        if figures.stayed < start:
+            share += f" of the {figures.stayed:,} who stayed"
+        losses.summary += f" ({share})" if figures.rolled == lost else f" (the rules gave {share})"
+    losses.summary += f", and {captured:,} captured." if captured else "."
 
 
-def fates(record: Record, final: Aftermath, sight: Sight) -> list[CharacterFate]:
-    state = record.state
-    if record.battle.status == "open":
-        return []
-    saves = record.system.saves(record.steps, sight)
-    told = []
-    for index in SIDES:
-        for each in sight.characters(state.sides[index].characters):
-            fate, (rolled, roll) = final.fates[each.key], saves.get(each.key, ("", None))
-            if rolled != fate or not sight.exact[index]:
-                roll = None
-            told.append(CharacterFate(f"{each.name} {FATES[fate]}.", roll))
-    return told
+def fates(battle: VisibleBattle) -> list[CharacterFate]:
+    return [
+        CharacterFate(
+            f"{name} {FATES[fate]}.",
+            hand(battle.labels, side, save.roll, battle.for_referees, save.who) if save else None,
+        )
+        for side, name, fate, save in battle.fates
+    ]

@@ -1,31 +1,87 @@
 """The referee's choices of who may see what of one battle."""
 
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from django.utils import timezone
+
+from battles.models import Battle
 from battles.play.record import Record
+from battles.secrecy.exactness import Exactness
+from battles.secrecy.hiding import HOLDING, SIDE_NAMES, Hiding
+from battles.secrecy.rosters import players_domains, ties_of
+from campaign import ledger
+from campaign.display.words import labelled, troops
+
+
+class Secrets:
+    """What a battle could hide and whose figures it could give, as they stand."""
+
+    def __init__(self, record: Record) -> None:
+        battle, sides = record.battle, record.state.sides
+        self.record, ties = record, ties_of([battle])[battle.pk]
+        self.hiding = Hiding(ties, dict(battle.overrides), sides)
+        self.own = record.system.REDACTOR.hideable(record.steps)
+        self.exactness = Exactness(
+            battle, sides, ties, self.hiding.keys(), players_domains(battle.campaign_id)
+        )
+
+    def labels(self) -> dict[str, str]:
+        """Owners come before what they own."""
+        sides, labels = self.record.state.sides, dict[str, str]()
+        for side, name_key in zip(sides, SIDE_NAMES, strict=True):
+            labels |= {army.domain.key: f"{army.domain.name} (domain)" for army in side.armies}
+            labels |= {army.key: f"{army.name} (army)" for army in side.armies}
+            if side.name:
+                labels[name_key] = f"The name “{side.name}”"
+            labels |= {u.key: labelled(u.name, troops(u.heads, u.type)) for u in side.units}
+            labels |= {each.key: each.name for each in side.characters}
+        if HOLDING in self.hiding.ties:
+            labels[HOLDING] = f"{self.record.battle.holding_name} (holding)"
+        return labels | {key: label for key, (label, _) in self.own.items()}
+
+    def inherits(self, key: str) -> bool:
+        return self.own[key][1] if key in self.own else self.hiding.inherits(key)
+
+    def is_hidden(self, key: str) -> bool:
+        return self.hiding.overrides.get(key, self.inherits(key))
 
 
 class Sharing(NamedTuple):
-    shared: bool
-    players_side: str = ""
-    revealed: bool = False
-    odds: bool = False
-    hide: Collection[str] = ()
-    show: Collection[str] = ()
+    """What to change. None leaves a thing as it is."""
+
+    shared: bool | None = None
+    players_side: str | None = None
+    revealed: bool | None = None
+    odds: bool | None = None
+    hide: Mapping[str, bool] = {}
+    disclose: Mapping[tuple[str, str], bool] = {}  # a player's domain, to another or to everyone
 
 
-def share(record: Record, chosen: Sharing) -> None:
-    battle, chances = record.battle, list[float]()
-    if chosen.odds:
-        chances = battle.chances or [
-            min(1.0, side.victory) for side in record.system.odds(record.opening, {}).sides
-        ]
-    battle.touch(
-        shared=chosen.shared,
-        chances=chances,
-        revealed=chosen.revealed,
-        players_side=chosen.players_side,
-    )
-    battle.refresh_from_db(fields=["hidden"])
-    battle.touch(hidden=sorted(set(battle.hidden) - set(chosen.show) | set(chosen.hide)))
+def share(battle: Battle, chosen: Sharing) -> None:
+    with ledger.locked(battle.campaign):
+        battle.refresh_from_db()
+        record = Record(battle)
+        plain = {name: getattr(chosen, name) for name in ("shared", "players_side", "revealed")}
+        changes: dict[str, object] = {name: v for name, v in plain.items() if v is not None}
+        if chosen.shared and not battle.shared:
+            changes["changed"] = timezone.now()
+        if chosen.odds is not None:
+            changes["chances"] = battle.chances or _chances(record) if chosen.odds else []
+        disclosed = dict.fromkeys(map(tuple, battle.disclosed), True) | dict(chosen.disclose)
+        changes["disclosed"] = [list(pair) for pair in sorted(disclosed) if disclosed[pair]]
+        battle.update(overrides=_overrides(Secrets(record), chosen.hide), **changes)
+
+
+def _chances(record: Record) -> Sequence[float]:
+    return [min(1.0, side.victory) for side in record.system.odds(record.opening, {}).sides]
+
+
+def _overrides(secrets: Secrets, hide: Mapping[str, bool]) -> dict[str, bool]:
+    """A choice that agrees with the roster needs no override, and so goes on following it."""
+    overrides = secrets.hiding.overrides = dict(secrets.hiding.overrides)
+    for key in filter(hide.__contains__, secrets.labels()):
+        overrides.pop(key, None)
+        if hide[key] != secrets.inherits(key):
+            overrides[key] = hide[key]
+    return overrides

@@ -2,11 +2,11 @@
 
 from battles import storage
 from battles.models import Battle, Step, new_slug
-from battles.secrecy import marks
-from battles.secrecy.sight import Sight
-from battles.setup.freezing import freeze, holding_name
+from battles.secrecy.knowledge import labels_of
+from battles.setup.freezing import freeze
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan
+from battles.setup.rematch import hide_again
 from campaign import ledger
 from campaign.display.words import shortened
 from campaign.models import Campaign, UnitType
@@ -15,7 +15,7 @@ from rules.state import Setup
 
 
 def begin(campaign: Campaign, plan: BattlePlan, slug: str = "") -> Battle:
-    keys = Keys()
+    keys, holding_name = Keys(), plan.holding.name if plan.holding else ""
     setup = freeze(plan, keys)
     with ledger.locked(campaign):
         battles = Battle.objects.filter(campaign=campaign)
@@ -27,12 +27,13 @@ def begin(campaign: Campaign, plan: BattlePlan, slug: str = "") -> Battle:
             campaign=campaign,
             slug=slug if slug and not twin else new_slug(),
             title=plan.title,
-            place=plan.place or holding_name(plan.holding),
+            place=plan.place or holding_name,
+            holding_name=holding_name,
             holding=plan.holding,
             rehearsal=plan.rehearsal,
         )
         if earlier := battles.filter(slug=plan.rematch_of).first():
-            marks.hide_again(earlier, setup, keys)
+            hide_again(earlier, setup, keys)
         if not plan.rehearsal:
             UnitType.objects.bulk_create(plan.new_types)
         return store(battle, setup, keys)
@@ -41,8 +42,8 @@ def begin(campaign: Campaign, plan: BattlePlan, slug: str = "") -> Battle:
 def store(battle: Battle, setup: Setup, keys: Keys) -> Battle:
     events = rules.begin(setup)
     battle.system, battle.setup = setup.system, storage.write(setup)
-    battle.matchup = shortened(Sight(rules.replay(setup)).matchup, 250)
-    battle.hidden = sorted(keys.hidden)
+    battle.matchup = shortened(labels_of(rules.replay(setup)).matchup, 250)
+    battle.overrides = keys.overrides
     if session := battle.campaign.sessions.first():
         battle.session, battle.date, battle.world_date = session, session.date, session.world_date
     battle.save()

@@ -45,7 +45,11 @@ def freeze_force(force: Force, keys: Keys) -> FrozenForce:
     armies = {army.pk: keys.army(army) for army in force.armies}
     units = [
         Unit(
-            keys.key("unit", unit.pk, unit.hidden),
+            keys.key(
+                "unit",
+                unit.pk,
+                unit.hidden or (unit.army in armies and armies[unit.army].key in keys.hidden),
+            ),
             unit.type,
             unit.heads,
             unit.value,
@@ -58,16 +62,11 @@ def freeze_force(force: Force, keys: Keys) -> FrozenForce:
     characters = []
     for each in force.characters:
         army = armies.get(each.army_id or 0)
-        key = keys.key("character", each.pk, each.hidden if army else each.secret)
+        key = keys.key("character", each.pk, each.hidden or bool(army and army.key in keys.hidden))
         characters.append(
             Character(key, each.name, each.dodge, each.player, army.key if army else "")
         )
     return FrozenForce(tuple(units), tuple(armies.values()), tuple(characters))
-
-
-def holding_name(holding: models.Holding | None) -> str:
-    """As a report may give it: a hidden domain's holding has none."""
-    return holding.name if holding and not holding.domain.hidden else ""
 
 
 def _side(plan: BattlePlan, index: SideIndex, keys: Keys) -> Side:
@@ -75,11 +74,14 @@ def _side(plan: BattlePlan, index: SideIndex, keys: Keys) -> Side:
     units, armies, characters = freeze_force(chosen.force, keys)
     given, holding = chosen.circumstances, plan.holding
     ticked = given.ticked
-    if holding and _defender(plan, holding) == index:
-        name = holding_name(holding) or "Defences"
-        # A holding is the fort or the stronghold, so ticking that too must not count it twice.
-        if defences := system.defences(name, holding.defence, holding.stronghold):
-            ticked = (*(each for each in ticked if each != system.MODIFIERS.fortified), defences)
+    defends = holding and _defender(plan, holding) == index
+    # A holding is the fort or the stronghold, so ticking that too must not count it twice.
+    if (
+        holding
+        and defends
+        and (own := system.defences(holding.name, holding.defence, holding.stronghold))
+    ):
+        ticked = (*(each for each in ticked if each != system.MODIFIERS.fortified), own)
     morale = _morale(chosen.force) if given.morale is None else given.morale
     return Side(
         units,

@@ -1,5 +1,7 @@
 """A battle's own keys for who fights, and their ties to the rosters."""
 
+from django.db.models import Model
+
 from battles.models import Battle, Participant
 from campaign import models
 from rules.forces import Army, Domain
@@ -10,24 +12,27 @@ class Keys:
 
     def __init__(self, battle: Battle | None = None) -> None:
         self.links: list[Participant] = []
-        self.hidden: set[str] = set()
+        self.hidden: set[str] = set()  # as things stand, for the set-up's preview
+        self.overrides: dict[str, bool] = {}
         # Keys carry the revision, so those of an undone reinforcement are never reused.
         self._revision, self._count = battle.revision + 1 if battle else 0, 0
-        self._known: dict[tuple[str, int], str] = {}
+        self.known: dict[tuple[str, int], str] = {}
         if battle:
             for kind in ("army", "domain"):
-                self._known |= {(kind, pk): key for key, pk in roster_ids(battle, kind).items()}
+                self.known |= {(kind, pk): key for key, pk in roster_ids(battle, kind).items()}
 
     def key(self, kind: str, pk: int | None = None, hidden: bool = False) -> str:
-        key = self._known.get((kind, pk or 0))
+        key = self.known.get((kind, pk or 0))
         if key is None:
             self._count += 1
             key = f"{kind[0]}{self._revision}-{self._count}"
             if pk:
-                self._known[kind, pk] = key
+                self.known[kind, pk] = key
                 self.links.append(Participant(key=key, **{f"{kind}_id": pk}))
         if hidden:
             self.hidden.add(key)
+            if not pk:
+                self.overrides[key] = True
         return key
 
     def army(self, army: models.Army) -> Army:
@@ -35,12 +40,19 @@ class Keys:
         domain = Domain(
             self.key("domain", home.pk, home.hidden), home.name, home.colour, home.players
         )
-        return Army(self.key("army", army.pk, army.hidden), army.name, domain)
+        return Army(self.key("army", army.pk, army.secret), army.name, domain)
 
     def save(self, battle: Battle) -> None:
         for link in self.links:
             link.battle = battle
         Participant.objects.bulk_create(self.links)
+
+
+def tie(battle: Battle, key: str, **row: Model) -> None:
+    """Something typed has joined a roster, which says from now on whether it is hidden."""
+    Participant.objects.update_or_create(battle=battle, key=key, defaults=row)
+    if battle.overrides.get(key) and all(getattr(each, "hidden", False) for each in row.values()):
+        battle.update(overrides={k: v for k, v in battle.overrides.items() if k != key})
 
 
 def roster_ids(battle: Battle, *kinds: str) -> dict[str, int]:

@@ -3,42 +3,68 @@
 from collections.abc import Collection, Mapping
 
 from battles.models import Battle
-from battles.secrecy.sight import hidden_keys
-from battles.setup.keys import roster_ids
+from battles.secrecy.hiding import HOLDING, SIDE_NAMES, Hiding
+from battles.secrecy.rosters import ties_of
+from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
 from battles.storage import read_setup
 from battles.systems.options import Circumstances, Options
 from battles.systems.table import SYSTEMS
 from campaign.models import Army, Character
 from rules.forces import USUAL_MORALE, Modifier, Side
+from rules.state import Setup
+from rules.values import SIDES
+
+
+def _hiding(battle: Battle, setup: Setup) -> Hiding:
+    return Hiding(ties_of([battle])[battle.pk], battle.overrides, setup.sides)
 
 
 def rematch_plan(battle: Battle) -> BattlePlan:
     """Those who have since been archived, captured or killed are left out."""
-    setup, ids = read_setup(battle.setup), roster_ids(battle, "army", "unit", "character")
-    hidden, ticks = (
-        hidden_keys(setup.sides, battle.hidden),
-        SYSTEMS[setup.system].CIRCUMSTANCES.ticks,
-    )
-    armies = Army.objects.filter(campaign=battle.campaign_id, archived=False).select_related(
-        "domain"
-    )
+    setup = read_setup(battle.setup)
+    hiding, ticks = _hiding(battle, setup), SYSTEMS[setup.system].CIRCUMSTANCES.ticks.values()
+    ids, hidden = {key: tie.pk for key, tie in hiding.ties.items()}, hiding.keys()
+    armies = Army.objects.filter(campaign=battle.campaign_id, archived=False)
     live = armies.in_bulk([ids[army.key] for side in setup.sides for army in side.armies])
     everyone = Character.objects.filter(campaign=battle.campaign_id, archived=False)
     cast = {each.pk: each for each in everyone} if any(s.characters for s in setup.sides) else {}
+    # The holding gives its own defences again, under the name that it has now.
+    defences = (battle.holding_name, "Defences") if battle.holding_id else ()
     first, second = (
         SidePlan(
             _force(side, ids, hidden, live, cast),
-            _circumstances(side, ticks.values()),
+            _circumstances(side, ticks, defences),
             side.name,
             side.players,
         )
         for side in setup.sides
     )
-    options = Options(setup.house, setup.scale, setup.all_or_nothing, setup.party, setup.zones)
+    holders = (i for i in SIDES if any(m.name in defences for m in setup.sides[i].modifiers))
     return BattlePlan(
-        setup.system, (first, second), options, place=battle.place, rematch_of=battle.slug
+        setup.system,
+        (first, second),
+        Options(setup.house, setup.scale, setup.all_or_nothing, setup.party, setup.zones),
+        place="" if battle.place == battle.holding_name else battle.place,
+        holding=battle.holding,
+        defender=next(holders, 1) if battle.holding_id else None,
+        rehearsal=battle.rehearsal,
+        paper=setup.paper,
+        rematch_of=battle.slug,
     )
+
+
+def hide_again(earlier: Battle, setup: Setup, keys: Keys) -> None:
+    """What a battle hid of its own accord, its rematch hides too."""
+    was = read_setup(earlier.setup)
+    hiding = _hiding(earlier, was)
+    own = {key for key, hidden in earlier.overrides.items() if hidden}
+    rows = {(tie.kind, tie.pk) for key, tie in hiding.ties.items() if key in own}
+    again = {key for row, key in keys.known.items() if row in rows}
+    again |= {HOLDING} & own | set(SIDE_NAMES) & hiding.keys()
+    names = {c.name for side in was.sides for c in side.characters if hiding.is_hidden(c.key)}
+    typed = (c for side in setup.sides for c in side.characters if c.key not in keys.known.values())
+    keys.overrides |= dict.fromkeys(sorted(again | {c.key for c in typed if c.name in names}), True)
 
 
 def _force(
@@ -56,7 +82,7 @@ def _force(
             u.multiplier,
             u.name,
             u.key in hidden,
-            ids.get(u.key),
+            ids[u.key] if u.army else None,
             ids.get(u.army),
         )
         for u in side.units
@@ -75,8 +101,11 @@ def _force(
     )
 
 
-def _circumstances(side: Side, ticks: Collection[Modifier]) -> Circumstances:
-    typed, ticked = list(side.modifiers), tuple(each for each in ticks if each in side.modifiers)
+def _circumstances(
+    side: Side, ticks: Collection[Modifier], defences: Collection[str]
+) -> Circumstances:
+    typed = [each for each in side.modifiers if each.name not in defences]
+    ticked = tuple(each for each in ticks if each in typed)
     for each in ticked:
         typed.remove(each)
     modifier = None if side.morale_modifier == side.morale - USUAL_MORALE else side.morale_modifier

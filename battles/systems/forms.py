@@ -7,7 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from battles.models import MAX_NOTE, Battle
-from battles.secrecy.sight import Sight
+from battles.secrecy.knowledge import labels_of
 from battles.systems.options import Circumstances, Options
 from campaign.amounts import AmountInput
 from campaign.display.words import number
@@ -74,7 +74,7 @@ class RulingForm(forms.Form):
     ) -> None:
         super().__init__(data, **options)
         self.battle, self.state, self.side = battle, state, side
-        self.sight = Sight(state)
+        self.labels = labels_of(state)
         self.initial["revision"] = battle.revision
         self.prepare()
         for last in ("reason", "public"):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from battles.secrecy.sight import Sight
+from battles.secrecy.visible import SideLabels
 from rules.dice import Throw, each_die
 from rules.questions import Question
 from rules.state import Event
@@ -59,7 +59,7 @@ class Move(NamedTuple):
 
 def worded(
     question: Question,
-    sight: Sight,
+    labels: SideLabels,
     title: str,
     hint: str = "",
     label: Callable[[Throw], str] = str,
@@ -68,38 +68,38 @@ def worded(
     """`choices` has each choice's legend, and the label of each of its options."""
     options = []
     for choice in question.choices:
-        legend, labels = choices[choice.key]
-        offered = {option: labels[option] for option in choice.options}
+        legend, texts = choices[choice.key]
+        offered = {option: texts[option] for option in choice.options}
         options.append(
             Choices(choice.key, legend, offered, choice.usual if choice.prefilled else "")
         )
     return Prompt(
         title,
         f"{hint} {_ROLLED_FOR_YOU if question.throws else ''}".strip(),
-        [_box(throw, label(throw), sight) for throw in question.throws],
+        [_box(throw, label(throw), labels) for throw in question.throws],
         options,
         "Roll" if question.throws else "Record it",
     )
 
 
-def on_paper(question: Question, sight: Sight) -> Prompt:
-    victors = side_labels(sight) | {"none": "Neither"}
+def on_paper(question: Question, labels: SideLabels) -> Prompt:
+    victors = side_labels(labels) | {"none": "Neither"}
     choices = {"victor": ("Victor", victors), "ending": ("How it ended", ENDINGS)}
     return worded(
-        question, sight, "How did it end?", "You can enter the losses next.", choices=choices
+        question, labels, "How did it end?", "You can enter the losses next.", choices=choices
     )
 
 
-def side_labels(sight: Sight) -> dict[str, str]:
-    return {str(index): sight.names[index] for index in SIDES}
+def side_labels(labels: SideLabels) -> dict[str, str]:
+    return {str(index): labels.names[index] for index in SIDES}
 
 
-def _box(throw: Throw, label: str, sight: Sight) -> Box:
+def _box(throw: Throw, label: str, labels: SideLabels) -> Box:
     dice = each_die(throw.dice)
     return Box(
         throw.key,
         label,
-        "" if throw.side is None else sight.colours[throw.side],
+        "" if throw.side is None else labels.colours[throw.side],
         f"the dice, or the {throw.keep}" if dice[1:] else f"1 to {dice[0]}",
         {verdict: _VERDICTS[verdict] for verdict in throw.verdicts},
     )

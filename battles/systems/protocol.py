@@ -1,24 +1,23 @@
 """What the app needs of a rule system, besides its rules. `table.py` lists the systems."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
 from typing import Any, Protocol, TypeVar
 
 from markupsafe import Markup
 
-from battles.play.played import Played
-from battles.reports.parts import Balance, Entry, Force, Hand, Picture
-from battles.secrecy.sight import Sight
+from battles.reports.parts import Balance, Entry, Force, Picture
+from battles.secrecy.visible import Fact, Figures, SideLabels, VisibleBattle, VisibleStep
 from battles.systems.forms import AssumptionsForm, CircumstancesForm, OptionsForm, RulingForm
 from battles.systems.odds import Odds
 from battles.systems.options import Measure, ModifierKind
 from battles.systems.prompts import Move, Prompt
+from battles.systems.redactor import Redactor
 from rules.dice import Throw
 from rules.forces import Modifier
 from rules.questions import Question
-from rules.state import Event, State
-from rules.values import SideIndex
+from rules.state import State
 
 S = TypeVar("S", bound=State, contravariant=True)
 
@@ -45,9 +44,9 @@ class System(Protocol[S]):
     HAS_WAYS_OUT: bool
     HAS_DODGE_SAVES: bool
 
-    def prompt(self, state: S, question: Question, sight: Sight) -> Prompt: ...
+    def prompt(self, state: S, question: Question, labels: SideLabels) -> Prompt: ...
 
-    def throw_label(self, state: S, throw: Throw, sight: Sight) -> str: ...
+    def throw_label(self, state: S, throw: Throw, labels: SideLabels) -> str: ...
 
     def progress(self, state: S) -> str:
         """How far the battle has got, for the head of its page."""
@@ -55,25 +54,19 @@ class System(Protocol[S]):
     def moves(self, state: S) -> list[Move]:
         """Rulings of one click, offered under the last picture."""
 
-    # Narration
-    def moment(self, state: S) -> str:
-        """The round or turn that a state has reached."""
+    # Narration, which gets only what the redactor passes on
+    REDACTOR: type[Redactor]
 
-    def narrate(self, event: Event, before: S, after: S, sight: Sight, entry: Entry) -> str:
-        """One of the system's own events in words. Dice and working go into the entry."""
+    def narrate(self, fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
+        """One of the system's own facts in words. Dice and working go into the entry."""
 
-    def abridge(self, steps: list[Played], sight: Sight) -> list[Played] | None:
+    def abridge(self, steps: list[VisibleStep]) -> list[VisibleStep] | None:
         """The steps worth telling, if there are too many to tell them all."""
 
-    def add_strength(self, force: Force, state: S, side: SideIndex, sight: Sight) -> None:
+    def add_strength(self, force: Force, figures: Figures) -> None:
         """Add the side's modifiers and its total to the rows of its units."""
 
-    def loss_dice(self, state: S, side: SideIndex, sight: Sight) -> list[Hand]: ...
-
-    def saves(self, steps: Sequence[Played], sight: Sight) -> dict[str, tuple[str, Hand]]:
-        """By character, the fate that the dice gave and the roll."""
-
-    def pictures(self, steps: Sequence[Played], sight: Sight) -> list[Picture]: ...
+    def pictures(self, battle: VisibleBattle) -> list[Picture]: ...
 
     # The odds
     ASSUMPTIONS: type[AssumptionsForm]

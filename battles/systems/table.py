@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from battles.secrecy.sight import Sight
+from battles.secrecy.visible import SideLabels
 from battles.systems import attrition, twelve_d20
 from battles.systems.prompts import Prompt, on_paper
 from battles.systems.protocol import System
@@ -17,10 +17,10 @@ def system_of(state: State) -> System[State]:
     return SYSTEMS[state.setup.system]
 
 
-def prompt(state: State, sight: Sight) -> Prompt | None:
+def prompt(state: State, labels: SideLabels) -> Prompt | None:
     question = rules.ask(state)
     if question is None:
         return None
     if state.setup.paper:
-        return on_paper(question, sight)
-    return system_of(state).prompt(state, question, sight)
+        return on_paper(question, labels)
+    return system_of(state).prompt(state, question, labels)

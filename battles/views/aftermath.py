@@ -13,7 +13,8 @@ from battles.models import Battle
 from battles.play import aftermath, survivors
 from battles.play.record import Record
 from battles.reports import narration
-from battles.secrecy.sight import Sight
+from battles.secrecy.events import outcome_of
+from battles.secrecy.knowledge import labels_of
 from campaign.access import Request
 from campaign.pages import panel, posted, saved
 from rules.values import SIDES, RuleError
@@ -37,15 +38,15 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
         messages.success(request, done)
         return redirect(battle.url("report"))
     form.is_valid()
-    sight, outcome = Sight(record.state), record.state.outcome
+    labels, outcome = labels_of(record.state), record.state.outcome
     context = {
         "campaign": battle.campaign,
         "battle": battle,
         "form": form,
         "state": record.state,
-        "sight": sight,
+        "labels": labels,
         "saves_rolled": record.system.HAS_DODGE_SAVES and not record.setup.paper,
-        "result": narration.result(outcome, sight) if outcome else "",
+        "result": narration.result(outcome_of(outcome), labels) if outcome else "",
     }
     return render(request, f"battles/aftermath{'_sums' if sums_only else ''}.html", context)
 
@@ -67,7 +68,7 @@ def take_back(request: Request, battle: Battle) -> HttpResponse:
 def save_survivors(request: Request, battle: Battle, side: int) -> HttpResponse:
     if side not in SIDES:
         raise Http404
-    name = Sight(Record(battle).state).names[side]
+    name = labels_of(Record(battle).state).names[side]
     form = SurvivorsForm(posted(request), initial={"army": name})
 
     def save() -> None:

@@ -8,8 +8,7 @@ from django.shortcuts import render
 from markupsafe import Markup
 
 from battles.access import battle_view
-from battles.chronicle import feed
-from battles.chronicle.sessions import every_report
+from battles.chronicle import sessions
 from battles.exports import html, png
 from battles.exports.formats import FORMATS, Document
 from battles.exports.outline import Block, battle_outline, chronicle_outline
@@ -18,7 +17,9 @@ from battles.models import Battle
 from battles.play.record import Record
 from battles.reports.build import report
 from battles.reports.parts import Report
-from battles.secrecy.sight import PLAYERS, REFEREE
+from battles.secrecy.audience import REFEREE, WHOLE_TABLE
+from battles.secrecy.redaction import redact, redact_each
+from battles.views.players import feed_of
 from campaign.access import Request, campaign_for
 from campaign.pages import download
 
@@ -57,7 +58,7 @@ def _respond(
 
 def _report(battle: Battle, options: dict[str, Any]) -> Report:
     options["referee"] |= battle.rehearsal  # players never get one
-    return report(Record(battle), REFEREE if options["referee"] else PLAYERS)
+    return report(redact(Record(battle), REFEREE if options["referee"] else WHOLE_TABLE))
 
 
 @battle_view
@@ -83,7 +84,11 @@ def download_picture(request: Request, battle: Battle, name: str) -> HttpRespons
 def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     form, options = _options(request)
-    reports = every_report(campaign, options["referee"])
+    battles = Battle.objects.filter(campaign=campaign).select_related("session").latest_first()
+    chosen, audience = (
+        (battles.real(), REFEREE) if options["referee"] else (battles.for_players(), WHOLE_TABLE)
+    )
+    reports = sessions.reports(redact_each(list(chosen)[::-1], audience))
     blocks = list(
         chronicle_outline(campaign.name, campaign.description, reports, not options["no_dice"])
     )
@@ -95,5 +100,5 @@ def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
 def download_feed(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     return download(
-        feed.write(campaign), "application/atom+xml; charset=utf-8", campaign.name, "xml"
+        feed_of(campaign, None), "application/atom+xml; charset=utf-8", campaign.name, "xml"
     )

@@ -11,9 +11,10 @@ from battles.models import Battle
 from battles.play import steps
 from battles.play.record import Record
 from battles.play.survivors import typed_survivors
-from battles.reports.build import as_seen_by, report
+from battles.reports.build import report
+from battles.secrecy.audience import REFEREE, players_of
+from battles.secrecy.redaction import redact
 from battles.secrecy.sharing import share
-from battles.secrecy.sight import REFEREE
 from campaign.access import Request
 from campaign.pages import outside_address, panel, posted, saved, shared_url
 
@@ -24,7 +25,7 @@ def show_report(request: Request, battle: Battle) -> HttpResponse:
     context = {
         "campaign": battle.campaign,
         "battle": battle,
-        "report": report(record, REFEREE),
+        "report": report(redact(record, REFEREE)),
         "survivors": list(typed_survivors(record)),
     }
     return render(request, "battles/report.html", context)
@@ -36,7 +37,7 @@ def edit_words(request: Request, battle: Battle) -> HttpResponse:
     return panel(
         request,
         form,
-        lambda: battle.touch(**form.cleaned_data),
+        lambda: steps.edit_words(battle, form.changed_data),
         title="Title and words",
         back=back,
         campaign=battle.campaign,
@@ -60,7 +61,7 @@ def edit_note(request: Request, battle: Battle, pk: int) -> HttpResponse:
 @battle_view
 def share_battle(request: Request, battle: Battle) -> HttpResponse:
     form = SharingForm(posted(request), Record(battle))
-    if saved(form, lambda: share(form.record, form.sharing())):
+    if saved(form, lambda: share(battle, form.sharing())):
         messages.success(request, "Shared." if battle.shared else "Saved. Players cannot see it.")
         return redirect(battle.url("share_battle"))
     links = battle.campaign.links.select_related("domain").order_by("pk")
@@ -83,7 +84,7 @@ def view_as(request: Request, battle: Battle, link: int = 0) -> HttpResponse:
     links = battle.campaign.links.select_related("domain")
     domain = get_object_or_404(links, pk=link).domain if link else None
     context = {
-        "report": report(*next(as_seen_by([battle], domain))),
+        "report": report(redact(Record(battle), players_of(domain.pk if domain else None))),
         "campaign_name": battle.campaign.name,
         "viewer": f"the link of {domain}" if domain else "the campaign link",
         "back": battle.url("share_battle"),

@@ -10,7 +10,7 @@ from battles.forms.reinforcements import ReinforcementsForm
 from battles.models import Battle
 from battles.play import steps
 from battles.play.record import Record
-from battles.secrecy.sight import Sight
+from battles.secrecy.visible import SideLabels
 from battles.systems.forms import RulingForm
 from battles.systems.protocol import System
 from campaign.access import Request
@@ -37,7 +37,7 @@ def forms_of(system: System[State]) -> dict[str, type[RulingForm]]:
     return {**_FIRST, **system.RULINGS, **_ENDINGS, **_FOR_A_SIDE}
 
 
-def on_offer(record: Record, sight: Sight) -> list[tuple[str, list[tuple[str, str]]]]:
+def on_offer(record: Record, labels: SideLabels) -> list[tuple[str, list[tuple[str, str]]]]:
     """The rulings that make sense now, in groups: each with its address and its title."""
     if record.battle.status == "posted":
         return []
@@ -47,7 +47,7 @@ def on_offer(record: Record, sight: Sight) -> list[tuple[str, list[tuple[str, st
     ]
     for index in SIDES:
         if own := [(f"{k}/?side={index}", titles[k]) for k in _FOR_A_SIDE if k in titles]:
-            groups.append((sight.names[index], own))
+            groups.append((labels.names[index], own))
     return groups
 
 

@@ -13,7 +13,8 @@ from battles.forms.setup import SetupForm, SidesForm
 from battles.models import Battle
 from battles.reports.forces import forces
 from battles.reports.parts import Balance, Force
-from battles.secrecy.sight import Sight
+from battles.secrecy.forces import visible_forces
+from battles.secrecy.knowledge import Knowledge, labels_of
 from battles.setup.beginning import begin
 from battles.setup.rematch import rematch_plan
 from battles.systems.forms import AssumptionsForm
@@ -35,8 +36,10 @@ def working(form: SidesForm) -> Working:
     state = form.state if form.is_valid() else None
     if state is None:
         return Working(form.problems())
+    knows = Knowledge.of_referee(form.keys.hidden)
+    sides = visible_forces(state, knows, form.chosen.REDACTOR((), knows))
     return Working(
-        (), forces(state, Sight(state, marked=form.keys.hidden)), form.chosen.balance(state)
+        (), forces(state.setup.system, labels_of(state), sides), form.chosen.balance(state)
     )
 
 

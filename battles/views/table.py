@@ -1,7 +1,7 @@
 """The battle page: one question at a time."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any, cast
 
@@ -15,9 +15,10 @@ from battles.models import MAX_NOTE, Battle
 from battles.play import steps
 from battles.play.record import Record
 from battles.reports import narration
-from battles.reports.build import sight_of
 from battles.reports.forces import forces
-from battles.secrecy.sight import REFEREE, Sight
+from battles.secrecy.audience import REFEREE
+from battles.secrecy.redaction import Extent, redact
+from battles.secrecy.visible import VisibleBattle, VisibleStep
 from battles.systems.table import prompt
 from battles.views.rulings import on_offer
 from campaign.access import Request
@@ -29,8 +30,12 @@ RECENT = 10  # entries of the log; the rest are a click away
 
 def _table(request: Request, record: Record, refusal: RuleError | None = None) -> HttpResponse:
     battle, state, system = record.battle, record.state, record.system
-    sight = sight_of(record, REFEREE)
-    entries = filter(None, (narration.entry(step, sight) for step in reversed(record.steps)))
+    # Enough steps for the log, and for all that the last click did.
+    clicked = [step.pk for step in record.steps if step.revision == record.steps[-1].revision]
+    wanted = len(record.steps) if "whole" in request.GET else max(RECENT + 2, len(clicked))
+    seen = redact(record, REFEREE, Extent(latest_steps=wanted))
+    labels = seen.labels
+    entries = filter(None, (narration.entry(step, seen) for step in reversed(seen.steps)))
     log = list(entries if "whole" in request.GET else islice(entries, RECENT))
     context: dict[str, Any] = {
         "campaign": battle.campaign,
@@ -38,15 +43,15 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
         "state": state,
         "progress": system.progress(state),
         "balance": system.balance(state),
-        "forces": forces(state, sight),
-        "prompt": prompt(state, sight),
-        "result": narration.result(state.outcome, sight) if state.outcome else "",
+        "forces": forces(seen.system, labels, seen.forces),
+        "prompt": prompt(state, labels),
+        "result": narration.result(seen.outcome, labels) if seen.outcome else "",
         "log": log,
-        "more": next(entries, None) is not None,
+        "more": wanted < len(record.steps) or next(entries, None) is not None,
         "can_undo": len(record.steps) > 1 and battle.status != "posted",
-        "decisions": _decisions(record, sight),
-        "rulings": on_offer(record, sight),
-        "pictures": system.pictures(record.steps, sight),
+        "decisions": _decisions(seen.steps[-len(clicked) :], seen),
+        "rulings": on_offer(record, labels),
+        "pictures": system.pictures(seen),
         "refusal": refusal,
         "typed": request.POST if refusal else {},
         "moves": system.moves(state),
@@ -56,13 +61,11 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
     return render(request, "battles/battle.html", context | {"assumed": system.ASSUMPTIONS()})
 
 
-def _decisions(record: Record, sight: Sight) -> list[tuple[str, int]]:
-    """What Resolve decided in the last click, each with how often."""
-    revision = record.steps[-1].revision
-    made = [step for step in record.steps if step.resolved and step.revision == revision]
+def _decisions(steps: Sequence[VisibleStep], battle: VisibleBattle) -> list[tuple[str, int]]:
+    """What Resolve decided in these steps, each with how often."""
     # The decision itself, without the losses that followed from it.
-    decided = (step._replace(events=step.events[:2]) for step in made)
-    entries = (narration.entry(step, sight) for step in decided)
+    decided = (step._replace(facts=step.facts[:2]) for step in steps if step.resolved)
+    entries = (narration.entry(step, battle) for step in decided)
     return list(Counter(entry.text for entry in entries if entry).items())
 
 
@@ -114,7 +117,7 @@ def move_party(request: Request, battle: Battle) -> HttpResponse:
 @require_POST
 @battle_view
 def archive(request: Request, battle: Battle) -> HttpResponse:
-    battle.touch(archived="restore" not in request.POST)
+    battle.update(archived="restore" not in request.POST)
     done = "is archived, and players no longer see it" if battle.archived else "is back"
     messages.success(request, f"{battle} {done}.")
     return stay(request, battle.get_absolute_url())

@@ -1,11 +1,13 @@
 """Line charts as SVG. They carry their own colours, which the stylesheet overrides on a page."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from markupsafe import Markup
 
+from campaign.display.words import counted
 from rules.values import ROUND_NUMBERS
 
 WIDTH, HEIGHT = 460, 210
@@ -47,3 +49,16 @@ def line_chart(series: Sequence[Series], ends: tuple[str, str], text: str) -> Ma
         "box": (WIDTH, HEIGHT + 22 * len(named), LEFT, RIGHT, BOTTOM),
     }
     return Markup(render_to_string("pictures/lines.svg", context))
+
+
+def strength_chart(changes: Sequence[tuple[int | None, int]], colour: str) -> Markup | None:
+    """Heads after each change, which comes with its session's number, once there are two."""
+    if len(changes) < 2:
+        return None
+    heads = list(accumulate(change for _, change in changes))
+    first, last = (f"Session {n}" if n else "" for n, _ in (changes[0], changes[-1]))
+    text = (
+        f"Strength over {counted(len(heads), 'change')}: {counted(heads[0], 'head')} at first, "
+        f"{max(heads):,} at most, {heads[-1]:,} now."
+    )
+    return line_chart([Series("", colour, heads)], (first or "At first", last or "Now"), text)

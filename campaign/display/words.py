@@ -49,6 +49,13 @@ def troops(count: int, type_name: str) -> str:
     return f"{count:,} {troop_noun(count, type_name)}"
 
 
+def change_in_words(heads: int, wounded: int, type_name: str, name: str) -> str:
+    noun = troop_noun(abs(heads or wounded), type_name) + (f" “{name}”" if name else "")
+    if not heads:
+        return f"{signed(wounded)} wounded {noun}"
+    return f"{signed(heads)} {noun}" + (f", {signed(wounded)} wounded" if wounded else "")
+
+
 def labelled(name: str, its_troops: str) -> str:
     return f"{name}: {its_troops}" if name else its_troops
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet, Sum
 
-from campaign.display.words import counted, signed, troop_noun
+from campaign.display.words import change_in_words, counted
 from campaign.ledger.records import Line, Subject
 from campaign.models import Army, Entry, Posting, Unit
 from rules.values import MAX_HEADS
@@ -55,13 +55,6 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
         else:
             held = f"held captive by {captor}" if captor else "held captive"
             yield Line(posting, f"{change_in_words(heads, 0, captives, '')} {held}")
-
-
-def change_in_words(heads: int, wounded: int, type_name: str, name: str) -> str:
-    noun = troop_noun(abs(heads or wounded), type_name) + (f" “{name}”" if name else "")
-    if not heads:
-        return f"{signed(wounded)} wounded {noun}"
-    return f"{signed(heads)} {noun}" + (f", {signed(wounded)} wounded" if wounded else "")
 
 
 def _check_units(posting: Posting) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import F
 
 from campaign.display.words import shortened
 from campaign.ledger.kinds import KINDS
@@ -16,12 +18,21 @@ from campaign.models.ledger import MAX_REASON, LedgerRecord
 T = TypeVar("T")
 
 
+_held: ContextVar[int | None] = ContextVar("locked campaign", default=None)
+
+
 @contextmanager
 def locked(campaign: Campaign) -> Iterator[None]:
-    """One change to a campaign at a time. SQLite's write lock does the same job."""
+    """Every change to a campaign is made in here: one at a time, and all or nothing."""
     with transaction.atomic():
-        Campaign.objects.select_for_update(no_key=True).values("pk").get(pk=campaign.pk)
-        yield
+        row = Campaign.objects.filter(pk=campaign.pk)
+        if _held.get() != campaign.pk and not row.update(updates=F("updates") + 1):
+            raise Campaign.DoesNotExist
+        outer = _held.set(campaign.pk)
+        try:
+            yield
+        finally:
+            _held.reset(outer)
 
 
 def once(campaign: Campaign, key: str, change: Callable[[], T]) -> T | None:

@@ -1,9 +1,10 @@
 """Headcounts and what they are worth, summed from the ledger every time."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from django.db.models import Sum
@@ -98,3 +99,21 @@ def captives_held(campaign: Campaign) -> Any:
     """The bands of captives that still have anyone in them, each with its `heads`."""
     bands = Captives.objects.filter(campaign=campaign).annotate(heads=Sum("entries__heads"))
     return bands.filter(heads__gt=0)
+
+
+def successors(
+    campaign: int, kinds: Collection[str] = ("transfer", "merge", "split")
+) -> dict[int, int]:
+    """For each archived unit whose heads were moved away, the unit that the last of them are in."""
+    moves = Entry.objects.filter(
+        posting__campaign=campaign, posting__kind__in=kinds, posting__reversal=None
+    )
+    rows = list(moves.order_by("pk").values_list("posting", "unit", "unit__archived"))
+    # A move is two entries, the one that leaves and then the one that arrives.
+    went = {old: new for (out, old, gone), (into, new, _) in pairwise(rows) if out == into and gone}
+    for old in went:
+        passed = {old}
+        while went[old] in went and went[old] not in passed:
+            passed.add(went[old])
+            went[old] = went[went[old]]
+    return went

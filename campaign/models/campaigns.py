@@ -33,6 +33,8 @@ class Campaign(models.Model):
     morale_target = models.SmallIntegerField(default=7)
     dodge = models.CharField("Dodge", max_length=20, choices=DODGE, default="under")
     encounters = models.TextField(max_length=MAX_PROSE, default=usual_encounters)
+    # Rises with every change, so that players' pages know when to look again.
+    updates = models.BigIntegerField(default=0, editable=False)
 
     def __str__(self) -> str:
         return self.name

@@ -16,7 +16,9 @@ def keep_private(respond: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = respond(request)
         response["X-Robots-Tag"] = "noindex, nofollow"
-        response["Cache-Control"] = "private, no-cache"
+        # A player's browser must keep nothing that the referee may yet take away.
+        players = request.path.startswith("/p/")
+        response["Cache-Control"] = "no-store" if players else "private, no-cache"
         response["Vary"] = "Cookie, HX-Request"
         return response
 

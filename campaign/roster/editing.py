@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 
 from campaign import ledger
 from campaign.ledger.fates import fate_of
-from campaign.models import Army, Character, GameSession, Handover, Holding, Unit
+from campaign.models import Army, Campaign, Character, GameSession, Handover, Holding, Unit
 from campaign.models.roster import Archivable
 from campaign.roster import changes
 from campaign.roster.importing import ArmyFinder
@@ -45,6 +45,11 @@ def edit(part: Part, fields: Collection[str]) -> None:
             own -= {"status", "captor"}
             _correct_fate(part)
         part.save(update_fields=own)
+
+
+def edit_campaign(campaign: Campaign, fields: Collection[str]) -> None:
+    with ledger.locked(campaign):
+        campaign.save(update_fields=fields)
 
 
 def archive(part: Archivable, archived: bool = True) -> None:

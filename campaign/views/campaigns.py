@@ -15,6 +15,7 @@ from campaign.forms.campaigns import (
     NewCampaignForm,
 )
 from campaign.pages import outside_address, panel, posted, saved, shared_url
+from campaign.roster import editing
 
 
 def list_campaigns(request: Request) -> HttpResponse:
@@ -48,7 +49,7 @@ def edit_settings(request: Request, campaign_id: int, rules: bool = False) -> Ht
     return panel(
         request,
         form,
-        lambda: campaign.save(update_fields=form.fields),
+        lambda: editing.edit_campaign(campaign, form.fields),
         title="House rules" if rules else "The campaign",
         back=reverse("settings", args=[campaign_id]),
         campaign=campaign,

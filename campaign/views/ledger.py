@@ -17,7 +17,7 @@ from campaign.forms.changes import (
     ReversalForm,
     UnitChangeForm,
 )
-from campaign.ledger import entries, history, strength
+from campaign.ledger import history, strength
 from campaign.ledger.records import Subject
 from campaign.models import Army, Campaign, Captives, Character, Domain, Posting, Unit
 from campaign.models.ledger import POSTING_KINDS
@@ -35,7 +35,7 @@ def _history(
     context |= {"campaign": campaign, "subject": subject, "page": page, "kinds": POSTING_KINDS}
     context["lines"] = history.lines_of(page, subject)
     if subject:
-        context["chart"] = history.strength_chart(entries.about(subject), context["colour"])
+        context["chart"] = history.chart_of(subject, context["colour"])
     return render(request, "roster/history.html", context)
 
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.roster import FORMS, PartForm
-from campaign.ledger import entries, history, strength
+from campaign.ledger import history, strength
 from campaign.models import Army, Campaign, Character, Domain, Holding, Unit, UnitType
 from campaign.models.roster import STATUSES
 from campaign.pages import paged, panel, posted, searched, stay
@@ -45,7 +45,7 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "archived": [unit for unit in units if unit.archived],
         "totals": strength.total(units),
         "characters": list(army.characters.filter(archived=False).order_by("name")),
-        "chart": history.strength_chart(entries.about(army), army.domain.colour),
+        "chart": history.chart_of(army, army.domain.colour),
     }
     return render(request, "roster/army.html", context)
 
@@ -71,7 +71,7 @@ def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "totals": totals,
         "in_all": strength.combined(totals.values()),
         "holdings": list(Holding.objects.filter(domain=domain).order_by("archived", "name")),
-        "chart": history.strength_chart(entries.about(domain), domain.colour),
+        "chart": history.chart_of(domain, domain.colour),
     }
     return render(request, "roster/domain.html", context)
 

@@ -54,7 +54,7 @@ def count_strength(before: AttritionState, state: AttritionState) -> ManpowerCou
     """Count manpower again after a change of forces. The fallen stay fallen."""
     scale = state.setup.scale
     fallen = _fallen(before, 0) | _fallen(before, 1)
-    first, second = (manpower(_in_the_order(state, s, fallen), scale) for s in SIDES)
+    first, second = (manpower(in_the_order(state, s, fallen), scale) for s in SIDES)
     left = first - _spent(before, 0), second - _spent(before, 1)
     if min(left) <= 0:
         raise RuleError("A side that is worth nothing cannot fight.")
@@ -73,7 +73,7 @@ def _spent(state: AttritionState, side: SideIndex) -> int:
     return state.start[side] - state.left[side]
 
 
-def _in_the_order(state: AttritionState, side: SideIndex, fallen: dict[str, int]) -> list[Unit]:
+def in_the_order(state: AttritionState, side: SideIndex, fallen: dict[str, int]) -> list[Unit]:
     """A withdrawn unit leaves only its fallen behind."""
     return [
         replace(unit, heads=fallen.get(unit.key, 0)) if unit.withdrawn else unit
@@ -82,7 +82,7 @@ def _in_the_order(state: AttritionState, side: SideIndex, fallen: dict[str, int]
 
 
 def _fallen(state: AttritionState, side: SideIndex) -> dict[str, int]:
-    units = _in_the_order(state, side, state.fallen)
+    units = in_the_order(state, side, state.fallen)
     paid = sum((state.fallen.get(unit.key, 0) * unit.value for unit in units), Fraction(0))
     more = next_to_fall(units, state.fallen, _spent(state, side) * state.setup.scale - paid)
     return {unit.key: state.fallen.get(unit.key, 0) + more[unit.key] for unit in units}
@@ -186,7 +186,7 @@ def count_losses(state: AttritionState, side: SideIndex) -> LossesCounted:
         return LossesCounted(side, lost, percent=percent)
     standing = {unit.key: unit.heads - lost[unit.key] for unit in fighting}
     taken = Fraction(captives(sum(standing.values())))
-    captured = next_to_fall(_in_the_order(state, side, lost), lost, taken, by_head=True)
+    captured = next_to_fall(in_the_order(state, side, lost), lost, taken, by_head=True)
     fled = {key: heads - captured[key] for key, heads in standing.items()}
     return LossesCounted(side, lost, captured, fled, percent)
 

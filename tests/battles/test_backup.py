@@ -34,7 +34,7 @@ def upload(client, content):
 
 def test_the_file_holds_every_model_and_field():
     held = {each.model: {*each.row.__struct_fields__, each.path} for each in TABLES}
-    held[Campaign] = {*Settings.__struct_fields__, "id"}
+    held[Campaign] = {*Settings.__struct_fields__, "id", "updates"}
     for label in ("campaign", "battles"):
         for model in apps.get_app_config(label).get_models():
             if model.__name__ not in LEFT_OUT:
@@ -74,7 +74,7 @@ def changed(change):
         (lambda content: content[:-100], "damaged"),
         (lambda _: b"Type,Count\nLevy,5", "not a campaign file"),
         (lambda _: b'{"a": ' + b"[" * 200_000, "damaged"),
-        (changed(lambda f: f.update(version=2, more=1)), "newer version"),
+        (changed(lambda f: f.update(version=3, more=1)), "newer version"),
         (changed(lambda f: f["units"][0].update(army=999)), "not in the file"),
         (changed(lambda f: f["units"][0].update(campaign=1)), "damaged"),
         (changed(lambda f: f["entries"][0].update(heads=-5)), "headcount is impossible"),

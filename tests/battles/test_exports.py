@@ -13,7 +13,8 @@ from battles.exports.outline import Paragraph
 from battles.exports.png import card_svg
 from battles.play.record import Record
 from battles.reports.build import report
-from battles.secrecy.sight import PLAYERS
+from battles.secrecy.audience import WHOLE_TABLE
+from battles.secrecy.redaction import redact
 from campaign.models import UnitType
 from rules.attrition.events import FieldLaid
 from rules.attrition.zones import Zone
@@ -45,7 +46,7 @@ def battle(campaign):
     table.answer(battle, {"encounter": 1})
     table.turn(battle, 77, 5, 10, 5)
     table.rule(battle, Decided(0, "retreat"))
-    battle.touch(shared=True, description="**Bold** <b>plain</b> {{ z }} [gallery]")
+    battle.update(shared=True, description="**Bold** <b>plain</b> {{ z }} [gallery]")
     return table.post_losses(battle)
 
 
@@ -71,7 +72,7 @@ def test_names_stay_text_in_markdown(owner, battle):
 
 
 def test_front_matter_is_quoted_and_dated_in_the_real_world(owner, battle):
-    battle.touch(date=date(2999, 1, 1), world_date="3 Thaw")
+    battle.update(date=date(2999, 1, 1), world_date="3 Thaw")
     header = yaml.safe_load(exported(owner, battle, "markdown&front_matter=on").split("---\n")[1])
     assert header == {"title": named("title"), "date": date.today().isoformat()}
 
@@ -107,7 +108,7 @@ def test_names_stay_text_in_pages_and_pictures(owner, battle):
     link = battle.campaign.links.create()
     for address in (battle.url("report"), f"{link.get_absolute_url()}battles/{battle.slug}/"):
         assert_names_are_text(owner.get(address))
-    told = report(Record(battle), PLAYERS)
+    told = report(redact(Record(battle), WHOLE_TABLE))
     for svg in (card_svg(told), *(picture.svg for picture in told.pictures)):
         assert "<b>Ælf|ric*</b>" in "".join(ElementTree.fromstring(svg.strip()).itertext())
     for name in ("card", "manpower", "battlefield"):

@@ -11,7 +11,8 @@ from battles.backup.soundness import check_battles
 from battles.play import aftermath, steps
 from battles.play.record import Record
 from battles.reports.build import report
-from battles.secrecy.sight import PLAYERS
+from battles.secrecy.audience import WHOLE_TABLE
+from battles.secrecy.redaction import redact
 from battles.setup.keys import Keys
 from campaign import house_rules
 from campaign.ledger import strength
@@ -110,7 +111,7 @@ def test_every_battle_can_end_and_every_head_is_accounted_for(campaign, system, 
         gone = [start - now for (start, _), (now, _) in zip(before[0], after, strict=True)]
         assert gone == [losses[unit.key].gone for unit in units if unit.army]
         assert held == sum(loss.captured for loss in losses.values())
-        assert report(Record(battle), PLAYERS).result
+        assert report(redact(Record(battle), WHOLE_TABLE)).result
         check_battles(campaign)
 
         aftermath.take_back(battle, battle.revision)

@@ -12,7 +12,8 @@ from battles.backup.restore import restore
 from battles.models import Battle
 from battles.play.record import Record
 from battles.reports.build import report
-from battles.secrecy.sight import REFEREE
+from battles.secrecy.audience import REFEREE
+from battles.secrecy.redaction import redact
 from campaign.models import Army, Campaign, Character, Domain, Unit, UnitType
 from rules.state import Noted
 from rules.twelve_d20 import play as twelve_d20
@@ -24,7 +25,7 @@ STORED = sorted((Path(__file__).parent / "stored").glob("*.json"))
 
 def reports(campaign):
     battles = Battle.objects.filter(campaign=campaign).order_by("pk")
-    return [report(Record(battle), REFEREE) for battle in battles]
+    return [report(redact(Record(battle), REFEREE)) for battle in battles]
 
 
 def test_a_report_outlives_changes_of_types_names_and_rules(sample, monkeypatch):

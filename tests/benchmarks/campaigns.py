@@ -41,7 +41,7 @@ def grown(referee, domains, armies, units, battles, entries):
         system = chance.choice(["12d20", "12d20", "attrition"])
         battle = table.begin(campaign, *sides, system=system, title=f"Battle {number}")
         table.resolve(battle)
-        table.post_losses(battle).touch(shared=True, description=PROSE, closing=PROSE)
+        table.post_losses(battle).update(shared=True, description=PROSE, closing=PROSE)
         weakened = [unit for unit in companies if unit.army_id in (sides[0].pk, sides[1].pk)]
         for n in range(max(len(weakened), entries * number // battles - written.count())):
             changes.change(weakened[n % len(weakened)], "recruit", chance.randint(4, 12))

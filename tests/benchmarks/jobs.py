@@ -47,7 +47,7 @@ def jobs(build, campaign):
 
 def _pages(build, campaign):
     for route in every_route(campaign):
-        if route.method == "get" and route.who != "nobody" and route.name != "player_poll":
+        if route.method == "get" and route.who != "nobody":
             goal = "table" if route.name in AT_THE_TABLE else "page"
             goal = "whole" if route.name in WHOLE else "" if route.name in PICTURES else goal
             yield Job(str(route), goal, partial(build.get, route.address))
@@ -118,7 +118,7 @@ def _at_the_table(build, post, campaign):
     shared = table.titled(campaign, "[open]")
     page = reverse("player_battle", args=[campaign.links.first().token, shared.slug])
     poll = re.search(r'hx-get="([^"]+)"', Client(HTTP_HOST="localhost").get(page).text)[1]
-    yield Job("poll, unchanged", "poll", partial(build.get, poll, headers=HTMX))
+    yield Job("poll, unchanged", "poll", partial(build.get, poll, headers=HTMX), cached=True)
     yield Job("poll, changed", "table", partial(build.get, poll + "0", headers=HTMX))
 
 

@@ -34,7 +34,7 @@ def report(referee, campaign):
     with Server() as server:
         visitor, process = Visitor(server, session_of(referee)), psutil.Process(server.process.pid)
         idle = steps(visitor, battle, process, memory)
-        command = [sys.executable, watchers.__file__, str(server.port), f"{page}poll/"]
+        command = [sys.executable, watchers.__file__, str(server.port), f"{page}?seen="]
         crowd = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         sleep(watchers.EVERY)
         busy = steps(visitor, battle, process, memory)

@@ -19,6 +19,7 @@ class Job(NamedTuple):
     goal: str
     request: Callable  # makes the request, untimed
     after: Callable = lambda: None  # puts things back, untimed
+    cached: bool = False
 
 
 class Timing(NamedTuple):
@@ -32,11 +33,12 @@ class Stopwatch:
         self.build = RequestFactory(HTTP_HOST="localhost", HTTP_X_CSRFTOKEN=token)
         self.build.cookies[settings.SESSION_COOKIE_NAME] = session_of(referee)
         self.build.cookies[settings.CSRF_COOKIE_NAME] = token
-        self.bare = Job("bare", "", lambda: self.build.get(f"/bare/{campaign.pk}/"))
+        self.bare = Job("bare", "", lambda: self.build.get(f"/bare/{campaign.pk}/"), cached=True)
 
     def once(self, job, queries=None):
         environ = job.request().environ
-        cache.clear()
+        if not job.cached:
+            cache.clear()
 
         def count(execute, *details):
             queries.append(details)
@@ -54,6 +56,7 @@ class Stopwatch:
         return taken
 
     def time(self, job):
+        self.once(job)
         self.once(job, queries := [])
         own, bare = [], []
         while len(own) < 3 or (len(own) < 21 and sum(own) < 1):

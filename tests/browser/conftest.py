@@ -14,7 +14,10 @@ def browser_type_launch_args(browser_type_launch_args):
     found = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium or Chrome is on PATH.")
-    return browser_type_launch_args | {"executable_path": found}
+    return browser_type_launch_args | {
+        "executable_path": found,
+        "ignore_default_args": ["--disable-back-forward-cache"],  # as people have it
+    }
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from campaign import links
 from tests import table
 from tests.browser.steps import one_step, press, roll, shown
 
@@ -40,3 +41,29 @@ def test_copy_needs_no_clipboard_api_and_rich_text_pastes_as_such(desk, server, 
     desk.goto("data:text/html,<div contenteditable></div>")
     desk.locator("div").press("ControlOrMeta+v")
     expect(desk.locator("[contenteditable] strong", has_text="Hrafn")).to_be_visible()
+
+
+def test_open_pages_and_back_follow_what_is_taken_away(desk, new_context, server, sample):
+    home, phone = server.url + sample.links.last().get_absolute_url(), new_context()
+    battle = table.titled(sample, "Raid")
+    report, chronicle, domain = (phone.new_page() for _ in range(3))
+    for page, path in ((chronicle, ""), (domain, "domain/"), (report, f"battles/{battle.slug}/")):
+        page.goto(home + path)
+    press(report, "Who’s who")
+    report.evaluate("history.back()")
+    shown(report).to_contain_text("Salt Pans")
+
+    desk.goto(server.url + battle.url("share_battle"))
+    desk.get_by_label("Share this battle").uncheck()
+    press(desk, "Save")
+    shown(report).to_contain_text("No longer shared")
+    expect(report).to_have_title("No longer shared · The Saltmere Marches")
+    shown(chronicle).not_to_contain_text("Salt Pans")
+    shown(domain).to_contain_text("Numbers changed")
+
+    press(domain, "Chronicle")
+    links.replace(sample.links.last())
+    shown(domain).to_contain_text("No longer shared")
+    expect(domain.locator("body")).not_to_contain_text("Saltmere")
+    domain.evaluate("history.back()")
+    shown(domain).to_contain_text("There is nothing here")

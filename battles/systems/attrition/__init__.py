@@ -17,12 +17,10 @@ from battles.systems.attrition.narration import (
     CREDIT,
     LABEL,
     add_strength,
-    loss_dice,
-    moment,
     narrate,
-    saves,
 )
 from battles.systems.attrition.prompts import balance, moves, progress, prompt, throw_label
+from battles.systems.attrition.redaction import REDACTOR
 from battles.systems.attrition.rulings import RULINGS
 
 __all__ = [
@@ -35,13 +33,12 @@ __all__ = [
     "MEASURE",
     "MODIFIERS",
     "OPTIONS",
+    "REDACTOR",
     "RULINGS",
     "abridge",
     "add_strength",
     "balance",
     "defences",
-    "loss_dice",
-    "moment",
     "moves",
     "narrate",
     "odds",
@@ -50,6 +47,5 @@ __all__ = [
     "pictures",
     "progress",
     "prompt",
-    "saves",
     "throw_label",
 ]

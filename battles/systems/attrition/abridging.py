@@ -1,59 +1,45 @@
 """What is worth telling of a long Attrition battle."""
 
-from typing import cast
-
-from battles.play.played import Played
-from battles.secrecy.sight import Sight
-from battles.systems.attrition.narration import higher
-from rules.attrition.events import (
-    AttritionRolled,
-    CaptureAnswered,
-    EncounterRolled,
-    RetreatAnswered,
-)
-from rules.state import Event
+from battles.secrecy.visible import Fact, VisibleStep
+from battles.systems.attrition.facts import TurnFought
+from rules.attrition.events import CaptureAnswered, EncounterRolled, RetreatAnswered
 
 LONG_BATTLE = 10  # turns
 # After this many entries, an encounter that has come up before is no longer news.
 _PATIENCE = 30
 
 
-def abridge(steps: list[Played], sight: Sight) -> list[Played] | None:
+def abridge(steps: list[VisibleStep]) -> list[VisibleStep] | None:
     """Events, notes, rulings and changes of lead, and then the latest roll and the ending."""
-    kept: list[Played] = []
-    met: set[str] = set()
-    rolls = [step for step in steps if isinstance(step.events[0], AttritionRolled)]
-    if len(rolls) <= LONG_BATTLE:
+    firsts = [step.facts[0] if step.facts else None for step in steps]
+    turns = {place: fact for place, fact in enumerate(firsts) if isinstance(fact, TurnFought)}
+    if len(turns) <= LONG_BATTLE:
         return None
-    turning = _changes_of_lead(rolls, sight) | {rolls[-1].pk}
-    for step in steps:
-        news = (
-            step.pk in turning
-            or bool(step.after.outcome)
-            or _is_news(step.events[0], met, len(kept))
-        )
-        # A note that this audience cannot read must not make a step stand out.
-        if news or (step.note and (sight.referee or not step.private)):
+    kept: list[VisibleStep] = []
+    met: set[str] = set()
+    turning = _changes_of_lead(turns) | {max(turns)}
+    for place, step in enumerate(steps):
+        news = place in turning or step.decided or _is_news(firsts[place], met, len(kept))
+        if news or step.note:
             kept.append(step)
     return kept
 
 
-def _is_news(event: Event, met: set[str], told: int) -> bool:
-    if not isinstance(event, EncounterRolled):
-        return not isinstance(event, AttritionRolled | RetreatAnswered | CaptureAnswered)
-    fresh = event.encounter.text not in met or told < _PATIENCE
-    met.add(event.encounter.text)
-    return fresh and event.encounter.kind != "quiet"
+def _is_news(fact: Fact, met: set[str], told: int) -> bool:
+    if not isinstance(fact, EncounterRolled):
+        return not isinstance(fact, TurnFought | RetreatAnswered | CaptureAnswered)
+    fresh = fact.encounter.text not in met or told < _PATIENCE
+    met.add(fact.encounter.text)
+    return fresh and fact.needs_the_table
 
 
-def _changes_of_lead(rolls: list[Played], sight: Sight) -> set[int]:
+def _changes_of_lead(turns: dict[int, TurnFought]) -> set[int]:
+    """In manpower where both sides' is known, and otherwise in turns won."""
     changes, lead, tally = set(), 0, 0
-    for step in rolls:
-        roll = cast(AttritionRolled, step.events[0])
-        tally += {0: 1, 1: -1, None: 0}[higher(roll)]
-        # The turn on which manpower crosses would give away the enemy's.
-        margin = roll.left[0] - roll.left[1] if all(sight.whole) else tally
+    for place, (ahead, (first, second)) in turns.items():
+        tally += {0: 1, 1: -1, None: 0}[ahead]
+        margin = first.left - second.left if first and second else tally
         if margin and margin * lead <= 0:
-            changes.add(step.pk)
+            changes.add(place)
             lead = margin
     return changes

@@ -1,22 +1,19 @@
-"""The chart and the map of an Attrition battle, drawn only from what the audience may know."""
+"""The chart and the map of an Attrition battle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from textwrap import wrap
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from markupsafe import Markup
 
-from battles.play.played import Played
 from battles.reports.parts import Picture
-from battles.secrecy.sight import Sight
-from battles.systems.attrition.narration import known_zones
+from battles.secrecy.visible import SideLabels, VisibleBattle
+from battles.systems.attrition.facts import Field
 from campaign.display.charts import Series, line_chart
 from campaign.display.words import counted, listed, within
-from rules.attrition.events import AttritionState
 from rules.attrition.turns import breaking_point
 from rules.attrition.zones import Zone, are_neighbours
-from rules.values import SIDES
 
 _WIDTH, _ROW, _ABREAST = 480, 104, 3
 
@@ -30,33 +27,31 @@ class Plot(NamedTuple):
     enemy_party: bool
 
 
-def pictures(steps: Sequence[Played], sight: Sight) -> list[Picture]:
-    states = [cast(AttritionState, step.after) for step in steps]
-    return [p for p in (manpower_chart(states, sight), battlefield(states[-1], sight)) if p]
+def pictures(battle: VisibleBattle) -> list[Picture]:
+    drawn = (
+        manpower_chart(battle.field, battle.labels),
+        battlefield(battle.field, battle.for_referees),
+    )
+    return [picture for picture in drawn if picture]
 
 
-def manpower_chart(every_state: list[AttritionState], sight: Sight) -> Picture | None:
-    by_turn = {state.turns: state for state in every_state}
-    states, series, said = list(by_turn.values()), [], []
-    if len(states) < 2 or not any(sight.whole):
+def manpower_chart(field: Field, labels: SideLabels) -> Picture | None:
+    turns, series, said = max(map(len, field.manpower)) - 1, [], []
+    if turns < 1:
         return None
-    for side in SIDES:
-        if sight.whole[side]:
-            left, colour = [state.left[side] for state in states], sight.colours[side]
-            halfway = [
-                state.start[side] - breaking_point(state.start[side]) + 1 for state in states
-            ]
-            series += [Series(sight.names[side], colour, left), Series("", colour, halfway, True)]
-            said.append(f"{sight.names[side]} went from {left[0]:,} to {left[-1]:,}")
-    turns = len(states) - 1
+    for name, colour, by_turn in zip(labels.names, labels.colours, field.manpower, strict=True):
+        if by_turn:
+            left = [each.left for each in by_turn]
+            halfway = [each.start - breaking_point(each.start) + 1 for each in by_turn]
+            series += [Series(name, colour, left), Series("", colour, halfway, True)]
+            said.append(f"{name} went from {left[0]:,} to {left[-1]:,}")
     text = f"Manpower over {counted(turns, 'turn')}: {listed(said)}."
     svg = line_chart(series, ("Start", f"Turn {turns}"), text)
     return Picture("manpower", "Manpower (a dashed line marks half)", svg, text)
 
 
-def battlefield(state: AttritionState, sight: Sight) -> Picture | None:
-    # Laid out from the known zones alone, so that an unknown one leaves no gap.
-    zones = known_zones(state, sight)
+def battlefield(field: Field, clickable: bool) -> Picture | None:
+    zones = field.zones
     if not zones:
         return None
     plots = [
@@ -65,8 +60,8 @@ def battlefield(state: AttritionState, sight: Sight) -> Picture | None:
             _WIDTH * (2 * column + 1) // (2 * len(row)),
             _ROW * depth + 44,
             wrap(zone.name, 16, max_lines=2, placeholder="…"),
-            zone.key == state.party_at,
-            zone.enemy_party and (sight.referee or zone.key == state.party_at),
+            zone.key == field.party_at,
+            zone.enemy_party,
         )
         for depth, row in enumerate(_rows(zones))
         for column, zone in enumerate(row)
@@ -78,7 +73,7 @@ def battlefield(state: AttritionState, sight: Sight) -> Picture | None:
         if are_neighbours(one.zone, another.zone)
     ]
     text = " ".join(_in_words(plot, zones) for plot in plots)
-    context = {"plots": plots, "paths": paths, "text": text, "referee": sight.referee}
+    context = {"plots": plots, "paths": paths, "text": text, "referee": clickable}
     context["size"] = (_WIDTH, plots[-1].y + 52)
     svg = Markup(render_to_string("attrition/battlefield.svg", context))
     in_brief = listed(f"{within(zone.name)} ({zone.state})" for zone in zones)

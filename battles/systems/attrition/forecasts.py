@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from battles.secrecy.sight import Sight
+from battles.secrecy.knowledge import labels_of
 from battles.systems.attrition.narration import clock
 from battles.systems.odds import Odds, Outlook
 from campaign.display.words import listed
@@ -16,11 +16,11 @@ from rules.values import SIDES
 
 
 def odds(state: AttritionState, assumed: Mapping[str, Any]) -> Odds:
-    forecast, sight = attrition_odds.forecast(state), Sight(state)
+    forecast, labels = attrition_odds.forecast(state), labels_of(state)
     sides = [
         Outlook(
-            sight.names[index],
-            sight.colours[index],
+            labels.names[index],
+            labels.colours[index],
             forecast.victory[index],
             {"Breaks first": forecast.victory[1 - index], "Both at once": forecast.both_break},
             f"{lost.mean:,.0f} ({lost.low:,.0f} to {lost.high:,.0f}) of {state.start[index]:,}",

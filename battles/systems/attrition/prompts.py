@@ -1,8 +1,9 @@
 """Attrition's questions, and how the battle stands, for the referee's table."""
 
 from battles.reports.parts import Balance
-from battles.secrecy.sight import Sight
-from battles.systems.attrition.narration import clock, moment
+from battles.secrecy.visible import SideLabels
+from battles.systems.attrition.narration import clock
+from battles.systems.attrition.redaction import moment
 from battles.systems.prompts import PLAY_IT_OUT, Move, Prompt, worded
 from campaign.display.words import listed
 from rules.attrition.events import AttritionState, PartyMoved
@@ -55,17 +56,17 @@ def moves(state: AttritionState) -> list[Move]:
     ]
 
 
-def prompt(state: AttritionState, question: Question, sight: Sight) -> Prompt:
+def prompt(state: AttritionState, question: Question, labels: SideLabels) -> Prompt:
     choices = {
         "meeting": ("How it went", MEETINGS),
         "capture": ("The capture", {"yes": "Take them", "no": "Fight on"}),
-    } | {f"retreat-{s}": (sight.names[s], {"yes": "Retreat", "no": "Fight on"}) for s in SIDES}
-    title, hint = _heading(state, question, sight)
-    asked = worded(question, sight, title, hint, lambda t: throw_label(state, t, sight), choices)
+    } | {f"retreat-{s}": (labels.names[s], {"yes": "Retreat", "no": "Fight on"}) for s in SIDES}
+    title, hint = _heading(state, question, labels)
+    asked = worded(question, labels, title, hint, lambda t: throw_label(state, t, labels), choices)
     return asked._replace(note=question.topic == "meeting")
 
 
-def _heading(state: AttritionState, question: Question, sight: Sight) -> tuple[str, str]:
+def _heading(state: AttritionState, question: Question, labels: SideLabels) -> tuple[str, str]:
     side, now = question.side or 0, f"Turn {state.turns + 1}, at {clock(state.turns)}"
     match question.topic:
         case "encounter":
@@ -73,18 +74,18 @@ def _heading(state: AttritionState, question: Question, sight: Sight) -> tuple[s
         case "attrition":
             return f"{now}: the Attrition Roll", ""
         case "retreat":
-            wavering = listed(sight.name_within(choice.side or 0) for choice in question.choices)
+            wavering = listed(labels.within(choice.side or 0) for choice in question.choices)
             return f"Over half lost by {wavering}", ""
         case "capture":
-            title = f"{sight.names[side]} can capture {sight.name_within(other(side))}"
+            title = f"{labels.names[side]} can capture {labels.within(other(side))}"
             return title, "Half are taken, and the others flee."
     return "The party meets the enemy party", PLAY_IT_OUT
 
 
-def throw_label(state: AttritionState, throw: Throw, sight: Sight) -> str:
+def throw_label(state: AttritionState, throw: Throw, labels: SideLabels) -> str:
     die = f"d{throw.dice[0].sides}"
     if throw.side is None:
         return f"Encounter Die, {die}"
     return (
-        f"{sight.names[throw.side]}, {die}{'' if throw.key.startswith('d100') else ' for losses'}"
+        f"{labels.names[throw.side]}, {die}{'' if throw.key.startswith('d100') else ' for losses'}"
     )

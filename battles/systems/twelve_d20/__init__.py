@@ -17,13 +17,11 @@ from battles.systems.twelve_d20.narration import (
     LABEL,
     abridge,
     add_strength,
-    loss_dice,
-    moment,
     narrate,
     pictures,
-    saves,
 )
 from battles.systems.twelve_d20.prompts import balance, moves, progress, prompt, throw_label
+from battles.systems.twelve_d20.redaction import REDACTOR
 
 __all__ = [
     "ASSUMPTIONS",
@@ -35,13 +33,12 @@ __all__ = [
     "MEASURE",
     "MODIFIERS",
     "OPTIONS",
+    "REDACTOR",
     "RULINGS",
     "abridge",
     "add_strength",
     "balance",
     "defences",
-    "loss_dice",
-    "moment",
     "moves",
     "narrate",
     "odds",
@@ -50,6 +47,5 @@ __all__ = [
     "pictures",
     "progress",
     "prompt",
-    "saves",
     "throw_label",
 ]

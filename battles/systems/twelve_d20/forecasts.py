@@ -11,10 +11,10 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from battles.reports.parts import Entry
-from battles.secrecy.sight import Sight
+from battles.secrecy.knowledge import labels_of
 from battles.systems.odds import Odds, Outlook
 from battles.systems.twelve_d20.forms import FAILURES
-from battles.systems.twelve_d20.narration import narrate
+from battles.systems.twelve_d20.narration import narrate_round
 from campaign import house_rules
 from campaign.display.words import chance as in_words
 from campaign.display.words import number, troop_noun
@@ -22,7 +22,7 @@ from rules import battle as rules
 from rules.chances import Spread
 from rules.questions import Question
 from rules.state import State
-from rules.twelve_d20.events import TwelveD20State
+from rules.twelve_d20.events import RoundFought, TwelveD20State
 from rules.twelve_d20.odds import Scenes, forecast, leads
 from rules.twelve_d20.odds_of_losses import DETACHMENT_STEPS
 from rules.twelve_d20.rounds import MORALE_CHECK_AT, ROUND_DIE, SLAUGHTER_AT, SceneResult, band
@@ -55,12 +55,12 @@ def in_percent(lost: Spread) -> str:
 
 
 def odds(state: TwelveD20State, assumed: Mapping[str, Any]) -> Odds:
-    sight, scenes = Sight(state), scenes_in(state, assumed)
+    labels, scenes = labels_of(state), scenes_in(state, assumed)
     expected, house = forecast(state, scenes), state.setup.house
     sides = [
         Outlook(
-            sight.names[index],
-            sight.colours[index],
+            labels.names[index],
+            labels.colours[index],
             outcomes["victory"],
             {result.capitalize(): p for result, p in outcomes.items() if result != "victory"},
             in_percent(expected.percent_lost[index]),
@@ -70,7 +70,7 @@ def odds(state: TwelveD20State, assumed: Mapping[str, Any]) -> Odds:
     ties = "ties just go on"
     if scenes:
         ties = (
-            f"a tie is a scene for {sight.name_within(scenes.side)} that succeeds "
+            f"a tie is a scene for {labels.within(scenes.side)} that succeeds "
             f"{in_words(scenes.success)} of the time and otherwise {FAILURES[scenes.failure]}"
         )
     method = house_rules.CASUALTIES[house.casualties].lower()
@@ -114,7 +114,7 @@ def _what_would_change(state: TwelveD20State, index: SideIndex) -> str:
 
 
 def odds_in_depth(state: TwelveD20State, assumed: Mapping[str, Any], chance: Random) -> Markup:
-    methods, sight = [], Sight(state)
+    methods, labels = [], labels_of(state)
     for method, name in house_rules.CASUALTIES.items():
         setup = replace(state.setup, house=replace(state.setup.house, casualties=method))
         lost = forecast(replace(state, setup=setup), scenes_in(state, assumed)).percent_lost
@@ -122,9 +122,9 @@ def odds_in_depth(state: TwelveD20State, assumed: Mapping[str, Any], chance: Ran
     rounds, question = [], cast(Question, rules.ask(state))
     for nth in range(1, 11):
         entry, fought = Entry(str(nth)), rules.answer(state, question.reply({}, chance))[0]
-        entry.text = narrate(fought, state, state, sight, entry)
+        entry.text = narrate_round(cast(RoundFought, fought), labels, True, entry)
         rounds.append(entry)
-    context = {"names": sight.names, "methods": methods, "rounds": rounds}
+    context = {"names": labels.names, "methods": methods, "rounds": rounds}
     return Markup(render_to_string("twelve_d20/methods.html", context))
 
 

@@ -1,10 +1,11 @@
 """12d20's questions, and how the battle stands, for the referee's table."""
 
 from battles.reports.parts import Balance
-from battles.secrecy.sight import Sight
+from battles.secrecy.visible import SideLabels
 from battles.systems.prompts import PLAY_IT_OUT, WAYS_OUT, Move, Prompt, side_labels, worded
-from battles.systems.twelve_d20.narration import morale_test, ratio_working
-from campaign.display.words import counted
+from battles.systems.twelve_d20.narration import ratio_working, to_pass
+from battles.systems.twelve_d20.redaction import morale_test
+from campaign.display.words import counted, troops
 from rules.dice import Throw, notation
 from rules.questions import Question
 from rules.twelve_d20.events import TwelveD20State
@@ -30,14 +31,14 @@ def moves(state: TwelveD20State) -> list[Move]:
     return []
 
 
-def prompt(state: TwelveD20State, question: Question, sight: Sight) -> Prompt:
+def prompt(state: TwelveD20State, question: Question, labels: SideLabels) -> Prompt:
     choices = {
         "way-out": ("The way out", WAYS_OUT | {"none": "None: a slaughter, with no check"}),
         "scene": ("How it went", _SCENES),
-        "whose": ("Whose scene it is", side_labels(sight)),
+        "whose": ("Whose scene it is", side_labels(labels)),
     }
-    title, hint = _heading(state, question, sight)
-    asked = worded(question, sight, title, hint, lambda t: throw_label(state, t, sight), choices)
+    title, hint = _heading(state, question, labels)
+    asked = worded(question, labels, title, hint, lambda t: throw_label(state, t, labels), choices)
     if question.topic == "round":
         return asked._replace(
             dice_bot="-".join(f"({notation(t.dice)}kh1)" for t in question.throws)
@@ -45,7 +46,7 @@ def prompt(state: TwelveD20State, question: Question, sight: Sight) -> Prompt:
     return asked._replace(note=question.topic == "scene")
 
 
-def _heading(state: TwelveD20State, question: Question, sight: Sight) -> tuple[str, str]:
+def _heading(state: TwelveD20State, question: Question, labels: SideLabels) -> tuple[str, str]:
     side = question.side or 0
     match question.topic:
         case "round":
@@ -56,8 +57,8 @@ def _heading(state: TwelveD20State, question: Question, sight: Sight) -> tuple[s
         case "scene":
             return "A tie: the player characters have their scene", PLAY_IT_OUT
         case "morale":
-            test = morale_test(state, side).capitalize()
-            return f"Morale check for {sight.name_within(side)}", f"{test}."
+            test = to_pass(morale_test(state, side)).capitalize()
+            return f"Morale check for {labels.within(side)}", f"{test}."
         case "dodge":
             way = state.setup.house.dodge
             return (
@@ -67,12 +68,12 @@ def _heading(state: TwelveD20State, question: Question, sight: Sight) -> tuple[s
     return "Casualties", ""
 
 
-def throw_label(state: TwelveD20State, throw: Throw, sight: Sight) -> str:
+def throw_label(state: TwelveD20State, throw: Throw, labels: SideLabels) -> str:
     index, dice = throw.side or 0, notation(throw.dice)
-    side, name = state.sides[index], sight.names[index]
+    side, name = state.sides[index], labels.names[index]
     if "dead" in throw.verdicts:
         return next(f"{c.name}, Dodge {c.dodge}" for c in side.characters if c.key == throw.key)
     if state.outcome and not throw.key.startswith("casualties"):
         unit = next(unit for unit in side.units if unit.key == throw.key)
-        return f"{name}: {unit.name or sight.troops(index, unit.heads, unit.type)}, {dice[1:]}"
+        return f"{name}: {unit.name or troops(unit.heads, unit.type)}, {dice[1:]}"
     return f"{name}, {dice}{' percent escape' if 'none' in throw.verdicts else ''}"

@@ -7,45 +7,23 @@ from django.core.cache import cache
 from django.test import Client
 from django.urls import reverse
 
-from battles.exports.formats import FORMATS
-from battles.exports.png import card_svg
 from battles.forms.aftermath import AftermathForm
-from battles.models import Battle
 from battles.play import steps
 from battles.play.record import Record
-from battles.reports.build import as_seen_by, report
-from battles.secrecy.sight import estimate, roughly
+from battles.reports.forces import roughly
+from battles.secrecy.estimates import estimate
 from campaign.models import Army, Campaign, Character, Domain, Holding, UnitType
 from campaign.roster import changes
 from rules.attrition.events import FieldLaid
 from rules.attrition.zones import Zone
 from rules.state import Decided, Noted
 from tests import factories, table
+from tests.secrecy.outputs import all_that_players_get
 from tests.table import submit, text_of
 
+pytestmark = pytest.mark.usefixtures("pictures_as_text")
+
 SECRET = "Nightjar"
-
-
-def all_that_players_get(owner, campaign):
-    """By address: everything that a link leads to, and every export that is safe for players."""
-    got, player = {}, Client()
-    waiting = [link.get_absolute_url() for link in campaign.links.all()]
-    while waiting:
-        address = waiting.pop()
-        if address not in got:
-            got[address] = player.get(address).text
-            waiting += re.findall(r'(?:href|hx-get)="(/p/[^"?]+)', got[address])
-    shared = list(Battle.objects.filter(campaign=campaign).for_players())
-    exports = [reverse("export_chronicle", args=[campaign.pk])]
-    for address in exports + [battle.url("export_battle") for battle in shared]:
-        for name in FORMATS:
-            got[f"{address}{name}"] = owner.get(f"{address}?format={name}&download").text
-    got["feed"] = owner.get(reverse("download_feed", args=[campaign.pk])).text
-    for link in campaign.links.all():
-        for record, audience in as_seen_by(shared, link.domain):
-            told = report(record, audience)
-            got[f"{link}{told.slug}"] = card_svg(told) + "".join(p.svg for p in told.pictures)
-    return got
 
 
 def linked(campaign):
@@ -92,11 +70,11 @@ def plant(campaign):
         table.rule(battle, Decided(0, "retreat"), note=SECRET)
         if battle.status == "open":
             table.resolve(battle)
-        battle.touch(shared=True, **noted)
+        battle.update(shared=True, **noted)
     table.post_losses(battle)
     table.begin(campaign, ours, theirs, title=f"{SECRET}, unshared")
-    table.begin(campaign, ours, theirs, title=SECRET, mode="rehearsal").touch(shared=True)
-    table.begin(campaign, ours, theirs, title=SECRET).touch(shared=True, archived=True)
+    table.begin(campaign, ours, theirs, title=SECRET, mode="rehearsal").update(shared=True)
+    table.begin(campaign, ours, theirs, title=SECRET).update(shared=True, archived=True)
 
 
 def test_a_marker_in_every_secret_field_reaches_nobody(owner, campaign):
@@ -144,21 +122,22 @@ def players_output(owner, referee, foot, horse, plan, lurkers):
     table.rule(siege, Decided(0, "retreat"))
     for battle in (pitched, siege):
         table.post_losses(battle, {"shortfall": AftermathForm(None, Record(battle)).shortfall})
-        battle.touch(shared=True)
+        battle.update(shared=True)
 
     cache.clear()
-    text = "\n".join(all_that_players_get(owner, campaign).values())
+    got = all_that_players_get(owner, campaign)
+    text = "\n".join(sorted(got[address] for address in got if "seen=" not in address))
     for link in campaign.links.all():
         text = text.replace(link.token, "token")
     Campaign.objects.filter(pk=campaign.pk).delete()
-    return re.sub(r"<(updated|id)>[^<]*", "", text)
+    return sorted(re.sub(r"<(updated|id)>[^<]*|seen=\w+|/c/\d+", "", text).splitlines())
 
 
 def test_the_enemys_exact_numbers_make_no_difference_to_what_players_get(owner, referee):
     first = players_output(owner, referee, foot=212, horse=4, plan="1", lurkers=0)
     second = players_output(owner, referee, foot=205, horse=5, plan="1.02", lurkers=2)
-    assert "about two hundred levy" in first
-    assert first.splitlines() == second.splitlines()
+    assert "about two hundred levy" in "".join(first)
+    assert first == second
     assert first != players_output(owner, referee, foot=212, horse=3, plan="1", lurkers=0)
 
 
@@ -174,7 +153,7 @@ def test_the_enemys_exact_numbers_make_no_difference_to_what_players_get(owner, 
     ],
 )
 def test_estimates(count, nearest, words):
-    assert (estimate(count), roughly(count)) == (nearest, words)
+    assert (estimate(count), roughly(nearest)) == (nearest, words)
 
 
 @pytest.fixture
@@ -183,7 +162,7 @@ def rivals(campaign):
     armies = [factories.army_of(campaign, {"Levy": heads}) for heads in (137, 171)]
     Domain.objects.update(players=True)
     battle = table.begin(campaign, *armies)
-    battle.touch(shared=True)
+    battle.update(shared=True)
     links = [campaign.links.create(domain=d) for d in (armies[0].domain, armies[1].domain, None)]
     return battle, links
 
@@ -197,9 +176,9 @@ def test_when_players_fight_each_other_each_sees_only_their_own(rivals):
     assert figures_seen(*rivals) == [["137"], ["171"], []]
 
 
-def test_the_referee_can_reveal_one_battle(owner, rivals):
+def test_revealing_the_referees_forces_reveals_no_players(owner, rivals):
     submit(owner, rivals[0].url("share_battle"), {"revealed": "on"})
-    assert figures_seen(*rivals) == [["137", "171"]] * 3
+    assert figures_seen(*rivals) == [["137"], ["171"], []]
 
 
 def test_the_referee_sees_a_page_as_a_link_does(owner, rivals):
@@ -228,7 +207,7 @@ def war(campaign):
     ours = factories.army_of(campaign, {"Levy": 137}, domain__players=True)
     theirs = factories.army_of(campaign, {"Levy": 171}, name=SECRET)
     battle = table.begin(campaign, ours, theirs)
-    battle.touch(shared=True)
+    battle.update(shared=True)
     return battle, ours, theirs
 
 
@@ -254,7 +233,7 @@ def test_a_spy_does_not_make_the_enemy_the_players_side(campaign, war):
     factories.Character(army=theirs, player=True, hidden=True)
     for first, seen in ((ours, ["137"]), ("5 archers", [])):
         battle = table.begin(campaign, first, theirs)
-        battle.touch(shared=True)
+        battle.update(shared=True)
         assert figures_seen(battle, [campaign.links.create()]) == [seen]
 
 
@@ -281,11 +260,11 @@ def test_moving_an_army_to_a_hidden_domain_hides_it_and_its_holding(owner, campa
     lair = Holding.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=2)
     submit(owner, reverse("edit", args=[campaign.pk, "armies", theirs.pk]), {"domain": cabal.pk})
     for each in (battle, table.begin(campaign, ours, theirs, holding=lair.pk)):
-        each.touch(revealed=True)
+        each.update(revealed=True)
         assert SECRET not in owner.get(each.url("view_as", 0)).text
     # With an army in plain sight holding it, the revealed multipliers are listed.
     held = table.begin(campaign, ours, "9 levy", holding=lair.pk, defender=1)
-    held.touch(revealed=True)
+    held.update(revealed=True)
     text = text_of(owner.get(held.url("view_as", 0)))
     assert "× 2" in text.partition("9 levy × 2")[2]
     assert SECRET not in text
@@ -296,8 +275,8 @@ def test_a_domains_history_names_no_battle_that_it_may_not_read(client, campaign
     battle, ours, _ = war
     table.fight(battle, 1, 20)
     state = table.answer(battle, {"casualties-0": 7, "casualties-1": 1}).state
-    hidden = [state.sides[0].armies[0].key] * (kept == "the army")
-    table.post_losses(battle).touch(shared=kept != "the battle", hidden=hidden)
+    hidden = {state.sides[0].armies[0].key: kept == "the army"}
+    table.post_losses(battle).update(shared=kept != "the battle", overrides=hidden)
     text = text_of(
         client.get(campaign.links.create(domain=ours.domain).get_absolute_url() + "domain/")
     )

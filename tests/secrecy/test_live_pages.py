@@ -1,13 +1,18 @@
 """Players' links, and following a battle."""
 
 import re
+from html import unescape
 
 import pytest
 from django.urls import reverse
 
+from battles.backup.write import write
 from battles.play import steps
+from campaign.models import Campaign
 from tests import table
-from tests.table import submit, text_of
+from tests.forms import send_filled
+from tests.routes import every_route
+from tests.table import HTMX, rolled_back, submit, text_of
 
 
 @pytest.fixture
@@ -25,39 +30,61 @@ def page_of(link, battle):
 
 
 def poll_of(response):
-    found = re.search(r'hx-get="([^"]+)"', response.text)
-    return found and found[1]
+    return unescape(re.search(r'hx-get="([^"]+)"', response.text)[1])
 
 
 def test_an_unchanged_poll_costs_one_query(owner, link, battle, django_assert_num_queries):
     poll = poll_of(owner.get(page_of(link, battle)))
+    owner.get(poll, headers=HTMX)
     with django_assert_num_queries(1):
-        response = owner.get(poll)
+        response = owner.get(poll, headers=HTMX)
     assert (response.status_code, response["HX-Reswap"], response.content) == (200, "none", b"")
 
 
 def test_a_poll_brings_steps_undos_and_edited_words(owner, link, battle):
     poll = poll_of(owner.get(page_of(link, battle)))
     table.fight(battle, 10, 11)
-    response = owner.get(poll)
+    response = owner.get(poll, headers=HTMX)
     assert "Round 2" in response.text
     steps.undo(battle, battle.revision)
-    response = owner.get(poll_of(response))
+    response = owner.get(poll_of(response), headers=HTMX)
     assert "Round 1" in response.text
     assert "Round 2" not in response.text
 
     submit(owner, battle.url("words"), {"closing": "So it ended."})
-    assert "So it ended." in owner.get(poll_of(response)).text
+    assert "So it ended." in owner.get(poll_of(response), headers=HTMX).text
     assert table.titled(link.campaign, "North Road").revision == battle.revision
 
 
-def test_polling_stops_once_the_losses_are_posted(client, link, battle):
-    table.resolve(battle)
-    poll = poll_of(client.get(page_of(link, battle)))
-    table.post_losses(battle)
-    response = client.get(poll)
-    assert "The result" in response.text
-    assert poll_of(response) is None
+def test_every_open_page_follows_an_unsharing_and_is_never_stored(owner, sample):
+    battle, link = table.titled(sample, "Raid"), sample.links.exclude(domain=None).get()
+    addresses = page_of(link, battle), link.get_absolute_url(), link.get_absolute_url() + "domain/"
+    pages = [owner.get(address) for address in addresses]
+    assert all(owner.get(poll_of(page), headers=HTMX).content == b"" for page in pages)
+    submit(owner, battle.url("share_battle"), {"shared": None})
+    for page in pages:
+        polled = owner.get(poll_of(page), headers=HTMX)
+        assert page["Cache-Control"] == polled["Cache-Control"] == "no-store"
+        assert re.search(f'Salt Pans|{battle.slug}/"', page.text)
+        assert not re.search(f'Salt Pans|{battle.slug}/"', polled.text)
+        assert 'id="live"' in polled.text
+
+
+def test_every_change_lets_open_pages_know(owner, furnished):
+    def state():
+        links = list(furnished.links.values_list("token"))
+        return Campaign.objects.get(pk=furnished.pk).updates, write(furnished), links
+
+    changed, (count, *before) = [], state()
+    for route in every_route(furnished):
+        if route.who == "referees" and route.name != "delete_campaign":
+            with rolled_back():
+                send_filled(owner, route)
+                updates, *after = state()
+            if after != before:
+                changed.append(route)
+                assert updates > count, route
+    assert len(changed) > 35
 
 
 @pytest.mark.parametrize("action", ["replace", "revoke"])
@@ -65,7 +92,7 @@ def test_an_old_link_stops_working(owner, link, battle, action):
     poll = poll_of(owner.get(page_of(link, battle)))
     owner.post(reverse("change_link", args=[link.campaign_id, link.pk]), {action: ""})
     assert owner.get(page_of(link, battle)).status_code == 404
-    assert owner.get(poll).status_code == 286
+    assert owner.get(poll, headers=HTMX).status_code == 286
     assert link.campaign.links.filter(domain=None).exists() == (action == "replace")
 
 

@@ -1,0 +1,142 @@
+"""Redacting the rosters: a domain for its own players, and the public descriptions for all."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from battles.models import Battle
+from battles.secrecy.hiding import Hiding
+from battles.secrecy.rosters import SECRET, ties_of, transferred_into_secrecy
+from battles.secrecy.visible_rosters import (
+    Described,
+    OwnArmy,
+    OwnChange,
+    OwnCharacter,
+    UnitNumbers,
+    VisibleDomain,
+)
+from campaign.ledger import entries, history, strength
+from campaign.models import Army, Campaign, Character, Domain, Entry, Holding, Posting
+from campaign.models.ledger import POSTING_KINDS
+
+# These may have a hidden other half. They share one heading with battles that are not shared.
+_DISCREET = ("split", "merge", "transfer", "correct")
+
+
+def _armies(campaign: int) -> QuerySet[Army]:
+    seen = Army.objects.filter(
+        campaign=campaign, archived=False, hidden=False, domain__hidden=False
+    )
+    return seen.order_by("name", "pk")
+
+
+def _characters(campaign: int) -> QuerySet[Character]:
+    return (
+        Character.objects.filter(campaign=campaign, archived=False)
+        .exclude(SECRET)
+        .order_by("name", "pk")
+    )
+
+
+def redact_descriptions(campaign: Campaign) -> list[Described]:
+    domains = Domain.objects.filter(campaign=campaign, archived=False, hidden=False)
+    sources = (
+        ("Domains", domains.order_by("name", "pk"), "colour"),
+        ("Armies", _armies(campaign.pk), "domain__colour"),
+        ("Characters", _characters(campaign.pk), "army__domain__colour"),
+    )
+    return [
+        Described(kind, name, colour or "", text)
+        for kind, rows, colour_field in sources
+        for name, colour, text in rows.exclude(description="").values_list(
+            "name", colour_field, "description"
+        )
+    ]
+
+
+class DomainRedaction:
+    """In two parts, because its history is read a page at a time."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.domain, self.entries = domain, _own_entries(domain)
+
+    def postings(self) -> QuerySet:
+        """The ids of those that its players may know of, latest first."""
+        postings = Posting.objects.filter(pk__in=self.entries.values("posting"))
+        return postings.order_by("-pk").values_list("pk", flat=True)
+
+    def redact(self, postings: Sequence[int]) -> VisibleDomain:
+        domain = self.domain
+        held = Holding.objects.filter(domain=domain, archived=False).order_by("name")
+        characters = _characters(domain.campaign_id).filter(army__domain=domain)
+        return VisibleDomain(
+            domain.name,
+            domain.colour,
+            domain.description,
+            list(held.values_list("name", flat=True)),
+            _own_armies(domain),
+            list(map(OwnCharacter._make, characters.values_list(*OwnCharacter._fields))),
+            history.changes_in_heads(self.entries),
+            _own_changes(domain, self.entries.filter(posting__in=postings)),
+        )
+
+
+def _own_armies(domain: Domain) -> list[OwnArmy]:
+    armies = list(
+        _armies(domain.campaign_id).filter(domain=domain).select_related("holding__domain")
+    )
+    units = defaultdict(list)
+    for unit in strength.unit_counts(army__in=armies, archived=False, hidden=False):
+        units[unit.army].append(UnitNumbers(unit.heads, unit.wounded, unit.type, unit.name))
+    secret = Character.objects.filter(SECRET, campaign=domain.campaign_id)
+    secret_names = {name.casefold() for name in secret.values_list("name", flat=True)}
+    return [
+        OwnArmy(
+            army.name,
+            army.description,
+            "" if army.commander.casefold() in secret_names else army.commander,
+            army.holding.name if army.holding and not army.holding.domain.hidden else "",
+            units[army.pk],
+        )
+        for army in armies
+    ]
+
+
+def _own_entries(domain: Domain) -> QuerySet[Entry]:
+    # A change that was taken back is left out, with its reversal, like an undone step.
+    seen = entries.about(domain).filter(unit__hidden=False, unit__army__hidden=False)
+    seen = seen.exclude(unit__in=transferred_into_secrecy(domain.campaign_id))
+    return seen.filter(posting__reversal=None).exclude(posting__kind="reversal")
+
+
+def _own_changes(domain: Domain, wanted: QuerySet[Entry]) -> list[OwnChange]:
+    """Reasons stay with the referee: they name battles and units freely."""
+    rows = list(
+        wanted.order_by("-posting", "pk").values_list(
+            *("posting", "posting__session__number", "posting__kind", "posting__battle", "unit"),
+            *("unit__army__name", "heads", "wounded", "unit__type__name", "unit__name"),
+        )
+    )
+    seen_in = _units_seen_in(domain, {row[3] for row in rows})
+    changes: dict[tuple[int, bool], OwnChange] = {}
+    for posting, session, kind, slug, unit, army, *numbers in rows:
+        told = unit in seen_in.get(slug, ()) if slug else kind not in _DISCREET
+        title, link = (POSTING_KINDS[kind], slug) if told else ("", "")
+        change = changes.setdefault((posting, told), OwnChange(session, title, link, []))
+        change.lines.append((army, UnitNumbers._make(numbers)))
+    return list(changes.values())
+
+
+def _units_seen_in(domain: Domain, slugs: set[str]) -> dict[str, set[int]]:
+    """By shared battle, the units that its report does not hide."""
+    shared = Battle.objects.for_players().filter(campaign=domain.campaign_id, slug__in=slugs)
+    battles = list(shared.only("campaign", "slug", "overrides", "holding"))
+    ties, seen = ties_of(battles), {}
+    for battle in battles:
+        own = ties[battle.pk]
+        hidden = Hiding(own, battle.overrides).keys()
+        seen[battle.slug] = {
+            t.pk for key, t in own.items() if t.kind == "unit" and key not in hidden
+        }
+    return seen

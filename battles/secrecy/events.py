@@ -1,0 +1,79 @@
+"""Redacting a battle's steps. Each system redacts its own events."""
+
+from battles.play.played import Played
+from battles.secrecy.knowledge import Knowledge
+from battles.secrecy.visible import (
+    Arrived,
+    Changes,
+    Departed,
+    Fact,
+    HeadsLost,
+    Outcome,
+    PercentRuled,
+    VisibleStep,
+)
+from battles.systems.redactor import Redactor
+from rules.forces import Modifier, Side
+from rules.state import Changed, Decided, Event, Joined, LossesCounted, Noted, PercentSet, Withdrew
+
+
+def outcome_of(event: Decided, overrules: bool = False) -> Outcome:
+    return Outcome(event.victor, event.ending, event.way_out, overrules)
+
+
+def visible_step(step: Played, knows: Knowledge, redactor: Redactor) -> VisibleStep | None:
+    first = step.events[0]
+    facts = [_fact(event, step, knows, redactor) for event in step.events]
+    if not knows.referee and facts[0] is None and isinstance(first, Joined | Withdrew | Changed):
+        return None  # counting the sides again would show that something unseen had happened
+    facts = [fact for fact in facts if fact is not None]
+    visible = VisibleStep(
+        redactor.moment(step.after),
+        facts,
+        step.note if knows.referee or not step.private else "",
+        first.is_ruling,
+        afterwards=step.before.outcome is not None,
+        decided=step.after.outcome is not None,
+    )
+    if knows.referee:
+        return visible._replace(pk=step.pk, private=step.private, resolved=step.resolved)
+    # The reason for something unseen would give it away.
+    return visible if facts or (visible.note and isinstance(first, Noted)) else None
+
+
+def _fact(event: Event, step: Played, knows: Knowledge, redactor: Redactor) -> Fact | None:
+    match event:
+        case Decided():
+            return outcome_of(event, overrules=step.before.outcome is not None)
+        case Joined(side):
+            troops = knows.troops(event.units)
+            characters = [each.name for each in knows.characters(event.characters)]
+            return Arrived(side, troops, characters) if troops or characters else None
+        case Withdrew(side):
+            troops = knows.troops(u for u in step.after.sides[side].units if u.key in event.units)
+            return Departed(side, troops) if troops else None
+        case Changed(side):
+            return _changes(event, step.before.sides[side], knows)
+        case PercentSet(side, percent):
+            return PercentRuled(side, percent) if knows.exact[side] else None
+        case LossesCounted(side):
+            if not knows.referee or step.after.setup.paper:
+                return None
+            dice = redactor.loss_dice(step.after, event)
+            return HeadsLost(side, sum(event.lost.values()), event.percent, dice)
+    return redactor.fact(event, step.before, step.after)
+
+
+def _changes(event: Changed, before: Side, knows: Knowledge) -> Changes | None:
+    was, now = knows.modifiers(before.modifiers), knows.modifiers(event.modifiers)
+    kept, own = {each.name for each in now}, event.unit_multipliers
+    changes = Changes(
+        event.side,
+        [each.name for each in was if each.name not in kept],
+        [each for each in now if each not in was],
+        event.plan if event.plan != before.plan else None,
+        [Modifier(u.name or u.type, own[u.key]) for u in knows.units(before.units) if u.key in own],
+    )
+    if not any(changes[1:]):
+        return None
+    return changes if knows.exact[event.side] else Changes(event.side)

@@ -1,0 +1,94 @@
+"""Redacting who fought, what they lost, and what became of their characters."""
+
+from battles.secrecy.knowledge import Knowledge
+from battles.secrecy.visible import (
+    Figures,
+    LossFigures,
+    TypeLosses,
+    VisibleCharacter,
+    VisibleFate,
+    VisibleForce,
+    VisibleLosses,
+    VisibleUnit,
+)
+from battles.storage import Aftermath
+from battles.systems.redactor import Redactor
+from rules.forces import by_type
+from rules.state import LossesCounted, State
+from rules.values import SIDES, SideIndex
+
+
+def visible_forces(state: State, knows: Knowledge, redactor: Redactor) -> list[VisibleForce]:
+    return [_force(state, index, knows, redactor) for index in SIDES]
+
+
+def _force(state: State, index: SideIndex, knows: Knowledge, redactor: Redactor) -> VisibleForce:
+    side, exact, figures = state.sides[index], knows.exact[index], None
+    units = [
+        VisibleUnit(u.name, u.type, u.heads, u.value, u.multiplier, u.total, u.key in knows.secret)
+        for u in (knows.units(side.fighting) if exact else ())
+    ]
+    if units:
+        figures = Figures(
+            units, knows.modifiers(side.modifiers), side.plan, redactor.strength(state, index)
+        )
+    domains = (army.domain for army in knows.armies(side))
+    return VisibleForce(
+        list(dict.fromkeys(domain.name for domain in domains if domain.key not in knows.hidden)),
+        knows.troops(side.fighting),
+        [
+            VisibleCharacter(each.name, each.dodge if exact else None, each.key in knows.secret)
+            for each in knows.characters(side.characters)
+        ],
+        figures,
+    )
+
+
+def visible_losses(
+    state: State, final: Aftermath, knows: Knowledge, redactor: Redactor
+) -> list[VisibleLosses]:
+    lost = {key: loss.lost for key, loss in final.losses.items()}
+    captured = {key: loss.captured for key, loss in final.losses.items()}
+    return [
+        VisibleLosses(
+            knows.troops(side.units, lost),
+            knows.troops(side.units, captured),
+            # No percentage for others: beside a count of losses, it would give the army's size.
+            _loss_figures(state, counted, final, knows, redactor) if counted and exact else None,
+        )
+        for side, counted, exact in zip(state.sides, state.tolls, knows.exact, strict=True)
+    ]
+
+
+def _loss_figures(
+    state: State, counted: LossesCounted, final: Aftermath, knows: Knowledge, redactor: Redactor
+) -> LossFigures:
+    units, rows = knows.units(state.sides[counted.side].units), []
+    for name, alike in by_type(units).items():
+        counts = (
+            (u.heads, x.lost, x.wounded, x.captured, x.fled)
+            for u in alike
+            for x in [final.losses[u.key]]
+        )
+        rows.append(TypeLosses(name, *map(sum, zip(*counts, strict=True))))
+    return LossFigures(
+        rows,
+        counted.percent,
+        rolled=sum(counted.lost.get(unit.key, 0) for unit in units),
+        stayed=sum(unit.heads for unit in units if not unit.withdrawn),
+        dice=redactor.loss_dice(state, counted),
+    )
+
+
+def visible_fates(
+    state: State, final: Aftermath, knows: Knowledge, redactor: Redactor
+) -> list[VisibleFate]:
+    fates, saves = [], redactor.saves()
+    for index in SIDES:
+        for each in knows.characters(state.sides[index].characters):
+            fate = final.fates[each.key]
+            as_rolled = knows.exact[index] and state.fates.get(each.key) == fate
+            fates.append(
+                VisibleFate(index, each.name, fate, saves.get(each.key) if as_rolled else None)
+            )
+    return fates

@@ -1,0 +1,61 @@
+"""What is hidden in a battle: its own override if it has one, else what the roster says now."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from rules.forces import Side
+
+HOLDING = "holding"  # the key of the holding that a battle was fought at
+SIDE_NAMES = ("side-0", "side-1")
+
+
+class Tie(NamedTuple):
+    """The roster's present word on one of a battle's keys."""
+
+    kind: str
+    pk: int
+    hidden: bool
+    army: int | None = None  # that it is in now
+    army_hidden: bool = False
+    domain: int | None = None
+    domain_hidden: bool = False
+    name: str = ""  # a holding's
+
+
+class Hiding:
+    def __init__(
+        self, ties: Mapping[str, Tie], overrides: Mapping[str, bool], sides: Iterable[Side] = ()
+    ) -> None:
+        self.ties, self.overrides = ties, overrides
+        self._keys = {(tie.kind, tie.pk): key for key, tie in ties.items() if key not in SIDE_NAMES}
+        # Whom each served in the battle, which may not be whom it serves now.
+        self._served: dict[str, str] = {}
+        for side in sides:
+            self._served |= {army.key: army.domain.key for army in side.armies}
+            self._served |= {unit.key: unit.army for unit in side.units if unit.army}
+            self._served |= {each.key: each.army for each in side.characters if each.army}
+
+    def keys(self) -> set[str]:
+        """Every key that is hidden."""
+        if not self.overrides and not any(
+            t.hidden or t.army_hidden or t.domain_hidden for t in self.ties.values()
+        ):
+            return set()
+        return set(filter(self.is_hidden, {*self.ties, *self.overrides, *self._served}))
+
+    def is_hidden(self, key: str) -> bool:
+        return self.overrides[key] if key in self.overrides else self.inherits(key)
+
+    def inherits(self, key: str) -> bool:
+        """Whether it would be hidden with no override of its own."""
+        if key in self._served and self.is_hidden(self._served[key]):
+            return True
+        tie = self.ties.get(key)
+        return tie is not None and (tie.hidden or self._owner_is_hidden(tie))
+
+    def _owner_is_hidden(self, tie: Tie) -> bool:
+        """An owner that is in the battle too counts as the battle has it."""
+        if army := self._keys.get(("army", tie.army or 0)):
+            return self.is_hidden(army)
+        domain = self._keys.get(("domain", tie.domain or 0))
+        return tie.army_hidden or (self.is_hidden(domain) if domain else tie.domain_hidden)

@@ -1,0 +1,83 @@
+"""What one audience may know of one battle. Only the redaction asks it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from battles.secrecy.estimates import estimate
+from battles.secrecy.hiding import HOLDING, SIDE_NAMES
+from battles.secrecy.visible import SideLabels, Troops
+from campaign.display.colours import COLOURS
+from campaign.display.words import listed
+from rules.forces import Army, Character, Modifier, Side, Unit
+from rules.state import State
+from rules.values import SIDES, Pair
+
+_UNNAMED = ("The attackers", "The defenders")
+
+
+class Knowledge(NamedTuple):
+    referee: bool
+    secret: Collection[str]  # the keys that are hidden from players
+    hidden: Collection[str]  # from this audience
+    estimated: Collection[str]  # the units whose numbers it may not know
+    exact: Pair[bool]  # it may know all of that side's figures
+    overrides: Mapping[str, bool] = {}
+    holding_name: str = ""
+
+    @classmethod
+    def of_referee(cls, secret: Collection[str] = ()) -> "Knowledge":
+        return cls(True, secret, (), (), (True, True))
+
+    def armies(self, side: Side) -> list[Army]:
+        return [army for army in side.armies if army.key not in self.hidden]
+
+    def units(self, units: Iterable[Unit]) -> list[Unit]:
+        return [unit for unit in units if unit.key not in self.hidden]
+
+    def characters(self, characters: Iterable[Character]) -> list[Character]:
+        return [each for each in characters if each.key not in self.hidden]
+
+    def modifiers(self, modifiers: Iterable[Modifier]) -> list[Modifier]:
+        secret_name = self.holding_name if HOLDING in self.hidden else None
+        return [replace(m, name="Defences") if m.name == secret_name else m for m in modifiers]
+
+    def troops(self, units: Iterable[Unit], heads: Mapping[str, int] | None = None) -> list[Troops]:
+        """By type: the units' own heads, or else those given for each key."""
+        counts: dict[tuple[str, bool], int] = {}
+        for unit in self.units(units):
+            kind = unit.type, unit.key not in self.estimated
+            counts[kind] = counts.get(kind, 0) + (unit.heads if heads is None else heads[unit.key])
+        return [
+            Troops(name, count if exact else estimate(count), exact)
+            for (name, exact), count in counts.items()
+            if count
+        ]
+
+
+def labels_of(state: State, hidden: Collection[str] = ()) -> SideLabels:
+    """From the set-up, since reinforcements do not rename a side."""
+    names, colours = [], []
+    for index in SIDES:
+        side = state.setup.sides[index]
+        armies = [army for army in side.armies if army.key not in hidden]
+        called = [army.name for army in armies]
+        if len(called) > 3:
+            called[1:] = ["allies"]
+        own = "" if SIDE_NAMES[index] in hidden or _is_secret(side, hidden) else side.name
+        names.append(own or listed(called) or _UNNAMED[index])
+        flown = (army.domain.colour for army in armies if army.domain.key not in hidden)
+        colours.append(next((colour for colour in flown if colour in COLOURS), ""))
+    first = colours[0] or ("azure" if colours[1] != "azure" else "crimson")
+    second = colours[1]
+    if second in ("", first):
+        second = "crimson" if first != "crimson" else "azure"
+    return SideLabels((names[0], names[1]), (first, second))
+
+
+def _is_secret(side: Side, hidden: Collection[str]) -> bool:
+    """Whether the side was given the very name of a hidden army or domain."""
+    names = {army.name for army in side.armies if army.key in hidden}
+    names |= {army.domain.name for army in side.armies if army.domain.key in hidden}
+    return side.name.casefold() in map(str.casefold, names)

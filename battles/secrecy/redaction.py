@@ -1,0 +1,116 @@
+"""The one way from a stored battle to what an audience is told. What is not copied here is lost."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from battles.models import Battle
+from battles.play.record import Record, records
+from battles.secrecy.audience import Audience
+from battles.secrecy.estimates import one_chance_in
+from battles.secrecy.events import outcome_of, visible_step
+from battles.secrecy.exactness import Exactness
+from battles.secrecy.forces import visible_fates, visible_forces, visible_losses
+from battles.secrecy.hiding import HOLDING, Hiding, Tie
+from battles.secrecy.knowledge import Knowledge, labels_of
+from battles.secrecy.rosters import players_domains, ties_of
+from battles.secrecy.visible import VisibleBattle
+
+
+class Extent(NamedTuple):
+    """How much of the battle is wanted."""
+
+    body: bool = True
+    latest_steps: int | None = None  # with the forces as they now stand
+
+
+WHOLE, HEADING = Extent(), Extent(body=False)
+
+
+def redact(record: Record, audience: Audience, extent: Extent = WHOLE) -> VisibleBattle:
+    return next(_redact_each([record.battle], iter([record]), audience, extent))
+
+
+def redact_each(
+    battles: Sequence[Battle], audience: Audience, extent: Extent = WHOLE
+) -> Iterator[VisibleBattle]:
+    """Any number of one campaign's battles, for the same few queries."""
+    return _redact_each(battles, records(battles), audience, extent)
+
+
+def _redact_each(
+    battles: Sequence[Battle], replayed: Iterator[Record], audience: Audience, extent: Extent
+) -> Iterator[VisibleBattle]:
+    ties = ties_of(battles)
+    players = players_domains(battles[0].campaign_id) if battles and not audience.referee else set()
+    for record in replayed:
+        own = ties[record.battle.pk]
+        yield _visible(record, _knowledge(record, audience, own, players), own, extent)
+
+
+def _knowledge(
+    record: Record, audience: Audience, ties: Mapping[str, Tie], players: set[int]
+) -> Knowledge:
+    battle, sides = record.battle, record.state.sides
+    secret = Hiding(ties, battle.overrides, sides).keys()
+    if audience.referee:
+        return Knowledge.of_referee(secret)
+    estimated = Exactness(battle, sides, ties, secret, players).estimated(audience)
+    seen = [{unit.key for unit in side.units} - secret for side in sides]
+    first, second = (bool(keys) and keys.isdisjoint(estimated) for keys in seen)
+    return Knowledge(
+        False, secret, secret, estimated, (first, second), battle.overrides, battle.holding_name
+    )
+
+
+def _visible(
+    record: Record, knows: Knowledge, ties: Mapping[str, Tie], extent: Extent
+) -> VisibleBattle:
+    battle, state, outcome = record.battle, record.state, record.state.outcome
+    redactor = record.system.REDACTOR(record.steps, knows)
+    victor = outcome.victor if outcome else None
+    heading = VisibleBattle(
+        for_referees=knows.referee,
+        slug=battle.slug,
+        system=battle.system,
+        session=str(battle.session or ""),
+        title=battle.title,
+        place=_place(battle, knows, ties),
+        date=battle.date,
+        world_date=battle.world_date,
+        changed=battle.changed,
+        introduction=battle.description,
+        closing=battle.closing,
+        note=battle.note if knows.referee else "",
+        finished=battle.status == "posted",
+        labels=labels_of(state, knows.hidden),
+        moment=redactor.moment(state),
+        outcome=outcome_of(outcome) if outcome else None,
+        odds=one_chance_in(battle.chances[victor])
+        if battle.chances and victor is not None
+        else None,
+    )
+    if not extent.body:
+        return heading
+    latest = extent.latest_steps
+    steps = (
+        visible_step(step, knows, redactor) for step in record.steps[-latest if latest else 0 :]
+    )
+    told = heading._replace(
+        forces=visible_forces(state if latest else record.opening, knows, redactor),
+        steps=[step for step in steps if step],
+        field=redactor.field(),
+    )
+    if latest or not all(state.tolls):
+        return told
+    final = record.final()
+    return told._replace(
+        losses=visible_losses(state, final, knows, redactor),
+        fates=visible_fates(state, final, knows, redactor) if battle.status != "open" else (),
+    )
+
+
+def _place(battle: Battle, knows: Knowledge, ties: Mapping[str, Tie]) -> str:
+    if HOLDING not in knows.hidden or HOLDING not in ties:
+        return battle.place
+    names = battle.holding_name, ties[HOLDING].name
+    return "" if any(name.casefold() in battle.place.casefold() for name in names) else battle.place

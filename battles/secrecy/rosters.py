@@ -1,0 +1,88 @@
+"""What the rosters say now about those who fought. It is read each time, and never copied."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db import connection
+from django.db.models import Q
+
+from battles.models import Battle
+from battles.secrecy.hiding import HOLDING, Tie
+from campaign.ledger.strength import successors
+from campaign.models import Unit
+
+SECRET = Q(hidden=True) | Q(army__hidden=True) | Q(army__domain__hidden=True)
+
+# Every step and every player's page runs these, and the ORM takes longer to write them than the
+# database does to answer.
+_TIES = """
+    SELECT p.battle_id, p.key, u.archived, u.id, c.id, COALESCE(u.hidden, c.hidden),
+           a.id, a.hidden, d.id, d.hidden
+    FROM battles_participant p
+    LEFT JOIN campaign_unit u ON u.id = p.unit_id
+    LEFT JOIN campaign_character c ON c.id = p.character_id
+    LEFT JOIN campaign_army a ON a.id = COALESCE(p.army_id, u.army_id, c.army_id)
+    LEFT JOIN campaign_domain d ON d.id = COALESCE(p.domain_id, a.domain_id)
+    WHERE p.battle_id IN ({battles})
+"""
+_HOLDINGS = """
+    SELECT b.id, h.id, h.name, d.id, d.hidden
+    FROM battles_battle b
+    JOIN campaign_holding h ON h.id = b.holding_id
+    JOIN campaign_domain d ON d.id = h.domain_id
+    WHERE b.id IN ({battles})
+"""
+_PLAYERS_DOMAINS = """
+    SELECT id FROM campaign_domain WHERE campaign_id = %s AND players AND NOT archived
+    UNION SELECT domain_id FROM campaign_playerlink WHERE campaign_id = %s AND domain_id IS NOT NULL
+"""
+
+
+def _rows(sql: str, battles: Sequence[Battle]) -> list[tuple]:
+    if not battles:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(sql.format(battles=", ".join(f"{battle.pk:d}" for battle in battles)))
+        return list(cursor.fetchall())
+
+
+def players_domains(campaign: int) -> set[int]:
+    """Those that players run. To be given a link is to be one of them."""
+    with connection.cursor() as cursor:
+        cursor.execute(_PLAYERS_DOMAINS, [campaign, campaign])
+        return {pk for (pk,) in cursor.fetchall()}
+
+
+def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:
+    """By battle, and then by key. The battles are of one campaign."""
+    ties: dict[int, dict[str, Tie]] = defaultdict(dict)
+    emptied = []
+    for battle, key, archived, unit, character, hidden, *owners in _rows(_TIES, battles):
+        army, army_hidden, domain, domain_hidden = owners
+        if unit or character:
+            tie = Tie("unit" if unit else "character", unit or character, hidden, *owners)
+        elif army:
+            tie = Tie("army", army, army_hidden, domain=domain, domain_hidden=domain_hidden)
+        else:
+            tie = Tie("domain", domain, domain_hidden)
+        ties[battle][key] = tie
+        if archived:
+            emptied.append((battle, key))
+    if emptied:
+        secret = transferred_into_secrecy(battles[0].campaign_id)
+        for battle, key in emptied:
+            if ties[battle][key].pk in secret:
+                ties[battle][key] = ties[battle][key]._replace(hidden=True)
+    for battle, pk, name, domain, hidden in _rows(_HOLDINGS, [b for b in battles if b.holding_id]):
+        ties[battle][HOLDING] = Tie(
+            "holding", pk, False, domain=domain, domain_hidden=hidden, name=name
+        )
+    return ties
+
+
+def transferred_into_secrecy(campaign: int) -> set[int]:
+    """A unit that is transferred whole gets a new row, but it is the same unit to a referee."""
+    went = successors(campaign, kinds=("transfer",))
+    arrived = Unit.objects.filter(SECRET, pk__in=went.values())
+    secret = set(arrived.values_list("pk", flat=True))
+    return {old for old, new in went.items() if new in secret}

@@ -1,0 +1,181 @@
+"""A battle as one audience may know it. Secrets are absent, so whatever tells it cannot leak."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from campaign.display.words import within
+from rules.dice import Roll
+from rules.forces import Modifier, WayOut
+from rules.values import Pair, SideIndex
+
+Fact = Any  # one of those below, or one of a rule system's own
+
+
+class SideLabels(NamedTuple):
+    names: Pair[str]
+    colours: Pair[str]
+
+    def within(self, side: SideIndex) -> str:
+        return within(self.names[side])
+
+    @property
+    def matchup(self) -> str:
+        return f"{self.names[0]} against {self.within(1)}"
+
+
+class Troops(NamedTuple):
+    type: str
+    heads: int  # only an estimate, unless exact
+    exact: bool
+
+
+class NamedRoll(NamedTuple):
+    roll: Roll
+    who: str = ""
+
+
+class VisibleUnit(NamedTuple):
+    name: str
+    type: str
+    heads: int
+    value: Fraction
+    multiplier: Fraction
+    total: Fraction
+    secret: bool  # from players: only a referee ever gets such a one
+
+
+class VisibleCharacter(NamedTuple):
+    name: str
+    dodge: int | None
+    secret: bool
+
+
+class Strength(NamedTuple):
+    total: Fraction | int
+    left: int = 0  # where a system wears it down
+    scale: int = 1
+
+
+class Figures(NamedTuple):
+    units: list[VisibleUnit]
+    modifiers: Sequence[Modifier]
+    plan: Fraction
+    strength: Strength
+
+
+class VisibleForce(NamedTuple):
+    domains: list[str]
+    troops: list[Troops]
+    characters: list[VisibleCharacter]
+    figures: Figures | None  # for those who may know them exactly
+
+
+class TypeLosses(NamedTuple):
+    type: str
+    fought: int
+    lost: int
+    wounded: int
+    captured: int
+    fled: int
+
+
+class LossFigures(NamedTuple):
+    by_type: list[TypeLosses]
+    percent: int | None
+    rolled: int  # heads lost by the rules, before the referee moved any
+    stayed: int  # heads that had not withdrawn
+    dice: list[NamedRoll]
+
+
+class VisibleLosses(NamedTuple):
+    lost: list[Troops]
+    captured: list[Troops]
+    figures: LossFigures | None
+
+
+class VisibleFate(NamedTuple):
+    side: SideIndex
+    name: str
+    fate: str
+    save: NamedRoll | None
+
+
+class Outcome(NamedTuple):
+    victor: SideIndex | None
+    ending: str
+    way_out: WayOut
+    overrules: bool = False  # an earlier one
+
+
+class Arrived(NamedTuple):
+    side: SideIndex
+    troops: list[Troops]
+    characters: list[str]
+
+
+class Departed(NamedTuple):
+    side: SideIndex
+    troops: list[Troops]
+
+
+class Changes(NamedTuple):
+    """To a side's circumstances. It has no details for those who may not know its figures."""
+
+    side: SideIndex
+    dropped: Sequence[str] = ()
+    added: Sequence[Modifier] = ()
+    plan: Fraction | None = None
+    units: Sequence[Modifier] = ()
+
+
+class PercentRuled(NamedTuple):
+    side: SideIndex
+    percent: int
+
+
+class HeadsLost(NamedTuple):
+    side: SideIndex
+    heads: int
+    percent: int | None
+    dice: list[NamedRoll]
+
+
+class VisibleStep(NamedTuple):
+    moment: str
+    facts: list[Fact]
+    note: str
+    ruling: bool
+    afterwards: bool  # the battle was already decided
+    decided: bool  # or is by now
+    # For referees only
+    pk: int = 0
+    private: bool = False
+    resolved: bool = False
+
+
+class VisibleBattle(NamedTuple):
+    for_referees: bool
+    slug: str
+    system: str
+    session: str
+    title: str
+    place: str
+    date: date
+    world_date: str
+    changed: datetime
+    introduction: str
+    closing: str
+    note: str
+    finished: bool
+    labels: SideLabels
+    moment: str
+    outcome: Outcome | None
+    odds: int | None  # the victor had about one chance in this many; 1 for the favourite
+    # These are empty when only the heading was asked for.
+    forces: Sequence[VisibleForce] = ()
+    steps: Sequence[VisibleStep] = ()
+    losses: Sequence[VisibleLosses] = ()
+    fates: Sequence[VisibleFate] = ()
+    field: Fact = None  # what the rule system draws its pictures from

@@ -1,0 +1,92 @@
+"""Players' pages follow the campaign: each asks again for itself, saying what it has seen."""
+
+from collections.abc import Callable
+from functools import wraps
+from hashlib import sha256
+from typing import Any, NamedTuple, cast
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.cache import cache
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseStopPolling
+from markupsafe import Markup
+
+from campaign.access import link_for
+from campaign.models import Domain, PlayerLink
+
+# Any change to the campaign makes a new key. This is for a change made behind the app's back.
+_CACHE_SECONDS = 5
+
+
+class Content(NamedTuple):
+    title: str
+    html: str
+    every: int = 3000  # milliseconds between polls
+    summary: str = ""  # these two are for link previews
+    card: str = ""
+
+
+def own_domain(link: PlayerLink) -> Domain | None:
+    return link.domain if link.domain and not link.domain.hidden else None
+
+
+def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[str, Any]:
+    domain = own_domain(link)
+    shown = content.title, content.html, link.campaign.name, domain.name if domain else ""
+    # Of what is shown, so that a secret change is no change at all.
+    seen = sha256(repr(shown).encode()).hexdigest()[:16]
+    query = {"page": request.GET["page"][:9]} if "page" in request.GET else {}
+    return {
+        "request": request,
+        "content": content._replace(html=Markup(content.html)),
+        "token": link.token,
+        "campaign_name": link.campaign.name,
+        "own": shown[-1],
+        "seen": seen,
+        "query": query | {"seen": seen},
+    }
+
+
+def _poll(request: HttpRequest, token: str, build: Callable[[PlayerLink], Content]) -> HttpResponse:
+    updates = list(
+        PlayerLink.objects.filter(token=token).values_list("campaign__updates", flat=True)
+    )
+    if not updates:
+        return HttpResponseStopPolling(render_to_string("players/revoked.html"))
+
+    def afresh() -> tuple[str, str]:
+        link = link_for(token)
+        try:
+            content = build(link)
+        except Http404:
+            content = Content("No longer shared", render_to_string("players/unshared.html"))
+        context = _context(request, link, content)
+        return context["seen"], render_to_string("players/polled.html", context)
+
+    # After each step a tableful of phones asks for the same thing, so it is built once.
+    key = sha256(repr((request.path, request.GET.get("page"), updates)).encode()).hexdigest()
+    seen, html = cast(tuple[str, str], cache.get_or_set(key, afresh, _CACHE_SECONDS))
+    if seen == request.GET["seen"]:
+        # Not a 204: waitress would close the connection after it.
+        return HttpResponse(headers={"HX-Reswap": "none"})
+    return HttpResponse(html)
+
+
+def live_page(view: Callable[..., Content]) -> Callable[..., HttpResponse]:
+    """Hands a view its link, and serves what it returns as a page or as the answer to a poll."""
+
+    @login_not_required
+    @require_safe
+    @wraps(view)
+    def serve(request: HttpRequest, token: str, **more: str) -> HttpResponse:
+        if "seen" in request.GET and "HX-Request" in request.headers:
+            return _poll(request, token, lambda link: view(request, link, **more))
+        link = link_for(token)
+        return render(
+            request, "players/page.html", _context(request, link, view(request, link, **more))
+        )
+
+    return serve

@@ -1,0 +1,30 @@
+"""An upgrade works on plain rows, so that a database and a campaign file get the very same one."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+Row = dict[str, Any]
+Rows = dict[str, list[Row]]  # one campaign's, by table, as the campaign file has them
+
+
+def by_id(rows: list[Row]) -> dict[int, Row]:
+    return {row["id"]: row for row in rows}
+
+
+def each_campaign(apps: Any, tables: Mapping[str, str]) -> Iterator[Rows]:
+    """For a migration. `tables` gives each table's model."""
+    for pk in list(apps.get_model("campaign.campaign").objects.values_list("pk", flat=True)):
+        rows = {}
+        for name, label in tables.items():
+            model = apps.get_model(label)
+            columns = [field.name for field in model._meta.concrete_fields]
+            owner = next(name for name in ("campaign", "posting", "battle") if name in columns)
+            path = owner if owner == "campaign" else f"{owner}__campaign"
+            rows[name] = list(model.objects.filter(**{path: pk}).order_by("pk").values(*columns))
+        yield rows
+
+
+def save_rows(model: Any, rows: list[Row], *columns: str) -> None:
+    names = {model._meta.get_field(column).attname: column for column in columns}
+    changed = [model(pk=row["id"], **{a: row[c] for a, c in names.items()}) for row in rows]
+    model.objects.bulk_update(changed, columns, batch_size=100)

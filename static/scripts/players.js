@@ -1,0 +1,13 @@
+// Back must not bring up what the referee has since taken away. Browsers may keep a page that was
+// left even when told not to store it.
+addEventListener("pagehide", ({ persisted }) => {
+  if (persisted) document.body.replaceChildren();
+});
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) location.reload();
+});
+
+// Nor may the last thing read out linger once it is off the page.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.serverResponse) document.getElementById("announcer").textContent = "";
+});

@@ -1,0 +1,57 @@
+"""All that players can get of a campaign, by every address in the route table."""
+
+import re
+from html import unescape
+from itertools import product
+
+from django.core.cache import cache
+from django.test import Client
+from django.urls import reverse
+
+from battles.exports.formats import FORMATS
+from battles.models import Battle
+from tests import routes
+from tests.table import HTMX
+
+EXPORTS = [f"?download&format={name}" for name in FORMATS] + ["?download&front_matter=on"]
+
+
+def addresses(campaign, slugs):
+    links = list(campaign.links.order_by("token"))
+    # A new kind of part in an address fails here until it is given its values.
+    parts = {
+        "token": [link.token for link in links],
+        "link": [0, *(link.pk for link in links)],
+        "campaign_id": [campaign.pk],
+        "slug": slugs,
+        "name": ["card", "manpower", "battlefield"],
+    }
+    for name, pattern, needed in routes.patterns():
+        if pattern.startswith("p/") or name in routes.FOR_PLAYERS:
+            for values in product(*(parts[part] for part in needed)):
+                queries = EXPORTS if name.startswith("export") else [""]
+                yield from (reverse(name, args=values) + query for query in queries)
+
+
+def all_that_players_get(owner, campaign, unshared=()):
+    """By address: status, headers and body. It follows each page's poll and its next page too."""
+    shared = Battle.objects.filter(campaign=campaign).for_players().order_by("slug")
+    waiting = list(addresses(campaign, list(shared.values_list("slug", flat=True))))
+    waiting += [a for a in addresses(campaign, unshared) if a.startswith("/p/")]
+    got, player = {}, Client()
+    cache.clear()
+    while waiting:
+        address = waiting.pop()
+        if address in got:
+            continue
+        client = player if address.startswith("/p/") else owner
+        response = client.get(address, headers=HTMX if "seen=" in address else None)
+        text = response.content.decode(errors="replace")
+        got[address] = f"{response.status_code} {sorted(response.headers.items())}\n{text}"
+        if client is player:
+            found = map(unescape, re.findall(r'(?:hx-get="[^"?]*|href=")(\?[^"]+)', text))
+            queries = [
+                each for query in found for each in (query, query.replace("seen=", "seen=0"))
+            ]
+            waiting += [address.partition("?")[0] + q for q in queries if "seen=" not in address]
+    return got
