@@ -20,7 +20,9 @@ def battle_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
     def load(request: Request, campaign_id: int, slug: str, **more: Any) -> HttpResponse:
         battle = part_for(request, Battle, campaign_id, "session", slug=slug)
         try:
-            if request.POST.get("revision", str(battle.revision)) != str(battle.revision):
+            # A form with a key is a whole form, which keeps what was typed and says so itself.
+            moved_on = request.POST.get("revision", str(battle.revision)) != str(battle.revision)
+            if moved_on and "once" not in request.POST:
                 raise Stale
             return view(request, battle, **more)
         except Stale:

@@ -9,8 +9,8 @@ from msgspec import json
 
 from campaign.amounts import stored_amount
 from rules.battle import EVENTS
-from rules.state import Event, Fate, Setup
-from rules.values import Frozen, Heads, Key
+from rules.state import Event, Fate, Percent, Setup
+from rules.values import Frozen, Heads, Key, Pair
 
 if TYPE_CHECKING:
     AnyEvent = Event
@@ -30,9 +30,12 @@ class Loss(Frozen, frozen=True):
         return self.lost + self.captured
 
 
-class Aftermath(Frozen, frozen=True):
+class Aftermath(Frozen, frozen=True, omit_defaults=True):
     losses: dict[Key, Loss]
     fates: dict[Key, Fate]
+    shares: Pair[Percent | None] = (None, None)  # of each side's lost, who are only wounded
+    own_wounded: tuple[Key, ...] = ()  # the units whose wounded were typed instead
+    rolled: "Aftermath | None" = None  # what the dice had given, once this is taken back
 
 
 def read_amount(kind: type, stored: Any) -> Fraction:

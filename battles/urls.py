@@ -45,6 +45,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("battles/<slug:slug>/", include(in_battle)),
     path("share/", links.show_links, name="share"),
     path("share/<int:pk>/", links.change_link, name="change_link"),
+    path("share/old/<int:pk>/", links.bring_back_link, name="bring_back_link"),
     path("share/<int:pk>/code.svg", links.show_code, name="link_code"),
     path("export/", exports.export_chronicle, name="export_chronicle"),
     path("feed.xml", exports.download_feed, name="download_feed"),

@@ -14,11 +14,11 @@ from campaign.display.words import number
 MAX_AMOUNT = 10_000
 LEAST_MULTIPLIER, MOST_MULTIPLIER = Fraction(1, 100), 100
 
+TOO_FINE = "Use at most four decimal places, or a fraction no finer than 1/99."
+
 _STORED = re.compile(r"[0-9]{1,200}(/[1-9][0-9]{0,199})?")
-_TYPED = re.compile(
-    r"([0-9]{1,9}) ([0-9]{1,4}/[1-9][0-9]?)|[0-9]{1,9}/[1-9][0-9]?|[0-9]{0,9}\.?[0-9]{1,4}"
-)
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
+_TYPED = re.compile(r"(?:[0-9]{1,9} )?[0-9]{1,9}/[1-9][0-9]{0,8}|[0-9]{0,9}\.?[0-9]{1,20}")
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+([. ].+)?")
 
 
 @lru_cache(maxsize=1024)
@@ -38,7 +38,14 @@ def typed_amount(
     amount = sum(map(Fraction, text.split()), Fraction(0)) if match else None
     if amount is None or not least <= amount <= most:
         raise ValidationError(f"Type a number from {number(least)} to {number(most)}.")
+    if too_fine(amount):
+        raise ValidationError(TOO_FINE)
     return amount
+
+
+def too_fine(amount: Fraction) -> bool:
+    """The sums of finer amounts would grow too long to store."""
+    return amount.denominator > 99 and 10_000 % amount.denominator != 0
 
 
 class AmountInput(forms.CharField):
@@ -55,6 +62,8 @@ class AmountInput(forms.CharField):
 
     def clean(self, value: Any) -> Fraction | None:
         text = super().clean(value)
+        if isinstance(self.initial, Fraction) and text == number(self.initial):
+            return self.initial  # a sheet can bring in a finer amount than can be typed
         return typed_amount(text, self.least, self.most) if text else None
 
 

@@ -1,7 +1,7 @@
-"""Players' links: made, replaced and revoked."""
+"""Players' links: made, replaced, revoked and brought back."""
 
 from campaign import ledger
-from campaign.models import Campaign, Domain, PlayerLink
+from campaign.models import Campaign, Domain, PlayerLink, RetiredLink
 from campaign.models.campaigns import new_token
 
 
@@ -11,11 +11,23 @@ def make(campaign: Campaign, domain: Domain | None) -> PlayerLink:
         return campaign.links.get_or_create(domain=domain)[0]
 
 
-def replace(link: PlayerLink) -> None:
-    with ledger.locked(link.campaign):
-        PlayerLink.objects.filter(pk=link.pk).update(token=new_token())
-
-
 def revoke(link: PlayerLink) -> None:
     with ledger.locked(link.campaign):
+        link.campaign.retired_links.create(domain=link.domain, token=link.token)
         link.delete()
+
+
+def replace(link: PlayerLink) -> None:
+    with ledger.locked(link.campaign):
+        link.campaign.retired_links.create(domain=link.domain, token=link.token)
+        link.token = new_token()
+        link.save(update_fields=["token"])
+
+
+def bring_back(old: RetiredLink) -> None:
+    """In place of whichever link those players have now."""
+    with ledger.locked(old.campaign):
+        for link in old.campaign.links.filter(domain=old.domain):
+            revoke(link)
+        old.campaign.links.create(domain=old.domain, token=old.token)
+        old.delete()

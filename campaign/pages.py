@@ -4,9 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -18,27 +16,13 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from campaign.access import Request
 from campaign.forms.fields import with_choices
-from rules.values import RuleError
+from campaign.saving import submitted
 
 PAGE_SIZE = 25
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
-
-
-def saved(form: BaseForm, save: Callable[[], object]) -> bool:
-    """Save a valid form, all or nothing. A refusal lands on the form, beside what was typed."""
-    if not form.is_valid():
-        return False
-    try:
-        with transaction.atomic():
-            save()
-    except ValidationError as error:
-        form.add_error(None, error)
-    except RuleError as error:
-        form.add_error(error.key if error.key in form.fields else None, str(error))
-    return not form.errors
 
 
 def go(request: Request, url: str) -> HttpResponse:
@@ -63,14 +47,23 @@ def panel(
     **context: Any,
 ) -> HttpResponse:
     """A small form: a fragment for htmx, and a page of its own otherwise."""
-    if saved(form, save):
-        return go(request, then()) if then else stay(request, back)
+
+    def save_and_go() -> str:
+        save()
+        return then() if then else back
+
+    if address := submitted(request, form, save_and_go):
+        return go(request, address) if then else stay(request, address)
     context |= {"form": with_choices(form), "title": title, "back": back, "submit": submit}
     return render(request, template, context)
 
 
+def search_text(request: HttpRequest) -> str:
+    return request.GET.get("q", "").replace("\0", "").strip()[:100]
+
+
 def searched(request: HttpRequest, rows: QuerySet[Any], *fields: str) -> QuerySet[Any]:
-    text = request.GET.get("q", "").replace("\0", "").strip()[:100]
+    text = search_text(request)
     if not text:
         return rows
     return rows.filter(Q.create([(f"{name}__icontains", text) for name in fields], Q.OR))

@@ -28,3 +28,15 @@ def save_rows(model: Any, rows: list[Row], *columns: str) -> None:
     names = {model._meta.get_field(column).attname: column for column in columns}
     changed = [model(pk=row["id"], **{a: row[c] for a, c in names.items()}) for row in rows]
     model.objects.bulk_update(changed, columns, batch_size=100)
+
+
+def stamp_records(file: Rows) -> None:
+    """Version 1 noted no type or domain, so the present ones must do."""
+    units, armies, characters = (by_id(file[name]) for name in ("units", "armies", "characters"))
+    for entry in file["entries"]:
+        unit = units.get(entry["unit"])
+        entry["type"] = unit and unit["type"]
+        entry["domain"] = unit and armies[unit["army"]]["domain"]
+    for fate in file["fates"]:
+        fate["army"] = characters[fate["character"]]["army"]
+        fate["domain"] = fate["army"] and armies[fate["army"]]["domain"]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rules.attrition import play as attrition
 from rules.dice import Throw
-from rules.forces import Side, even_losses
+from rules.forces import Side
 from rules.questions import Answer, Choice, Question
 from rules.state import (
     Changed,
@@ -186,12 +186,8 @@ def _settled(state: State, events: list[Event]) -> list[Event]:
 
 
 def _count_losses(state: State, side: SideIndex) -> LossesCounted:
-    units, percent = state.sides[side].fighting, state.set_percents[side]
-    if state.setup.paper:
-        usual = 100 if state.lost_by(side) == "destroyed" else 0
-        lost = even_losses(units, usual if percent is None else percent)
-        return LossesCounted(side, lost, percent=percent)
-    losses = _system(state.setup).count_losses(state, side)
+    units, system = state.sides[side].fighting, _system(state.setup)
+    losses = (system.usual_losses if state.setup.paper else system.count_losses)(state, side)
     if state.lost_by(side) == "surrender":
         return replace(losses, captured={u.key: u.heads - losses.lost[u.key] for u in units})
     return losses

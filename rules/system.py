@@ -42,6 +42,9 @@ class RuleSystem(Protocol[S]):
 
     def count_losses(self, state: S, side: SideIndex) -> LossesCounted: ...
 
+    def usual_losses(self, state: S, side: SideIndex) -> LossesCounted:
+        """What its ending alone suggests, for a battle that was fought on paper."""
+
     def correctable(self, state: S) -> list[Throw]:
         """The rolls that can be corrected alone, without undoing the others."""
 

@@ -8,7 +8,7 @@ from battles.exports.formats import FORMATS
 from battles.models import Battle
 from battles.systems.table import SYSTEMS
 from battles.views.rulings import forms_of
-from campaign import models, referees
+from campaign import links, models, referees
 from campaign.forms.changes import UNIT_CHANGES
 from campaign.forms.roster import FORMS
 from rules.state import Decided
@@ -76,6 +76,7 @@ def furnish(campaign):
 
     for domain in (None, home):
         campaign.links.get_or_create(domain=domain)
+    links.replace(campaign.links.get(domain=home))
     campaign.memberships.create(referee=factories.Referee())
     referees.invite(campaign)
     return campaign
@@ -107,6 +108,7 @@ def _site(campaign):
     yield _route("remove_referee", c, _latest(models.Membership, c), method="post")
     yield _route("link_code", c, _latest(models.PlayerLink, c))
     yield _route("change_link", c, _latest(models.PlayerLink, c), method="post")
+    yield _route("bring_back_link", c, _latest(models.RetiredLink, c), method="post")
     yield from (_route(n, c) for n in ("export_chronicle", "download_feed", "download_campaign"))
 
 
@@ -119,8 +121,7 @@ def _rosters(campaign):
         pk = _latest(form._meta.model, c)
         yield _route("add", c, kind, variant=kind)
         yield _route("edit", c, kind, pk, variant=kind)
-        if kind != "sessions":
-            yield _route("archive", c, kind, pk, method="post", variant=kind)
+    yield _route("delete_session", c, _latest(models.GameSession, c))
     unit = models.Unit.objects.get(campaign=c, name="Scouts")
     yield from (_route("change_unit", c, unit.pk, kind, variant=kind) for kind in UNIT_CHANGES)
     yield _route("unit_history", c, unit.pk)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import html5lib
 from django.db import transaction
 from django.http import QueryDict
+from django.urls import reverse
 
 from battles.forms.aftermath import AftermathForm
 from battles.forms.prefill import blank
@@ -43,7 +44,10 @@ def setup_data(campaign, first, second, **typed):
 def begin(campaign, first, second, **typed):
     form = SetupForm(setup_data(campaign, first, second, **typed), campaign)
     assert form.is_valid(), form.problems()
-    return beginning.begin(campaign, form.plan(), form.cleaned_data["slug"])
+    battle = beginning.begin(campaign, form.plan())
+    if "slug" in typed:
+        battle.update(slug=typed["slug"])
+    return battle
 
 
 def answer(battle, typed=None, **more):
@@ -79,6 +83,12 @@ def post_losses(battle, typed=None):
     assert form.is_valid(), form.errors
     aftermath.post(battle, battle.revision, form.decisions())
     return battle
+
+
+def archive(client, kind, part, button="archive"):
+    """Press Archive or Restore in its Edit panel."""
+    address = reverse("edit", args=[part.campaign_id, kind, part.pk])
+    return text_of(submit(client, address, {button: ""}, follow=True))
 
 
 def titled(campaign, words):

@@ -38,6 +38,7 @@ def pytest_generate_tests(metafunc):
         for path in paths
         for case in json.loads(path.read_text(encoding="utf-8"))
     ]
+    assert all(any(case.id.startswith(f"{path.stem}: ") for case in cases) for path in paths)
     metafunc.parametrize("case", cases)
 
 

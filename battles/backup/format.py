@@ -132,6 +132,8 @@ class Entry(Row, frozen=True):
     captives: int | None
     heads: Change
     wounded: Change
+    type: int | None
+    domain: int | None
 
 
 class Fate(Row, frozen=True):
@@ -141,6 +143,30 @@ class Fate(Row, frozen=True):
     was_held_by: int | None
     status: Status
     captor: int | None
+    army: int | None
+    domain: int | None
+
+
+class Retyping(Row, frozen=True):
+    posting: int
+    unit: int
+    was: int
+    type: int
+    domain: int
+
+
+class Defection(Row, frozen=True):
+    posting: int
+    army: int
+    giver: int
+    taker: int
+
+
+class Archival(Row, frozen=True):
+    posting: int
+    domain: int
+    army: int | None
+    archived: bool
 
 
 class Handover(Row, frozen=True):
@@ -216,6 +242,9 @@ class CampaignFile(Frozen, frozen=True):
     entries: list[Entry]
     fates: list[Fate]
     handovers: list[Handover]
+    retypings: list[Retyping]
+    defections: list[Defection]
+    archivals: list[Archival]
     battles: list[Battle]
     steps: list[Step]
     participants: list[Participant]

@@ -9,13 +9,16 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from battles.play.decisions import Decisions, share_of_wounded, usual_captor
+from battles.play.posted import last_captors, last_taker, present_units
 from battles.play.record import Record
 from battles.setup.keys import roster_ids
 from battles.storage import Aftermath, Loss
-from campaign.display.words import MAX_NAME, counted
+from battles.systems.forms import RevisionForm
+from campaign.display.words import MAX_NAME, counted, unused_name
 from campaign.forms import fields
 from campaign.ledger.strength import unit_counts
-from campaign.models import Domain
+from campaign.models import Campaign, Domain
+from campaign.roster.importing import ArmyFinder
 from rules.forces import Unit
 from rules.values import SIDES, SideIndex
 
@@ -37,15 +40,14 @@ class UnitRow:
         return self.has_now < self.unit.heads
 
 
-class AftermathForm(forms.Form):
+class AftermathForm(RevisionForm):
     """Always bound: to what was posted, or else to what the dice gave."""
 
-    revision = forms.IntegerField(widget=forms.HiddenInput)
-
     def __init__(self, data: QueryDict | None, record: Record) -> None:
-        self.record, battle = record, record.battle
+        battle = self.battle = record.battle
+        self.record = record
         rolled, self.final = record.rolled(), record.final()
-        ids = {} if battle.rehearsal else roster_ids(battle, "unit")
+        ids = {} if battle.rehearsal else present_units(battle)
         typed = {unit.key for side in record.state.sides for unit in side.units if not unit.army}
         ids = {key: pk for key, pk in ids.items() if key not in typed}
         now = {unit.pk: unit.heads for unit in unit_counts(pk__in=ids.values())} if ids else {}
@@ -72,18 +74,32 @@ class AftermathForm(forms.Form):
     def _prefilled(self) -> QueryDict:
         record, data = self.record, QueryDict(mutable=True)
         data["revision"] = str(record.battle.revision)
-        for index in SIDES:
-            data[f"captor-{index}"] = str(usual_captor(record.state, index, self.domains) or "")
+        # After a taking back, everything is as it was posted.
+        again = bool(record.battle.aftermath)
+        captors = last_captors(record) if again else {}
+        data["taker"] = str(last_taker(record.battle) or "") if again else ""
+        for index, share in zip(SIDES, self.final.shares, strict=True):
+            usual = usual_captor(record.state, index, self.domains)
+            data[f"captor-{index}"] = str(captors.get(index, usual) or "")
+            data[f"share-{index}"] = "" if share is None else str(share)
             for row in self.rows[index]:
                 for box in _BOXES:
                     count = getattr(row.chosen, box)
                     data[f"{box}-{row.unit.key}"] = str(count) if count or box == "lost" else ""
+                if share is not None:
+                    own = row.unit.key in self.final.own_wounded
+                    data[f"wounded-{row.unit.key}"] = str(row.chosen.wounded) if own else ""
         data.update({f"fate-{key}": fate for key, fate in self.final.fates.items()})
         return data
 
     def _add_fields(self) -> None:
         battle = self.record.battle
-        offered = fields.in_campaign(Domain, battle.campaign, *self.domains.values())
+        chosen = (self.data.get(name, "") for name in ("captor-0", "captor-1", "taker"))
+        archived_too = [
+            *self.domains.values(),
+            *(pk for pk in chosen if pk.isdecimal() and len(pk) < 18),
+        ]
+        offered = fields.in_campaign(Domain, battle.campaign, *archived_too)
         domains = list(offered.values_list("pk", "name"))
         for index in SIDES:
             self.fields[f"share-{index}"] = fields.WholeNumber(
@@ -148,6 +164,8 @@ class AftermathForm(forms.Form):
         chosen = Aftermath(
             {row.unit.key: row.chosen for rows in self.rows for row in rows},
             {key: data[f"fate-{key}"] for key in self.final.fates},
+            (data["share-0"], data["share-1"]),
+            tuple(key for key in self.final.losses if data[f"wounded-{key}"] is not None),
         )
         return Decisions(chosen, (data["captor-0"], data["captor-1"]), data.get("taker"))
 
@@ -171,7 +189,23 @@ def _problem(row: UnitRow) -> str:
 
 
 class SurvivorsForm(forms.Form):
-    army = forms.CharField(
-        label="Army", max_length=MAX_NAME, help_text="A new name, or one you have."
-    )
+    name = forms.CharField(label="A new army, called", max_length=MAX_NAME, required=False)
     domain = forms.CharField(label="Its domain", max_length=MAX_NAME, required=False)
+    army = fields.ArmyChoice(
+        None, label="Or add them to", required=False, empty_label="No other army"
+    )
+
+    def __init__(self, data: QueryDict | None, campaign: Campaign, name: str) -> None:
+        self.finder = ArmyFinder(campaign)
+        super().__init__(data, initial={"name": unused_name(name[:MAX_NAME], self.finder.armies)})
+        self.fields["army"].offer(campaign)  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.get("army") or self.errors:
+            return data
+        if not data["name"]:
+            self.add_error("name", "Name the new army, or choose one that you have.")
+        elif self.finder.find(data["name"], data["domain"]):
+            self.add_error("name", "Another army has that name. To join it, choose it below.")
+        return data

@@ -25,6 +25,7 @@ from campaign.roster.unit_types import ORDINARY_SOLDIER, stem
 from rules.state import State
 from rules.values import MAX_UNITS
 
+MAX_OFFERED = 2 * MAX_UNITS  # each has boxes of its own, and all must fit in one request
 MAX_LIST = 60_000  # characters
 _MULTIPLIER = re.compile(r"(?<![a-z])[x×*] ?[0-9]|[0-9][x×](?![a-z])", re.IGNORECASE)
 
@@ -96,6 +97,12 @@ class ForceForm(forms.Form):
         self.armies = [army for pk, army in available.armies.items() if str(pk) in self.chosen]
         self.units = [unit for army in self.armies for unit in available.units[army.pk]]
         self.problems: list[str] = []
+        if len(self.units) > MAX_OFFERED:
+            self.problems.append(
+                f"A side’s armies can have at most {MAX_OFFERED:,} units, of which {MAX_UNITS} can "
+                f"fight. These have {len(self.units):,}: merge some, or transfer them."
+            )
+            self.units = []
         self.passed_over: list[str] = []
         seen: Counter[str] = Counter()
         lines = self.read(data.get(self.add_prefix("troops"), "")[:MAX_LIST])

@@ -9,7 +9,6 @@ from django.http import QueryDict
 from battles.forms.available import Available
 from battles.forms.force import line_key, tag
 from battles.forms.setup import SetupForm
-from battles.models import new_slug
 from battles.setup.plan import BattlePlan, ChosenUnit, Force
 from battles.systems.forms import Typed
 from battles.systems.options import Options
@@ -23,7 +22,7 @@ from campaign.roster.unit_types import stem
 def blank(campaign: Campaign) -> QueryDict:
     data = QueryDict(mutable=True)
     usual = SYSTEMS[USUAL_SYSTEM].OPTIONS.showing(Options(campaign.house_rules()))
-    _fill(data, {**usual, "system": USUAL_SYSTEM, "slug": new_slug()})
+    _fill(data, {**usual, "system": USUAL_SYSTEM})
     return data
 
 

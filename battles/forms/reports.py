@@ -1,6 +1,6 @@
 """What stays editable after a battle: its words, and who may see what."""
 
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -11,9 +11,10 @@ from battles.secrecy.exactness import Exactness
 from battles.secrecy.knowledge import labels_of
 from battles.secrecy.sharing import Secrets, Sharing
 from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
+from campaign.forms.merging import MergingForm
 
 
-class WordsForm(forms.ModelForm):
+class WordsForm(MergingForm, forms.ModelForm):
     class Meta:
         model = Battle
         fields = [
@@ -42,14 +43,14 @@ class WordsForm(forms.ModelForm):
         )
 
 
-class StepNoteForm(forms.ModelForm):
+class StepNoteForm(MergingForm, forms.ModelForm):
     class Meta:
         model = Step
         fields = ["note", "private"]
         widgets = {"note": text_box()}
 
 
-class SharingForm(forms.Form):
+class SharingForm(MergingForm, forms.Form):
     shared = forms.BooleanField(label="Share this battle with the players", required=False)
     players_side = forms.ChoiceField(
         label="The players’ side",
@@ -104,14 +105,11 @@ class SharingForm(forms.Form):
             del self.fields["shared"]
         if record.setup.paper:
             del self.fields["odds"]
-        for field in self.fields.values():
-            field.show_hidden_initial = True
 
     def _toggled(self, name: str) -> dict[str, bool]:
-        """Only a box that was changed counts, so an old tab reveals no newer secret."""
         now, seen = (
             set(self.cleaned_data.get(name, ())),
-            set(cast(QueryDict, self.data).getlist(f"initial-{name}")),
+            set(self.initial[name] if name in self.fields else ()),
         )
         return {key: key in now for key in now ^ seen}
 

@@ -107,7 +107,6 @@ class SetupForm(SidesForm):
         required=False,
     )
     mode = forms.ChoiceField(label="This is", choices=MODES, required=False)
-    slug = forms.RegexField(_SLUG, widget=forms.HiddenInput)
     rematch_of = forms.RegexField(_SLUG, widget=forms.HiddenInput, required=False)
 
     def __init__(

@@ -1,19 +1,20 @@
 """Writing a battle's losses to the rosters, and taking them back."""
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.utils import timezone
+from msgspec.structs import replace
 
 from battles import storage
 from battles.models import Battle
-from battles.play import steps
+from battles.play import steps, survivors
 from battles.play.decisions import Decisions
+from battles.play.posted import present_units, standing_postings
 from battles.play.record import Record
 from battles.setup.keys import roster_ids, tie
 from battles.storage import Aftermath
 from campaign import ledger
 from campaign.ledger.fates import fate_of
-from campaign.models import Captives, Character, Entry, Fate, Handover, Posting
+from campaign.models import Captives, Character, Entry, Fate, Handover
 from rules.values import SIDES, Pair, RuleError
 
 _STATUSES = {"captured": "captive", "dead": "dead"}
@@ -34,16 +35,18 @@ def post(battle: Battle, revision: int, decisions: Decisions) -> None:
                 battle.campaign,
                 "battle",
                 [*_entries(record, chosen, captors), *_fates(record, chosen, captors), *handovers],
-                key=f"{battle.slug}:{revision}",
                 reason=str(battle),
                 battle=battle.slug,
+                session=battle.session_id,
             )
         battle.update(status="posted", changed=timezone.now(), aftermath=storage.write(chosen))
+        if not battle.rehearsal:
+            survivors.save_again(record)
 
 
 def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Entry]:
     """Differences, not totals, so that recruits who joined meanwhile are kept."""
-    units, entries, bands = roster_ids(record.battle, "unit"), [], []
+    units, entries, bands = present_units(record.battle), [], []
     campaign = record.battle.campaign
     for index in SIDES:
         for unit in record.state.sides[index].units:
@@ -70,7 +73,7 @@ def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list
                 if character.status == "dead" and status != "dead":
                     raise ValidationError(f"{character} has died since, so cannot be captured.")
                 fates.append(fate_of(character, status, captors[index]))
-                if character.archived and status == "captive":
+                if character.archived and (status, character.status) == ("captive", "free"):
                     fates[-1].was = ""  # which brings them back onto the lists
             elif status == "captive":
                 # A captive has to be listed somewhere, so a typed character joins the campaign.
@@ -85,14 +88,11 @@ def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list
     return fates
 
 
-def standing_postings(battle: Battle) -> QuerySet[Posting]:
-    postings = battle.campaign.postings.filter(battle=battle.slug, reversal=None)
-    return postings.exclude(kind="reversal")
-
-
 def take_back(battle: Battle, revision: int) -> None:
     """Reverse the losses, and any survivors saved as an army, since they depend on them."""
     with steps.claimed(battle, revision, posted=True):
         for posting in standing_postings(battle).order_by("-pk"):
             ledger.reverse(posting)
-        battle.update(status="decided")  # the aftermath stays, to be corrected and posted again
+        record = Record(battle)
+        kept = replace(record.final(), rolled=record.rolled())  # to be corrected and posted again
+        battle.update(status="decided", aftermath=storage.write(kept))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from battles.storage import Aftermath
+from battles.storage import Aftermath, Loss
 from rules.state import State
 from rules.values import Pair, SideIndex, other, round_half_up, share_out
 
@@ -23,3 +23,35 @@ def usual_captor(state: State, side: SideIndex, domains: Mapping[str, int]) -> i
 def share_of_wounded(lost: Sequence[int], percent: int) -> list[int]:
     """Of each unit's losses, how many are only wounded."""
     return share_out(round_half_up(Fraction(sum(lost) * percent, 100)), lost)
+
+
+def carried_over(
+    chosen: Aftermath, before: Aftermath, rolled: Aftermath, state: State
+) -> Aftermath:
+    """The referee's figures, wherever the dice still give what they gave before."""
+    losses: dict[str, Loss] = {}
+    own: set[str] = set()
+    for side, share in zip(state.sides, chosen.shares, strict=True):
+        keys = [unit.key for unit in side.units]
+        known = all(key in before.losses and key in chosen.losses for key in keys)
+        same = [
+            known
+            and all(
+                getattr(before.losses[k], column) == getattr(rolled.losses[k], column) for k in keys
+            )
+            for column in ("lost", "captured", "fled")
+        ]
+        lost, captured, fled = ((chosen if kept else rolled).losses for kept in same)
+        shares = share_of_wounded([lost[key].lost for key in keys], share or 0)
+        for unit, wounded in zip(side.units, shares, strict=True):
+            key, dead = unit.key, lost[unit.key].lost
+            if known and (key in chosen.own_wounded or share is None):
+                wounded = min(dead, chosen.losses[key].wounded)
+                own.add(key)
+            taken = min(captured[key].captured, unit.heads - dead)
+            losses[key] = Loss(dead, wounded, taken, min(fled[key].fled, unit.heads - dead - taken))
+    fates = {
+        key: chosen.fates.get(key, fate) if before.fates.get(key) == fate else fate
+        for key, fate in rolled.fates.items()
+    }
+    return Aftermath(losses, fates, chosen.shares, tuple(k for k in chosen.own_wounded if k in own))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from battles import storage
 from battles.models import Battle, Step
+from battles.play.decisions import carried_over
 from battles.play.played import Played
 from battles.storage import Aftermath, Loss
 from battles.systems.table import system_of
@@ -54,9 +55,15 @@ class Record:
         return Aftermath(losses, fates)
 
     def final(self) -> Aftermath:
-        """The aftermath that the referee last confirmed, or else the rolled one."""
-        posted = self.battle.aftermath
-        return storage.read_aftermath(posted) if posted else self.rolled()
+        """The aftermath that the referee last confirmed, as far as it still fits."""
+        if not self.battle.aftermath:
+            return self.rolled()
+        chosen = storage.read_aftermath(self.battle.aftermath)
+        return (
+            carried_over(chosen, chosen.rolled, self.rolled(), self.state)
+            if chosen.rolled
+            else chosen
+        )
 
 
 def records(battles: Sequence[Battle]) -> Iterator[Record]:

@@ -149,8 +149,11 @@ def _add_steps(record: Record, steps: list[tuple[Step, list[Event]]]) -> Record:
 
 def _with_status(record: Record) -> Record:
     status = "open" if rules.ask(record.state) else "decided"
-    if status != record.battle.status or record.battle.aftermath:
-        record.battle.update(status=status, aftermath="")  # one that was taken back no longer fits
+    if status != record.battle.status:
+        record.battle.update(status=status)
+    # Version 1 did not keep what the dice had given, so it cannot tell what still fits.
+    if record.battle.aftermath and not storage.read_aftermath(record.battle.aftermath).rolled:
+        record.battle.update(aftermath="")
     return record
 
 
@@ -163,4 +166,7 @@ def edit_words(battle: Battle, fields: Collection[str]) -> None:
     changes = {name: getattr(battle, name) for name in fields}
     if changes.keys() - {"note", "session"}:
         changes["changed"] = timezone.now()
-    battle.update(**changes)
+    with ledger.locked(battle.campaign):
+        battle.update(**changes)
+        if "session" in changes:
+            battle.campaign.postings.filter(battle=battle.slug).update(session=battle.session)

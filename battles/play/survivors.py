@@ -1,69 +1,103 @@
 """Saving a typed side's survivors as an army."""
 
-from dataclasses import replace
-
 from battles.models import Battle
-from battles.play.aftermath import standing_postings
+from battles.play.posted import bands, present_units, standing_postings
 from battles.play.record import Record
-from battles.secrecy.hiding import SIDE_NAMES, Hiding
-from battles.secrecy.rosters import ties_of
-from battles.setup.keys import tie
-from campaign import ledger
-from campaign.models import UnitType
-from campaign.reading import Line
-from campaign.roster.importing import Arrival, muster
+from battles.secrecy.hiding import SIDE_NAMES
+from battles.setup.keys import roster_ids, tie
+from campaign import ledger, models
+from campaign.models import Archival, Army, Entry, UnitType
+from campaign.models.campaigns import new_token
+from campaign.roster.importing import UNALIGNED, ArmyFinder
 from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
 from rules.forces import Unit
 from rules.values import SIDES, RuleError, SideIndex
 
 
-def typed_survivors(record: Record) -> dict[SideIndex, list[tuple[Unit, Line]]]:
-    """The typed units of a finished battle that could still be saved as an army, by side."""
+def _survivors(record: Record, side: SideIndex) -> list[tuple[Unit, Entry]]:
+    losses, typed = record.final().losses, [u for u in record.state.sides[side].units if not u.army]
+    left = (
+        (u, Entry(heads=u.heads - losses[u.key].gone, wounded=losses[u.key].wounded)) for u in typed
+    )
+    return [(unit, entry) for unit, entry in left if entry.heads or entry.wounded]
+
+
+def unsaved_sides(record: Record) -> list[SideIndex]:
+    """Those of a finished battle whose typed units could still be saved as an army."""
     battle = record.battle
     if battle.status != "posted" or battle.rehearsal:
-        return {}
-    losses = record.final().losses
-    survivors: dict[SideIndex, list[tuple[Unit, Line]]] = {}
-    for index in SIDES:
-        for unit in record.state.sides[index].units:
-            loss = losses[unit.key]
-            left = unit.heads - loss.gone
-            if not unit.army and left + loss.wounded:
-                line = Line(left, unit.type, unit.name, wounded=loss.wounded)
-                survivors.setdefault(index, []).append((unit, line))
-    if not survivors:
-        return {}
-    done = set(standing_postings(battle).values_list("key", flat=True))
-    return {side: units for side, units in survivors.items() if _key(battle, side) not in done}
+        return []
+    sides = [side for side in SIDES if _survivors(record, side)]
+    saved = (
+        list(standing_postings(battle).filter(kind="muster").values_list("key", flat=True))
+        if sides
+        else []
+    )
+    return [side for side in sides if not any(key.endswith(f":survivors:{side}") for key in saved)]
 
 
-def _key(battle: Battle, side: SideIndex) -> str:
-    return f"{battle.slug}:{battle.revision}:survivors:{side}"
-
-
-def save_survivors(battle: Battle, side: SideIndex, army_name: str, domain_name: str) -> None:
-    campaign = battle.campaign
-    with ledger.locked(campaign):
+def save_survivors(battle: Battle, side: SideIndex, army: Army | str, domain: str = "") -> Army:
+    """Into an army, or else a new one of that name."""
+    with ledger.locked(battle.campaign):
         battle.refresh_from_db()
         record = Record(battle)
-        survivors = typed_survivors(record).get(side)
-        if not survivors:
+        if side not in unsaved_sides(record):
             raise RuleError("This side has no survivors left to save.")
-        known, types = KnownTypes.of(campaign), dict[str, UnitType]()
-        for unit, _ in survivors:
-            values = ORDINARY_SOLDIER | {record.system.MEASURE: unit.value}
-            new = UnitType(campaign=campaign, name=unit.type, **values)
-            types.setdefault(unit.type, known.match(unit.type) or new)
-        hiding = Hiding(ties_of([battle])[battle.pk], battle.overrides)
-        arrivals = [
-            Arrival(
-                replace(line, hidden=hiding.is_hidden(u.key)), types[u.type], army_name, domain_name
+        if isinstance(army, str):
+            home = ArmyFinder(battle.campaign).domain(domain or UNALIGNED)
+            # The posting brings it onto the rosters, so that taking that back takes it off.
+            army = Army.objects.create(
+                campaign=battle.campaign, name=army, domain=home, archived=True
             )
-            for u, line in survivors
-        ]
-        units = muster(
-            campaign, arrivals, f"Survivors of {battle}", _key(battle, side), battle.slug
-        )
-        for (typed, _), saved in zip(survivors, units, strict=True):
-            tie(battle, typed.key, unit=saved)
-        tie(battle, SIDE_NAMES[side], army=units[0].army)
+        tie(battle, SIDE_NAMES[side], army=army)
+        _save(record, side, army)
+        return army
+
+
+def save_again(record: Record) -> None:
+    """Survivors who left the rosters with the losses come back with them."""
+    if all(unit.army for side in record.state.sides for unit in side.units):
+        return
+    armies = roster_ids(record.battle, "army")
+    for side in SIDES:
+        if SIDE_NAMES[side] in armies and _survivors(record, side):
+            _save(record, side, Army.objects.get(pk=armies[SIDE_NAMES[side]]))
+
+
+def _save(record: Record, side: SideIndex, army: Army) -> None:
+    battle, campaign = record.battle, record.battle.campaign
+    units, known, survivors = (
+        present_units(battle),
+        KnownTypes.of(campaign),
+        _survivors(record, side),
+    )
+    new_types: dict[str, UnitType] = {}
+    for unit, entry in survivors:
+        if unit.key not in units:
+            kind = known.match(unit.type) or new_types.get(unit.type)
+            if kind is None:
+                values = ORDINARY_SOLDIER | {record.system.MEASURE: unit.value}
+                kind = new_types[unit.type] = UnitType.objects.create(
+                    campaign=campaign, name=unit.type, **values
+                )
+            hidden = battle.overrides.get(unit.key, False)
+            row = models.Unit.objects.create(
+                campaign=campaign, army=army, type=kind, name=unit.name, hidden=hidden
+            )
+            tie(battle, unit.key, unit=row)
+            units[unit.key] = row.pk
+        entry.unit_id = units[unit.key]
+    for key, band in bands(battle).items():
+        if band.unit_id is None and key in units:
+            band.unit_id = units[key]
+            band.save(update_fields=["unit"])
+    formed = [Archival(army=army, archived=False)] if army.archived else []
+    ledger.post(
+        campaign,
+        "muster",
+        [*formed, *(entry for _, entry in survivors)],
+        reason=f"Survivors of {battle}",
+        battle=battle.slug,
+        session=battle.session_id,
+        key=f"{battle.slug}:{new_token()}:survivors:{side}",
+    )

@@ -16,12 +16,12 @@ from battles.secrecy.visible_rosters import (
     UnitNumbers,
     VisibleDomain,
 )
-from campaign.ledger import entries, history, strength
+from campaign.ledger import history, strength
 from campaign.models import Army, Campaign, Character, Domain, Entry, Holding, Posting
 from campaign.models.ledger import POSTING_KINDS
 
 # These may have a hidden other half. They share one heading with battles that are not shared.
-_DISCREET = ("split", "merge", "transfer", "correct")
+_DISCREET = ("split", "merge", "transfer", "correct", "archive")
 
 
 def _armies(campaign: int) -> QuerySet[Army]:
@@ -59,7 +59,8 @@ class DomainRedaction:
     """In two parts, because its history is read a page at a time."""
 
     def __init__(self, domain: Domain) -> None:
-        self.domain, self.entries = domain, _own_entries(domain)
+        self.domain, self.open = domain, _open_entries(domain.campaign_id)
+        self.entries = self.open.filter(domain=domain)
 
     def postings(self) -> QuerySet:
         """The ids of those that its players may know of, latest first."""
@@ -77,7 +78,7 @@ class DomainRedaction:
             list(held.values_list("name", flat=True)),
             _own_armies(domain),
             list(map(OwnCharacter._make, characters.values_list(*OwnCharacter._fields))),
-            history.changes_in_heads(self.entries),
+            history.changes_in_heads(domain, self.open),
             _own_changes(domain, self.entries.filter(posting__in=postings)),
         )
 
@@ -103,10 +104,12 @@ def _own_armies(domain: Domain) -> list[OwnArmy]:
     ]
 
 
-def _own_entries(domain: Domain) -> QuerySet[Entry]:
+def _open_entries(campaign: int) -> QuerySet[Entry]:
     # A change that was taken back is left out, with its reversal, like an undone step.
-    seen = entries.about(domain).filter(unit__hidden=False, unit__army__hidden=False)
-    seen = seen.exclude(unit__in=transferred_into_secrecy(domain.campaign_id))
+    seen = Entry.objects.filter(
+        unit__hidden=False, unit__army__hidden=False, unit__army__domain__hidden=False
+    )
+    seen = seen.exclude(unit__in=transferred_into_secrecy(campaign))
     return seen.filter(posting__reversal=None).exclude(posting__kind="reversal")
 
 
@@ -115,7 +118,7 @@ def _own_changes(domain: Domain, wanted: QuerySet[Entry]) -> list[OwnChange]:
     rows = list(
         wanted.order_by("-posting", "pk").values_list(
             *("posting", "posting__session__number", "posting__kind", "posting__battle", "unit"),
-            *("unit__army__name", "heads", "wounded", "unit__type__name", "unit__name"),
+            *("unit__army__name", "heads", "wounded", "type__name", "unit__name"),
         )
     )
     seen_in = _units_seen_in(domain, {row[3] for row in rows})

@@ -1,7 +1,7 @@
 """Starting a battle."""
 
 from battles import storage
-from battles.models import Battle, Step, new_slug
+from battles.models import Battle, Step
 from battles.secrecy.knowledge import labels_of
 from battles.setup.freezing import freeze
 from battles.setup.keys import Keys
@@ -14,18 +14,13 @@ from rules import battle as rules
 from rules.state import Setup
 
 
-def begin(campaign: Campaign, plan: BattlePlan, slug: str = "") -> Battle:
+def begin(campaign: Campaign, plan: BattlePlan) -> Battle:
     keys, holding_name = Keys(), plan.holding.name if plan.holding else ""
     setup = freeze(plan, keys)
     with ledger.locked(campaign):
         battles = Battle.objects.filter(campaign=campaign)
-        twin = battles.filter(slug=slug).first()
-        # A double click finds its own battle; Back and a changed form start another.
-        if twin and twin.setup == storage.write(setup) and not twin.revision:
-            return twin
         battle = Battle(
             campaign=campaign,
-            slug=slug if slug and not twin else new_slug(),
             title=plan.title,
             place=plan.place or holding_name,
             holding_name=holding_name,

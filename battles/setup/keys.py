@@ -3,6 +3,7 @@
 from django.db.models import Model
 
 from battles.models import Battle, Participant
+from battles.secrecy.hiding import SIDE_NAMES
 from campaign import models
 from rules.forces import Army, Domain
 
@@ -19,7 +20,11 @@ class Keys:
         self.known: dict[tuple[str, int], str] = {}
         if battle:
             for kind in ("army", "domain"):
-                self.known |= {(kind, pk): key for key, pk in roster_ids(battle, kind).items()}
+                self.known |= {
+                    (kind, pk): key
+                    for key, pk in roster_ids(battle, kind).items()
+                    if key not in SIDE_NAMES
+                }
 
     def key(self, kind: str, pk: int | None = None, hidden: bool = False) -> str:
         key = self.known.get((kind, pk or 0))

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Mapping
 
 from battles.models import Battle
+from battles.play.record import Record
 from battles.secrecy.hiding import HOLDING, SIDE_NAMES, Hiding
 from battles.secrecy.rosters import ties_of
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
 from battles.storage import read_setup
-from battles.systems.options import Circumstances, Options
+from battles.systems.options import Circumstances
 from battles.systems.table import SYSTEMS
 from campaign.models import Army, Character
 from rules.forces import USUAL_MORALE, Modifier, Side
@@ -22,7 +23,8 @@ def _hiding(battle: Battle, setup: Setup) -> Hiding:
 
 def rematch_plan(battle: Battle) -> BattlePlan:
     """Those who have since been archived, captured or killed are left out."""
-    setup = read_setup(battle.setup)
+    record = Record(battle)
+    setup = record.setup
     hiding, ticks = _hiding(battle, setup), SYSTEMS[setup.system].CIRCUMSTANCES.ticks.values()
     ids, hidden = {key: tie.pk for key, tie in hiding.ties.items()}, hiding.keys()
     armies = Army.objects.filter(campaign=battle.campaign_id, archived=False)
@@ -44,7 +46,7 @@ def rematch_plan(battle: Battle) -> BattlePlan:
     return BattlePlan(
         setup.system,
         (first, second),
-        Options(setup.house, setup.scale, setup.all_or_nothing, setup.party, setup.zones),
+        record.system.rematch_options(record.state, battle.overrides),
         place="" if battle.place == battle.holding_name else battle.place,
         holding=battle.holding,
         defender=next(holders, 1) if battle.holding_id else None,

@@ -1,7 +1,7 @@
 """The kinds of form that a system provides."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.http import QueryDict
@@ -12,6 +12,7 @@ from battles.systems.options import Circumstances, Options
 from campaign.amounts import AmountInput
 from campaign.display.words import number
 from campaign.forms import fields
+from campaign.forms.merging import MergingForm
 from rules.forces import Modifier
 from rules.house import HouseRules
 from rules.state import Event, State
@@ -59,13 +60,30 @@ class AssumptionsForm(forms.Form):
     title = ""
 
 
-class RulingForm(forms.Form):
+class RevisionForm(forms.Form):
+    """Made for one moment of a battle. If that has passed, it is drawn again as it was typed."""
+
+    battle: Battle
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+
+    def clean_revision(self) -> int:
+        if self.cleaned_data["revision"] != self.battle.revision:
+            self.data = data = cast(QueryDict, self.data).copy()
+            data["revision"] = str(self.battle.revision)
+            self.add_error(
+                None,
+                "The battle has moved on since this form was opened, so nothing was saved. "
+                "Check it, and send it again.",
+            )
+        return self.battle.revision
+
+
+class RulingForm(MergingForm, RevisionForm):
     """What the referee may do unasked. Each makes one step."""
 
     title = ""
     template = "panel.html"
 
-    revision = forms.IntegerField(widget=forms.HiddenInput)
     reason = forms.CharField(max_length=MAX_NOTE, required=False, widget=fields.text_box(2))
     public = forms.BooleanField(label="Players may read the reason", required=False)
 

@@ -11,7 +11,7 @@ from battles.reports.parts import Balance, Entry, Force, Picture
 from battles.secrecy.visible import Fact, Figures, SideLabels, VisibleBattle, VisibleStep
 from battles.systems.forms import AssumptionsForm, CircumstancesForm, OptionsForm, RulingForm
 from battles.systems.odds import Odds
-from battles.systems.options import Measure, ModifierKind
+from battles.systems.options import Measure, ModifierKind, Options
 from battles.systems.prompts import Move, Prompt
 from battles.systems.redactor import Redactor
 from rules.dice import Throw
@@ -36,6 +36,8 @@ class System(Protocol[S]):
 
     def defences(self, name: str, multiplier: Fraction, stronghold: bool) -> Modifier | None:
         """What a holding gives to those who defend it."""
+
+    def rematch_options(self, state: S, overrides: Mapping[str, bool]) -> Options: ...
 
     def balance(self, state: S) -> Balance: ...
 

@@ -10,29 +10,35 @@ from django.core.exceptions import ValidationError
 from battles.systems.options import ModifierKind
 from campaign.amounts import typed_amount
 from campaign.display.words import MAX_NAME, number, shortened
+from campaign.reading.items import list_items
 from rules.forces import Modifier
 
 MAX_MODIFIERS = 12
 
-_BETWEEN = re.compile(r"[;\r\n]|,(?![0-9])")
 _FIGURE = r"[×x*+]? ?(-?[0-9.,/]*[0-9](?: [0-9]+/[0-9]+)?)[×x]?"
 _FIGURE_LAST = re.compile(rf"(?:(.*?)[ :(]+)??(?:dodge:? )?{_FIGURE}\)?", re.IGNORECASE)
 _FIGURE_FIRST = re.compile(rf"{_FIGURE} (.*)")
+_ANOTHER_FIGURE = re.compile(r"(?:^| )[0-9][0-9.,/]* \S")
 
 
-def named_figures(text: str) -> list[tuple[str, str]]:
+def _named_figure(item: str) -> tuple[str, str]:
+    if len(item) > MAX_NAME:
+        raise ValidationError(f"“{shortened(item, 30)}” is too long. Put commas between them.")
+    if match := _FIGURE_LAST.fullmatch(item):
+        return match[1] or "", match[2]
+    if match := _FIGURE_FIRST.fullmatch(item):
+        return match[2], match[1]
+    return item, ""
+
+
+def named_figures(text: str, need_figures: bool = False) -> list[tuple[str, str]]:
     """Each item's name, and its number as typed, which may be missing."""
-    items = []
-    for item in filter(None, (" ".join(part.split()) for part in _BETWEEN.split(text))):
-        if len(item) > MAX_NAME:
-            raise ValidationError(f"“{shortened(item, 30)}” is too long. Put commas between them.")
-        if match := _FIGURE_LAST.fullmatch(item):
-            items.append((match[1] or "", match[2]))
-        elif match := _FIGURE_FIRST.fullmatch(item):
-            items.append((match[2], match[1]))
-        else:
-            items.append((item, ""))
-    return items
+    items = list_items(text, lambda item: not need_figures or bool(_named_figure(item)[1]))
+    named = list(map(_named_figure, items))
+    for item, (name, _) in zip(items, named, strict=True):
+        if _ANOTHER_FIGURE.search(name):
+            raise ValidationError(f"“{item}” reads as more than one. Put a comma between them.")
+    return named
 
 
 class ModifiersField(forms.CharField):
@@ -43,7 +49,7 @@ class ModifiersField(forms.CharField):
 
     def clean(self, value: Any) -> list[Modifier]:
         modifiers = []
-        for name, figure in named_figures(super().clean(value)):
+        for name, figure in named_figures(super().clean(value), need_figures=True):
             if not figure:
                 raise ValidationError(f"Give “{name}” a number, as in “{self.kind.example}”.")
             amount = typed_amount(figure, self.kind.least, self.kind.most)

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap
 
-from battles.access import battle_view, revision_of
+from battles.access import MOVED_ON, battle_view, revision_of
 from battles.forms.aftermath import AftermathForm, SurvivorsForm
 from battles.models import Battle
 from battles.play import aftermath, survivors
@@ -16,7 +16,8 @@ from battles.reports import narration
 from battles.secrecy.events import outcome_of
 from battles.secrecy.knowledge import labels_of
 from campaign.access import Request
-from campaign.pages import panel, posted, saved
+from campaign.pages import panel, posted
+from campaign.saving import saved_before, submitted
 from rules.values import SIDES, RuleError
 
 
@@ -26,17 +27,24 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
     if battle.status != "decided":
         if sums_only:
             return reswap(HttpResponse(), "none")
+        if request.method == "POST" and not saved_before(request):
+            messages.warning(request, MOVED_ON)
         return redirect(battle.url("report" if battle.status == "posted" else "battle"))
     record = Record(battle)
     form = AftermathForm(posted(request), record)
 
-    def save() -> None:
+    def save() -> str:
         aftermath.post(battle, form.cleaned_data["revision"], form.decisions())
-
-    if request.method == "POST" and not request.htmx and saved(form, save):
         done = "The rehearsal is over." if battle.rehearsal else "The losses are posted."
         messages.success(request, done)
-        return redirect(battle.url("report"))
+        return battle.url("report")
+
+    if (
+        request.method == "POST"
+        and not request.htmx
+        and (address := submitted(request, form, save))
+    ):
+        return redirect(address)
     form.is_valid()
     labels, outcome = labels_of(record.state), record.state.outcome
     context = {
@@ -69,11 +77,13 @@ def save_survivors(request: Request, battle: Battle, side: int) -> HttpResponse:
     if side not in SIDES:
         raise Http404
     name = labels_of(Record(battle).state).names[side]
-    form = SurvivorsForm(posted(request), initial={"army": name})
+    form = SurvivorsForm(posted(request), battle.campaign, name)
 
     def save() -> None:
-        army, domain = form.cleaned_data["army"], form.cleaned_data["domain"]
-        survivors.save_survivors(battle, SIDES[side], army, domain)
+        data = form.cleaned_data
+        army = survivors.save_survivors(
+            battle, SIDES[side], data["army"] or data["name"], data["domain"]
+        )
         messages.success(request, f"The survivors are on the roster of {army}.")
 
     title = "Save the survivors as an army"

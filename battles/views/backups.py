@@ -10,7 +10,8 @@ from django.shortcuts import redirect, render
 from battles.backup.restore import MAX_BACKUP_BYTES, restore
 from battles.backup.write import write
 from campaign.access import Request, campaign_for
-from campaign.pages import download, posted, saved
+from campaign.pages import download, posted
+from campaign.saving import saved
 
 
 class RestoreForm(forms.Form):

@@ -1,5 +1,6 @@
 """The share page: players' links, made, replaced and revoked."""
 
+from collections.abc import Callable
 from io import BytesIO
 
 import segno
@@ -7,13 +8,15 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign import links
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.fields import in_campaign, with_choices
-from campaign.models import Campaign, Domain, PlayerLink
-from campaign.pages import outside_address, paged, posted, saved, shared_url
+from campaign.models import Campaign, Domain, PlayerLink, RetiredLink
+from campaign.pages import outside_address, paged, posted, shared_url
+from campaign.saving import locking, saved, submitted
 
 
 class LinkForm(forms.Form):
@@ -37,6 +40,7 @@ def show_links(request: Request, campaign_id: int) -> HttpResponse:
         "campaign": campaign,
         "form": with_choices(form),
         "page": page,
+        "retired": list(campaign.retired_links.select_related("domain").order_by("-pk")[:10]),
         "addresses": {link.pk: shared_url(request, link.get_absolute_url()) for link in page},
         "reachable": bool(outside_address(request)),
     }
@@ -50,13 +54,37 @@ def show_code(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     return HttpResponse(drawn.getvalue(), "image/svg+xml")
 
 
+def _changed(request: Request, campaign_id: int, change: Callable[[], str]) -> HttpResponse:
+    back = reverse("share", args=[campaign_id])
+
+    def save() -> str:
+        messages.success(request, change())
+        return back
+
+    submitted(request, forms.Form(request.POST), save)
+    return redirect(back)
+
+
 @require_POST
+@locking
 def change_link(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    link = part_for(request, PlayerLink, campaign_id, "domain", pk=pk)
-    if "replace" in request.POST:
-        links.replace(link)
-        messages.success(request, f"{link} is replaced. The old address no longer works.")
-    else:
+    def change() -> str:
+        link = part_for(request, PlayerLink, campaign_id, "domain", pk=pk)
+        if "replace" in request.POST:
+            links.replace(link)
+            return f"{link} is replaced. The old address no longer works, unless you bring it back."
         links.revoke(link)
-        messages.success(request, f"{link} is revoked.")
-    return redirect("share", campaign_id)
+        return f"{link} is revoked. You can bring it back below."
+
+    return _changed(request, campaign_id, change)
+
+
+@require_POST
+@locking
+def bring_back_link(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    def change() -> str:
+        old = part_for(request, RetiredLink, campaign_id, "domain", pk=pk)
+        links.bring_back(old)
+        return f"{old} has its old address again."
+
+    return _changed(request, campaign_id, change)

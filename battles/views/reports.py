@@ -10,13 +10,14 @@ from battles.forms.reports import SharingForm, StepNoteForm, WordsForm
 from battles.models import Battle
 from battles.play import steps
 from battles.play.record import Record
-from battles.play.survivors import typed_survivors
+from battles.play.survivors import unsaved_sides
 from battles.reports.build import report
 from battles.secrecy.audience import REFEREE, players_of
 from battles.secrecy.redaction import redact
 from battles.secrecy.sharing import share
 from campaign.access import Request
-from campaign.pages import outside_address, panel, posted, saved, shared_url
+from campaign.pages import outside_address, panel, posted, shared_url
+from campaign.saving import locking, saved
 
 
 @battle_view
@@ -26,11 +27,12 @@ def show_report(request: Request, battle: Battle) -> HttpResponse:
         "campaign": battle.campaign,
         "battle": battle,
         "report": report(redact(record, REFEREE)),
-        "survivors": list(typed_survivors(record)),
+        "survivors": unsaved_sides(record),
     }
     return render(request, "battles/report.html", context)
 
 
+@locking
 @battle_view
 def edit_words(request: Request, battle: Battle) -> HttpResponse:
     form, back = WordsForm(posted(request), battle), battle.url("report")
@@ -44,6 +46,7 @@ def edit_words(request: Request, battle: Battle) -> HttpResponse:
     )
 
 
+@locking
 @battle_view
 def edit_note(request: Request, battle: Battle, pk: int) -> HttpResponse:
     form = StepNoteForm(posted(request), instance=get_object_or_404(battle.steps, pk=pk))
@@ -58,6 +61,7 @@ def edit_note(request: Request, battle: Battle, pk: int) -> HttpResponse:
     )
 
 
+@locking
 @battle_view
 def share_battle(request: Request, battle: Battle) -> HttpResponse:
     form = SharingForm(posted(request), Record(battle))

@@ -15,6 +15,7 @@ from battles.systems.forms import RulingForm
 from battles.systems.protocol import System
 from campaign.access import Request
 from campaign.pages import panel, posted
+from campaign.saving import locking
 from rules.state import State
 from rules.values import SIDES
 
@@ -62,6 +63,7 @@ def _record(form: RulingForm) -> None:
         steps.rule(battle, revision, form.ruling(data), why)
 
 
+@locking
 @battle_view
 def make_ruling(request: Request, battle: Battle, kind: str) -> HttpResponse:
     record = Record(battle)

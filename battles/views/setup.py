@@ -21,7 +21,7 @@ from battles.systems.forms import AssumptionsForm
 from battles.systems.table import SYSTEMS
 from campaign.access import Request, campaign_for
 from campaign.forms.fields import unchecked, with_choices
-from campaign.pages import saved
+from campaign.saving import submitted
 
 
 class Working(NamedTuple):
@@ -69,11 +69,10 @@ def set_up(request: Request, campaign_id: int) -> HttpResponse:
             data.setlist(side, request.GET.getlist(side))
         return _page(request, SetupForm(data, campaign), refused=False)
     form, starting = SetupForm(request.POST, campaign), "refresh" not in request.POST
-    begun: list[Battle] = []
-    if starting and saved(
-        form, lambda: begun.append(begin(campaign, form.plan(), form.cleaned_data["slug"]))
+    if starting and (
+        address := submitted(request, form, lambda: begin(campaign, form.plan()).get_absolute_url())
     ):
-        return redirect(begun[0])
+        return redirect(address)
     return _page(request, form, refused=starting)
 
 

@@ -1,7 +1,8 @@
 """Numbers and nouns as a referee would write them."""
 
+import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import date
 from fractions import Fraction
 
@@ -87,3 +88,9 @@ def shortened(text: str, most: int) -> str:
         return text
     # Truncator does not count combining accents, and a database column does.
     return Truncator(text).chars(most, "…")[:most]
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name, numbered if it is among those taken, which are casefolded."""
+    numbered = (f"{name[: MAX_NAME - 8]} ({n})" for n in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each.casefold() not in taken)

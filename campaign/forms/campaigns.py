@@ -8,6 +8,7 @@ from django.contrib.auth.forms import UserCreationForm
 from campaign import house_rules
 from campaign.forms import fields
 from campaign.forms.fields import PUBLIC, text_box
+from campaign.forms.merging import MergingForm
 from campaign.models import Campaign, Referee
 
 
@@ -34,7 +35,7 @@ class NewCampaignForm(forms.ModelForm):
         fields = ["name"]
 
 
-class CampaignForm(forms.ModelForm):
+class CampaignForm(MergingForm, forms.ModelForm):
     class Meta:
         model = Campaign
         fields = ["name", "coin", "period", "description"]
@@ -53,7 +54,7 @@ class HouseRuleFields(forms.Form):
     dodge = fields.explained(house_rules.DODGE, label="Dodge saves", required=False)
 
 
-class HouseRulesForm(HouseRuleFields, forms.ModelForm):
+class HouseRulesForm(MergingForm, HouseRuleFields, forms.ModelForm):
     class Meta:
         model = Campaign
         fields = ["casualties", "morale", "morale_target", "dodge", "encounters"]

@@ -3,18 +3,19 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
 from campaign.display.words import MAX_NAME, troops
 from campaign.forms import fields
+from campaign.forms.merging import MergingForm
 from campaign.ledger.strength import unit_count, unit_counts
-from campaign.models import Campaign, Captives, Character, Unit
+from campaign.models import Army, Campaign, Captives, Character, Unit
 from campaign.models.ledger import POSTING_KINDS
 from campaign.roster import changes
 
 
 class PostingForm(forms.Form):
     reason = fields.reason()
-    key = fields.once_key()
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
         super().__init__(data)
@@ -35,7 +36,7 @@ class UnitChangeForm(PostingForm):
             self.initial["heads"] = self.now.wounded
 
 
-class CorrectForm(UnitChangeForm):
+class CorrectForm(MergingForm, UnitChangeForm):
     heads = fields.WholeNumber(label="Heads it really has")
     wounded = fields.WholeNumber(label="Wounded, besides")
 
@@ -96,14 +97,46 @@ class CaptiveForm(PostingForm):
         widget=forms.RadioSelect,
     )
     heads = fields.WholeNumber(1, label="How many")
+    home = forms.ChoiceField(label="Unless they die, they go to", required=False)
 
     def __init__(self, data: Any, held: Captives | Character) -> None:
         super().__init__(data, held.campaign)
         self.held = held
         if isinstance(held, Character):
-            del self.fields["heads"]
+            del self.fields["heads"], self.fields["home"]
         else:
             self.initial["heads"] = sum(held.entries.values_list("heads", flat=True))
+            self._offer_homes(held)
+
+    def _offer_homes(self, band: Captives) -> None:
+        usual = changes.usual_home(band)
+        alike = Q(type__name__iexact=band.type) | Q(pk=usual.pk if isinstance(usual, Unit) else 0)
+        units = Unit.objects.filter(
+            alike, campaign=self.campaign, archived=False, army__archived=False
+        )
+        armies = fields.in_campaign(Army, self.campaign).values_list("pk", "name")
+        named = units.order_by("army__name", "pk").values_list(
+            "pk", "name", "type__name", "army__name"
+        )
+        self.fields["home"].choices = [  # type: ignore[attr-defined]
+            ("", "Choose…"),
+            (
+                "Join a unit",
+                [(f"unit-{pk}", f"{name or kind}, in {army}") for pk, name, kind, army in named],
+            ),
+            ("Form a new unit", [(f"army-{pk}", f"A new unit in {name}") for pk, name in armies]),
+            ("nowhere", "Nowhere: they leave the campaign"),
+        ]
+        if usual:
+            self.initial["home"] = f"{'unit' if isinstance(usual, Unit) else 'army'}-{usual.pk}"
+
+    def clean_home(self) -> Unit | Army | None:
+        kind, _, pk = self.cleaned_data["home"].partition("-")
+        if not kind and self.cleaned_data.get("kind") != "perish":
+            raise forms.ValidationError("They have no unit to return to. Say where they go.")
+        if not pk:
+            return None
+        return Unit.objects.get(pk=pk) if kind == "unit" else Army.objects.get(pk=pk)
 
 
 class ReversalForm(forms.Form):

@@ -9,7 +9,6 @@ from django.utils.html import format_html
 
 from campaign import house_rules
 from campaign.models import Army, Campaign
-from campaign.models.campaigns import new_token
 from campaign.models.ledger import MAX_REASON
 from rules.values import MAX_HEADS
 
@@ -64,11 +63,6 @@ class WholeNumber(forms.IntegerField):
             groups = value.strip().split(",")
             value = "".join(groups) if all(len(g) == 3 for g in groups[1:]) else value
         return super().to_python(value)
-
-
-def once_key() -> forms.RegexField:
-    """Makes a second submission of the same form change nothing."""
-    return forms.RegexField(r"\A[\w-]{16,40}\Z", initial=new_token, widget=forms.HiddenInput)
 
 
 def reason() -> forms.CharField:

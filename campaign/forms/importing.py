@@ -38,7 +38,6 @@ class ImportForm(forms.Form):
     army = fields.ArmyChoice(None, label="Add to", required=False, empty_label="A new army")
     new_army = forms.CharField(label="New army’s name", max_length=MAX_NAME, required=False)
     new_domain = forms.CharField(label="Its domain", max_length=MAX_NAME, required=False)
-    key = fields.once_key()
 
     def __init__(
         self, data: QueryDict | None, files: MultiValueDict, campaign: Campaign, **options: Any
@@ -59,7 +58,7 @@ class ImportForm(forms.Form):
         self.matches = match_types(self.reading.lines, self.known)
         # Only what the referee has seen previewed can be confirmed.
         self.digest = sha256(repr((self.reading.lines, list(self.matches))).encode()).hexdigest()
-        self.previewed = answers.get("seen") == self.digest
+        self.previewed = answers.get("previewed") == self.digest
         self.unsettled = {key: match for key, match in self.matches.items() if not match.settled}
         if len(self.unsettled) <= MOST_NEW:
             for index, match in enumerate(self.unsettled.values()):
@@ -84,11 +83,11 @@ class ImportForm(forms.Form):
         if not self.previewed:
             answers[f"type-{index}"] = ""
         for name, label in (("value", "Combat value"), ("worth", "Attrition worth")):
-            self.fields[f"{name}-{index}"] = AmountInput(label=label)
+            usual = getattr(like, name) if like else ORDINARY_SOLDIER[name]
+            given = usual if getattr(line, name) is None else getattr(line, name)
+            self.fields[f"{name}-{index}"] = AmountInput(label=label, initial=given)
             if not self.previewed:
-                usual = getattr(like, name) if like else ORDINARY_SOLDIER[name]
-                given = getattr(line, name)
-                answers[f"{name}-{index}"] = number(usual if given is None else given)
+                answers[f"{name}-{index}"] = number(given)
 
     def clean(self) -> dict[str, Any]:
         data, lines = self.cleaned_data, self.reading.lines

@@ -10,17 +10,17 @@ from campaign.display.colours import colour_after
 from campaign.display.words import MAX_NAME, number
 from campaign.forms import fields
 from campaign.forms.fields import ArmyChoice, date_box
+from campaign.forms.merging import MergingForm, Value
 from campaign.models import Army, Character, Domain, GameSession, Holding, Unit, UnitType
+from campaign.roster.importing import ArmyFinder
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 from rules.twelve_d20.strength import FORT, HIT_DIE, MOUNT, derived_value
 
 
-class PartForm(forms.ModelForm):
+class PartForm(MergingForm, forms.ModelForm):
     """Its instance, new or not, already belongs to a campaign, which limits every choice."""
 
     noun = ""
-    unique_within: tuple[str, ...] | None = None  # fields that, with the name, must differ
-    through_ledger: tuple[str, ...] = ()
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -33,11 +33,11 @@ class PartForm(forms.ModelForm):
             elif isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
                 chosen = self.instance.serializable_value(name)
                 field.queryset = fields.in_campaign(field.queryset.model, self.campaign, chosen)
+            elif isinstance(field, AmountInput):
+                field.initial = self.initial.get(name)
             elif name in ("description", "note"):
                 field.widget = fields.text_box()
                 field.help_text = fields.PUBLIC if name == "description" else fields.PRIVATE
-            # A form left open through a battle must not put these back as they were.
-            field.show_hidden_initial = name in self.through_ledger and not self.adding
         self.prepare()
 
     def prepare(self) -> None:
@@ -45,23 +45,25 @@ class PartForm(forms.ModelForm):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        if self.unique_within is not None and "name" in data:
-            same = {name: data.get(name) for name in self.unique_within}
-            rivals = fields.in_campaign(type(self.instance), self.campaign).filter(**same)
-            names = rivals.exclude(pk=self.instance.pk).values_list("name", flat=True)
-            if data["name"].casefold() in map(str.casefold, names):
+        within = getattr(self.instance, "named_within", None)
+        # Only when it is changed, so that two which already share a name can still be edited.
+        if within is not None and "name" in data and {"name", *within} & set(self.changed_data):
+            taken = self.instance.names_taken(**{name: data.get(name) for name in within})
+            if data["name"].casefold() in taken:
                 self.add_error("name", f"Another {self.noun} has that name.")
         return data
 
+    def _merge(self, seen: dict[str, Value]) -> None:
+        if not self.adding:
+            super()._merge(seen)
+
     def edited(self) -> list[str]:
         """The model's fields that this form sets."""
-        unchanged = set(self.through_ledger) - set(self.changed_data)
-        return [name for name in self._meta.fields or () if name in self.fields.keys() - unchanged]
+        return [name for name in self._meta.fields or () if name in self.fields]
 
 
 class UnitTypeForm(PartForm):
     noun = "unit type"
-    unique_within = ()
     mounted = forms.BooleanField(label=f"Add {MOUNT} for a mount", required=False)
     hit_dice = fields.WholeNumber(
         1,
@@ -91,7 +93,6 @@ class UnitTypeForm(PartForm):
 
 class DomainForm(PartForm):
     noun = "domain"
-    unique_within = ()
 
     class Meta:
         model = Domain
@@ -105,8 +106,6 @@ class DomainForm(PartForm):
 
 class HoldingForm(PartForm):
     noun = "holding"
-    unique_within = ("domain",)
-    through_ledger = ("domain",)
     defence = AmountInput(
         LEAST_MULTIPLIER,
         MOST_MULTIPLIER,
@@ -125,7 +124,6 @@ class HoldingForm(PartForm):
 
 class ArmyForm(PartForm):
     noun = "army"
-    unique_within = ("domain",)
     new_domain = forms.CharField(label="Or a new domain", max_length=MAX_NAME, required=False)
     field_order = ["name", "domain", "new_domain"]
 
@@ -146,13 +144,16 @@ class ArmyForm(PartForm):
         data = super().clean()
         if self.adding and bool(data.get("domain")) == bool(data.get("new_domain")):
             self.add_error("domain", "Choose a domain or name a new one, but not both.")
+        elif data.get("new_domain") and ArmyFinder(self.campaign).find(
+            data.get("name", ""), data["new_domain"]
+        ):
+            self.add_error("name", "Another army has that name.")
         return data
 
 
 class UnitForm(PartForm):
     noun = "unit"
     heads = fields.WholeNumber(1)
-    key = fields.once_key()
     field_order = ["type", "heads"]
 
     class Meta:
@@ -162,12 +163,11 @@ class UnitForm(PartForm):
 
     def prepare(self) -> None:
         if not self.adding:
-            del self.fields["heads"], self.fields["key"], self.fields["army"]
+            del self.fields["heads"], self.fields["army"]
 
 
 class CharacterForm(PartForm):
     noun = "character"
-    through_ledger = ("status", "captor")
 
     class Meta:
         model = Character

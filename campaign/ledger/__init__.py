@@ -1,5 +1,5 @@
-"""The one way in which headcounts, fates and holdings change."""
+"""The one way in which headcounts, fates and allegiances change."""
 
-from campaign.ledger.posting import locked, once, post, reverse
+from campaign.ledger.posting import locked, post, reverse
 
-__all__ = ["locked", "once", "post", "reverse"]
+__all__ = ["locked", "post", "reverse"]

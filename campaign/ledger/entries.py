@@ -1,29 +1,56 @@
 """Entries: changes in the numbers of a unit, or of a band of captives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet, Sum
 
 from campaign.display.words import change_in_words, counted
+from campaign.ledger.engagements import check_free_to_move
 from campaign.ledger.records import Line, Subject
+from campaign.ledger.strength import MOVES, successors
 from campaign.models import Army, Entry, Posting, Unit
 from rules.values import MAX_HEADS
 
+NAMES: tuple[str, ...] = (
+    "unit__name",
+    "unit__army__name",
+    "type__name",
+    "domain__name",
+    "captives__type",
+)
 # A unit that these leave empty has no more part to play; one wiped out in battle stays listed.
-_RETIRING = ("disband", "merge", "transfer", "split", "reversal")
+_RETIRING = (*MOVES, "disband", "archive", "reversal")
+
+
+def stamp(records: Sequence[Entry]) -> None:
+    units = Unit.objects.filter(pk__in=[entry.unit_id for entry in records if entry.unit_id])
+    now = {pk: its for pk, *its in units.values_list("pk", "type", "army__domain")}
+    for entry in records:
+        if entry.unit_id:
+            entry.type_id, entry.domain_id = now[entry.unit_id]
 
 
 def apply(posting: Posting, records: Sequence[Entry]) -> None:
-    _check_units(posting)
+    if {posting.kind, posting.reverses and posting.reverses.kind} & {*MOVES, "archive"}:
+        leaving = {entry.unit_id for entry in records if entry.unit_id and entry.heads < 0}
+        check_free_to_move(posting.campaign_id, leaving)
+    _check_units(posting, {e.unit_id for e in records if e.heads + e.wounded > 0})
     if any(entry.captives_id for entry in records):
         _check_captives(posting)
 
 
 def opposites(posting: Posting) -> list[Entry]:
+    # A battle's losses follow a unit that has since been moved whole.
+    went: Mapping[Any, int] = successors(posting.campaign_id) if posting.battle else {}
     return [
-        Entry(unit_id=e.unit_id, captives_id=e.captives_id, heads=-e.heads, wounded=-e.wounded)
+        Entry(
+            unit_id=went.get(e.unit_id, e.unit_id),
+            captives_id=e.captives_id,
+            heads=-e.heads,
+            wounded=-e.wounded,
+        )
         for e in posting.entries.order_by("pk")
     ]
 
@@ -33,20 +60,20 @@ def about(subject: Subject) -> QuerySet[Entry]:
         return Entry.objects.filter(unit=subject)
     if isinstance(subject, Army):
         return Entry.objects.filter(unit__army=subject)
-    return Entry.objects.filter(unit__army__domain=subject, unit__army__archived=False)
+    return Entry.objects.filter(domain=subject)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     """Big postings keep to the subject; small ones show where heads went."""
     entries = Entry.objects.filter(posting__in=[posting.pk for posting in postings])
     if subject:
-        big = [p.pk for p in postings if p.battle or p.kind in ("muster", "reversal")]
+        big = [p.pk for p in postings if p.battle or p.kind in ("muster", "archive", "reversal")]
         own = Q(pk__in=about(subject).filter(posting__in=big).values("pk"))
         if isinstance(subject, Unit):
             own |= Q(captives__unit=subject)
         entries = entries.filter(own | ~Q(posting__in=big))
     rows: Any = entries.order_by("pk").values_list(
-        *("posting", "heads", "wounded", "unit", "unit__type__name", "unit__name"),
+        *("posting", "heads", "wounded", "unit", "type__name", "unit__name"),
         *("unit__army__name", "captives__type", "captives__captor__name"),
     )
     for posting, heads, wounded, unit, type_name, name, army, captives, captor in rows:
@@ -57,19 +84,21 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
             yield Line(posting, f"{change_in_words(heads, 0, captives, '')} {held}")
 
 
-def _check_units(posting: Posting) -> None:
+def _check_units(posting: Posting, gaining: set[int | None]) -> None:
     touched = Entry.objects.filter(unit__in=posting.entries.values("unit"))
-    totals = touched.values_list("unit", "unit__archived").annotate(Sum("heads"), Sum("wounded"))
+    units = touched.values_list("unit", "unit__archived", "unit__army__archived")
     flip: dict[bool, list[int]] = {True: [], False: []}
-    for pk, archived, heads, wounded in totals:
+    for pk, archived, army_archived, heads, wounded in units.annotate(Sum("heads"), Sum("wounded")):
+        if army_archived and pk in gaining:
+            raise ValidationError(f"{Unit.objects.get(pk=pk).army} is archived. Restore it first.")
         if min(heads, wounded) < 0 or heads + wounded > MAX_HEADS:
             raise ValidationError(_refusal(posting, Unit.objects.get(pk=pk), heads, wounded))
         if archived and (heads or wounded):
             flip[False].append(pk)
         elif not (heads or wounded) and posting.kind in _RETIRING:
             flip[True].append(pk)
-    for archived, units in flip.items():
-        Unit.objects.filter(pk__in=units).update(archived=archived)
+    for archived, pks in flip.items():
+        Unit.objects.filter(pk__in=pks).update(archived=archived)
 
 
 def _refusal(posting: Posting, unit: Unit, heads: int, wounded: int) -> str:

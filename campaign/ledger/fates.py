@@ -8,6 +8,8 @@ from django.db.models import QuerySet
 from campaign.ledger.records import Line, Subject
 from campaign.models import Army, Character, Domain, Fate, Posting, Unit
 
+NAMES: tuple[str, ...] = ("character__name", "captor__name")
+
 
 def fate_of(character: Character, status: str, captor_id: int | None = None) -> Fate:
     """A change from the character's present standing."""
@@ -18,6 +20,13 @@ def fate_of(character: Character, status: str, captor_id: int | None = None) -> 
         status=status,
         captor_id=captor_id if status == "captive" else None,
     )
+
+
+def stamp(records: Sequence[Fate]) -> None:
+    characters = Character.objects.filter(pk__in=[fate.character_id for fate in records])
+    serving = {pk: now for pk, *now in characters.values_list("pk", "army", "army__domain")}
+    for fate in records:
+        fate.army_id, fate.domain_id = serving[fate.character_id]
 
 
 def apply(posting: Posting, records: Sequence[Fate]) -> None:
@@ -49,9 +58,9 @@ def opposites(posting: Posting) -> list[Fate]:
 
 def about(subject: Subject) -> QuerySet[Fate] | None:
     if isinstance(subject, Army):
-        return Fate.objects.filter(character__army=subject)
+        return Fate.objects.filter(army=subject)
     if isinstance(subject, Domain):
-        return Fate.objects.filter(character__army__domain=subject)
+        return Fate.objects.filter(domain=subject)
     return None
 
 

@@ -8,6 +8,12 @@ from django.db.models import Q, QuerySet
 from campaign.ledger.records import Line, Subject
 from campaign.models import Domain, Handover, Holding, Posting, Unit
 
+NAMES: tuple[str, ...] = ("holding__name", "giver__name", "taker__name")
+
+
+def stamp(records: Sequence[Handover]) -> None:
+    """They already name both domains."""
+
 
 def apply(posting: Posting, records: Sequence[Handover]) -> None:
     for handover in records:

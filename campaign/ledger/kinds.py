@@ -4,8 +4,15 @@ from typing import Any
 
 from django.db.models import Model
 
-from campaign.ledger import entries, fates, handovers
+from campaign.ledger import archivals, defections, entries, fates, handovers, retypings
 from campaign.ledger.records import RecordKind
-from campaign.models import Entry, Fate, Handover
+from campaign.models import Archival, Defection, Entry, Fate, Handover, Retyping
 
-KINDS: dict[type[Model], RecordKind[Any]] = {Entry: entries, Fate: fates, Handover: handovers}
+KINDS: dict[type[Model], RecordKind[Any]] = {
+    Archival: archivals,
+    Defection: defections,
+    Retyping: retypings,
+    Entry: entries,
+    Fate: fates,
+    Handover: handovers,
+}

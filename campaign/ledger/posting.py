@@ -1,9 +1,9 @@
 """Posting and reversing. What each kind of record does is in its own module."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Literal
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -14,9 +14,6 @@ from campaign.ledger.kinds import KINDS
 from campaign.models import Campaign, Posting
 from campaign.models.campaigns import new_token
 from campaign.models.ledger import MAX_REASON, LedgerRecord
-
-T = TypeVar("T")
-
 
 _held: ContextVar[int | None] = ContextVar("locked campaign", default=None)
 
@@ -35,55 +32,52 @@ def locked(campaign: Campaign) -> Iterator[None]:
             _held.reset(outer)
 
 
-def once(campaign: Campaign, key: str, change: Callable[[], T]) -> T | None:
-    """Make a change that posts under this key, unless it has been made."""
-    with locked(campaign):
-        return None if campaign.postings.filter(key=key).exists() else change()
-
-
 def post(
     campaign: Campaign,
     kind: str,
     records: Sequence[LedgerRecord],
     *,
-    key: str = "",
     reason: str = "",
     battle: str = "",
+    session: int | Literal["current"] | None = "current",
+    key: str = "",
     reverses: Posting | None = None,
 ) -> Posting:
     """Post all of it or none."""
     with locked(campaign):
+        if session == "current":
+            session = campaign.sessions.values_list("pk", flat=True).first()
         posting = campaign.postings.create(
             key=key or new_token(),
             kind=kind,
             reason=shortened(reason, MAX_REASON),
-            session=campaign.sessions.first(),
+            session_id=session,
             battle=battle,
             reverses=reverses,
         )
         for record in records:
             record.posting = posting
-        for model, record_kind in KINDS.items():
-            if own := [record for record in records if type(record) is model]:
-                model._default_manager.bulk_create(own)
-                record_kind.apply(posting, own)
+        by_model = {m: own for m in KINDS if (own := [r for r in records if type(r) is m])}
+        for model, own in by_model.items():
+            KINDS[model].stamp(own)
+            model._default_manager.bulk_create(own)
+        for model, own in by_model.items():
+            KINDS[model].apply(posting, own)
         return posting
 
 
-def reverse(posting: Posting, reason: str = "") -> None:
-    if posting.reverses_id:
-        raise ValidationError("This is itself a taking back. Make the change again instead.")
-    key = f"back:{posting.key}"
-
-    def post_opposites() -> Posting:
+def reverse(posting: Posting, reason: str = "") -> Posting:
+    """Take a change back or, if it is itself a taking back, make it again."""
+    with locked(posting.campaign):
+        if Posting.objects.filter(reverses=posting).exists():
+            raise ValidationError("That has been done already.")
+        undone = posting.reverses if posting.kind == "reversal" else None
         return post(
             posting.campaign,
-            "reversal",
+            undone.kind if undone else "reversal",
             [record for kind in KINDS.values() for record in kind.opposites(posting)],
-            key=key,
-            reason=reason or posting.reason or str(posting),
+            reason=reason or (undone.reason if undone else posting.reason or str(posting)),
             battle=posting.battle,
+            session=posting.session_id if posting.battle else "current",
             reverses=posting,
         )
-
-    once(posting.campaign, key, post_opposites)

@@ -23,6 +23,11 @@ R = TypeVar("R")
 
 
 class RecordKind(Protocol[R]):
+    NAMES: tuple[str, ...]  # the paths to the names that a search of History looks at
+
+    def stamp(self, records: Sequence[R]) -> None:
+        """Before they are saved, note whatever is true now and may not be later."""
+
     def apply(self, posting: Posting, records: Sequence[R]) -> None:
         """Bring about what the saved records say, or raise ValidationError."""
 
@@ -33,3 +38,8 @@ class RecordKind(Protocol[R]):
         """The records that belong in this subject's History, if any can."""
 
     def lines(self, postings: Sequence[Posting], subject: Subject | None) -> Iterable[Line]: ...
+
+
+def may_hold(postings: Iterable[Posting], *kinds: str) -> list[int]:
+    """The ids of the postings of these kinds, and of reversals. With none, no query is made."""
+    return [posting.pk for posting in postings if posting.kind in (*kinds, "reversal")]

@@ -11,6 +11,8 @@ from django.db.models import Sum
 
 from campaign.models import Campaign, Captives, Entry, Unit, UnitType
 
+MOVES = ("split", "merge", "transfer")  # the kinds of posting that take heads to another unit
+
 
 class UnitCount(NamedTuple):
     """A unit with its present numbers. Lighter than a model, for long rosters."""
@@ -101,9 +103,7 @@ def captives_held(campaign: Campaign) -> Any:
     return bands.filter(heads__gt=0)
 
 
-def successors(
-    campaign: int, kinds: Collection[str] = ("transfer", "merge", "split")
-) -> dict[int, int]:
+def successors(campaign: int, kinds: Collection[str] = MOVES) -> dict[int, int]:
     """For each archived unit whose heads were moved away, the unit that the last of them are in."""
     moves = Entry.objects.filter(
         posting__campaign=campaign, posting__kind__in=kinds, posting__reversal=None

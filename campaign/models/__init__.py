@@ -1,12 +1,32 @@
-from campaign.models.campaigns import Campaign, Invitation, Membership, PlayerLink, Referee
-from campaign.models.ledger import Captives, Entry, Fate, GameSession, Handover, Posting
+from campaign.models.campaigns import (
+    Campaign,
+    Invitation,
+    Membership,
+    PlayerLink,
+    Receipt,
+    Referee,
+    RetiredLink,
+)
+from campaign.models.ledger import (
+    Archival,
+    Captives,
+    Defection,
+    Entry,
+    Fate,
+    GameSession,
+    Handover,
+    Posting,
+    Retyping,
+)
 from campaign.models.roster import Army, Character, Domain, Holding, Unit, UnitType
 
 __all__ = [
+    "Archival",
     "Army",
     "Campaign",
     "Captives",
     "Character",
+    "Defection",
     "Domain",
     "Entry",
     "Fate",
@@ -17,7 +37,10 @@ __all__ = [
     "Membership",
     "PlayerLink",
     "Posting",
+    "Receipt",
     "Referee",
+    "RetiredLink",
+    "Retyping",
     "Unit",
     "UnitType",
 ]

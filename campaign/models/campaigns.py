@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from msgspec.structs import replace
 
 from campaign.display.prose import MAX_PROSE
@@ -80,3 +81,25 @@ class PlayerLink(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("player_chronicle", args=[self.token])
+
+
+class RetiredLink(models.Model):
+    """A link that was replaced or revoked. It opens nothing, but it can be brought back."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="retired_links")
+    domain = models.ForeignKey("Domain", models.CASCADE, null=True, related_name="+")
+    token = models.CharField(max_length=40, unique=True)
+    retired = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return str(PlayerLink(domain=self.domain))
+
+
+class Receipt(models.Model):
+    """A form that was saved, so that the very same one is not saved twice."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    address = models.CharField(max_length=200)  # where it led
+
+    def __str__(self) -> str:
+        return self.address

@@ -9,7 +9,7 @@ from django.utils import timezone
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.models.campaigns import Campaign
-from campaign.models.roster import STATUSES, Character, Domain, Holding, Unit
+from campaign.models.roster import STATUSES, Army, Character, Domain, Holding, Unit, UnitType
 
 MAX_REASON = 300
 POSTING_KINDS = {
@@ -28,6 +28,10 @@ POSTING_KINDS = {
     "release": "Released",
     "escape": "Escaped",
     "perish": "Died in captivity",
+    "retype": "Changed type",
+    "defect": "Changed domain",
+    "archive": "Archived",
+    "restore": "Restored",
     "reversal": "Taken back",
 }
 
@@ -52,10 +56,11 @@ class GameSession(models.Model):
 class Posting(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="postings")
     key = models.CharField(max_length=64)
-    kind = models.CharField(max_length=10, choices=POSTING_KINDS)
+    kind = models.CharField(max_length=10)
     reason = models.CharField(max_length=MAX_REASON, blank=True)
     session = models.ForeignKey(GameSession, models.SET_NULL, null=True)
     battle = models.SlugField(blank=True, db_index=False)  # its slug: battles live a layer above
+    # Reversing a reversal makes the change again, under its own kind.
     reverses = models.OneToOneField("self", models.CASCADE, null=True, related_name="reversal")
     posted = models.DateTimeField(default=timezone.now)
 
@@ -67,7 +72,7 @@ class Posting(models.Model):
 
 
 class Captives(models.Model):
-    """Rank and file taken together. Those with a unit go back to it when they are freed."""
+    """Rank and file taken together. `unit` is the one that they were taken from."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
     type = models.CharField(max_length=MAX_NAME)
@@ -95,6 +100,9 @@ class Entry(LedgerRecord):
     captives = models.ForeignKey(Captives, models.CASCADE, null=True, related_name="entries")
     heads = models.IntegerField(default=0)
     wounded = models.IntegerField(default=0)
+    # The unit's at the time, since both can change.
+    type = models.ForeignKey(UnitType, models.CASCADE, null=True, related_name="+")
+    domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
 
     class Meta:
         constraints = [
@@ -119,6 +127,9 @@ class Fate(LedgerRecord):
     was_held_by = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
     status = models.CharField(max_length=10, choices=STATUSES, blank=True)
     captor = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
+    # The character's at the time.
+    army = models.ForeignKey(Army, models.SET_NULL, null=True, related_name="+")
+    domain = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"{self.character}: {self.status}"
@@ -132,3 +143,36 @@ class Handover(LedgerRecord):
 
     def __str__(self) -> str:
         return f"{self.holding} passes from {self.giver} to {self.taker}"
+
+
+class Retyping(LedgerRecord):
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="retypings")
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="+")
+    was = models.ForeignKey(UnitType, models.CASCADE, related_name="+")
+    type = models.ForeignKey(UnitType, models.CASCADE, related_name="+")
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="+")  # the unit's at the time
+
+    def __str__(self) -> str:
+        return f"{self.unit} goes from {self.was} to {self.type}"
+
+
+class Defection(LedgerRecord):
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="defections")
+    army = models.ForeignKey(Army, models.CASCADE, related_name="+")
+    giver = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+    taker = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.army} passes from {self.giver} to {self.taker}"
+
+
+class Archival(LedgerRecord):
+    """An army, or else the domain itself, goes into the archive or comes out."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="archivals")
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+    army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="archivals")
+    archived = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"{self.army or self.domain} is {'archived' if self.archived else 'on the rosters'}"

@@ -7,7 +7,7 @@ from django.urls import reverse
 from campaign.amounts import AmountField
 from campaign.display.colours import COLOURS
 from campaign.display.prose import MAX_PROSE
-from campaign.display.words import MAX_NAME, number
+from campaign.display.words import MAX_NAME, number, unused_name
 from campaign.models.campaigns import Campaign
 from rules.attrition.strength import STRONGHOLD
 from rules.forces import USUAL_MORALE
@@ -24,11 +24,32 @@ class Archivable(models.Model):
     name = models.CharField(max_length=MAX_NAME)
     archived = models.BooleanField(default=False)
 
+    named_within: tuple[str, ...] | None = None  # fields that, with the name, must differ
+
     class Meta:
         abstract = True
 
     def __str__(self) -> str:
         return self.name
+
+    def names_taken(self, **within: object) -> set[str]:
+        """Those of the others that are not archived, casefolded."""
+        if self.named_within is None:
+            return set()
+        same = {name: getattr(self, f"{name}_id") for name in self.named_within} | within
+        others = type(self)._default_manager.filter(
+            campaign=self.campaign_id, archived=False, **same
+        )
+        return {
+            name.casefold() for name in others.exclude(pk=self.pk).values_list("name", flat=True)
+        }
+
+    def set_archived(self, archived: bool) -> None:
+        """Another may have taken its name meanwhile."""
+        self.archived = archived
+        if not archived:
+            self.name = unused_name(self.name, self.names_taken())
+        self.save(update_fields=["archived", "name"])
 
 
 class Described(Archivable):
@@ -41,6 +62,7 @@ class Described(Archivable):
 
 
 class UnitType(Archivable):
+    named_within = ()
     other_names = models.CharField(
         max_length=300, blank=True, help_text="With commas between them. Typed lists know them too."
     )
@@ -50,6 +72,7 @@ class UnitType(Archivable):
 
 
 class Domain(Described):
+    named_within = ()
     colour = models.CharField(max_length=20, choices={name: name.title() for name in COLOURS})
     players = models.BooleanField("the players run it", default=False)
 
@@ -58,12 +81,14 @@ class Domain(Described):
 
 
 class Holding(Archivable):
+    named_within = ("domain",)
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="holdings")
     defence = AmountField("defence multiplier", help_text=f"In 12d20. A fort is {number(FORT)}.")
     stronghold = models.BooleanField(f"a stronghold, worth {STRONGHOLD} in Attrition", default=True)
 
 
 class Army(Described):
+    named_within = ("domain",)
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="armies")
     commander = models.CharField(max_length=MAX_NAME, blank=True)
     morale = models.SmallIntegerField(default=USUAL_MORALE, validators=SCORE)

@@ -8,6 +8,7 @@ from jinja2 import Environment, StrictUndefined
 
 from campaign.display import prose, words
 from campaign.display.colours import COLOURS
+from campaign.models.campaigns import new_token
 from campaign.pages import with_query
 
 
@@ -24,6 +25,7 @@ def environment(**options: Any) -> Environment:
         static=cache(static),
         get_messages=get_messages,
         with_query=with_query,
+        new_token=new_token,
         COLOURS=COLOURS,
     )
     env.filters.update(

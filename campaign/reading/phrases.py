@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .items import JOINING_WORD
 from .limits import MAX_PHRASE
 from .numbers import COUNT, SMALL_WORD, count_in, units
 from .results import Line, Tally, Unclear
@@ -19,7 +20,7 @@ _BRACKETS = r"\([^()]{0,100}+\)|\[[^\[\]]{0,100}+\]"
 _GAP = _pattern(
     rf"({_BRACKETS}|\b(?:hundred|thousand) and (?={SMALL_WORD})|(?<=\d),(?=\d++(?![^\W_xk])))"
     rf"|(?:[,;|•]|(?<=[a-z)]{{3}})\.(?= \d| {SMALL_WORD}))[ ,;]*+(?:and |& |plus )?"
-    r"|(?:^| )(?:and|&|\+|/|plus)(?: |$)"
+    rf"|(?:^| )(?:{JOINING_WORD})(?: |$)"
 )
 _AFTER_COUNT = r"(?: ?[x×*](?= )| ?×|(?-i:x(?=[A-Z]))| ?[:=]| [-–—]| of(?: the)?(?= )|(?= ))"
 _COUNT_FIRST = _pattern(rf"(?:[x×] ?)?{COUNT}{_AFTER_COUNT} ?(?P<type>.+)")

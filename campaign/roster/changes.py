@@ -1,13 +1,12 @@
 """What happens to units and captives between battles, each as one posting."""
 
-from typing import TypedDict, Unpack
-
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
 from campaign.ledger.fates import fate_of
-from campaign.ledger.strength import unit_count
-from campaign.models import Army, Captives, Character, Entry, Posting, Unit
+from campaign.ledger.strength import successors, unit_count
+from campaign.models import Army, Captives, Character, Entry, Posting, Unit, UnitType
+from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
 
 # What one head of each change does to a unit's fit and wounded.
 EFFECTS = {
@@ -20,75 +19,81 @@ EFFECTS = {
 FREEINGS = ("ransom", "release", "escape", "perish")
 
 
-class Why(TypedDict, total=False):
-    key: str
-    reason: str
-
-
-def change(unit: Unit, kind: str, count: int, **why: Unpack[Why]) -> Posting:
+def change(unit: Unit, kind: str, count: int, reason: str = "") -> Posting:
     fit, wounded = EFFECTS[kind]
     entry = Entry(unit=unit, heads=fit * count, wounded=wounded * count)
-    return _post(unit, kind, [entry], why)
+    return _post(unit, kind, [entry], reason)
 
 
-def correct(unit: Unit, heads: int, wounded: int, **why: Unpack[Why]) -> Posting:
+def correct(unit: Unit, heads: int, wounded: int, reason: str = "") -> Posting:
     with ledger.locked(unit.campaign):
         now = unit_count(unit)
         entry = Entry(unit=unit, heads=heads - now.heads, wounded=wounded - now.wounded)
-        return _post(unit, "correct", [entry], why)
+        return _post(unit, "correct", [entry], reason)
 
 
-def disband(unit: Unit, count: int | None = None, **why: Unpack[Why]) -> Posting:
+def disband(unit: Unit, count: int | None = None, reason: str = "") -> Posting:
     """Send some home, or with no count the whole unit and its wounded."""
     with ledger.locked(unit.campaign):
-        return _post(unit, "disband", [_leaving(unit, count)], why)
+        return _post(unit, "disband", [_leaving(unit, count)], reason)
 
 
-def split(unit: Unit, count: int, name: str, **why: Unpack[Why]) -> Posting:
-    return _move("split", unit, _like(unit, unit.army, name), count, why)
+def split(unit: Unit, count: int, name: str, reason: str = "") -> Posting:
+    return _move("split", unit, _like(unit, unit.army, name), count, reason)
 
 
-def merge(unit: Unit, into: Unit, **why: Unpack[Why]) -> Posting:
+def merge(unit: Unit, into: Unit, reason: str = "") -> Posting:
     if into.type_id != unit.type_id or into == unit:
         raise ValidationError("A unit merges into another of the same type.")
     if unit.hidden and not into.hidden:
         raise ValidationError(f"{unit} is hidden from players and {into} is not. Make them alike.")
-    return _move("merge", unit, into, None, why)
+    return _move("merge", unit, into, None, reason)
 
 
-def transfer(unit: Unit, army: Army, count: int | None = None, **why: Unpack[Why]) -> Posting:
-    return _move("transfer", unit, _like(unit, army, unit.name), count, why)
+def transfer(unit: Unit, army: Army, count: int | None = None, reason: str = "") -> Posting:
+    return _move("transfer", unit, _like(unit, army, unit.name), count, reason)
 
 
-def free_captives(band: Captives, kind: str, count: int, **why: Unpack[Why]) -> Posting:
-    entries = [Entry(captives=band, heads=-count)]
-    if band.unit_id and kind != "perish":
-        entries.append(Entry(unit_id=band.unit_id, heads=count))
-    return _post(band, kind, entries, why)
+def usual_home(band: Captives) -> Unit | Army | None:
+    """Where freed captives would go: their unit, wherever it went, or else its army."""
+    if band.unit is None:
+        return None
+    pk = successors(band.campaign_id).get(band.unit.pk, band.unit.pk)
+    unit = Unit.objects.select_related("army").get(pk=pk)
+    if unit.army.archived:
+        return None
+    return unit.army if unit.archived else unit
 
 
-def free_character(character: Character, kind: str, **why: Unpack[Why]) -> Posting:
+def free_captives(
+    band: Captives, kind: str, count: int, home: Unit | Army | None, reason: str = ""
+) -> Posting:
+    """In an army they become a new unit. With no home, they leave the campaign."""
+    with ledger.locked(band.campaign):
+        entries = [Entry(captives=band, heads=-count)]
+        if home and kind != "perish":
+            unit = home if isinstance(home, Unit) else _unit_for(band, home)
+            entries.append(Entry(unit=unit, heads=count))
+        return _post(band, kind, entries, reason)
+
+
+def _unit_for(band: Captives, army: Army) -> Unit:
+    if band.unit:
+        unit = _like(band.unit, army, band.unit.name)
+    else:
+        kind = KnownTypes.of(band.campaign).match(band.type) or UnitType.objects.create(
+            campaign=band.campaign, name=band.type, **ORDINARY_SOLDIER
+        )
+        unit = Unit(campaign=band.campaign, army=army, type=kind)
+    unit.save()
+    return unit
+
+
+def free_character(character: Character, kind: str, reason: str = "") -> Posting:
     if character.status != "captive":
         raise ValidationError(f"{character} is not a captive.")
     fate = fate_of(character, "dead" if kind == "perish" else "free")
-    return ledger.post(character.campaign, kind, [fate], **why)
-
-
-def archive(unit: Unit) -> None:
-    """An archived unit has no heads, so that totals and histories always agree."""
-    with ledger.locked(unit.campaign):
-        now = unit_count(unit)
-        if now.heads or now.wounded:
-            disband(unit, reason="Archived")
-        Unit.objects.filter(pk=unit.pk).update(archived=True)
-
-
-def restore(unit: Unit) -> None:
-    with ledger.locked(unit.campaign):
-        last = Posting.objects.filter(entries__unit=unit).order_by("pk").last()
-        restored = Unit.objects.filter(pk=unit.pk, archived=True).update(archived=False)
-        if restored and last and last.kind == "disband":
-            ledger.reverse(last, "Restored")
+    return ledger.post(character.campaign, kind, [fate], reason=reason)
 
 
 def _like(unit: Unit, army: Army, name: str) -> Unit:
@@ -104,15 +109,17 @@ def _leaving(unit: Unit, count: int | None) -> Entry:
     return Entry(unit=unit, heads=-now.heads, wounded=-now.wounded)
 
 
-def _move(kind: str, unit: Unit, to: Unit, count: int | None, why: Why) -> Posting:
+def _move(kind: str, unit: Unit, to: Unit, count: int | None, reason: str) -> Posting:
     with ledger.locked(unit.campaign):
         if to.pk is None:
             to.save()
         out = _leaving(unit, count)
-        return _post(unit, kind, [out, Entry(unit=to, heads=-out.heads, wounded=-out.wounded)], why)
+        return _post(
+            unit, kind, [out, Entry(unit=to, heads=-out.heads, wounded=-out.wounded)], reason
+        )
 
 
-def _post(of: Unit | Captives, kind: str, entries: list[Entry], why: Why) -> Posting:
+def _post(of: Unit | Captives, kind: str, entries: list[Entry], reason: str) -> Posting:
     if not any(entry.heads or entry.wounded for entry in entries):
         raise ValidationError("That would change nothing.")
-    return ledger.post(of.campaign, kind, entries, **why)
+    return ledger.post(of.campaign, kind, entries, reason=reason)

@@ -1,12 +1,23 @@
 """Adding to the rosters and editing them. Each function takes a row that is not yet saved."""
 
 from collections.abc import Collection
+from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
 from campaign.ledger.fates import fate_of
-from campaign.models import Army, Campaign, Character, GameSession, Handover, Holding, Unit
+from campaign.models import (
+    Army,
+    Campaign,
+    Character,
+    Defection,
+    GameSession,
+    Handover,
+    Holding,
+    Retyping,
+    Unit,
+)
 from campaign.models.roster import Archivable
 from campaign.roster import changes
 from campaign.roster.importing import ArmyFinder
@@ -27,10 +38,10 @@ def add_army(army: Army, new_domain: str = "") -> None:
         army.save()
 
 
-def add_unit(unit: Unit, heads: int, key: str = "") -> None:
+def add_unit(unit: Unit, heads: int) -> None:
     with ledger.locked(unit.campaign):
         unit.save()
-        changes.change(unit, "muster", heads, key=key)
+        changes.change(unit, "muster", heads)
 
 
 def edit(part: Part, fields: Collection[str]) -> None:
@@ -38,9 +49,12 @@ def edit(part: Part, fields: Collection[str]) -> None:
     with ledger.locked(part.campaign):
         _check_number(part)
         own = set(fields)
-        if isinstance(part, Holding) and "domain" in own:
+        if isinstance(part, Holding | Army) and "domain" in own:
             own.remove("domain")
-            _hand_over(part)
+            _change_domain(part)
+        if isinstance(part, Unit) and "type" in own:
+            own.remove("type")
+            _retype(part)
         if isinstance(part, Character) and own & {"status", "captor"}:
             own -= {"status", "captor"}
             _correct_fate(part)
@@ -52,12 +66,14 @@ def edit_campaign(campaign: Campaign, fields: Collection[str]) -> None:
         campaign.save(update_fields=fields)
 
 
-def archive(part: Archivable, archived: bool = True) -> None:
-    if isinstance(part, Unit):
-        (changes.archive if archived else changes.restore)(part)
-    else:
-        part.archived = archived
-        edit(part, ["archived"])
+def delete_session(session: GameSession) -> None:
+    """Its battles and changes join the session before it."""
+    with ledger.locked(session.campaign):
+        earlier = session.campaign.sessions.filter(number__lt=session.number).first()
+        for relation in GameSession._meta.related_objects:
+            rows = cast(Any, relation.related_model).objects.filter(session=session)
+            rows.update(session=earlier)
+        session.delete()
 
 
 def _check_number(part: Part) -> None:
@@ -67,11 +83,22 @@ def _check_number(part: Part) -> None:
             raise ValidationError({"number": "Another session has that number."})
 
 
-def _hand_over(holding: Holding) -> None:
-    giver = Holding.objects.values_list("domain", flat=True).get(pk=holding.pk)
-    if giver != holding.domain_id:
-        handover = Handover(holding=holding, giver_id=giver, taker=holding.domain)
-        ledger.post(holding.campaign, "transfer", [handover])
+def _change_domain(part: Holding | Army) -> None:
+    giver, taker = type(part).objects.get(pk=part.pk).domain_id, part.domain
+    if giver == taker.pk:
+        return
+    if isinstance(part, Army):
+        ledger.post(part.campaign, "defect", [Defection(army=part, giver_id=giver, taker=taker)])
+    else:
+        ledger.post(
+            part.campaign, "transfer", [Handover(holding=part, giver_id=giver, taker=taker)]
+        )
+
+
+def _retype(unit: Unit) -> None:
+    was = Unit.objects.get(pk=unit.pk).type_id
+    if was != unit.type_id:
+        ledger.post(unit.campaign, "retype", [Retyping(unit=unit, was_id=was, type=unit.type)])
 
 
 def _correct_fate(character: Character) -> None:

@@ -84,9 +84,7 @@ class Arrival(NamedTuple):
     domain: str
 
 
-def muster(
-    campaign: Campaign, arrivals: Sequence[Arrival], reason: str, key: str = "", battle: str = ""
-) -> list[Unit]:
+def muster(campaign: Campaign, arrivals: Sequence[Arrival], reason: str) -> list[Unit]:
     """New units, and any types, armies and domains that they need, as one posting."""
     with ledger.locked(campaign):
         finder = ArmyFinder(campaign)
@@ -108,7 +106,7 @@ def muster(
             for unit, (line, *_) in zip(units, arrivals, strict=True)
             if line.count or line.wounded
         ]
-        ledger.post(campaign, "muster", entries, key=key, reason=reason, battle=battle)
+        ledger.post(campaign, "muster", entries, reason=reason)
         return units
 
 

@@ -16,7 +16,8 @@ from campaign import referees
 from campaign.access import Request, campaigns_of
 from campaign.forms.campaigns import FirstRefereeForm, NewRefereeForm
 from campaign.models import Referee
-from campaign.pages import posted, saved
+from campaign.pages import posted
+from campaign.saving import saved
 
 # The sample campaign has battles, so the layer above answers this.
 sample_wanted = Signal()

@@ -1,6 +1,7 @@
 """A referee's campaigns, their settings, and who else runs them."""
 
 from django.contrib import messages
+from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,14 +15,19 @@ from campaign.forms.campaigns import (
     HouseRulesForm,
     NewCampaignForm,
 )
-from campaign.pages import outside_address, panel, posted, saved, shared_url
+from campaign.pages import outside_address, panel, posted, shared_url
 from campaign.roster import editing
+from campaign.saving import locking, saved, submitted
 
 
 def list_campaigns(request: Request) -> HttpResponse:
     form = NewCampaignForm(posted(request))
-    if saved(form, lambda: referees.found_campaign(request.user, form.instance)):
-        return redirect(form.instance)
+    if address := submitted(
+        request,
+        form,
+        lambda: referees.found_campaign(request.user, form.instance).get_absolute_url(),
+    ):
+        return redirect(address)
     context = {"campaigns": list(campaigns_of(request).order_by("-pk")), "form": form}
     return render(request, "campaigns/list.html", context)
 
@@ -43,6 +49,7 @@ def show_settings(request: Request, campaign_id: int) -> HttpResponse:
     return render(request, "campaigns/settings.html", context)
 
 
+@locking
 def edit_settings(request: Request, campaign_id: int, rules: bool = False) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     form = (HouseRulesForm if rules else CampaignForm)(posted(request), instance=campaign)
@@ -67,8 +74,15 @@ def delete_campaign(request: Request, campaign_id: int) -> HttpResponse:
 
 @require_POST
 def invite(request: Request, campaign_id: int) -> HttpResponse:
-    referees.invite(owned_campaign_for(request, campaign_id))
-    return redirect(reverse("settings", args=[campaign_id]) + "#referees")
+    campaign = owned_campaign_for(request, campaign_id)
+    back = reverse("settings", args=[campaign_id]) + "#referees"
+
+    def save() -> str:
+        referees.invite(campaign)
+        return back
+
+    submitted(request, Form(request.POST), save)
+    return redirect(back)
 
 
 @require_POST

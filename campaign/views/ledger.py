@@ -1,7 +1,6 @@
 """Histories, captives, and the changes made between battles."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from django.http import Http404, HttpResponse
@@ -13,22 +12,23 @@ from campaign.access import Request, campaign_for, part_for
 from campaign.forms.changes import (
     UNIT_CHANGES,
     CaptiveForm,
-    PostingForm,
     ReversalForm,
     UnitChangeForm,
 )
 from campaign.ledger import history, strength
+from campaign.ledger.engagements import why_not_move
 from campaign.ledger.records import Subject
 from campaign.models import Army, Campaign, Captives, Character, Domain, Posting, Unit
 from campaign.models.ledger import POSTING_KINDS
-from campaign.pages import paged, panel, posted, searched
-from campaign.roster import changes, engagements
+from campaign.pages import paged, panel, posted, search_text, searched
+from campaign.roster import changes
+from campaign.saving import locking
 
 
 def _history(
     request: Request, campaign: Campaign, subject: Subject | None, **context: Any
 ) -> HttpResponse:
-    postings = searched(request, history.postings_of(campaign, subject), "reason")
+    postings = history.postings_of(campaign, subject, search_text(request))
     if request.GET.get("kind") in POSTING_KINDS:
         postings = postings.filter(kind=request.GET["kind"])
     page = paged(request, postings, 20)
@@ -59,27 +59,23 @@ def domain_history(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     return _history(request, domain.campaign, domain, colour=domain.colour, parent=domain)
 
 
-def _post_once(form: PostingForm, change: Callable[[changes.Why], Posting]) -> None:
-    key, reason = form.cleaned_data["key"], form.cleaned_data["reason"]
-    ledger.once(form.campaign, key, lambda: change({"key": key, "reason": reason}))
-
-
-def _change(form: UnitChangeForm, why: changes.Why) -> Posting:
-    unit, data = form.unit, form.cleaned_data
+def _change(form: UnitChangeForm) -> Posting:
+    unit, data, reason = form.unit, form.cleaned_data, form.cleaned_data["reason"]
     match form.kind:
         case "correct":
-            return changes.correct(unit, data["heads"], data["wounded"], **why)
+            return changes.correct(unit, data["heads"], data["wounded"], reason)
         case "disband":
-            return changes.disband(unit, data["heads"], **why)
+            return changes.disband(unit, data["heads"], reason)
         case "split":
-            return changes.split(unit, data["heads"], data["name"], **why)
+            return changes.split(unit, data["heads"], data["name"], reason)
         case "merge":
-            return changes.merge(unit, Unit.objects.get(pk=data["into"]), **why)
+            return changes.merge(unit, Unit.objects.get(pk=data["into"]), reason)
         case "transfer":
-            return changes.transfer(unit, data["army"], data["heads"], **why)
-    return changes.change(unit, form.kind, data["heads"], **why)
+            return changes.transfer(unit, data["army"], data["heads"], reason)
+    return changes.change(unit, form.kind, data["heads"], reason)
 
 
+@locking
 def change_unit(request: Request, campaign_id: int, pk: int, kind: str) -> HttpResponse:
     unit = part_for(request, Unit, campaign_id, "type", "army__domain", pk=pk)
     if kind not in UNIT_CHANGES:
@@ -89,27 +85,32 @@ def change_unit(request: Request, campaign_id: int, pk: int, kind: str) -> HttpR
     return panel(
         request,
         form,
-        lambda: _post_once(form, lambda why: _change(form, why)),
+        lambda: _change(form),
         title=f"{unit}: {verb.lower()}",
         submit=verb,
         back=unit.army.get_absolute_url(),
         template="roster/change.html",
         campaign=unit.campaign,
         kinds=UNIT_CHANGES,
-        unposted=[] if kind == "recruit" else engagements.unposted_battles(unit),
+        why_not=why_not_move(campaign_id, [unit.pk]) if kind in strength.MOVES else "",
     )
 
 
 def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     # A battle's losses are taken back from its own page, which also reopens it.
     posting = part_for(request, Posting, campaign_id, pk=pk, battle="")
-    form = ReversalForm(posted(request))
+    form, redo = ReversalForm(posted(request)), posting.kind == "reversal"
+    lines = history.lines_of([posting])[posting.pk]
     return panel(
         request,
         form,
         lambda: ledger.reverse(posting, form.cleaned_data["reason"]),
-        title="Take this change back",
-        submit="Take it back",
+        title="Make this change again" if redo else "Take this change back",
+        submit="Redo it" if redo else "Take it back",
+        template="roster/take_back.html",
+        posting=posting,
+        lines=lines,
+        armies=list(dict.fromkeys(line.army for line in lines if line.army)),
         back=reverse("history", args=[campaign_id]),
         campaign=posting.campaign,
     )
@@ -135,25 +136,29 @@ def _free(request: Request, held: Captives | Character) -> HttpResponse:
     form = CaptiveForm(posted(request), held)
     back = reverse("captives", args=[held.campaign_id])
 
-    def free(why: changes.Why) -> Posting:
+    def free() -> Posting:
         data = form.cleaned_data
         if isinstance(held, Character):
-            return changes.free_character(held, data["kind"], **why)
-        return changes.free_captives(held, data["kind"], data["heads"], **why)
+            return changes.free_character(held, data["kind"], data["reason"])
+        return changes.free_captives(
+            held, data["kind"], data["heads"], data["home"], data["reason"]
+        )
 
     return panel(
         request,
         form,
-        lambda: _post_once(form, free),
+        free,
         title=str(held),
         back=back,
         campaign=held.campaign,
     )
 
 
+@locking
 def free_captives(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     return _free(request, part_for(request, Captives, campaign_id, pk=pk))
 
 
+@locking
 def free_character(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     return _free(request, part_for(request, Character, campaign_id, pk=pk))

@@ -4,19 +4,19 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Model, QuerySet
+from django.forms import Form
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
-from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.roster import FORMS, PartForm
 from campaign.ledger import history, strength
-from campaign.models import Army, Campaign, Character, Domain, Holding, Unit, UnitType
-from campaign.models.roster import STATUSES
+from campaign.models import Army, Campaign, Character, Domain, GameSession, Holding, Unit, UnitType
+from campaign.models.roster import STATUSES, Archivable
 from campaign.pages import paged, panel, posted, searched, stay
-from campaign.roster import editing
+from campaign.roster import archiving, editing
+from campaign.saving import locking, saved_before
 
 
 def _listed(request: Request, model: type[Model], campaign: Campaign, *search: str) -> QuerySet:
@@ -120,27 +120,55 @@ def _save(form: PartForm) -> None:
     elif isinstance(part, Army):
         editing.add_army(part, data["new_domain"])
     elif isinstance(part, Unit):
-        key = data["key"]
-        ledger.once(form.campaign, key, lambda: editing.add_unit(part, data["heads"], key))
+        editing.add_unit(part, data["heads"])
     else:
         editing.add(part)
 
 
+def _restored(part: Archivable) -> str:
+    name = str(part)
+    archiving.restore(part)
+    if isinstance(part, Unit) and not strength.total([strength.unit_count(part)]).heads:
+        return (
+            f"{name} is back on the list, but has no fit heads. Its History says where they went."
+        )
+    return (
+        f"{name} is back."
+        if name == str(part)
+        else f"{name} is back as {part}, since another has its name."
+    )
+
+
 def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpResponse:
     part = form.instance
+
+    def save() -> None:
+        _save(form)
+        # The buttons are the form's own, so that what was typed in it is saved too.
+        if isinstance(part, Archivable) and not form.adding:
+            if "archive" in request.POST:
+                archiving.archive(part)
+                messages.success(
+                    request, f"{part} is archived, and can be restored from the archived list."
+                )
+            elif "restore" in request.POST:
+                messages.success(request, _restored(part))
+
     return panel(
         request,
         form,
-        lambda: _save(form),
+        save,
         title=title,
         back=_page_of(kind, part),
         then=part.get_absolute_url if form.adding and kind == "armies" else None,
         template="roster/edit.html",
         campaign=form.campaign,
         kind=kind,
+        was_archived=getattr(part, "archived", False),
     )
 
 
+@locking
 def add(request: Request, campaign_id: int, kind: str) -> HttpResponse:
     form_class, model = _form_for(kind)
     part = model(campaign=campaign_for(request, campaign_id))
@@ -149,20 +177,25 @@ def add(request: Request, campaign_id: int, kind: str) -> HttpResponse:
     return _edit(request, kind, form, f"New {form.noun}")
 
 
+@locking
 def edit(request: Request, campaign_id: int, kind: str, pk: int) -> HttpResponse:
     form_class, model = _form_for(kind)
     part = part_for(request, model, campaign_id, pk=pk)
     return _edit(request, kind, form_class(posted(request), instance=part), f"Edit {part}")
 
 
-@require_POST
-def archive(request: Request, campaign_id: int, kind: str, pk: int) -> HttpResponse:
-    _, model = _form_for(kind)
-    part = part_for(request, model, campaign_id, pk=pk)
-    if not hasattr(part, "archived"):
-        raise Http404
-    restoring = "restore" in request.POST
-    editing.archive(part, not restoring)
-    done = "is back" if restoring else "is archived, and can be restored from the archived list"
-    messages.success(request, f"{part} {done}.")
-    return stay(request, _page_of(kind, part))
+def delete_session(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    if address := saved_before(request):
+        return stay(request, address)
+    session = part_for(request, GameSession, campaign_id, pk=pk)
+    return panel(
+        request,
+        Form(posted(request)),
+        lambda: editing.delete_session(session),
+        title=f"Delete {session}",
+        submit="Delete it",
+        back=reverse("sessions", args=[campaign_id]),
+        template="roster/delete_session.html",
+        campaign=session.campaign,
+        session=session,
+    )

@@ -5,37 +5,38 @@ from collections import defaultdict
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
-from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.display.words import counted
 from campaign.forms.fields import with_choices
 from campaign.forms.importing import ImportForm
 from campaign.ledger import strength
-from campaign.models import Army, Campaign, Character, Domain, Unit
-from campaign.pages import download, posted, saved
+from campaign.models import Army, Campaign, Character, Domain
+from campaign.pages import download, posted
 from campaign.reading import roster_csv
 from campaign.roster.importing import muster, roster_lines
+from campaign.saving import saved_before, submitted
 
 
 def import_roster(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     initial = {"army": request.GET.get("army")}
     form = ImportForm(posted(request), request.FILES, campaign, initial=initial)
-    units: list[Unit] = []
 
-    def save() -> None:
-        key = form.cleaned_data["key"]
-        units.extend(
-            ledger.once(campaign, key, lambda: muster(campaign, form.arrivals(), "Imported", key))
-            or ()
-        )
-
-    if form.is_valid() and form.previewed and "confirm" in request.POST and saved(form, save):
-        messages.success(request, f"Imported {counted(len(form.reading.lines), 'unit')}.")
+    def save() -> str:
+        units = muster(campaign, form.arrivals(), "Imported")
+        messages.success(request, f"Imported {counted(len(units), 'unit')}.")
         if len({unit.army_id for unit in units}) == 1:
-            return redirect(units[0].army)
-        return redirect("armies", campaign_id)
+            return units[0].army.get_absolute_url()
+        return reverse("armies", args=[campaign_id])
+
+    if "confirm" in request.POST:
+        # Once it is saved, its new types are known, and so it no longer reads as it was previewed.
+        address = submitted(request, form, save) if form.previewed else saved_before(request)
+        if address:
+            return redirect(address)
+    form.is_valid()
     return render(request, "roster/import.html", {"campaign": campaign, "form": with_choices(form)})
 
 

@@ -191,6 +191,10 @@ def count_losses(state: AttritionState, side: SideIndex) -> LossesCounted:
     return LossesCounted(side, lost, captured, fled, percent)
 
 
+def usual_losses(state: AttritionState, side: SideIndex) -> LossesCounted:
+    return count_losses(state, side)
+
+
 def correctable(state: AttritionState) -> list[Throw]:
     """None: each turn's roll depends on the one before."""
     return []

@@ -9,6 +9,7 @@ from rules.values import Frozen
 Result = Literal["victory", "retreat", "rout", "slaughter"]
 RESULTS: tuple[Result, ...] = ("victory", "retreat", "rout", "slaughter")
 DETACHMENT_DIE = Dice(1, 6)
+USUAL_SLAUGHTER = 95  # percent, where no die is rolled for those who escape
 WORST_ROUT = 90  # percent, under the d4 method
 FLAT_VICTOR, FLAT_LOSER = 2, 5  # percent for each enemy die
 

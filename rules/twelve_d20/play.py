@@ -6,7 +6,15 @@ from rules.dice import Dice, Roll, Throw
 from rules.forces import WAYS_OUT, WayOut, even_losses
 from rules.questions import Answer, Choice, Question
 from rules.state import Decided, Ending, Event, Fate, LossesCounted, Setup
-from rules.twelve_d20.casualties import DETACHMENT_DIE, RESULTS, Cost, Result, cost, detachment_loss
+from rules.twelve_d20.casualties import (
+    DETACHMENT_DIE,
+    RESULTS,
+    USUAL_SLAUGHTER,
+    Cost,
+    Result,
+    cost,
+    detachment_loss,
+)
 from rules.twelve_d20.events import EVENTS as EVENTS
 from rules.twelve_d20.events import (
     ArmiesValued,
@@ -181,6 +189,13 @@ def count_losses(state: TwelveD20State, side: SideIndex) -> LossesCounted:
             victors = rolls[f"casualties-{other(side)}"].result
         percent = price.percent(sum(roll.result for roll in used.values()), victors or 1)
     return LossesCounted(side, even_losses(units, percent), percent=percent, rolls=used)
+
+
+def usual_losses(state: TwelveD20State, side: SideIndex) -> LossesCounted:
+    percent = state.set_percents[side]
+    usual = USUAL_SLAUGHTER if state.lost_by(side) == "slaughter" else 0
+    lost = even_losses(state.sides[side].fighting, usual if percent is None else percent)
+    return LossesCounted(side, lost, percent=percent)
 
 
 def correctable(state: TwelveD20State) -> list[Throw]:

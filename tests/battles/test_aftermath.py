@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from battles.models import Battle
 from campaign.ledger import strength
-from campaign.models import Army, Character, Holding
+from campaign.models import Army, Character, Domain, Holding
 from campaign.roster import changes
 from rules.state import Decided, PercentSet
 from tests import factories, table
@@ -130,7 +130,7 @@ def test_a_holding_is_handed_over_and_back(owner, ours, theirs):
 def test_typed_survivors_become_an_army_once(owner, campaign):
     battle = table.post_losses(decided("50 archers", "25 levy", campaign))
     for _ in range(2):
-        submit(owner, battle.url("survivors", 0), {"army": "The Remnant", "domain": "Fens"})
+        submit(owner, battle.url("survivors", 0), {"name": "The Remnant", "domain": "Fens"})
     army = Army.objects.get(name="The Remnant", domain__name="Fens")
     assert heads(army) == [38]
     take_back(owner, battle)
@@ -174,14 +174,6 @@ def test_taking_back_keeps_the_referees_figures_until_the_battle_changes(owner, 
 
 def test_an_archived_domain_can_still_hold_its_captives(owner, ours, theirs):
     battle = decided(ours, theirs)
-    owner.post(reverse("archive", args=[ours.campaign_id, "domains", theirs.domain_id]))
+    Domain.objects.filter(pk=theirs.domain_id).update(archived=True)
     submit(owner, battle.url("aftermath"))
     assert Character.objects.get().captor == theirs.domain
-
-
-def test_moving_a_unit_warns_of_its_unposted_losses(owner, ours, theirs):
-    battle = decided(ours, theirs, title="The Ford")
-    address = reverse("change_unit", args=[ours.campaign_id, ours.units.first().pk, "transfer"])
-    assert "Its losses in The Ford are not posted" in text_of(owner.get(address))
-    table.post_losses(battle)
-    assert "The Ford" not in owner.get(address).text

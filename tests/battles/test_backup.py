@@ -20,7 +20,7 @@ from tests import table
 from tests.table import rolled_back, text_of
 
 # Accounts and ways in stay on the site that has them.
-LEFT_OUT = {"Referee", "Membership", "Invitation", "PlayerLink"}
+LEFT_OUT = {"Referee", "Membership", "Invitation", "PlayerLink", "RetiredLink", "Receipt"}
 
 
 def chronicle(client, campaign):

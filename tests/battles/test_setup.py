@@ -78,7 +78,7 @@ def test_a_refusal_says_what_to_change(owner, campaign, typed, message):
 
 
 def test_a_double_click_starts_one_battle(owner, campaign):
-    first, second = (send(owner, "set_up", campaign, OURS, THEIRS, slug="a" * 10) for _ in "12")
+    first, second = (send(owner, "set_up", campaign, OURS, THEIRS, once="a") for _ in "12")
     assert first["Location"] == second["Location"] == Battle.objects.get().get_absolute_url()
 
 

@@ -140,10 +140,10 @@ def _odds(build, post, campaign):
 def _in_and_out(build, post, campaign):
     unit = Unit.objects.filter(campaign=campaign).earliest("pk")
     change = reverse("change_unit", args=[campaign.pk, unit.pk, "recruit"])
-    yield Job("recruiting", "write", lambda: post(change, {"heads": 1, "key": new_token()}, HTMX))
+    yield Job("recruiting", "write", lambda: post(change, {"heads": 1, "once": new_token()}, HTMX))
 
     address = reverse("import", args=[campaign.pk])
-    typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 30, "key": new_token()}
+    typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 30, "once": new_token()}
     yield Job("import, previewing 30 units", "page", partial(post, address, typed))
     client = Client(HTTP_HOST="localhost")
     client.cookies = build.cookies
@@ -151,7 +151,7 @@ def _in_and_out(build, post, campaign):
     yield Job(
         "import, saving 30 units",
         "write",
-        lambda: post(address, seen | {"key": new_token()}),
+        lambda: post(address, seen | {"once": new_token()}),
         lambda: ledger.reverse(campaign.postings.latest("pk")),
     )
 
@@ -177,6 +177,6 @@ def _at_the_limits(build, post, campaign):
     yield Job("500 units a side: battle", "", partial(build.get, battle.get_absolute_url()))
     table.resolve(battle)
     yield Job("500 units a side: aftermath", "", partial(build.get, battle.url("aftermath")))
-    typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 5000, "key": new_token()}
+    typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 5000, "once": new_token()}
     address = reverse("import", args=[campaign.pk])
     yield Job("import, previewing 5,000 units", "", partial(post, address, typed))

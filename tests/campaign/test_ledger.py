@@ -62,14 +62,19 @@ def test_every_count_stays_right_and_never_negative(campaign, chance):
             assert counts(campaign) == expected
 
 
-def test_a_key_posts_once_and_a_posting_is_reversed_once(campaign):
+def test_a_posting_is_taken_back_once_and_can_be_redone(campaign):
     unit = factories.unit_of(factories.Army(campaign=campaign), 10)
-    for _ in "12":
-        ledger.once(campaign, "same", lambda: changes.change(unit, "recruit", 5, key="same"))
-    assert unit_counts(pk=unit.pk)[0].heads == 15
-    for _ in "12":
-        ledger.reverse(campaign.postings.get(key="same"))
+    posting = changes.change(unit, "recruit", 5, "Harvest")
+    reversal = ledger.reverse(posting, "A slip")
+    with pytest.raises(ValidationError, match="done already"):
+        ledger.reverse(posting)
     assert unit_counts(pk=unit.pk)[0].heads == 10
+    again = ledger.reverse(reversal)
+    assert (again.kind, again.reason, unit_counts(pk=unit.pk)[0].heads) == (
+        "recruit",
+        "Harvest",
+        15,
+    )
 
 
 def test_a_unit_stops_at_a_million(campaign):

@@ -8,7 +8,7 @@ from campaign.ledger import strength
 from campaign.models import Army, Captives, Character, Entry, UnitType
 from campaign.roster import changes
 from tests import factories
-from tests.table import form_data, heads, submit, text_of
+from tests.table import archive, form_data, heads, submit, text_of
 
 
 @pytest.fixture
@@ -77,10 +77,10 @@ def test_a_transfer_conserves_heads_and_stays_in_the_campaign(owner, campaign, a
 
 
 def test_an_archived_unit_comes_back_whole(owner, campaign, army):
-    address = at("archive", campaign, "units", army.units.earliest("pk").pk)
-    owner.post(address)
+    unit = army.units.earliest("pk")
+    archive(owner, "units", unit)
     assert heads(army) == [12]
-    owner.post(address, {"restore": ""})
+    archive(owner, "units", unit, "restore")
     assert heads(army) == [34, 12]
 
 

@@ -24,7 +24,7 @@ def forms_on(client, route):
         data |= {n: [FILLED[n]] for n in names & FILLED.keys() if not any(data.get(n, ()))}
         method, action = form.get("method", "get"), form.get("action", "#")
         yield method, route.address if action[0] == "#" else action, data, names
-        for preview in PREVIEWS.get(route.name, ()) if "slug" in names else ():
+        for preview in PREVIEWS.get(route.name, ()) if "rematch_of" in names else ():
             yield method, action.replace("battles/new/", preview), data, names
 
 

@@ -53,7 +53,7 @@ def decided(army, percent):
 
 
 def test_one_set_up_starts_one_battle(race, army):
-    data = table.setup_data(army.campaign, army, "100 levy")
+    data = table.setup_data(army.campaign, army, "100 levy", once=new_token())
     race([(reverse("set_up", args=[army.campaign_id]), data)] * AT_ONCE)
     assert Battle.objects.count() == 1
 
@@ -82,5 +82,5 @@ def test_an_undo_and_an_aftermath_cannot_both_win(race, army):
 
 def test_a_roster_is_never_overdrawn(race, army):
     address = reverse("change_unit", args=[army.campaign_id, army.units.get().pk, "desert"])
-    statuses = race([(address, {"heads": 30, "key": new_token()}) for _ in range(AT_ONCE)])
+    statuses = race([(address, {"heads": 30, "once": new_token()}) for _ in range(AT_ONCE)])
     assert (statuses.count(302), table.heads(army)) == (3, [10])

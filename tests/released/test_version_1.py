@@ -1,6 +1,7 @@
 """Commit 0d2cc70 wrote version-1/: a database, its campaign file, and what its pages said."""
 
 import json
+import re
 from hashlib import sha256
 
 import pytest
@@ -23,6 +24,11 @@ RELEASED_MIGRATIONS = {
     "campaign": "8e41268bff94578e",
     "battles": "e32a0d9094f051b3",
 }
+
+
+def as_released(lines):
+    """History now gives a change its session's date, and offers to redo what was taken back."""
+    return [re.sub(r"^(Session \d+) · .*", r"\1", line) for line in lines if line != "Redo"]
 
 
 def logged_in(name):
@@ -57,7 +63,7 @@ def test_every_page_and_export_says_what_it_said(upgraded, readers):
     referee = logged_in("brun")
     for address, lines in SAID[readers].items():
         client = Client() if address.startswith("/p/") else referee
-        assert said(client.get(address)) == lines, address
+        assert as_released(said(client.get(address))) == as_released(lines), address
 
 
 def test_every_secret_is_still_kept(upgraded):

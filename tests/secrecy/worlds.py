@@ -11,7 +11,7 @@ from battles.forms.aftermath import AftermathForm
 from battles.models import Battle
 from battles.play import aftermath, steps
 from battles.play.record import Record
-from battles.play.survivors import save_survivors, typed_survivors
+from battles.play.survivors import save_survivors, unsaved_sides
 from battles.secrecy.sharing import Sharing, share
 from battles.setup.plan import ChosenUnit, Force
 from campaign import ledger, models
@@ -146,8 +146,7 @@ class World:
         lurking = [u.key for u in state.sides[side].fighting if u.type == "Monster"]
         own, draw = state.sides[side], self.secret.randint(0, 5)
         if state.outcome or draw == 0:
-            if not battle.aftermath:  # any step sets the referee's figures aside
-                table.rule(battle, Noted(), **why)
+            table.rule(battle, Noted(), **why)
         elif draw == 1:
             table.resolve(battle)
             steps.undo(battle, battle.revision)
@@ -231,8 +230,8 @@ class World:
         table.post_losses(
             battle, typed | {"shortfall": AftermathForm(None, Record(battle)).shortfall}
         )
-        hidden_ones = [u for u, _ in typed_survivors(Record(battle)).get(1, ())]
-        if hidden_ones and all(unit.type == "Monster" for unit in hidden_ones):
+        typed_units = {unit.type for unit in state.sides[1].units if not unit.army}
+        if typed_units == {"Monster"} and 1 in unsaved_sides(Record(battle)):
             save_survivors(battle, 1, self.word(), self.cabal.name)
 
     def edit(self):

@@ -12,6 +12,7 @@ from battles.systems.attrition.forms import (
     MODIFIERS,
     OPTIONS,
     defences,
+    rematch_options,
 )
 from battles.systems.attrition.narration import (
     CREDIT,
@@ -47,5 +48,6 @@ __all__ = [
     "pictures",
     "progress",
     "prompt",
+    "rematch_options",
     "throw_label",
 ]

@@ -8,6 +8,7 @@ from django import forms
 
 from battles.systems.attrition.prompts import MEETINGS
 from battles.systems.forms import RulingForm
+from campaign.reading.items import list_items
 from rules.attrition.events import AttritionState, EnemyPartyMet, FieldLaid
 from rules.attrition.zones import LAYOUTS, MAX_ZONES, Zone, ZoneState
 from rules.state import Event, State
@@ -39,6 +40,8 @@ class ZonesForm(RulingForm):
             self.fields[f"event-{row}"] = forms.CharField(max_length=300, required=False)
             self.fields[f"enemy_party-{row}"] = forms.BooleanField(required=False)
             self.fields[f"revealed-{row}"] = forms.BooleanField(required=False)
+            if row <= len(zones):
+                self.fields[f"remove-{row}"] = forms.BooleanField(required=False)
         rows = {zone.key: str(row) for row, zone in enumerate(zones, 1)}
         for row, zone in enumerate(zones, 1):
             self.initial.update({f"{column}-{row}": getattr(zone, column) for column in _COLUMNS})
@@ -46,13 +49,21 @@ class ZonesForm(RulingForm):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
-        named = {row: name for row in self.rows if (name := data.get(f"name-{row}"))}
-        known = {name.casefold(): row for row, name in named.items()}
-        known |= {str(row): row for row in self.rows}
+        removed = {row for row in self.rows if data.get(f"remove-{row}")}
+        names = {row: data.get(f"name-{row}", "") for row in self.rows}
+        named = {row: name for row, name in names.items() if name and row not in removed}
+        for row in set(self.rows) - removed - named.keys():
+            typed = [data.get(f"{column}-{row}") for column in _COLUMNS]
+            if f"remove-{row}" in self.fields or any(
+                each not in (None, "", False, "clear") for each in typed
+            ):
+                self.add_error(f"name-{row}", "Give this zone a name, or remove it.")
+        known = {names[row].casefold(): row for row in (*removed, *named)}
+        known |= {str(row): row for row in (*removed, *named)}
         self.links: dict[int, list[int]] = {}
         for row in named:
-            words = re.split(r"[,;]|(?<=[0-9]) (?=[0-9])", data.get(f"neighbours-{row}", ""))
-            wanted = [word.strip().casefold() for word in words if word.strip()]
+            text = re.sub(r"(?<=[0-9])[ ,](?=[0-9])", ";", data.get(f"neighbours-{row}", ""))
+            wanted = list_items(text.casefold(), known.__contains__)
             if strangers := [word for word in wanted if word not in known]:
                 self.add_error(
                     f"neighbours-{row}", f"No zone has the number or name “{strangers[0]}”."

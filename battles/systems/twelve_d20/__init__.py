@@ -11,6 +11,7 @@ from battles.systems.twelve_d20.forms import (
     OPTIONS,
     RULINGS,
     defences,
+    rematch_options,
 )
 from battles.systems.twelve_d20.narration import (
     CREDIT,
@@ -47,5 +48,6 @@ __all__ = [
     "pictures",
     "progress",
     "prompt",
+    "rematch_options",
     "throw_label",
 ]

@@ -23,6 +23,7 @@ from campaign.forms import fields
 from campaign.forms.campaigns import HouseRuleFields
 from rules.forces import USUAL_MORALE, Modifier
 from rules.house import HouseRules
+from rules.state import State
 from rules.twelve_d20.strength import FORT
 
 MEASURE: Measure = "value"
@@ -40,6 +41,10 @@ FAILURES = {"no effect": "has no effect", "one less": "costs a die", "lost": "lo
 
 def defences(name: str, multiplier: Fraction, stronghold: bool) -> Modifier | None:
     return Modifier(name, multiplier)
+
+
+def rematch_options(state: State, overrides: Mapping[str, bool]) -> Options:
+    return Options(state.setup.house)
 
 
 class HouseRulesForm(HouseRuleFields, OptionsForm):

@@ -1,0 +1,59 @@
+"""What a battle has written to the ledger."""
+
+from django.db.models import QuerySet
+
+from battles import storage
+from battles.models import Battle
+from battles.play.record import Record
+from battles.setup.keys import roster_ids
+from campaign.ledger.strength import successors
+from campaign.models import Captives, Fate, Handover, Posting
+from rules.values import SIDES, SideIndex
+
+
+def standing_postings(battle: Battle) -> QuerySet[Posting]:
+    postings = battle.campaign.postings.filter(battle=battle.slug, reversal=None)
+    return postings.exclude(kind="reversal")
+
+
+def present_units(battle: Battle) -> dict[str, int]:
+    """By key, each unit's row on the roster, or the one that it has since been moved into."""
+    units = roster_ids(battle, "unit")
+    went = successors(battle.campaign_id) if units else {}
+    return {key: went.get(pk, pk) for key, pk in units.items()}
+
+
+def _last_losses(battle: Battle) -> QuerySet:
+    postings = battle.campaign.postings.filter(battle=battle.slug, kind="battle")
+    return postings.order_by("-pk").values("pk")[:1]
+
+
+def bands(battle: Battle) -> dict[str, Captives]:
+    """By unit, the captives of the losses that were last posted."""
+    losses = storage.read_aftermath(battle.aftermath).losses if battle.aftermath else {}
+    keys = [key for key, loss in losses.items() if loss.captured]
+    taken = Captives.objects.filter(entries__posting=_last_losses(battle)).order_by("pk")
+    return dict(zip(keys, taken, strict=False))
+
+
+def last_captors(record: Record) -> dict[SideIndex, int | None]:
+    """Who held each side's captives when the losses were last posted, if it had any."""
+    battle = record.battle
+    fates = Fate.objects.filter(posting=_last_losses(battle), status="captive")
+    held = dict(fates.values_list("character", "captor"))
+    captors = {key: band.captor_id for key, band in bands(battle).items()}
+    captors |= {key: held[pk] for key, pk in roster_ids(battle, "character").items() if pk in held}
+    return {
+        index: captors[key]
+        for index, side in zip(SIDES, record.state.sides, strict=True)
+        for key in [unit.key for unit in side.units] + [each.key for each in side.characters]
+        if key in captors
+    }
+
+
+def last_taker(battle: Battle) -> int | None:
+    return (
+        Handover.objects.filter(posting=_last_losses(battle))
+        .values_list("taker", flat=True)
+        .first()
+    )

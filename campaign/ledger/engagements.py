@@ -1,0 +1,31 @@
+"""Heads may not be moved out of a unit while its losses in a battle are still to come."""
+
+from collections.abc import Collection
+
+from django.apps import apps
+from django.core.exceptions import ValidationError
+from django.utils.html import format_html
+
+from campaign.ledger.strength import successors
+
+
+def why_not_move(campaign: int, units: Collection[int]) -> str:
+    """A refusal that links to the battle, or nothing."""
+    earlier = [old for old, new in successors(campaign).items() if new in units]
+    # Battles live a layer above.
+    links = apps.get_model("battles", "Participant").objects.unposted()
+    link = links.filter(unit__in=[*units, *earlier]).select_related("battle", "unit__type").first()
+    if link is None:
+        return ""
+    return format_html(
+        'The losses of {} in <a href="{}">{}</a> are not posted yet, and would miss the heads '
+        "that moved. Post them, or archive that battle, first.",
+        link.unit,
+        link.battle.get_absolute_url(),
+        link.battle,
+    )
+
+
+def check_free_to_move(campaign: int, units: Collection[int]) -> None:
+    if units and (why_not := why_not_move(campaign, units)):
+        raise ValidationError(why_not)

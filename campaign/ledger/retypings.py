@@ -1,0 +1,50 @@
+"""Retypings: a unit becomes another type of troops."""
+
+from collections.abc import Iterator, Sequence
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from campaign.display.words import labelled, troop_noun
+from campaign.ledger.records import Line, Subject, may_hold
+from campaign.models import Army, Posting, Retyping, Unit
+
+NAMES: tuple[str, ...] = ("unit__name", "unit__army__name", "was__name", "type__name")
+
+
+def stamp(records: Sequence[Retyping]) -> None:
+    units = Unit.objects.filter(pk__in=[each.unit_id for each in records])
+    domains = dict(units.values_list("pk", "army__domain"))
+    for each in records:
+        each.domain_id = domains[each.unit_id]
+
+
+def apply(posting: Posting, records: Sequence[Retyping]) -> None:
+    for each in records:
+        if not Unit.objects.filter(pk=each.unit_id, type=each.was_id).update(type=each.type_id):
+            raise ValidationError(f"{each.unit} has changed type since. Take that back first.")
+
+
+def opposites(posting: Posting) -> list[Retyping]:
+    return [
+        Retyping(unit_id=r.unit_id, was_id=r.type_id, type_id=r.was_id)
+        for r in posting.retypings.all()
+    ]
+
+
+def about(subject: Subject) -> QuerySet[Retyping]:
+    path = (
+        "unit"
+        if isinstance(subject, Unit)
+        else "unit__army"
+        if isinstance(subject, Army)
+        else "domain"
+    )
+    return Retyping.objects.filter(**{path: subject})
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    made = Retyping.objects.filter(posting__in=may_hold(postings, "retype")).order_by("pk")
+    for posting, unit, name, army, was, now in made.values_list("posting", "unit", *NAMES):
+        text = labelled(name, f"{troop_noun(2, was)} became {troop_noun(2, now)}")
+        yield Line(posting, text, unit, army)

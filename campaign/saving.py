@@ -1,0 +1,91 @@
+"""Saving a form: all or nothing, and once however often it is sent."""
+
+from collections.abc import Callable
+from functools import wraps
+from hashlib import sha256
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.forms import BaseForm
+from django.http import HttpResponse
+
+from campaign import ledger
+from campaign.access import Request, campaign_for
+from campaign.models import Receipt
+from rules.values import RuleError
+
+View = Callable[..., HttpResponse]
+
+
+def locking(view: View) -> View:
+    """For a view whose form must be checked against things as they stand when it is saved."""
+
+    @wraps(view)
+    def locked(request: Request, campaign_id: int, **more: Any) -> HttpResponse:
+        if request.method != "POST":
+            return view(request, campaign_id, **more)
+        with ledger.locked(campaign_for(request, campaign_id)):
+            return view(request, campaign_id, **more)
+
+    return locked
+
+
+def _digest(request: Request) -> str:
+    """Of the form's key and all that it holds, since other contents are another request."""
+    if "once" not in request.POST:
+        return ""
+    typed = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    digest = sha256(repr((request.user.pk, request.path, typed)).encode())
+    for upload in (each for _, files in request.FILES.lists() for each in files):
+        for chunk in upload.chunks():
+            digest.update(chunk)
+        upload.seek(0)
+    return digest.hexdigest()
+
+
+def saved_before(request: Request) -> str | None:
+    """Where this very request led, if it has been made already."""
+    digest = _digest(request)
+    receipt = Receipt.objects.filter(pk=digest).first() if digest else None
+    if receipt:
+        messages.info(request, "That was saved already, so it was not done a second time.")
+    return receipt.address if receipt else None
+
+
+def submitted(request: Request, form: BaseForm, save: Callable[[], str]) -> str | None:
+    """The address to go on to, which `save` gives; or None, with any refusal on the form."""
+    if not form.is_bound:
+        return None
+    if address := saved_before(request):
+        return address
+    receipt = Receipt(_digest(request))
+
+    def save_once() -> None:
+        if receipt.digest:
+            try:
+                with transaction.atomic():
+                    receipt.save(force_insert=True)  # a twin that arrives now waits here
+            except IntegrityError as error:
+                raise ValidationError("That was sent twice.") from error
+        receipt.address = save()
+        if receipt.digest:
+            receipt.save(force_update=True)
+
+    # A refusal may be the work of a twin that got in first.
+    return receipt.address if saved(form, save_once) else saved_before(request)
+
+
+def saved(form: BaseForm, save: Callable[[], object]) -> bool:
+    """Save a valid form, all or nothing. A refusal lands on the form, beside what was typed."""
+    if not form.is_valid():
+        return False
+    try:
+        with transaction.atomic():
+            save()
+    except ValidationError as error:
+        form.add_error(None, error)
+    except RuleError as error:
+        form.add_error(error.key if error.key in form.fields else None, str(error))
+    return not form.errors
