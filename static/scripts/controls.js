@@ -7,16 +7,20 @@
     opener?.focus();
   }
 
+  // drafts.js reopens a panel unasked, so it must take neither the focus nor another's place.
+  const unasked = (detail) => detail.requestConfig?.triggeringEvent?.type === "reopen";
+
   // One panel at a time, so that no two fields share an id.
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (unasked(detail) && document.querySelector(".slot .panel")) detail.shouldSwap = false;
     if (!detail.shouldSwap || !detail.target.matches(".slot")) return;
     const link = detail.requestConfig.elt;
     opener = link.closest(".menu")?.querySelector("summary") ?? link;
     document.querySelectorAll(".slot").forEach((slot) => slot.replaceChildren());
   });
 
-  document.addEventListener("htmx:afterSwap", ({ target }) => {
-    if (!target.matches(".slot, .panel")) return;
+  document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
+    if (!target.matches(".slot, .panel") || unasked(detail)) return;
     const first = "input:not([type=hidden]), select, textarea";
     (target.querySelector("[aria-invalid]") ?? target.querySelector(first))?.focus();
   });

@@ -34,6 +34,7 @@
     if (zone) table.querySelector(`.moves [value="${zone}"]`)?.click();
     if (target.dataset.verdict) {
       target.parentElement.querySelector("input").value = target.dataset.verdict;
+      target.dispatchEvent(new Event("input", { bubbles: true })); // as if typed, for the draft
       target.form.querySelector(".primary").focus();
     }
   });
