@@ -16,6 +16,8 @@ from campaign.access import Request, campaign_for
 from campaign.models import Receipt
 from rules.values import RuleError
 
+SAVED = messages.INFO + 1  # a message with no words, which lets the browser drop its draft
+
 View = Callable[..., HttpResponse]
 
 
@@ -58,11 +60,16 @@ def submitted(request: Request, form: BaseForm, save: Callable[[], str]) -> str 
     """The address to go on to, which `save` gives; or None, with any refusal on the form."""
     if not form.is_bound:
         return None
-    if address := saved_before(request):
-        return address
+    address = saved_before(request) or _save_once(request, form, save)
+    if address and not request.htmx:
+        messages.add_message(request, SAVED, "saved", "saved")
+    return address
+
+
+def _save_once(request: Request, form: BaseForm, save: Callable[[], str]) -> str | None:
     receipt = Receipt(_digest(request))
 
-    def save_once() -> None:
+    def save_with_receipt() -> None:
         if receipt.digest:
             try:
                 with transaction.atomic():
@@ -74,7 +81,7 @@ def submitted(request: Request, form: BaseForm, save: Callable[[], str]) -> str 
             receipt.save(force_update=True)
 
     # A refusal may be the work of a twin that got in first.
-    return receipt.address if saved(form, save_once) else saved_before(request)
+    return receipt.address if saved(form, save_with_receipt) else saved_before(request)
 
 
 def saved(form: BaseForm, save: Callable[[], object]) -> bool:

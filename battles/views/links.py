@@ -16,7 +16,7 @@ from campaign.access import Request, campaign_for, part_for
 from campaign.forms.fields import in_campaign, with_choices
 from campaign.models import Campaign, Domain, PlayerLink, RetiredLink
 from campaign.pages import outside_address, paged, posted, shared_url
-from campaign.saving import locking, saved, submitted
+from campaign.saving import locking, submitted
 
 
 class LinkForm(forms.Form):
@@ -33,8 +33,12 @@ def show_links(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     form = LinkForm(posted(request)).offer(campaign)
 
-    if saved(form, lambda: links.make(campaign, form.cleaned_data["domain"])):
-        return redirect("share", campaign_id)
+    def save() -> str:
+        links.make(campaign, form.cleaned_data["domain"])
+        return request.path
+
+    if address := submitted(request, form, save):
+        return redirect(address)
     page = paged(request, campaign.links.select_related("domain").order_by("pk"))
     context = {
         "campaign": campaign,

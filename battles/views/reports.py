@@ -17,7 +17,7 @@ from battles.secrecy.redaction import redact
 from battles.secrecy.sharing import share
 from campaign.access import Request
 from campaign.pages import outside_address, panel, posted, shared_url
-from campaign.saving import locking, saved
+from campaign.saving import locking, submitted
 
 
 @battle_view
@@ -65,9 +65,14 @@ def edit_note(request: Request, battle: Battle, pk: int) -> HttpResponse:
 @battle_view
 def share_battle(request: Request, battle: Battle) -> HttpResponse:
     form = SharingForm(posted(request), Record(battle))
-    if saved(form, lambda: share(battle, form.sharing())):
+
+    def save() -> str:
+        share(battle, form.sharing())
         messages.success(request, "Shared." if battle.shared else "Saved. Players cannot see it.")
-        return redirect(battle.url("share_battle"))
+        return request.path
+
+    if address := submitted(request, form, save):
+        return redirect(address)
     links = battle.campaign.links.select_related("domain").order_by("pk")
     context = {
         "campaign": battle.campaign,

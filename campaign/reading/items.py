@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 JOINING_WORD = r"and|&|\+|/|plus"
-_MARK = re.compile(r"[;\r\n]|,(?![0-9])|(?<![0-9]),")
+_MARK = re.compile(r"(?:[;\r\n]|,(?![0-9])|(?<![0-9]),)(?: *and )?")
 # In "drums + 10", the sign belongs to the figure.
 _WORD = re.compile(
     rf"( (?!\+ [0-9][0-9.,/]*(?:$| (?:{JOINING_WORD}) ))(?:{JOINING_WORD}) )", re.IGNORECASE

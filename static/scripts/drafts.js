@@ -202,10 +202,10 @@
     if (actionOf(form) === logout) {
       forgetAll();
       tabs.postMessage("");
-    } else if (blanks.has(form)) write("sent", { key: keyOf(form), action: actionOf(form), at: Date.now() });
+    } else if (blanks.has(form)) write("sent", { key: keyOf(form), action: actionOf(form) });
   });
 
-  // Only the next page can tell what became of a plain form: a save redirects, and not to the login.
+  // Only the next page can tell what became of a plain form.
   function settleSent() {
     const sent = read("sent");
     forget("sent");
@@ -213,9 +213,7 @@
     const [draft, lockedOut] = [read(sent.key), location.pathname === login];
     const [arrival] = performance.getEntriesByType("navigation");
     const refused = method === "POST" && here === sent.action && arrival?.type !== "back_forward";
-    // Chromium sometimes counts no redirect, so a page asked for as the form went is its answer too.
-    const prompt = arrival?.type === "navigate" && Date.now() - performance.now() - sent.at < 1000;
-    if (arrival?.redirectCount || (prompt && method === "GET") || lockedOut || refused) forget(sent.key);
+    if (document.querySelector("[data-saved]") || lockedOut || refused) forget(sent.key);
     if (draft && (lockedOut || refused)) write(sent.action, draft); // where the form is shown next
     return refused ? sent.action : null;
   }

@@ -73,7 +73,7 @@ def test_survivors_keep_their_wounded_and_the_campaigns_unit_types(owner, campai
     battle, types = decided("50 archers, 10 levy", "25 levy", campaign), UnitType.objects.count()
     typed = {box(battle, "lost"): 30, box(battle, "wounded"): 20, box(battle, "lost", unit=1): 10}
     table.post_losses(battle, typed)
-    submit(owner, battle.url("survivors", 0), {"army": "The Remnant"})
+    submit(owner, battle.url("survivors", 0), {"name": "The Remnant"})
     assert numbers(Army.objects.get()) == [(20, 20)]
     assert UnitType.objects.count() == types
 
@@ -86,5 +86,5 @@ def test_only_typed_troops_of_a_posted_battle_are_saved(owner, campaign, ours, w
     if why != "not posted":
         table.post_losses(battle)
     address = battle.url("survivors", 0 if why == "on a roster" else 1)
-    assert "no survivors left to save" in text_of(submit(owner, address, {"army": "The Remnant"}))
+    assert "no survivors left to save" in text_of(submit(owner, address, {"name": "The Remnant"}))
     assert Army.objects.get() == ours

@@ -19,7 +19,7 @@ def beaten(campaign, morale, players="a", **shown):
     table.fight(battle, 10, 14)
     table.answer(battle, {"morale": morale})
     table.answer(battle, {"casualties-0": 9, "casualties-1": 7})
-    battle.touch(shared=True, **shown)
+    battle.update(shared=True, **shown)
     return battle
 
 
@@ -63,5 +63,5 @@ def test_a_rout_under_the_standard_method_shows_the_players_their_dice(campaign)
     table.fight(battle, 10, 14)
     table.answer(battle, {"morale": "fail"})
     table.answer(battle, {"casualties-0": 15, "casualties-1": 4})
-    battle.touch(shared=True)
+    battle.update(shared=True)
     assert "15 on 1d6 + 2d10" in players_page(battle)

@@ -62,5 +62,5 @@ def test_back_from_a_new_battle_keeps_its_set_up(desk, server, campaign):
         box.fill(f"{troops} archers")
     press(desk, "Start the battle")
     asked(desk).to_contain_text("Round 1")
-    desk.go_back()
+    desk.go_back(wait_until="commit")
     expect(desk.locator("#balance")).to_contain_text("3 : 6")

@@ -8,7 +8,7 @@ from campaign.ledger import strength
 from campaign.models import Unit, UnitType
 from campaign.roster import changes
 from tests import factories
-from tests.table import heads, submit, text_of
+from tests.table import archive, heads, submit, text_of
 
 
 @pytest.fixture
@@ -90,15 +90,14 @@ def test_the_wounded_draw_upkeep_and_are_worth_nothing(army):
 def test_an_archived_unit_is_empty_until_it_is_restored(owner, campaign, army, had):
     unit = factories.unit_of(army, 1)
     changes.correct(unit, *had)
-    address = reverse("archive", args=[campaign.pk, "units", unit.pk])
-    owner.post(address)
+    archive(owner, "units", unit)
     assert (heads(army), numbers(unit)) == ([], (0, 0))
-    owner.post(address, {"restore": ""})
+    archive(owner, "units", unit, "restore")
     assert (heads(army), numbers(unit)) == ([had[0]], had)
 
 
 def test_restoring_a_listed_unit_does_not_recall_those_sent_home(owner, campaign, army):
     unit = factories.unit_of(army, 20)
     changes.disband(unit, 5)
-    owner.post(reverse("archive", args=[campaign.pk, "units", unit.pk]), {"restore": ""})
+    archive(owner, "units", unit, "restore")
     assert heads(army) == [15]
