@@ -87,7 +87,9 @@ class AttritionRedactor(Redactor[AttritionState]):
             case PartyMoved(zone) if zone.key in self.names:
                 told = zone.event if zone.key not in before.entered else ""
                 seen = Zone(zone.key, self.names[zone.key], (), zone.state, told, zone.enemy_party)
-                return PartyWent(seen, first=not before.party_at)
+                # "Moved to" with no earlier zone in the report would point at a hidden one.
+                unplaced = not before.party_at or before.entered.isdisjoint(self.names)
+                return PartyWent(seen, first=unplaced)
             case FieldLaid():
                 return self._field_changed(before, after)
             case ManpowerCounted() if all(self.knows.exact) and not after.setup.paper:
