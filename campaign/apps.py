@@ -1,8 +1,11 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 from django.core import checks
 from django.db.models.signals import pre_migrate
 
 from campaign.project.checks import check_public_url
+from campaign.project.logins import note_login
+from campaign.project.releases import refuse_newer_database
 from campaign.project.snapshots import before_migrating
 
 
@@ -11,4 +14,6 @@ class CampaignConfig(AppConfig):
 
     def ready(self) -> None:
         checks.register(check_public_url)
+        pre_migrate.connect(refuse_newer_database, sender=self)
         pre_migrate.connect(before_migrating, sender=self)
+        user_logged_in.connect(note_login)

@@ -8,6 +8,7 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from campaign import ledger
 from campaign.models import Campaign, Invitation, Membership, Referee, UnitType
 from campaign.roster.unit_types import usual_types
 
@@ -27,6 +28,12 @@ def found_campaign(owner: Referee, campaign: Campaign) -> Campaign:
     Membership.objects.create(campaign=campaign, referee=owner, owner=True)
     UnitType.objects.bulk_create(usual_types(campaign))
     return campaign
+
+
+def delete_campaign(campaign: Campaign) -> None:
+    # Django lists the rows first, and would miss any that were added before it deleted them.
+    with ledger.locked(campaign):
+        campaign.delete()
 
 
 def invite(campaign: Campaign) -> Invitation:

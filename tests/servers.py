@@ -34,12 +34,14 @@ def run(*arguments, **variables):
 
 
 class Server:
-    def __init__(self, *arguments, **variables):
+    def __init__(self, *arguments, first="", **variables):
+        """`first` is Python to run in its process beforehand."""
+        self.command = [*MARCHWARDEN[:-1], f"{first}\n{MARCHWARDEN[-1]}"]
         self.arguments, self.variables, self.port = arguments, variables, 0
         self.errors = Path(tempfile.mkdtemp(dir=settings.DATA)) / "errors.log"
 
     def start(self):
-        command = [*MARCHWARDEN, "--no-browser", "--port", str(self.port), *self.arguments]
+        command = [*self.command, "--no-browser", "--port", str(self.port), *self.arguments]
         with self.errors.open("a") as errors:
             self.process = subprocess.Popen(
                 command,
@@ -53,7 +55,7 @@ class Server:
             line = self.process.stdout.readline()
             assert line, self.errors.read_text()
             self.said += line
-        self.port = self.port or int(re.search(r"127\.0\.0\.1:(\d+)", self.said)[1])
+        self.port = self.port or int(re.search(r"at http://\S+:(\d+)/", self.said)[1])
         self.url = f"http://127.0.0.1:{self.port}"
         return self
 
@@ -76,8 +78,8 @@ def session_of(referee):
 class Visitor:
     """One kept-alive connection, logged in if given a session."""
 
-    def __init__(self, server, session=""):
-        self.link = HTTPConnection("127.0.0.1", server.port, timeout=60)
+    def __init__(self, server, session="", host="127.0.0.1"):
+        self.link = HTTPConnection(host, server.port, timeout=60)
         token = "t" * 32
         cookies = f"{settings.SESSION_COOKIE_NAME}={session}; {settings.CSRF_COOKIE_NAME}={token}"
         self.headers = {"Cookie": cookies, "X-CSRFToken": token} if session else {}

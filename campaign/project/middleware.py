@@ -1,11 +1,17 @@
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import tzinfo
 from typing import Any
 from urllib.parse import urlencode, urlsplit
+from zoneinfo import ZoneInfo
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
+
+from campaign.project import logins
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -25,12 +31,34 @@ def keep_private(respond: View) -> View:
     return middleware
 
 
+def in_browsers_zone(respond: View) -> View:
+    """Game night must not be dated tomorrow, wherever the server is. theme.js sets the cookie."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with timezone.override(_zone(request.COOKIES.get("marchwarden_zone", ""))):
+            return respond(request)
+
+    return middleware
+
+
+def _zone(cookie: str) -> tzinfo | None:
+    name, _, minutes = cookie.partition("|")
+    with suppress(LookupError, OSError, ValueError):
+        return ZoneInfo(name) if name else None
+    # Browsers give some old names, such as Asia/Calcutta, that not every system still has.
+    with suppress(OverflowError, ValueError):
+        return timezone.get_fixed_timezone(int(minutes))
+    return None
+
+
 class LoginRequired(LoginRequiredMiddleware):
     def process_view(self, request: Any, view_func: Any, *details: Any) -> Any:
         # Django looks the user up first, which would cost each poll two more queries.
-        if getattr(view_func, "login_required", True):
-            return super().process_view(request, view_func, *details)
-        return None
+        if not getattr(view_func, "login_required", True):
+            return None
+        if request.user.is_authenticated:
+            logins.renew(request.session)
+        return super().process_view(request, view_func, *details)
 
     def handle_no_permission(self, request: Any, view_func: Any) -> Any:
         if not request.htmx:

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import signal
 import socket
 import sys
@@ -10,69 +11,99 @@ import webbrowser
 from ipaddress import ip_address
 
 import ifaddr
-import waitress
 from django.conf import settings
-from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
 from django.urls import reverse
 
-from campaign.project.wsgi import application  # starts Django, which the next import needs
+from campaign.project.environment import unusable_folder
+from campaign.project.web import create_server
 from campaign.referees import welcome_token
 
 _MIGRATION_LOCK = 1220
+# Ctrl+C, a service manager, a closed terminal, and Ctrl+Break on Windows.
+_STOPS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 def serve(address: str, port: int, lan: bool, browser: bool) -> None:
-    listener = _listen("0.0.0.0" if lan else address, port)
-    port = listener.getsockname()[1]
-    try:
-        call_command("check", stdout=io.StringIO())
-        _migrate()
-    except CommandError as error:
-        sys.exit(str(error))
-    except OperationalError as error:
-        sys.exit(f"Marchwarden cannot open its database: {error}")
+    address = "0.0.0.0" if lan else address.strip("[]")
+    listener = _listen(address, port)
+    bound, port = listener.getsockname()[:2]
+    call_command("check", stdout=io.StringIO())
+    _check_writable()
+    _migrate()
 
-    home = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+    everywhere = ip_address(bound).is_unspecified
+    own = "127.0.0.1" if everywhere else bound
+    settings.ALLOWED_HOSTS += [
+        _as_host(a) for a in (_own_addresses() if everywhere else {address, bound})
+    ]
+    home = settings.PUBLIC_URL or f"http://{_as_host(own)}:{port}"
     print(f"Marchwarden is at {home}/ and keeps its data in {settings.DATA}")
     if lan:
         settings.LAN_HOSTS = lan_hosts()
-        settings.ALLOWED_HOSTS += settings.LAN_HOSTS
         found = " or ".join(f"http://{host}:{port}/" for host in settings.LAN_HOSTS)
         print(f"On this network: {found}" if found else "This computer is not on a network.")
     if token := welcome_token():
         home += reverse("welcome", args=[token])
         print(f"Create the first referee with this link, which works once:\n\n    {home}\n")
-    print("Press Ctrl+C to stop.", flush=True)
     connection.close()
-    if browser:
-        # A text-mode browser would block until it is closed.
-        threading.Thread(target=webbrowser.open, args=[home], daemon=True).start()
 
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    proxied = settings.PUBLIC_URL.startswith("https://")
-    waitress.serve(
-        application,
-        sockets=[listener],
-        connection_limit=500,  # each watching phone keeps one open
-        asyncore_use_poll=True,
-        max_request_body_size=settings.MAX_REQUEST_BYTES,
-        url_scheme="https" if proxied else "http",
-        trusted_proxy=settings.TRUSTED_PROXY if proxied else None,
-        trusted_proxy_headers={"x-forwarded-for"} if proxied else set(),
-    )
+    # A proxy on this computer connects from the address that it connects to.
+    proxy = (settings.TRUSTED_PROXY or own) if settings.PUBLIC_URL else None
+    server = create_server(get_wsgi_application(), listener, proxy)
+    try:
+        for stop in _STOPS:
+            if signal.getsignal(stop) != signal.SIG_IGN:  # as `nohup` asks
+                signal.signal(stop, _stop)
+        print("Press Ctrl+C to stop.", flush=True)
+        if browser:
+            # A text-mode browser would block until it is closed.
+            threading.Thread(target=webbrowser.open, args=[home], daemon=True).start()
+        server.run()
+    finally:
+        if connection.vendor == "sqlite":
+            # People copy the one file, so leave nothing in the -wal beside it.
+            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        connection.close()
+
+
+def _stop(*_: object) -> None:
+    # A closing terminal can signal twice, and the second must not cut the tidying short.
+    for stop in _STOPS:
+        signal.signal(stop, lambda *_: None)
+    sys.exit(0)
 
 
 def _listen(address: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    both = address == "::" and socket.has_dualstack_ipv6()
     try:
-        return socket.create_server((address, port))
+        return socket.create_server((address, port), family=family, dualstack_ipv6=both)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             sys.exit(
                 f"Port {port} is in use. Marchwarden may be running already; "
                 f"if not, try: marchwarden --port {port % 65535 + 1}"
             )
-        sys.exit(f"Marchwarden cannot listen on {address}, port {port}: {error.strerror}")
+        sys.exit(
+            f"Marchwarden cannot listen on {address}, port {port}: {error.strerror}\n"
+            "Give --listen one of this computer's addresses, and --port a number over 1023."
+        )
+
+
+def _as_host(address: str) -> str:
+    return f"[{address}]" if ":" in address else address
+
+
+def _check_writable() -> None:
+    """SQLite would open a read-only database without a word, and fail at the first change."""
+    if connection.vendor == "sqlite":
+        file = connection.settings_dict["NAME"]
+        for path in (os.path.dirname(file), file):
+            if os.path.exists(path) and not os.access(path, os.W_OK):
+                raise unusable_folder(path, PermissionError(errno.EACCES, "It is read-only"))
 
 
 def _migrate() -> None:
@@ -82,8 +113,13 @@ def _migrate() -> None:
     call_command("migrate", verbosity=0, interactive=False)
 
 
+def _own_addresses() -> set[str]:
+    cards = ifaddr.get_adapters()
+    return {ip.ip if isinstance(ip.ip, str) else ip.ip[0] for card in cards for ip in card.ips}
+
+
 def lan_hosts() -> list[str]:
     """This computer's addresses, home networks first, then offices, then containers."""
-    found = {ip.ip for card in ifaddr.get_adapters() for ip in card.ips if isinstance(ip.ip, str)}
+    found = [address for address in _own_addresses() if ":" not in address]
     usable = [a for a in found if not (ip_address(a).is_loopback or ip_address(a).is_link_local)]
     return sorted(usable, key=lambda a: (not a.startswith("192.168."), a.startswith("172."), a))

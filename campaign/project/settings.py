@@ -6,11 +6,10 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import dj_database_url
 from csp.constants import NONE, SELF
 from platformdirs import user_data_path
-from tzlocal import get_localzone_name
 
+from campaign.project.environment import database, local_zone, unusable_folder
 from campaign.project.secret_key import stored_secret_key
 
 # A wheel has templates, styles and the rules page inside the package; a checkout, beside it.
@@ -20,13 +19,15 @@ FONTS = Path(str(files("font_source_serif_pro"))) / "files"
 
 DATA = Path(os.environ.get("MARCHWARDEN_DATA") or user_data_path("marchwarden", appauthor=False))
 DATA = DATA.expanduser().resolve()
-DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-SECRET_KEY = os.environ.get("MARCHWARDEN_SECRET_KEY") or stored_secret_key(DATA / "secret-key")
+try:
+    DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
+    SECRET_KEY = os.environ.get("MARCHWARDEN_SECRET_KEY") or stored_secret_key(DATA / "secret-key")
+except OSError as error:
+    raise unusable_folder(DATA, error) from error
 DEBUG = os.environ.get("MARCHWARDEN_DEBUG") == "1"
 
 PUBLIC_URL = os.environ.get("MARCHWARDEN_URL", "").strip().rstrip("/").lower()
-TRUSTED_PROXY = os.environ.get("MARCHWARDEN_PROXY") or "127.0.0.1"
+TRUSTED_PROXY = os.environ.get("MARCHWARDEN_PROXY", "")
 LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 LAN_HOSTS: list[str] = []  # filled by `marchwarden --lan`
 ALLOWED_HOSTS = [*LOCAL_HOSTS]
@@ -36,23 +37,11 @@ if PUBLIC_URL:
 if PUBLIC_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # `preload` needs an age of a year, and is a promise that only the domain's owner can make.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
-_DATABASE: dj_database_url.DBConfig = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": str(DATA / "marchwarden.sqlite3"),
-}
-if os.environ.get("DATABASE_URL"):
-    _DATABASE = dj_database_url.config(conn_health_checks=True)
-_DATABASE["CONN_MAX_AGE"] = None
-if _DATABASE["ENGINE"].endswith("sqlite3"):
-    # Writers queue instead of failing, and readers never wait for them.
-    _DATABASE["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL",
-    }
-DATABASES = {"default": _DATABASE}
+DATABASES = {"default": database(os.environ.get("DATABASE_URL", ""), DATA)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
     "default": {
@@ -78,6 +67,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "campaign.project.middleware.keep_private",
+    "campaign.project.middleware.in_browsers_zone",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -87,6 +77,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "campaign.project.errors.Vanished",
 ]
 ROOT_URLCONF = "campaign.project.urls"
 WSGI_APPLICATION = "campaign.project.wsgi.application"
@@ -119,12 +110,13 @@ LOGIN_REDIRECT_URL = "campaigns"
 # Cookies ignore the port, so the usual names would collide with other apps on localhost.
 SESSION_COOKIE_NAME = "marchwarden_session"
 CSRF_COOKIE_NAME = "marchwarden_csrf"
-SESSION_COOKIE_AGE = 90 * 24 * 60 * 60
+SESSION_COOKIE_AGE = 90 * 24 * 60 * 60  # since it was last used: see logins.py
 
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 6
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 
@@ -141,10 +133,11 @@ CONTENT_SECURITY_POLICY = {
 # Two sides of 500 units, at five boxes a unit, must still submit.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20
-MAX_REQUEST_BYTES = 64 * 2**20
+MAX_CAMPAIGN_BYTES = 200 * 2**20  # to download and to restore alike; uploads wait on disk
+MAX_REQUEST_BYTES = MAX_CAMPAIGN_BYTES + 2**20
 
 USE_I18N = False
-TIME_ZONE = get_localzone_name() or "UTC"  # game night must not be dated tomorrow
+TIME_ZONE = local_zone()  # for a browser that does not give its own
 
 LOGGING = {
     "version": 1,

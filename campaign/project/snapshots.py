@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
+
+from campaign.project.failures import DISK_FULL, damaged_database, is_disk_full
 
 
 def usual_path(label: str) -> Path:
@@ -18,14 +21,24 @@ def usual_path(label: str) -> Path:
 
 
 def copy_database(target: Path) -> None:
-    # An interrupted copy must not pass for a backup.
+    # An interrupted or damaged copy must not pass for a backup.
     partial = target.with_name(target.name + ".partial")
-    partial.unlink(missing_ok=True)
-    partial.touch(mode=0o600)
     connection.ensure_connection()
-    with closing(sqlite3.connect(partial)) as copy:
-        connection.connection.backup(copy)
-    partial.replace(target)
+    try:
+        partial.unlink(missing_ok=True)
+        partial.touch(mode=0o600)
+        try:
+            with closing(sqlite3.connect(partial)) as copy:
+                connection.connection.backup(copy)
+                # Pages are copied unread, so damage is copied too.
+                if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                    raise CommandError(damaged_database())
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except (OSError, sqlite3.OperationalError) as error:
+        why = DISK_FULL if is_disk_full(error) else f"{getattr(error, 'strerror', error)}."
+        raise CommandError(f"Cannot write {target}: {why}") from error
 
 
 def before_migrating(plan: list[Any] | None = None, **_: Any) -> None:

@@ -1,9 +1,11 @@
+from datetime import date, datetime
 from functools import cache, lru_cache
 from typing import Any
 
 from django.contrib.messages import get_messages
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import timezone
 from jinja2 import Environment, StrictUndefined
 
 from campaign.display import prose, words
@@ -15,6 +17,11 @@ from campaign.pages import with_query
 @lru_cache(maxsize=4096)
 def url(name: str, *args: object) -> str:
     return reverse(name, args=args)
+
+
+def day(when: date) -> str:
+    """A moment falls on the day that it was where the reader is."""
+    return words.day(timezone.localdate(when) if isinstance(when, datetime) else when)
 
 
 def environment(**options: Any) -> Environment:
@@ -34,7 +41,7 @@ def environment(**options: Any) -> Environment:
         counted=words.counted,
         troops=words.troops,
         listed=words.listed,
-        day=words.day,
+        day=day,
         chance=words.chance,
         shortened=words.shortened,
         prose=prose.to_html,

@@ -1,9 +1,19 @@
-// Says so when the server cannot be reached, and announces what it answers.
+// Says why a request failed, and announces what the server answers.
 {
   const trouble = document.getElementById("trouble");
+  const noAnswer = trouble.textContent;
+
+  // In the words of the server's own error page, if it sent one. Players have only to wait.
+  const complain = (html) => {
+    const page = new DOMParser().parseFromString(html ?? "", "text/html");
+    const why = trouble.closest(".for-players") ? null : page.querySelector("[data-why]");
+    const title = page.querySelector("h1")?.textContent;
+    trouble.textContent = why ? `${title}. ${why.textContent}` : noAnswer;
+    trouble.hidden = false;
+  };
 
   for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
-    document.addEventListener(failure, () => (trouble.hidden = false));
+    document.addEventListener(failure, ({ detail }) => complain(detail.xhr.responseText));
   }
   document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
     if (detail.xhr.status < 400) trouble.hidden = true;
@@ -16,8 +26,8 @@
     if (event.defaultPrevented || form.method !== "post" || form === reached) return;
     event.preventDefault();
     const answer = await fetch("/healthz").catch(() => null);
-    trouble.hidden = Boolean(answer?.ok);
-    if (!answer?.ok) return;
+    if (!answer?.ok) return complain(await answer?.text());
+    trouble.hidden = true;
     reached = form;
     form.requestSubmit(event.submitter);
     reached = null;

@@ -10,6 +10,13 @@
     localStorage.setItem("marchwarden-theme", root.dataset.theme);
   });
 
+  // The server dates things by the referee's clock, not its own. Players are given no cookie.
+  if (!location.pathname.startsWith("/p/")) {
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+    const zone = `${timeZone}|${-new Date().getTimezoneOffset()}`;
+    document.cookie = `marchwarden_zone=${zone}; path=/; max-age=31536000; samesite=lax`;
+  }
+
   const chosen = localStorage.getItem("marchwarden-theme");
   if (chosen) root.dataset.theme = chosen;
 }

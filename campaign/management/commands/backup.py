@@ -22,8 +22,5 @@ class Command(BaseCommand):
         target = file / usual.name if file and file.is_dir() else file or usual
         if target.exists():
             raise CommandError(f"{target} already exists. Choose another name.")
-        try:
-            copy_database(target)
-        except OSError as error:
-            raise CommandError(f"Cannot write {target}: {error.strerror}.") from error
+        copy_database(target)
         self.stdout.write(f"Copied the database to {target}")
