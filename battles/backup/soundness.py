@@ -3,16 +3,22 @@
 from collections import Counter, defaultdict
 
 from django.core.exceptions import ValidationError
+from msgspec import json
+from msgspec.structs import asdict
 
+from battles import storage
+from battles.backup import format
 from battles.backup.format import CampaignFile
-from battles.models import Battle, Participant
-from battles.play.record import Record, records
+from battles.backup.tables import DOCUMENTS
+from battles.backup.write import write
+from battles.models import Battle
+from battles.play.record import Record
 from battles.reports import narration
 from battles.reports.build import report
 from battles.reports.forces import forces
-from battles.secrecy.audience import REFEREE
-from battles.secrecy.knowledge import labels_of
-from battles.secrecy.redaction import Extent, redact
+from battles.secrecy.hiding import Hiding
+from battles.secrecy.knowledge import Knowledge, labels_of
+from battles.secrecy.redaction import WHOLE, Extent, _visible
 from battles.systems.table import prompt
 from campaign.amounts import MAX_AMOUNT
 from campaign.display.colours import COLOURS
@@ -28,7 +34,7 @@ class Unsound(ValueError):
     pass
 
 
-def _require(holds: object, otherwise: str) -> None:
+def require(holds: object, otherwise: str) -> None:
     if not holds:
         raise Unsound(otherwise)
 
@@ -39,33 +45,47 @@ def check_rosters(file: CampaignFile) -> None:
     except ValidationError as error:
         raise Unsound("Its Encounter Die has too few faces or too many.") from error
     amounts = [a for kind in file.unit_types for a in (kind.value, kind.worth, kind.upkeep or 0)]
-    _require(max(amounts, default=0) <= MAX_AMOUNT, "A unit type has too great a value.")
-    _require(all(domain.colour in COLOURS for domain in file.domains), "A colour is unknown.")
-    _require(all(each.status for each in file.characters), "A character has no status.")
-    _require(
+    require(max(amounts, default=0) <= MAX_AMOUNT, "A unit type has too great a value.")
+    require(all(domain.colour in COLOURS for domain in file.domains), "A colour is unknown.")
+    require(all(each.status for each in file.characters), "A character has no status.")
+    require(
         all(each.kind in POSTING_KINDS for each in file.postings), "A kind of posting is unknown."
     )
     slugs = {"", *(battle.slug for battle in file.battles)}
-    _require(
+    require(
         all(posting.battle in slugs for posting in file.postings),
         "One of its postings refers to a battle that is not in the file.",
+    )
+    require(
+        all((entry.unit is None) != (entry.captives is None) for entry in file.entries),
+        "One of its entries is not for exactly one unit or band of captives.",
     )
     counts: Counter[tuple[int | None, int | None, str]] = Counter()
     for entry in file.entries:
         counts[entry.unit, entry.captives, "heads"] += entry.heads
         counts[entry.unit, entry.captives, "wounded"] += entry.wounded
-    _require(all(0 <= n <= MAX_HEADS for n in counts.values()), "A headcount is impossible.")
+    require(all(0 <= n <= MAX_HEADS for n in counts.values()), "A headcount is impossible.")
 
 
 def check_battles(campaign: Campaign) -> None:
+    """A campaign's battles, as a restore would find them."""
+    check_stored_battles(
+        json.decode(write(campaign), type=CampaignFile, dec_hook=storage.read_amount)
+    )
+
+
+def check_stored_battles(file: CampaignFile) -> None:
     linked: dict[int, set[tuple[str, str]]] = defaultdict(set)
-    kinds = ("unit", "army", "domain")
-    links = Participant.objects.filter(battle__campaign=campaign)
-    for battle, key, *ids in links.values_list("battle", "key", *kinds):
-        linked[battle] |= {(kind, key) for kind, pk in zip(kinds, ids, strict=True) if pk}
+    for link in file.participants:
+        kinds = (kind for kind in ("unit", "army", "domain") if getattr(link, kind) is not None)
+        linked[link.battle] |= {(kind, link.key) for kind in kinds}
+    steps = defaultdict(list)
+    for s in file.steps:
+        if not s.struck:
+            steps[s.battle].append((s.id, s.revision, s.events, s.note, s.private, s.resolved))
     try:
-        for record in records(list(Battle.objects.filter(campaign=campaign))):
-            _check_battle(record, linked[record.battle.pk])
+        for row in file.battles:
+            _check_battle(Record(_unsaved(row), steps[row.id]), linked[row.id])
     except (
         LookupError,
         ArithmeticError,
@@ -77,6 +97,15 @@ def check_battles(campaign: Campaign) -> None:
         raise Unsound("One of its battles does not add up.") from error
 
 
+def _unsaved(row: format.Battle) -> Battle:
+    """Without its references, which would be looked up in the database."""
+    values = {k: v for k, v in asdict(row).items() if not Battle._meta.get_field(k).is_relation}
+    for name in DOCUMENTS.keys() & values.keys():
+        text = bytes(values[name]).decode()
+        values[name] = "" if text == "null" else text
+    return Battle(**values)
+
+
 def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
     """Try all that the pages will do with it, at every point that undo can reach."""
     battle, labels = record.battle, labels_of(record.state)
@@ -85,18 +114,20 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
         needed |= {("army", a.key) for a in side.armies} | {
             ("domain", a.domain.key) for a in side.armies
         }
-    _require(needed <= linked, "links")
-    _require(battle.system == record.setup.system and len(battle.chances) != 1, "system")
-    _require(record.steps[0].revision == 0 and all(step.events for step in record.steps), "steps")
-    _require((battle.status == "open") == bool(rules.ask(record.state)), "status")
-    _require(battle.status != ("open" if battle.aftermath else "posted"), "aftermath")
-    _require(battle.status == "open" or all(record.state.tolls), "losses")
-    _require(type(record.steps[0].events[0]) is type(rules.begin(record.setup)[0]), "opening")
+    require(needed <= linked, "links")
+    require(battle.system == record.setup.system and len(battle.chances) != 1, "system")
+    require(record.steps[0].revision == 0 and all(step.events for step in record.steps), "steps")
+    require((battle.status == "open") == bool(rules.ask(record.state)), "status")
+    require(battle.aftermath or battle.status != "posted", "aftermath")
+    require(battle.status == "open" or all(record.state.tolls), "losses")
+    require(type(record.steps[0].events[0]) is type(rules.begin(record.setup)[0]), "opening")
     for step in record.steps:
         check_field(getattr(step.after, "zones", ()))
         prompt(step.after, labels)
-    report(redact(record, REFEREE))
-    seen = redact(record, REFEREE, Extent(latest_steps=len(record.steps)))
+    hiding = Hiding({}, battle.overrides, record.state.sides)
+    knows = Knowledge.of_referee({key for _, key in needed if hiding.is_hidden(key)})
+    report(_visible(record, knows, {}, WHOLE))
+    seen = _visible(record, knows, {}, Extent(latest_steps=len(record.steps)))
     forces(seen.system, labels, seen.forces)
     for visible in seen.steps:
         narration.entry(visible, seen)

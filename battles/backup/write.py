@@ -1,8 +1,12 @@
 """A whole campaign as one file, with no accounts, passwords or link tokens."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from django.db import connection, transaction
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import connection
 from msgspec import Raw
 
 from battles import storage
@@ -11,15 +15,31 @@ from battles.backup.tables import DOCUMENTS, TABLES
 from campaign.models import Campaign
 
 
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Every table as of one moment, while play goes on. `atomic` would take SQLite's write lock."""
+    if connection.in_atomic_block:
+        yield
+        return
+    postgresql = connection.vendor == "postgresql"
+    connection.cursor().execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if postgresql else "BEGIN")
+    try:
+        yield
+    finally:
+        connection.connection.rollback()
+
+
 def write(campaign: Campaign) -> bytes:
-    outermost = not connection.in_atomic_block
-    with transaction.atomic():
-        if outermost and connection.vendor == "postgresql":
-            # Every table as of one moment, even while a battle is being played.
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    with _one_moment():
         tables = _tables(campaign)
-    settings = Settings(*(getattr(campaign, name) for name in Settings.__struct_fields__))
-    return storage.encode(CampaignFile(FORMAT, VERSION, settings, **tables))
+    own = Settings(*(getattr(campaign, name) for name in Settings.__struct_fields__))
+    file = storage.encode(CampaignFile(FORMAT, VERSION, own, **tables))
+    if len(file) > settings.MAX_CAMPAIGN_BYTES:
+        raise ValidationError(
+            f"This campaign is over {settings.MAX_CAMPAIGN_BYTES >> 20} MB, so its file could not "
+            "be restored. Back up the whole site instead, with: marchwarden backup"
+        )
+    return file
 
 
 def _tables(campaign: Campaign) -> dict[str, Any]:

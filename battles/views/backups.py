@@ -1,13 +1,14 @@
 """Downloading a campaign, and restoring one."""
 
-from datetime import date
-
 from django import forms
+from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 
-from battles.backup.restore import MAX_BACKUP_BYTES, restore
+from battles.backup.restore import Checked, check, insert
 from battles.backup.write import write
 from campaign.access import Request, campaign_for
 from campaign.pages import download, posted
@@ -17,19 +18,24 @@ from campaign.saving import saved
 class RestoreForm(forms.Form):
     file = forms.FileField(label="Campaign file", widget=forms.FileInput({"accept": ".json"}))
 
+    def clean_file(self) -> Checked:
+        # Validation comes before the transaction, so others can go on writing meanwhile.
+        return check(self.cleaned_data["file"].read(settings.MAX_CAMPAIGN_BYTES + 1))
+
 
 def download_campaign(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
-    return download(write(campaign), "application/json", f"{campaign.name} {date.today()}", "json")
+    try:
+        file = write(campaign)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect("settings", campaign_id)
+    return download(file, "application/json", f"{campaign.name} {timezone.localdate()}", "json")
 
 
 def restore_campaign(request: Request) -> HttpResponse:
     form, restored = RestoreForm(posted(request), request.FILES or None), []
-
-    def save() -> None:
-        restored.append(restore(form.cleaned_data["file"].read(MAX_BACKUP_BYTES + 1), request.user))
-
-    if saved(form, save):
+    if saved(form, lambda: restored.append(insert(form.cleaned_data["file"], request.user))):
         messages.success(request, "Restored as a new campaign. Players need new links: see Share.")
         return redirect(restored[0])
     return render(request, "campaigns/restore.html", {"form": form})

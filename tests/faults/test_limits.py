@@ -1,13 +1,16 @@
 """At each limit and past it, on a server that is killed if it takes too much memory or time."""
 
 import io
+import socket
 import zipfile
 
 import psutil
 import pytest
+from django.conf import settings
 from django.urls import reverse
 from openpyxl import Workbook
 
+from battles.backup.write import write
 from battles.models import Battle
 from campaign.ledger.strength import unit_counts
 from campaign.models import Unit, UnitType
@@ -88,11 +91,40 @@ def test_a_workbook_that_unpacks_to_a_gigabyte(visitor, campaign):
 
 
 @pytest.mark.parametrize(
-    ("tail", "times", "message"), [(b"[", 10**7, "damaged"), (b" ", 51 * 2**20, "at most 50 MB")]
+    ("tail", "times", "message"), [(b"[", 10**7, "damaged"), (b" ", 200 * 2**20, "at most 200 MB")]
 )
 def test_a_deeply_nested_or_huge_backup(visitor, tail, times, message):
     file = b'{"format": "marchwarden campaign", "version": 1, "battles": ' + tail * times
     assert message in visitor.upload("/restore/", "campaign.json", file).text
+
+
+def test_a_file_of_the_greatest_size_restores(visitor, sample):
+    file = write(sample).ljust(settings.MAX_CAMPAIGN_BYTES)
+    assert visitor.upload("/restore/", "campaign.json", file).status == 302
+
+
+def test_a_body_over_the_cap_is_answered_once_it_has_been_sent(visitor):
+    page = visitor.upload("/restore/", "film.json", bytes(settings.MAX_REQUEST_BYTES))
+    assert (page.status, page.headers.get_content_type()) == (413, "text/html")
+    assert "can be up to 200 MB" in table.text_of(page.text)
+
+
+@pytest.mark.parametrize(("most_files", "room"), [(4096, 500), (256, 156)])
+def test_a_connection_too_many_is_told_so(session, most_files, room):
+    """The server starts with the 256 open files that macOS allows."""
+    limit = f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, {most_files}))"
+    with Server(first=limit) as server:
+        seated = [Visitor(server) for _ in range(room)]
+        assert {each.get("/healthz").status for each in seated} == {200}
+        silent = [socket.create_connection(("127.0.0.1", server.port)) for _ in range(30)]
+        page = Visitor(server).get("/login/")
+        assert (page.status, "Too many devices" in page.text) == (503, True)
+
+        seated.pop().link.close()
+        assert seated[0].get("/healthz").status == 200
+        assert Visitor(server).get("/healthz").status == 200
+        for each in silent:
+            each.close()
 
 
 def test_an_endless_attrition_battle_asks_for_a_scale(visitor, campaign):
