@@ -100,4 +100,6 @@ def _holding_name(battle: Row, holding: Row | None) -> str:
     names = [each["name"] for side in battle["setup"]["sides"] for each in side["modifiers"]]
     if holding is None:
         return ""
-    return str(battle["place"] if battle["place"] in names else holding["name"])
+    if holding["name"] in names or "Defences" in names or not battle["place"]:
+        return str(holding["name"])
+    return str(battle["place"])

@@ -71,7 +71,7 @@ def test_strangers_are_sent_to_log_in(furnished):
 def test_looking_changes_nothing(furnished, owner):
     before = write(furnished)
     for route in every_route(furnished):
-        assert owner.get(route.address).status_code < 500, route
+        assert owner.get(route.address).status_code not in (409, 500), route
     assert write(furnished) == before
 
 

@@ -18,7 +18,7 @@ from battles.reports.build import report
 from battles.reports.forces import forces
 from battles.secrecy.hiding import Hiding
 from battles.secrecy.knowledge import Knowledge, labels_of
-from battles.secrecy.redaction import WHOLE, Extent, _visible
+from battles.secrecy.redaction import WHOLE, Extent, visible_battle
 from battles.systems.table import prompt
 from campaign.amounts import MAX_AMOUNT
 from campaign.display.colours import COLOURS
@@ -126,8 +126,8 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
         prompt(step.after, labels)
     hiding = Hiding({}, battle.overrides, record.state.sides)
     knows = Knowledge.of_referee({key for _, key in needed if hiding.is_hidden(key)})
-    report(_visible(record, knows, {}, WHOLE))
-    seen = _visible(record, knows, {}, Extent(latest_steps=len(record.steps)))
+    report(visible_battle(record, knows, {}, WHOLE))
+    seen = visible_battle(record, knows, {}, Extent(latest_steps=len(record.steps)))
     forces(seen.system, labels, seen.forces)
     for visible in seen.steps:
         narration.entry(visible, seen)

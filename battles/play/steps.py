@@ -94,12 +94,16 @@ def reinforce(
         here = {army.key for army in record.state.sides[side].armies}
         new = tuple(army for army in armies if army.key not in here)
         events = rules.rule(record.state, Joined(side, units, new, characters))
+        battle.refresh_from_db(fields=["overrides"])
+        # An army keeps its key, and may have come hidden once before and been undone.
+        present = {army.key for each in record.state.sides for army in each.armies}
+        back = {army.key for army in new} - present
+        overrides = {key: value for key, value in battle.overrides.items() if key not in back}
         if hidden:
             for arrivals in (units, new, characters):
                 keys.overrides |= {each.key: True for each in arrivals}
         keys.save(battle)
-        battle.refresh_from_db(fields=["overrides"])
-        battle.update(overrides=battle.overrides | keys.overrides)
+        battle.update(overrides=overrides | keys.overrides)
         return _add_ruling(record, events, why)
 
 

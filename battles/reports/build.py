@@ -1,7 +1,8 @@
 """A redacted battle's report. Pages, exports, pictures and feeds all start here."""
 
-from datetime import date
 from typing import NamedTuple
+
+from django.utils import timezone
 
 from battles.reports import losses, narration
 from battles.reports.forces import forces
@@ -42,7 +43,7 @@ def report(battle: VisibleBattle) -> Report:
         slug=battle.slug,
         title=head.title,
         dateline=head.dateline,
-        date=min(battle.date, date.today()),
+        date=min(battle.date, timezone.localdate()),
         system=system.LABEL,
         for_referees=battle.for_referees,
         finished=battle.finished,

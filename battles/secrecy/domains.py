@@ -139,7 +139,11 @@ def _units_seen_in(domain: Domain, slugs: set[str]) -> dict[str, set[int]]:
     for battle in battles:
         own = ties[battle.pk]
         hidden = Hiding(own, battle.overrides).keys()
-        seen[battle.slug] = {
-            t.pk for key, t in own.items() if t.kind == "unit" and key not in hidden
-        }
+        # An army that has since changed domain may have fought for a hidden one.
+        if any(
+            t.kind == "domain" and t.pk == domain.pk and k not in hidden for k, t in own.items()
+        ):
+            seen[battle.slug] = {
+                t.pk for key, t in own.items() if t.kind == "unit" and key not in hidden
+            }
     return seen

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from battles.models import Battle
-from battles.secrecy.audience import WHOLE_TABLE, Audience
+from battles.secrecy.audience import Audience
 from battles.secrecy.hiding import Tie
 from rules.forces import Side
 from rules.values import SIDES, Pair, SideIndex, other
@@ -22,6 +22,7 @@ class Exactness:
         players_domains: set[int],
     ) -> None:
         self.battle, self.sides, self.hidden = battle, sides, hidden
+        self.ties, self.players_domains = ties, players_domains
         domains = [army.domain for side in sides for army in side.armies]
         self.pks = {domain.key: ties[domain.key].pk for domain in domains}
         self.run_by_players = {
@@ -42,9 +43,19 @@ class Exactness:
         return next((i for i in SIDES if openly[i] and not at_all[other(i)]), None)
 
     def estimated(self, audience: Audience) -> set[str]:
-        """The keys of the units whose numbers this audience gets only roughly."""
-        keys = {key for index in SIDES for key in self._estimated_on(index, audience.domain)}
-        return keys | self.estimated(WHOLE_TABLE) if audience.passed_on else keys
+        """The keys of the units and characters whose figures this audience does not get exactly."""
+        public = self._estimated_by(None)
+        if audience.passed_on or audience.domain is None:
+            return public
+        return public & self._estimated_by(audience.domain)
+
+    def _estimated_by(self, reader: int | None) -> set[str]:
+        keys = {key for index in SIDES for key in self._estimated_on(index, reader)}
+        known = {reader, *(pk for key, pk in self.pks.items() if self._is_disclosed(key, reader))}
+        others = self.players_domains - known if self.rivals else set()
+        return keys | {
+            k for k, tie in self.ties.items() if tie.kind == "character" and tie.domain in others
+        }
 
     def _estimated_on(self, index: SideIndex, reader: int | None) -> list[str]:
         side, battle = self.sides[index], self.battle

@@ -37,7 +37,11 @@ def _force(state: State, index: SideIndex, knows: Knowledge, redactor: Redactor)
         list(dict.fromkeys(domain.name for domain in domains if domain.key not in knows.hidden)),
         knows.troops(side.fighting),
         [
-            VisibleCharacter(each.name, each.dodge if exact else None, each.key in knows.secret)
+            VisibleCharacter(
+                each.name,
+                each.dodge if exact and each.key not in knows.estimated else None,
+                each.key in knows.secret,
+            )
             for each in knows.characters(side.characters)
         ],
         figures,
@@ -87,7 +91,11 @@ def visible_fates(
     for index in SIDES:
         for each in knows.characters(state.sides[index].characters):
             fate = final.fates[each.key]
-            as_rolled = knows.exact[index] and state.fates.get(each.key) == fate
+            as_rolled = (
+                knows.exact[index]
+                and each.key not in knows.estimated
+                and state.fates.get(each.key) == fate
+            )
             fates.append(
                 VisibleFate(index, each.name, fate, saves.get(each.key) if as_rolled else None)
             )

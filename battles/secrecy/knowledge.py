@@ -21,7 +21,7 @@ class Knowledge(NamedTuple):
     referee: bool
     secret: Collection[str]  # the keys that are hidden from players
     hidden: Collection[str]  # from this audience
-    estimated: Collection[str]  # the units whose numbers it may not know
+    estimated: Collection[str]  # the units and characters whose figures it may not know
     exact: Pair[bool]  # it may know all of that side's figures
     overrides: Mapping[str, bool] = {}
     holding_name: str = ""

@@ -44,7 +44,7 @@ def _redact_each(
     players = players_domains(battles[0].campaign_id) if battles and not audience.referee else set()
     for record in replayed:
         own = ties[record.battle.pk]
-        yield _visible(record, _knowledge(record, audience, own, players), own, extent)
+        yield visible_battle(record, _knowledge(record, audience, own, players), own, extent)
 
 
 def _knowledge(
@@ -62,7 +62,7 @@ def _knowledge(
     )
 
 
-def _visible(
+def visible_battle(
     record: Record, knows: Knowledge, ties: Mapping[str, Tie], extent: Extent
 ) -> VisibleBattle:
     battle, state, outcome = record.battle, record.state, record.state.outcome

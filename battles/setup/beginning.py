@@ -1,12 +1,14 @@
 """Starting a battle."""
 
+from django.utils import timezone
+
 from battles import storage
 from battles.models import Battle, Step
 from battles.secrecy.knowledge import labels_of
 from battles.setup.freezing import freeze
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan
-from battles.setup.rematch import hide_again
+from battles.setup.rematch import hide_again, hide_again_on_the_field
 from campaign import ledger
 from campaign.display.words import shortened
 from campaign.models import Campaign, UnitType
@@ -31,7 +33,10 @@ def begin(campaign: Campaign, plan: BattlePlan) -> Battle:
             hide_again(earlier, setup, keys)
         if not plan.rehearsal:
             UnitType.objects.bulk_create(plan.new_types)
-        return store(battle, setup, keys)
+        store(battle, setup, keys)
+        if earlier:
+            hide_again_on_the_field(earlier, battle)
+        return battle
 
 
 def store(battle: Battle, setup: Setup, keys: Keys) -> Battle:
@@ -39,6 +44,7 @@ def store(battle: Battle, setup: Setup, keys: Keys) -> Battle:
     battle.system, battle.setup = setup.system, storage.write(setup)
     battle.matchup = shortened(labels_of(rules.replay(setup)).matchup, 250)
     battle.overrides = keys.overrides
+    battle.date = timezone.localdate()
     if session := battle.campaign.sessions.first():
         battle.session, battle.date, battle.world_date = session, session.date, session.world_date
     battle.save()

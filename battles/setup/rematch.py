@@ -47,7 +47,9 @@ def rematch_plan(battle: Battle) -> BattlePlan:
         setup.system,
         (first, second),
         record.system.rematch_options(record.state, battle.overrides),
-        place="" if battle.place == battle.holding_name else battle.place,
+        place=battle.place.replace(battle.holding_name, battle.holding.name)
+        if battle.holding
+        else battle.place,
         holding=battle.holding,
         defender=next(holders, 1) if battle.holding_id else None,
         rehearsal=battle.rehearsal,
@@ -61,8 +63,13 @@ def hide_again(earlier: Battle, setup: Setup, keys: Keys) -> None:
     was = read_setup(earlier.setup)
     hiding = _hiding(earlier, was)
     own = {key for key, hidden in earlier.overrides.items() if hidden}
-    rows = {(tie.kind, tie.pk) for key, tie in hiding.ties.items() if key in own}
-    again = {key for row, key in keys.known.items() if row in rows}
+    hidden = {(tie.kind, tie.pk): key for key, tie in hiding.ties.items() if hiding.is_hidden(key)}
+    # One that was hidden with an owner whom it has since left needs an override now.
+    again = {
+        key
+        for row, key in keys.known.items()
+        if row in hidden and (hidden[row] in own or (key not in keys.hidden and row[0] != "unit"))
+    }
     again |= {HOLDING} & own | set(SIDE_NAMES) & hiding.keys()
     names = {c.name for side in was.sides for c in side.characters if hiding.is_hidden(c.key)}
     typed = (c for side in setup.sides for c in side.characters if c.key not in keys.known.values())
@@ -112,3 +119,16 @@ def _circumstances(
         typed.remove(each)
     modifier = None if side.morale_modifier == side.morale - USUAL_MORALE else side.morale_modifier
     return Circumstances(ticked, tuple(typed), side.plan, side.way_out, side.morale, modifier)
+
+
+def hide_again_on_the_field(earlier: Battle, battle: Battle) -> None:
+    """The same for what a system hides of its own, which has new keys and is known by its label."""
+    was, now = Record(earlier), Record(battle)
+    labels = was.system.REDACTOR.hideable(was.steps)
+    hidden = {label for key, (label, _) in labels.items() if earlier.overrides.get(key)}
+    again = {
+        k: True
+        for k, (label, _) in now.system.REDACTOR.hideable(now.steps).items()
+        if label in hidden
+    }
+    battle.update(overrides=battle.overrides | again)

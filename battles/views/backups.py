@@ -12,7 +12,7 @@ from battles.backup.restore import Checked, check, insert
 from battles.backup.write import write
 from campaign.access import Request, campaign_for
 from campaign.pages import download, posted
-from campaign.saving import saved
+from campaign.saving import submitted
 
 
 class RestoreForm(forms.Form):
@@ -34,8 +34,13 @@ def download_campaign(request: Request, campaign_id: int) -> HttpResponse:
 
 
 def restore_campaign(request: Request) -> HttpResponse:
-    form, restored = RestoreForm(posted(request), request.FILES or None), []
-    if saved(form, lambda: restored.append(insert(form.cleaned_data["file"], request.user))):
+    form = RestoreForm(posted(request), request.FILES or None)
+
+    def save() -> str:
+        campaign = insert(form.cleaned_data["file"], request.user)
         messages.success(request, "Restored as a new campaign. Players need new links: see Share.")
-        return redirect(restored[0])
+        return campaign.get_absolute_url()
+
+    if address := submitted(request, form, save):
+        return redirect(address)
     return render(request, "campaigns/restore.html", {"form": form})

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from markupsafe import Markup
 
 from battles.access import battle_view
@@ -93,7 +94,7 @@ def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
         chronicle_outline(campaign.name, campaign.description, reports, not options["no_dice"])
     )
     return _respond(
-        request, form, blocks, campaign.name, date.today(), campaign=campaign, battle=None
+        request, form, blocks, campaign.name, timezone.localdate(), campaign=campaign, battle=None
     )
 
 

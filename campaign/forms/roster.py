@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Max
+from django.utils import timezone
 
 from campaign.amounts import LEAST_MULTIPLIER, MAX_AMOUNT, MOST_MULTIPLIER, AmountInput
 from campaign.display.colours import colour_after
@@ -195,6 +196,7 @@ class GameSessionForm(PartForm):
     def prepare(self) -> None:
         if self.adding:
             last = self.campaign.sessions.aggregate(last=Max("number"))["last"]
+            self.initial["date"] = timezone.localdate()
             self.initial["number"] = (last or 0) + 1
 
 

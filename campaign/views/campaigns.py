@@ -66,7 +66,7 @@ def edit_settings(request: Request, campaign_id: int, rules: bool = False) -> Ht
 def delete_campaign(request: Request, campaign_id: int) -> HttpResponse:
     campaign = owned_campaign_for(request, campaign_id)
     form = DeleteCampaignForm(posted(request), campaign)
-    if saved(form, campaign.delete):
+    if saved(form, lambda: referees.delete_campaign(campaign)):
         messages.success(request, f"{campaign} is deleted.")
         return redirect("campaigns")
     return render(request, "campaigns/delete.html", {"campaign": campaign, "form": form})

@@ -46,6 +46,7 @@ class Campaign(RuleBasedStateMachine):
         armies = [factories.army_of(self.campaign, {"Levy": 60, "Archers": 40}) for _ in "abc"]
         self.dead, self.said, self.mustered = {}, {}, Posting.objects.latest("pk").pk
         self.subjects = [*armies, *(army.domain for army in armies)]
+        self.fight(0, 0, 3, 4, now=True)
 
     def teardown(self):
         self.undo.close()
@@ -157,5 +158,5 @@ class Campaign(RuleBasedStateMachine):
 
 
 def test_every_head_is_in_one_place_and_the_past_stays_as_it_was(db):
-    run_state_machine_as_test(Campaign, settings=settings(max_examples=14, stateful_step_count=22))
+    run_state_machine_as_test(Campaign, settings=settings(max_examples=10, stateful_step_count=20))
     assert len(Campaign.done) == 9

@@ -57,4 +57,4 @@ def test_no_address_fails_on_its_query(furnished, owner, junk):
     )
     for route in every_route(furnished):
         response = owner.get(route.address.partition("?")[0], query, headers=HTMX)
-        assert response.status_code < 500, route
+        assert response.status_code not in (409, 500), route

@@ -281,3 +281,52 @@ def test_a_commander_is_blanked_only_if_they_are_the_hidden_character(war, comma
     factories.Character(army=war.ours, name="edda", hidden=True)
     war.edit("armies", war.ours, commander=commander)
     assert war.told(commander) == shown
+
+
+def rematch_of(war, battle):
+    page = table.form_data(war.owner.get(battle.url("rematch")))
+    war.owner.post(reverse("set_up", args=[war.campaign.pk]), dict(page.lists()))
+    again = type(battle).objects.latest("pk")
+    again.update(shared=True)
+    assert again != battle
+    return again
+
+
+def test_a_rematch_hides_an_army_that_was_hidden_with_its_old_domain(war):
+    war.edit("armies", war.theirs, name=SECRET)
+    battle = war.fight()
+    war.edit("domains", war.theirs.domain, hidden="on")
+    war.edit("armies", war.theirs, domain=factories.Domain(campaign=war.campaign).pk)
+    assert SECRET not in war.page(rematch_of(war, battle))
+
+
+def test_a_rematch_hides_a_zone_and_a_holding_that_has_been_renamed(war):
+    owl = Holding.objects.create(
+        campaign=war.campaign, name="Owl", domain=factories.Domain(campaign=war.campaign), defence=1
+    )
+    typed = {"system": "attrition", "layout": "siege", "party": 0, "place": "Below the Owl"}
+    battle = war.fight(holding=owl.pk, defender=1, **typed)
+    war.share(battle, **{"Siege lines": True})
+    war.edit("holdings", owl, name="Crow")
+    war.edit("domains", owl.domain, hidden="on")
+    assert not re.search("Siege lines|Below", war.page(rematch_of(war, battle)))
+
+
+def test_a_rivals_character_keeps_their_dodge_on_any_side(war):
+    rival = factories.Army(campaign=war.campaign, domain__players=True)
+    factories.Character(army=rival, name="Guest", dodge=13)
+    text = war.page(war.fight(a_characters="Guest"))
+    assert ("Guest" in text, "137 levy" in text, "Dodge 13" in text) == (True, True, False)
+
+
+def test_a_domains_link_has_all_that_the_tables_has(war):
+    assert figures(war, war.fight("113 levy", a_players="on"), war.own_link) == [["113"]]
+
+
+def test_a_hidden_reinforcement_that_was_undone_can_come_openly(war):
+    battle, ally = war.fight(), factories.army_of(war.campaign, {"Archers": 9})
+    submit(war.owner, battle.url("ruling", "reinforce"), {"a-armies": ally.pk, "hidden": "on"})
+    battle.refresh_from_db()
+    steps.undo(battle, battle.revision)
+    submit(war.owner, battle.url("ruling", "reinforce"), {"a-armies": ally.pk})
+    assert "gained 9 archers" in war.page(battle)
