@@ -18,7 +18,7 @@ def battle_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 
     @wraps(view)
     def load(request: Request, campaign_id: int, slug: str, **more: Any) -> HttpResponse:
-        battle = part_for(request, Battle, campaign_id, "session", "holding", slug=slug)
+        battle = part_for(request, Battle, campaign_id, "session", "site__domain", slug=slug)
         try:
             # A form with a key is a whole form, which keeps what was typed and says so itself.
             moved_on = request.POST.get("revision", str(battle.revision)) != str(battle.revision)

@@ -9,7 +9,8 @@ from django.utils import timezone
 from campaign import ledger
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
-from campaign.models import Army, Campaign, Character, Domain, GameSession, Holding, Unit
+from campaign.models import Army, Campaign, Character, Domain, GameSession, Place, Unit
+from campaign.models.ledger import LATEST_FIRST
 
 MAX_NOTE = 2000
 PLAYERS_SIDES = {"first": "The first side", "second": "The second side", "neither": "Neither"}
@@ -29,7 +30,7 @@ class BattleQuerySet(models.QuerySet["Battle"]):
         return self.filter(shared=True, rehearsal=False, archived=False)
 
     def latest_first(self) -> "BattleQuerySet":
-        return self.order_by(models.F("session__number").desc(nulls_last=True), "-pk")
+        return self.order_by(*LATEST_FIRST)
 
     def for_lists(self) -> "BattleQuerySet":
         bulky = (
@@ -45,11 +46,11 @@ class BattleQuerySet(models.QuerySet["Battle"]):
 
 
 class Battle(models.Model):
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="battles")
     slug = models.SlugField(default=new_slug, db_index=False)
     session = models.ForeignKey(GameSession, models.SET_NULL, null=True, blank=True)
-    holding = models.ForeignKey(Holding, models.SET_NULL, null=True, related_name="+")
-    holding_name = models.CharField(max_length=MAX_NAME, blank=True)  # as it was then
+    site = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="+")
+    site_name = models.CharField(max_length=MAX_NAME, blank=True)  # as it was then
     system = models.CharField(max_length=24)
     rehearsal = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
@@ -65,6 +66,7 @@ class Battle(models.Model):
     title = models.CharField(max_length=MAX_NAME, blank=True)
     place = models.CharField(max_length=MAX_NAME, blank=True)
     date = models.DateField("real date", default=date.today)
+    day = models.IntegerField(null=True, blank=True)
     world_date = models.CharField("date in the world", max_length=MAX_NAME, blank=True)
     description = models.TextField("introduction", max_length=MAX_PROSE, blank=True)
     closing = models.TextField("closing words", max_length=MAX_PROSE, blank=True)

@@ -15,17 +15,21 @@ from battles.setup.keys import roster_ids
 from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
 from battles.systems.options import Circumstances, Options
 from battles.systems.table import SYSTEMS
+from campaign.display.calendar import FIRST_DAY
 from campaign.ledger.strength import unit_counts
-from campaign.models import Army, Campaign, Character, Domain, Holding, Referee, Unit, UnitType
+from campaign.models import Army, Campaign, Character, Domain, Place, Referee, Unit, UnitType
+from campaign.places import marches
 from campaign.referees import found_campaign
-from campaign.roster import changes
+from campaign.roster import changes, editing, purses
+from campaign.time import passing
+from campaign.time.due import falls_due
 from rules.attrition.strength import TERRAIN
 from rules.attrition.zones import LAYOUTS
 from rules.forces import Modifier
 from rules.twelve_d20.strength import FORT
 from rules.values import SIDES
 
-_UPKEEP = {"Levy": 1, "Light infantry": 3, "Medium infantry": 6, "Archers": 5, "Heavy infantry": 9}
+_WAGES = {"Levy": 1, "Light infantry": 3, "Medium infantry": 6, "Archers": 5, "Heavy infantry": 9}
 
 
 class Sample:
@@ -35,12 +39,17 @@ class Sample:
             Campaign(
                 name="The Saltmere Marches",
                 coin="silver",
+                calendar_kind="own",
+                months="Frost 30, Thaw 30, Seedtime 31, Midsummer 1, Harvest 31, Leaffall 30",
+                day=FIRST_DAY,
+                day_offset=871 * 153 + 30,  # 2 Thaw 871
+                recovery_days=35,
                 description="Two lords claim the marsh road, and the salt that goes along it.",
             ),
         )
         self.types = {kind.name: kind for kind in UnitType.objects.filter(campaign=self.campaign)}
-        for name, upkeep in _UPKEEP.items():
-            UnitType.objects.filter(pk=self.types[name].pk).update(upkeep=Fraction(upkeep))
+        for name, wage in _WAGES.items():
+            UnitType.objects.filter(pk=self.types[name].pk).update(wage=Fraction(wage))
 
     def add(self, model: Any, name: str, **values: Any) -> Any:
         return model.objects.create(campaign=self.campaign, name=name, **values)
@@ -56,8 +65,13 @@ class Sample:
         changes.change(unit, "muster", heads)
         return unit
 
-    def session(self, number: int, world_date: str, note: str) -> None:
-        self.campaign.sessions.create(number=number, world_date=world_date, note=note)
+    def session(self, number: int, note: str) -> None:
+        self.campaign.sessions.create(number=number, day=self.campaign.day, note=note)
+
+    def wait(self, days: int) -> None:
+        now = passing.situation(self.campaign, days)
+        end = now.today + days
+        passing.let_time_pass(self.campaign, now.today, end, falls_due(now, end))
 
     def side(self, army: Army, system: str, circumstances: Circumstances) -> SidePlan:
         units = unit_counts(army=army, archived=False)
@@ -70,12 +84,13 @@ class Sample:
         system: str,
         first: tuple[Army, Circumstances],
         second: tuple[Army, Circumstances],
+        site: Place,
         options: Options | None = None,
         **words: str,
     ) -> Battle:
         sides = self.side(first[0], system, first[1]), self.side(second[0], system, second[1])
         options = options or Options(self.campaign.house_rules())
-        battle = begin(self.campaign, BattlePlan(system, sides, options))
+        battle = begin(self.campaign, BattlePlan(system, sides, options, site=site))
         battle.update(shared=True, **words)
         return battle
 
@@ -103,7 +118,7 @@ def _post(battle: Battle, percent_wounded: int = 0) -> None:
 @transaction.atomic
 def add_sample(referee: Referee, **_: Any) -> Campaign:
     sample = Sample(referee)
-    sample.session(1, "3 Thaw, 871", "The Nightjar Riders are in Ulfkell’s pay. Nobody knows yet.")
+    sample.session(1, "The Nightjar Riders are in Ulfkell’s pay. Nobody knows yet.")
     ours = sample.add(
         Domain,
         "Saltmere",
@@ -118,20 +133,30 @@ def add_sample(referee: Referee, **_: Any) -> Campaign:
         description="The high ground north of the marsh, held by the sword.",
         note="Ulfkell has hired the Nightjar Riders with next year’s salt.",
     )
-    fort = sample.add(Holding, "Ulfkell’s Fort", domain=theirs, defence=FORT)
+    fort = sample.add(
+        Place,
+        "Ulfkell’s Fort",
+        domain=theirs,
+        defence=FORT,
+        stronghold=True,
+        income=Fraction(1100),
+        x=0.72,
+        y=0.17,
+    )
+    town = sample.add(Place, "Saltmere", domain=ours, income=Fraction(800), x=0.27, y=0.8)
+    ford = sample.add(Place, "Wend ford", x=0.47, y=0.52)
+    road = sample.add(Place, "The north road", x=0.6, y=0.34)
+    sample.add(Place, "Nightjar Hollow", hidden=True, x=0.85, y=0.6)
     company = sample.army(
         "Wulfwaru’s company",
         ours,
         {"Medium infantry": 34, "Archers": 12},
-        commander="Wulfwaru",
         description="Sworn companions, and the best bows in the marsh.",
     )
     garrison = sample.army(
         "Ulfkell’s garrison",
         theirs,
         {"Medium infantry": 37, "Heavy infantry": 15},
-        commander="Ulfkell",
-        holding=fort,
     )
     fyrd = sample.army(
         "The Saltmere fyrd", ours, {"Levy": 140, "Light infantry": 48, "Archers": 30}
@@ -140,7 +165,6 @@ def add_sample(referee: Referee, **_: Any) -> Campaign:
         "The northern raiders",
         theirs,
         {"Light infantry": 84, "Medium infantry": 42},
-        commander="Hrafn the Lame",
         morale=8,
     )
     sample.unit(raiders, "Light cavalry", 4, "Nightjar Riders", hidden=True)
@@ -151,29 +175,47 @@ def add_sample(referee: Referee, **_: Any) -> Campaign:
     )
     sample.add(Character, "Aldith the Reeve", army=fyrd, dodge=11, player=True)
     sample.add(Character, "Hrafn the Lame", army=raiders, dodge=6)
+    for army, name in (
+        (company, "Wulfwaru"),
+        (garrison, "Ulfkell"),
+        (fyrd, "Aldith the Reeve"),
+        (raiders, "Hrafn the Lame"),
+    ):
+        army.commander = army.characters.get(name=name)
+        editing.edit(army, ["commander"])
+        marches.march(army, fort if army is garrison else town, 0)
+    purses.pay(ours, Fraction(1500), reason="Last year’s salt")
+    purses.pay(theirs, Fraction(900), reason="Tolls")
+    sample.campaign.reminders.create(day=40, text="Ulfkell’s herald comes for an answer")
 
-    _raid(sample, fyrd, raiders)
-    sample.session(2, "19 Thaw, 871", "The Nightjar Riders scout the ford by night.")
+    sample.wait(1)
+    _raid(sample, fyrd, raiders, town)
+    marches.march(raiders, ford, 4)
+    marches.march(fyrd, ford, 16)
+    sample.wait(16)
+    sample.session(2, "The Nightjar Riders scout the ford by night.")
     changes.change(
         raiders.units.earliest("pk"), "recruit", 38, reason="Two more ships from the north"
     )
-    _ford(sample, fyrd, raiders)
-    sample.session(
-        3, "2 Seedtime, 871", "Next: Wulfwaru’s company against the garrison, at the fort."
-    )
-    _pursuit(sample, fyrd, raiders)
+    _ford(sample, fyrd, raiders, ford)
+    marches.march(raiders, road, 2)
+    marches.march(fyrd, road, 13)
+    marches.march(company, fort, 18)
+    sample.wait(13)
+    sample.session(3, "Next: Wulfwaru’s company against the garrison, at the fort.")
+    _pursuit(sample, fyrd, raiders, road)
     for domain in (None, ours):
         sample.campaign.links.create(domain=domain)
     return sample.campaign
 
 
-def _raid(sample: Sample, fyrd: Army, raiders: Army) -> None:
+def _raid(sample: Sample, fyrd: Army, raiders: Army, site: Place) -> None:
     battle = sample.battle(
         "12d20",
         (fyrd, Circumstances(plan=Fraction(11, 10))),
         (raiders, Circumstances()),
+        site,
         title="The Raid on the Salt Pans",
-        place="Saltmere",
         description="They came at dawn for the salt, and found the fyrd standing on the dykes.",
         closing="The salt was saved, and **Hrafn** sits in the eel-house awaiting ransom.",
         note="The Nightjar Riders kept to the reeds, unseen.",
@@ -190,14 +232,14 @@ def _raid(sample: Sample, fyrd: Army, raiders: Army) -> None:
     _post(battle, percent_wounded=40)
 
 
-def _ford(sample: Sample, fyrd: Army, raiders: Army) -> None:
+def _ford(sample: Sample, fyrd: Army, raiders: Army, site: Place) -> None:
     battle = sample.battle(
         "attrition",
         (fyrd, Circumstances()),
         (raiders, Circumstances(ticked=(Modifier("Terrain", TERRAIN),))),
+        site,
         Options(sample.campaign.house_rules(), party=0, zones=LAYOUTS["river crossing"]),
         title="The Crossing of the Wend",
-        place="Wend ford",
         description="The raiders held the far bank, and the only way north was through the water.",
         closing="The road to Ulfkell’s fort lies open.",
         note="The Nightjar Riders slipped away upstream.",
@@ -213,9 +255,13 @@ def _ford(sample: Sample, fyrd: Army, raiders: Army) -> None:
     _post(battle)
 
 
-def _pursuit(sample: Sample, fyrd: Army, raiders: Army) -> None:
+def _pursuit(sample: Sample, fyrd: Army, raiders: Army, site: Place) -> None:
     uphill = Circumstances(typed=(Modifier("high ground", Fraction(6, 5)),))
     battle = sample.battle(
-        "12d20", (fyrd, Circumstances()), (raiders, uphill), title="The Fight on the North Road"
+        "12d20",
+        (fyrd, Circumstances()),
+        (raiders, uphill),
+        site,
+        title="The Fight on the North Road",
     )
     _answer(battle, {"d20-0": "17", "d20-1": "15"})

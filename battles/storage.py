@@ -10,7 +10,7 @@ from msgspec import json
 from campaign.amounts import stored_amount
 from rules.battle import EVENTS
 from rules.state import Event, Fate, Percent, Setup
-from rules.values import Frozen, Heads, Key, Pair
+from rules.values import Count, Frozen, Heads, Key, Pair
 
 if TYPE_CHECKING:
     AnyEvent = Event
@@ -35,6 +35,8 @@ class Aftermath(Frozen, frozen=True, omit_defaults=True):
     fates: dict[Key, Fate]
     shares: Pair[Percent | None] = (None, None)  # of each side's lost, who are only wounded
     own_wounded: tuple[Key, ...] = ()  # the units whose wounded were typed instead
+    recovery_days: Count | None = None  # if not the campaign's usual
+    plunder: Fraction | None = None
     rolled: "Aftermath | None" = None  # what the dice had given, once this is taken back
 
 
@@ -47,7 +49,7 @@ def read_amount(kind: type, stored: Any) -> Fraction:
 encode = json.Encoder(enc_hook=str).encode
 read_setup = json.Decoder(Setup, dec_hook=read_amount).decode
 read_events = json.Decoder(list[AnyEvent], dec_hook=read_amount).decode
-read_aftermath = json.Decoder(Aftermath).decode
+read_aftermath = json.Decoder(Aftermath, dec_hook=read_amount).decode
 
 
 def write(value: object) -> str:

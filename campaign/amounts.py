@@ -12,12 +12,13 @@ from django.db import models
 from campaign.display.words import number
 
 MAX_AMOUNT = 10_000
+MAX_MONEY = 10**11
 LEAST_MULTIPLIER, MOST_MULTIPLIER = Fraction(1, 100), 100
 
 TOO_FINE = "Use at most four decimal places, or a fraction no finer than 1/99."
 
 _STORED = re.compile(r"[0-9]{1,200}(/[1-9][0-9]{0,199})?")
-_TYPED = re.compile(r"(?:[0-9]{1,9} )?[0-9]{1,9}/[1-9][0-9]{0,8}|[0-9]{0,9}\.?[0-9]{1,20}")
+_TYPED = re.compile(r"(?:[0-9]{1,9} )?[0-9]{1,9}/[1-9][0-9]{0,8}|[0-9]{0,12}\.?[0-9]{1,20}")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+([. ].+)?")
 
 
@@ -32,10 +33,13 @@ def stored_amount(text: str) -> Fraction:
 def typed_amount(
     text: str, least: Fraction | int = 0, most: Fraction | int = MAX_AMOUNT
 ) -> Fraction:
-    text = text.strip()
+    sign, text = (
+        -1 if text.strip().startswith(("-", "−")) else 1,
+        re.sub(r"^[-−+] ?", "", text.strip()),
+    )
     text = text.replace(",", "" if _THOUSANDS.fullmatch(text) else ".")
     match = _TYPED.fullmatch(text)
-    amount = sum(map(Fraction, text.split()), Fraction(0)) if match else None
+    amount = sign * sum(map(Fraction, text.split()), Fraction(0)) if match else None
     if amount is None or not least <= amount <= most:
         raise ValidationError(f"Type a number from {number(least)} to {number(most)}.")
     if too_fine(amount):

@@ -40,3 +40,34 @@ def stamp_records(file: Rows) -> None:
     for fate in file["fates"]:
         fate["army"] = characters[fate["character"]]["army"]
         fate["domain"] = fate["army"] and armies[fate["army"]]["domain"]
+
+
+def find_commanders(file: Rows) -> None:
+    """Version 1 had a commander's name. Each becomes the character so named, or else a new one."""
+    characters = file["characters"]
+    last_id = max((each["id"] for each in characters), default=0)
+    for army in file["armies"]:
+        name = army["commander"].strip()
+        named = [each for each in characters if each["name"].casefold() == name.casefold()]
+        named.sort(
+            key=lambda each: (not each["hidden"], each["archived"], each["army"] != army["id"])
+        )
+        if name and not named:
+            last_id += 1
+            named = [
+                {"id": last_id, "name": name, "army": army["id"], "archived": False}
+                | _NEW_CHARACTER
+            ]
+            characters += named
+        army["commander"] = named[0]["id"] if name else None
+
+
+_NEW_CHARACTER = {
+    "hidden": False,
+    "description": "",
+    "note": "",
+    "player": False,
+    "dodge": 10,
+    "status": "free",
+    "captor": None,
+}

@@ -1,13 +1,21 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from campaign.views import accounts, campaigns, ledger, roster, rosters_in_out, site
+from campaign.views import accounts, campaigns, ledger, marches, roster, rosters_in_out, site, time
 
 in_campaign = [
     path("armies/", roster.list_armies, name="armies"),
     path("armies/<int:pk>/", roster.show_army, name="army"),
     path("domains/", roster.list_domains, name="domains"),
     path("domains/<int:pk>/", roster.show_domain, name="domain"),
+    path("armies/<int:pk>/march/", marches.march, name="march"),
+    path("domains/<int:pk>/pay/", marches.pay, name="pay"),
+    path("places/", roster.list_places, name="places"),
+    path("calendar/", time.show_calendar, name="calendar"),
+    path("calendar/edit/", time.edit_calendar, name="edit_calendar"),
+    path("time/", time.let_time_pass, name="let_time_pass"),
+    path("time/<int:pk>/take-back/", time.take_time_back, name="take_time_back"),
+    path("history/<int:pk>/day/", ledger.change_day, name="change_day"),
     path("characters/", roster.list_characters, name="characters"),
     path("types/", roster.list_types, name="types"),
     path("sessions/", roster.list_sessions, name="sessions"),

@@ -8,6 +8,7 @@ from tests.table import form_data, parsed
 FILLED = {"name": "New", "heads": "1", "percent": "5", "reason": "Why", "text": "5 archers"}
 FILLED |= {"side": "0", "result": "fled", "note": "A note", "more": "mud 2", "description": "Words"}
 FILLED |= {"a-troops": "5 levy", "b-troops": "6 levy", "title": "A title"}
+FILLED |= {"to": "Elsewhere", "days": "2", "amount": "5"}
 
 
 def form_of(client, route):

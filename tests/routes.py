@@ -11,6 +11,8 @@ from battles.views.rulings import forms_of
 from campaign import links, models, referees
 from campaign.forms.changes import UNIT_CHANGES
 from campaign.forms.roster import FORMS
+from campaign.places import marches
+from campaign.roster import purses
 from rules.state import Decided
 from tests import factories, table
 
@@ -49,12 +51,24 @@ def furnish(campaign):
     )
     theirs = factories.army_of(campaign, {"Levy": 150, "Heavy infantry": 50})
     factories.unit_of(ours, 10, "Archers", name="Scouts")
-    fort = models.Holding.objects.create(
-        campaign=campaign, name="The Mote", domain=theirs.domain, defence=2
+    fort = models.Place.objects.create(
+        campaign=campaign,
+        name="The Mote",
+        domain=theirs.domain,
+        defence=2,
+        stronghold=True,
+        x=0.1,
+        y=0.1,
     )
     factories.Character(army=ours, player=True)
     factories.Character(army=theirs, status="captive", captor=home)
     factories.Character(army=theirs)
+    purses.pay(home, 500)
+    marches.march(theirs, fort, 0)
+    marches.march(ours, models.Place(campaign=campaign, name="Camp", x=0.3, y=0.3), 0)
+    marches.march(ours, fort, 5)
+    campaign.reminders.create(day=campaign.day + 3, text="The herald comes")
+    table.wait(campaign, 1)
 
     finished = table.begin(campaign, ours, "9 levy", title="[finished]", a_troops="3 archers")
     table.fight(finished, 19, 19)
@@ -63,7 +77,7 @@ def furnish(campaign):
     table.rule(finished, Decided(0, "surrender"))
     table.answer(finished, {"casualties-0": 3, "casualties-1": 3})
     table.post_losses(finished)
-    decided = table.begin(campaign, ours, theirs, title="[decided]", holding=fort.pk)
+    decided = table.begin(campaign, ours, theirs, title="[decided]", site=fort.pk)
     table.fight(decided, 18, 14)
     table.resolve(decided)
     table.fight(table.begin(campaign, ours, theirs, title="[open]", b_fort="on"), 10, 11)
@@ -119,15 +133,21 @@ def _rosters(campaign):
     yield from (_route(name, c) for name in ("import", "roster_csv", "muster"))
     for kind, form in FORMS.items():
         pk = _latest(form._meta.model, c)
-        yield _route("add", c, kind, variant=kind)
+        if kind != "commanders":
+            yield _route("add", c, kind, variant=kind)
         yield _route("edit", c, kind, pk, variant=kind)
     yield _route("delete_session", c, _latest(models.GameSession, c))
     unit = models.Unit.objects.get(campaign=c, name="Scouts")
     yield from (_route("change_unit", c, unit.pk, kind, variant=kind) for kind in UNIT_CHANGES)
+    yield from (_route(name, c) for name in ("places", "calendar", "edit_calendar"))
+    yield _route("let_time_pass", c, query="?days=7")
+    yield _route("take_time_back", c, _latest(models.Posting, c, kind="time"), method="post")
+    yield _route("change_day", c, _latest(models.Posting, c, kind="muster", battle=""))
+    yield from (_route("march", c, unit.army_id), _route("pay", c, unit.army.domain_id))
     yield _route("unit_history", c, unit.pk)
     for name, pk in (("army", unit.army_id), ("domain", unit.army.domain_id)):
         yield from (_route(name, c, pk), _route(f"{name}_history", c, pk))
-    yield _route("take_back_posting", c, _latest(models.Posting, c, battle=""))
+    yield _route("take_back_posting", c, _latest(models.Posting, c, battle="", kind="payment"))
     yield _route("free_captives", c, _latest(models.Captives, c))
     yield _route("free_character", c, _latest(models.Character, c, status="captive"))
 

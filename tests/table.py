@@ -16,6 +16,9 @@ from battles.play import aftermath, steps
 from battles.play.record import Record
 from battles.setup import beginning
 from campaign.ledger.strength import unit_counts
+from campaign.models import Place
+from campaign.time import passing
+from campaign.time.due import falls_due
 
 HTMX = {"HX-Request": "true"}
 
@@ -36,6 +39,8 @@ def setup_data(campaign, first, second, **typed):
         else:
             armies = side if isinstance(side, list) else [side]
             data.setlist(f"{prefix}-armies", [str(army.pk) for army in armies])
+    if "site" in typed:
+        typed["place"] = Place.objects.get(pk=typed.pop("site")).name
     for name, value in typed.items():
         data[re.sub(r"^([ab])_", r"\1-", name)] = str(value)
     return data
@@ -89,6 +94,15 @@ def archive(client, kind, part, button="archive"):
     """Press Archive or Restore in its Edit panel."""
     address = reverse("edit", args=[part.campaign_id, kind, part.pk])
     return text_of(submit(client, address, {button: ""}, follow=True))
+
+
+def wait(campaign, days):
+    """Let time pass, with everything that falls due."""
+    campaign.refresh_from_db()
+    now = passing.situation(campaign, days)
+    return passing.let_time_pass(
+        campaign, now.today, now.today + days, falls_due(now, now.today + days)
+    )
 
 
 def titled(campaign, words):

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Raw, Struct
 
+from campaign.display.calendar import MAX_DAY
 from rules.house import CasualtyMethod, DodgeSave, MoraleCheck
 from rules.values import MAX_HEADS, Frozen, Key
 
@@ -29,6 +30,9 @@ Small = Annotated[int, Meta(ge=0, le=100)]
 Change = Annotated[int, Meta(ge=-MAX_HEADS, le=MAX_HEADS)]
 Revision = Annotated[int, Meta(ge=0, le=10**8)]
 Moment = Annotated[dt.datetime, Meta(tz=True)]
+Day = Annotated[int, Meta(ge=-MAX_DAY * 2, le=MAX_DAY * 2)]
+Days = Annotated[int, Meta(ge=0, le=MAX_DAY)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 Status = Literal["", "free", "captive", "dead"]
 
 
@@ -42,6 +46,14 @@ class Settings(Frozen, frozen=True):
     description: Prose
     coin: Word
     period: Word
+    period_days: Annotated[int, Meta(ge=1, le=1000)] | None
+    payday: Day
+    recovery_days: Days | None
+    day: Day | None
+    calendar_kind: Literal["plain", "gregorian", "own"]
+    months: Prose
+    era: Word
+    day_offset: Day
     casualties: CasualtyMethod
     morale: MoraleCheck
     morale_target: Small
@@ -68,31 +80,47 @@ class UnitType(Archivable, frozen=True):
     other_names: Line
     value: Fraction
     worth: Fraction
-    upkeep: Fraction | None
+    wage: Fraction | None
 
 
 class Domain(Described, frozen=True):
     colour: Word
     players: bool
+    purse: bool
 
 
-class Holding(Archivable, frozen=True):
-    domain: int
+class Place(Archivable, frozen=True):
+    domain: int | None
     defence: Fraction
     stronghold: bool
+    hidden: bool
+    income: Fraction | None
+    x: Share | None
+    y: Share | None
+
+
+class Road(Row, frozen=True):
+    first: int
+    second: int
+    days: Days
 
 
 class Army(Described, frozen=True):
     domain: int
-    commander: Name
+    commander: int | None
     morale: Small
-    holding: int | None
+    place: int | None
+    destination: int | None
+    length: Days
+    covered: Days
+    since: Day | None
 
 
 class Unit(Archivable, frozen=True):
     army: int
     type: int
     hidden: bool
+    wage: Fraction | None
 
 
 class Character(Described, frozen=True):
@@ -106,6 +134,7 @@ class Character(Described, frozen=True):
 class GameSession(Row, frozen=True):
     number: Annotated[int, Meta(ge=0, le=100_000)]
     date: dt.date
+    day: Day | None
     world_date: Name
     note: Prose
 
@@ -117,6 +146,7 @@ class Posting(Row, frozen=True):
     session: int | None
     battle: Annotated[str, Meta(pattern=r"\A([0-9a-f]{10})?\Z")]
     reverses: int | None
+    day: Day | None
     posted: Moment
 
 
@@ -134,6 +164,7 @@ class Entry(Row, frozen=True):
     wounded: Change
     type: int | None
     domain: int | None
+    due: Day | None
 
 
 class Fate(Row, frozen=True):
@@ -171,16 +202,69 @@ class Archival(Row, frozen=True):
 
 class Handover(Row, frozen=True):
     posting: int
-    holding: int
-    giver: int
-    taker: int
+    place: int
+    giver: int | None
+    taker: int | None
+
+
+class Move(Row, frozen=True):
+    posting: int
+    army: int
+    domain: int
+    day: Day | None
+    place: int | None
+    destination: int | None
+    length: Days
+    covered: Days
+    since: Day | None
+    was_place: int | None
+    was_destination: int | None
+    was_length: Days
+    was_covered: Days
+    was_since: Day | None
+
+
+class Payment(Row, frozen=True):
+    posting: int
+    domain: int
+    numerator: Annotated[int, Meta(ge=-(10**15), le=10**15)]
+    denominator: Annotated[int, Meta(ge=1, le=10_000)]
+    purpose: Literal["", "wages", "income"]
+    day: Day | None
+
+
+class Passage(Row, frozen=True):
+    posting: int
+    was: Day
+    day: Day
+
+
+class Reminder(Row, frozen=True):
+    day: Day
+    text: Line
+    done: bool
+
+
+class Recall(Row, frozen=True):
+    posting: int
+    reminder: int
+    done: bool
+
+
+class Picture(Row, frozen=True):
+    role: Literal["map"]
+    key: Annotated[str, Meta(pattern=r"\A[\w-]{1,40}\Z")]
+    media_type: Literal["image/png", "image/jpeg", "image/webp"]
+    width: Annotated[int, Meta(ge=1, le=100_000)]
+    height: Annotated[int, Meta(ge=1, le=100_000)]
+    content: bytes
 
 
 class Battle(Row, frozen=True):
     slug: Slug
     session: int | None
-    holding: int | None
-    holding_name: Name
+    site: int | None
+    site_name: Name
     system: Word
     rehearsal: bool
     archived: bool
@@ -193,6 +277,7 @@ class Battle(Row, frozen=True):
     title: Name
     place: Name
     date: dt.date
+    day: Day | None
     world_date: Name
     description: Prose
     closing: Prose
@@ -225,14 +310,12 @@ class Participant(Row, frozen=True):
 
 
 class CampaignFile(Frozen, frozen=True):
-    """Each table refers only to those above it, and a posting to earlier postings."""
-
     format: str
     version: int
     campaign: Settings
     unit_types: list[UnitType]
     domains: list[Domain]
-    holdings: list[Holding]
+    places: list[Place]
     armies: list[Army]
     units: list[Unit]
     characters: list[Character]
@@ -245,6 +328,13 @@ class CampaignFile(Frozen, frozen=True):
     retypings: list[Retyping]
     defections: list[Defection]
     archivals: list[Archival]
+    roads: list[Road]
+    moves: list[Move]
+    payments: list[Payment]
+    passages: list[Passage]
+    reminders: list[Reminder]
+    recalls: list[Recall]
+    pictures: list[Picture]
     battles: list[Battle]
     steps: list[Step]
     participants: list[Participant]

@@ -21,10 +21,12 @@ from battles.secrecy.knowledge import Knowledge, labels_of
 from battles.secrecy.redaction import WHOLE, Extent, visible_battle
 from battles.systems.table import prompt
 from campaign.amounts import MAX_AMOUNT
+from campaign.display.calendar import Calendar, read_months
 from campaign.display.colours import COLOURS
 from campaign.house_rules import read_encounters
 from campaign.models import Campaign
 from campaign.models.ledger import POSTING_KINDS
+from campaign.position import Position
 from rules import battle as rules
 from rules.attrition.zones import check_field
 from rules.values import MAX_HEADS
@@ -44,7 +46,36 @@ def check_rosters(file: CampaignFile) -> None:
         read_encounters(file.campaign.encounters)
     except ValidationError as error:
         raise Unsound("Its Encounter Die has too few faces or too many.") from error
-    amounts = [a for kind in file.unit_types for a in (kind.value, kind.worth, kind.upkeep or 0)]
+    try:
+        months = read_months(file.campaign.months)
+    except ValidationError as error:
+        raise Unsound("Its calendar's months cannot be read.") from error
+    require(months or file.campaign.calendar_kind != "own", "Its calendar has no months.")
+    positions = [
+        Position(a.place, a.destination, a.length, a.covered, a.since) for a in file.armies
+    ]
+    for move in file.moves:
+        positions.append(
+            Position(move.place, move.destination, move.length, move.covered, move.since)
+        )
+        positions.append(
+            Position(
+                move.was_place,
+                move.was_destination,
+                move.was_length,
+                move.was_covered,
+                move.was_since,
+            )
+        )
+    require(
+        all(p.length if p.destination_id else p.since is None for p in positions),
+        "A march is impossible.",
+    )
+    require(
+        all(each.type and each.domain for each in file.entries if each.unit),
+        "An entry has no type.",
+    )
+    amounts = [a for kind in file.unit_types for a in (kind.value, kind.worth, kind.wage or 0)]
     require(max(amounts, default=0) <= MAX_AMOUNT, "A unit type has too great a value.")
     require(all(domain.colour in COLOURS for domain in file.domains), "A colour is unknown.")
     require(all(each.status for each in file.characters), "A character has no status.")
@@ -126,8 +157,8 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
         prompt(step.after, labels)
     hiding = Hiding({}, battle.overrides, record.state.sides)
     knows = Knowledge.of_referee({key for _, key in needed if hiding.is_hidden(key)})
-    report(visible_battle(record, knows, {}, WHOLE))
-    seen = visible_battle(record, knows, {}, Extent(latest_steps=len(record.steps)))
+    report(visible_battle(record, knows, {}, Calendar(), WHOLE))
+    seen = visible_battle(record, knows, {}, Calendar(), Extent(latest_steps=len(record.steps)))
     forces(seen.system, labels, seen.forces)
     for visible in seen.steps:
         narration.entry(visible, seen)

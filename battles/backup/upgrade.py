@@ -4,7 +4,44 @@ from msgspec import json
 
 from battles.backup.soundness import Unsound
 from battles.upgrades import derive_hidden
-from campaign.upgrades import stamp_records
+from campaign.display.calendar import days_in
+from campaign.upgrades import Row, find_commanders, stamp_records
+
+_NEW_TABLES: tuple[str, ...] = (
+    "retypings",
+    "defections",
+    "archivals",
+    "roads",
+    "moves",
+    "payments",
+    "passages",
+)
+_NEW_TABLES += ("reminders", "recalls", "pictures")
+_RENAMED = {
+    "unit_types": {"upkeep": "wage"},
+    "armies": {"holding": "place"},
+    "handovers": {"holding": "place"},
+    "battles": {"holding": "site", "holding_name": "site_name"},
+}
+_NEW_COLUMNS: dict[str, Row] = {
+    "domains": {"purse": False},
+    "places": {"hidden": False, "income": None, "x": None, "y": None},
+    "armies": {"destination": None, "length": 0, "covered": 0, "since": None},
+    "units": {"wage": None},
+    "sessions": {"day": None},
+    "postings": {"day": None},
+    "entries": {"due": None},
+    "battles": {"day": None, "disclosed": []},
+}
+_NEW_SETTINGS = {
+    "payday": 1,
+    "recovery_days": None,
+    "day": None,
+    "calendar_kind": "plain",
+    "months": "",
+    "era": "",
+    "day_offset": 0,
+}
 
 
 def from_version_1(data: bytes) -> bytes:
@@ -12,9 +49,15 @@ def from_version_1(data: bytes) -> bytes:
     try:
         derive_hidden(file)
         stamp_records(file)
+        find_commanders(file)
+        file["places"] = file.pop("holdings")
+        file["campaign"] |= _NEW_SETTINGS | {"period_days": days_in(file["campaign"]["period"])}
         for battle in file["battles"]:
             del battle["pulse"]
-            battle["disclosed"] = []
+        for table in _RENAMED.keys() | _NEW_COLUMNS.keys():
+            for row in file[table]:
+                row |= {new: row.pop(old) for old, new in _RENAMED.get(table, {}).items()}
+                row |= _NEW_COLUMNS.get(table, {})
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise Unsound("Something that it refers to is missing or of the wrong kind.") from error
-    return json.encode(file | {"version": 2, "retypings": [], "defections": [], "archivals": []})
+    return json.encode(file | {"version": 2} | {table: [] for table in _NEW_TABLES})

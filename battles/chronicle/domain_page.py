@@ -27,7 +27,7 @@ class DomainPage(NamedTuple):
     name: str
     colour: str
     description: str
-    holdings: str
+    places: str
     armies: list[Card]
     characters: list[Card]
     chart: Markup | None
@@ -39,10 +39,10 @@ def domain_page(domain: VisibleDomain) -> DomainPage:
         domain.name,
         domain.colour,
         domain.description,
-        listed(domain.holdings),
+        listed(domain.places),
         list(map(_army, domain.armies)),
         [Card(c.name, f"Dodge {c.dodge}, {c.status}", c.description) for c in domain.characters],
-        strength_chart(domain.strength, domain.colour),
+        strength_chart(domain.strength, domain.colour, domain.calendar, domain.today),
         [
             Change(
                 session,
@@ -59,8 +59,8 @@ def _army(army: OwnArmy) -> Card:
     facts = [counted(sum(unit.heads for unit in army.units), "head")]
     if army.commander:
         facts.append(f"under {army.commander}")
-    if army.holding:
-        facts.append(f"at {army.holding}")
+    if army.place:
+        facts.append(f"at {army.place}")
     lines = tuple(
         labelled(unit.name, troops(unit.heads, unit.type))
         + (f", and {unit.wounded:,} wounded" if unit.wounded else "")

@@ -2,22 +2,25 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from battles.play.decisions import Decisions, share_of_wounded, usual_captor
+from battles.play.decisions import Decisions, Destination, share_of_wounded, usual_captor
+from battles.play.ground import Ground
 from battles.play.posted import last_captors, last_taker, present_units
 from battles.play.record import Record
 from battles.setup.keys import roster_ids
 from battles.storage import Aftermath, Loss
 from battles.systems.forms import RevisionForm
-from campaign.display.words import MAX_NAME, counted, unused_name
+from campaign.display.words import MAX_NAME, counted, number, unused_name
 from campaign.forms import fields
 from campaign.ledger.strength import unit_counts
 from campaign.models import Campaign, Domain
+from campaign.places.finding import PlaceFinder
+from campaign.places.marches import MAX_MARCH
 from campaign.roster.importing import ArmyFinder
 from rules.forces import Unit
 from rules.values import SIDES, SideIndex
@@ -64,6 +67,9 @@ class AftermathForm(RevisionForm):
             ]
             for side in record.state.sides
         ]
+        self.ground = Ground(record)
+        self.placed = [] if battle.rehearsal else list(filter(self.ground.asks_where, SIDES))
+        self.finder = PlaceFinder(battle.campaign) if self.placed else None
         self.domains = roster_ids(battle, "domain")
         super().__init__(self._prefilled() if data is None else data)
         self.shrunk = [row for rows in self.rows for row in rows if row.shrunk]
@@ -77,7 +83,17 @@ class AftermathForm(RevisionForm):
         # After a taking back, everything is as it was posted.
         again = bool(record.battle.aftermath)
         captors = last_captors(record) if again else {}
-        data["taker"] = str(last_taker(record.battle) or "") if again else ""
+        data["taker"] = str(
+            (last_taker(record.battle) if again else self.ground.usual_taker()) or ""
+        )
+        data["recovery_days"] = str(self.final.recovery_days or "")
+        data["plunder"] = number(self.final.plunder) if self.final.plunder else ""
+        for index in self.placed:
+            place, days = (self.ground.last_end if again else self.ground.usual_end)(index)
+            if place and self.finder:
+                data.update(
+                    {f"ends-{index}": self.finder.names[place], f"days-{index}": str(days or "")}
+                )
         for index, share in zip(SIDES, self.final.shares, strict=True):
             usual = usual_captor(record.state, index, self.domains)
             data[f"captor-{index}"] = str(captors.get(index, usual) or "")
@@ -113,10 +129,31 @@ class AftermathForm(RevisionForm):
                 self.fields |= {f"{box}-{row.unit.key}": count for box in _BOXES}
             for each in self.record.state.sides[index].characters:
                 self.fields[f"fate-{each.key}"] = forms.ChoiceField(label=each.name, choices=FATES)
-        if battle.holding and not battle.rehearsal:
-            others = [domain for domain in domains if domain[0] != battle.holding.domain_id]
-            stays = f"Stays with {battle.holding.domain}"
-            self.fields["taker"] = _domain_choice(f"Hand over {battle.holding}", stays, others)
+        for index in self.placed:
+            self.fields[f"ends-{index}"] = fields.PlaceField(
+                cast(PlaceFinder, self.finder),
+                label="Ends up at",
+                required=False,
+                help_text="Empty: as it is.",
+            )
+            self.fields[f"days-{index}"] = fields.WholeNumber(
+                0, MAX_MARCH, label="After days", required=False
+            )
+        campaign = battle.campaign
+        if campaign.day is not None and not battle.rehearsal:
+            days = fields.WholeNumber(
+                1, MAX_MARCH, label="Days that these wounds take", required=False
+            )
+            days.widget.attrs["placeholder"] = campaign.recovery_days or ""
+            self.fields["recovery_days"] = days
+        if not battle.rehearsal and self.ground.has_purses():
+            self.fields["plunder"] = fields.money(
+                campaign, "Plunder", help_text="From the beaten side’s purse to the victor’s."
+            )
+        if battle.site and not battle.rehearsal:
+            others = [domain for domain in domains if domain[0] != battle.site.domain_id]
+            stays = f"Stays with {battle.site.domain or 'nobody'}"
+            self.fields["taker"] = _domain_choice(f"Who holds {battle.site}", stays, others)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -166,8 +203,18 @@ class AftermathForm(RevisionForm):
             {key: data[f"fate-{key}"] for key in self.final.fates},
             (data["share-0"], data["share-1"]),
             tuple(key for key in self.final.losses if data[f"wounded-{key}"] is not None),
+            data.get("recovery_days"),
+            data.get("plunder"),
         )
-        return Decisions(chosen, (data["captor-0"], data["captor-1"]), data.get("taker"))
+        first, second = (
+            Destination(place, data[f"days-{index}"] or 0)
+            if (place := data.get(f"ends-{index}"))
+            else None
+            for index in SIDES
+        )
+        return Decisions(
+            chosen, (data["captor-0"], data["captor-1"]), data.get("taker"), (first, second)
+        )
 
 
 def _domain_choice(label: str, none: str, domains: list[Any]) -> forms.TypedChoiceField:

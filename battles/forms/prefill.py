@@ -15,6 +15,7 @@ from battles.systems.options import Options
 from battles.systems.table import SYSTEMS, USUAL_SYSTEM
 from campaign.display.words import number
 from campaign.models import Campaign
+from campaign.places.finding import PlaceFinder
 from campaign.reading import Line, read_roster, roster_csv
 from campaign.roster.unit_types import stem
 
@@ -27,11 +28,14 @@ def blank(campaign: Campaign) -> QueryDict:
 
 
 def showing(campaign: Campaign, plan: BattlePlan) -> SetupForm:
-    data, system = blank(campaign), SYSTEMS[plan.system]
+    data, system, finder = blank(campaign), SYSTEMS[plan.system], PlaceFinder(campaign)
+    place = finder.names.get(plan.site.pk, plan.site.name) if plan.site else ""
     armies = [[str(army.pk) for army in side.force.armies] for side in plan.sides]
     available = Available(campaign, armies[0] + armies[1])
-    _fill(data, {"system": plan.system, "rematch_of": plan.rematch_of, "place": plan.place})
-    _fill(data, {"holding": plan.holding and plan.holding.pk, "defender": plan.defender})
+    _fill(data, {"system": plan.system, "rematch_of": plan.rematch_of})
+    _fill(
+        data, {"place": place, "place-shape": plan.site and plan.site.pk, "defender": plan.defender}
+    )
     _fill(data, {"mode": "rehearsal" if plan.rehearsal else "paper" if plan.paper else None})
     _fill(data, system.OPTIONS.showing(plan.options))
     for prefix, side, pks in zip(("a-", "b-"), plan.sides, armies, strict=True):

@@ -12,6 +12,7 @@ from battles.secrecy.knowledge import labels_of
 from battles.secrecy.sharing import Secrets, Sharing
 from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
 from campaign.forms.merging import MergingForm
+from campaign.forms.roster import offer_day
 
 
 class WordsForm(MergingForm, forms.ModelForm):
@@ -20,6 +21,7 @@ class WordsForm(MergingForm, forms.ModelForm):
         fields = [
             "title",
             "place",
+            "day",
             "world_date",
             "date",
             "session",
@@ -37,6 +39,7 @@ class WordsForm(MergingForm, forms.ModelForm):
     def __init__(self, data: Any, battle: Battle) -> None:
         super().__init__(data, instance=battle)
         self.fields["date"].widget = date_box()
+        offer_day(self, battle.campaign)
         sessions = battle.campaign.sessions.all()
         self.fields["session"] = forms.ModelChoiceField(
             sessions, required=False, empty_label="None"

@@ -1,6 +1,5 @@
 """The set-up page. It is always bound, so that a blank one and a rematch are the same thing."""
 
-import re
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +17,8 @@ from battles.systems.forms import OptionsForm
 from battles.systems.table import SYSTEMS, USUAL_SYSTEM
 from campaign.display.words import MAX_NAME
 from campaign.forms import fields
-from campaign.models import Campaign, Holding
+from campaign.models import Campaign
+from campaign.places.finding import PlaceFinder, armies_at
 from rules import battle as rules
 from rules.house import HouseRules
 from rules.state import State
@@ -95,13 +95,9 @@ class SidesForm(forms.Form):
 
 class SetupForm(SidesForm):
     title = forms.CharField(max_length=MAX_NAME, required=False)
-    place = forms.CharField(max_length=MAX_NAME, required=False)
-    holding: forms.ModelChoiceField = forms.ModelChoiceField(
-        None, label="At a holding", required=False, empty_label="None"
-    )
     defender = forms.TypedChoiceField(
-        label="Held by",
-        choices={"": "Its own domain", "0": "The first side", "1": "The second side"},
+        label="Defended by",
+        choices={"": "Whoever holds it", "0": "The first side", "1": "The second side"},
         coerce=int,
         empty_value=None,
         required=False,
@@ -112,11 +108,19 @@ class SetupForm(SidesForm):
     def __init__(
         self, data: QueryDict, campaign: Campaign, available: Available | None = None
     ) -> None:
+        finder = PlaceFinder(campaign)
+        self.place = finder.id_of(data.get("place", ""))
+        # Only as a place is chosen, and only into empty sides, so that no choice is overruled.
+        chosen = str(self.place) != data.get("place-shape")
+        empty = not any(data.get(f"{side}-{box}") for side in "ab" for box in ("armies", "troops"))
+        self.gathered = bool(self.place and chosen and empty)
+        if self.place and self.gathered:
+            data, available = data.copy(), None
+            for side, armies in zip("ab", armies_at(self.place), strict=True):
+                data.setlist(f"{side}-armies", list(map(str, armies)))
         super().__init__(data, campaign, available)
         self.campaign = campaign
-        # A rematch may be at a holding that has since been archived.
-        chosen = re.findall(r"\A[0-9]{1,17}\Z", data.get("holding", ""))
-        self.fields["holding"].queryset = fields.in_campaign(Holding, campaign, *chosen)  # type: ignore[attr-defined]
+        self.fields["place"] = fields.PlaceField(finder, required=False)
 
     def plan(self) -> BattlePlan:
         data = self.cleaned_data
@@ -125,8 +129,7 @@ class SetupForm(SidesForm):
             .plan()
             ._replace(
                 title=data["title"],
-                place=data["place"],
-                holding=data["holding"],
+                site=data["place"],
                 defender=data["defender"],
                 rehearsal=data["mode"] == "rehearsal",
                 paper=data["mode"] == "paper",

@@ -8,36 +8,40 @@ from battles import storage
 from battles.models import Battle
 from battles.play import steps, survivors
 from battles.play.decisions import Decisions
+from battles.play.ground import Ground
 from battles.play.posted import present_units, standing_postings
 from battles.play.record import Record
 from battles.setup.keys import roster_ids, tie
 from battles.storage import Aftermath
 from campaign import ledger
+from campaign.display.calendar import FIRST_DAY
 from campaign.ledger.fates import fate_of
-from campaign.models import Captives, Character, Entry, Fate, Handover
+from campaign.models import Captives, Character, Entry, Fate
 from rules.values import SIDES, Pair, RuleError
 
 _STATUSES = {"captured": "captive", "dead": "dead"}
 
 
 def post(battle: Battle, revision: int, decisions: Decisions) -> None:
-    chosen, captors, taker = decisions
+    chosen, captors = decisions.aftermath, decisions.captors
     with steps.claimed(battle, revision):
         battle.refresh_from_db(fields=["overrides"])
         if battle.status != "decided":
             raise RuleError("The battle is not over yet.")
         if not battle.rehearsal:
-            record, holding = Record(battle), battle.holding
-            handovers = []
-            if holding and taker and taker != holding.domain_id:
-                handovers.append(Handover(holding=holding, giver=holding.domain, taker_id=taker))
+            record = Record(battle)
             ledger.post(
                 battle.campaign,
                 "battle",
-                [*_entries(record, chosen, captors), *_fates(record, chosen, captors), *handovers],
+                [
+                    *_entries(record, chosen, captors),
+                    *_fates(record, chosen, captors),
+                    *Ground(record).records(decisions),
+                ],
                 reason=str(battle),
                 battle=battle.slug,
                 session=battle.session_id,
+                day=battle.day,
             )
         battle.update(status="posted", changed=timezone.now(), aftermath=storage.write(chosen))
         if not battle.rehearsal:
@@ -47,12 +51,14 @@ def post(battle: Battle, revision: int, decisions: Decisions) -> None:
 def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Entry]:
     """Differences, not totals, so that recruits who joined meanwhile are kept."""
     units, entries, bands = present_units(record.battle), [], []
-    campaign = record.battle.campaign
+    campaign, due = record.battle.campaign, None
+    if chosen.recovery_days is not None:
+        due = (FIRST_DAY if record.battle.day is None else record.battle.day) + chosen.recovery_days
     for index in SIDES:
         for unit in record.state.sides[index].units:
             loss, pk = chosen.losses[unit.key], units[unit.key] if unit.army else None
             if pk and loss.gone:
-                entries.append(Entry(unit_id=pk, heads=-loss.gone, wounded=loss.wounded))
+                entries.append(Entry(unit_id=pk, heads=-loss.gone, wounded=loss.wounded, due=due))
             if loss.captured:
                 captor = captors[index]
                 band = Captives(campaign=campaign, type=unit.type, unit_id=pk, captor_id=captor)

@@ -4,15 +4,24 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from battles.storage import Aftermath, Loss
+from campaign.models import Place
 from rules.state import State
 from rules.values import Pair, SideIndex, other, round_half_up, share_out
+
+
+class Destination(NamedTuple):
+    place: Place
+    days: int
 
 
 class Decisions(NamedTuple):
     aftermath: Aftermath
     captors: Pair[int | None] = (None, None)  # the domain that holds each side's captives
-    taker: int | None = None  # the domain that gets the holding
+    taker: int | None = None  # the domain that gets the place
+    ends: Pair[Destination | None] = (None, None)  # where each side's armies go
 
 
 def usual_captor(state: State, side: SideIndex, domains: Mapping[str, int]) -> int | None:
@@ -54,4 +63,10 @@ def carried_over(
         key: chosen.fates.get(key, fate) if before.fates.get(key) == fate else fate
         for key, fate in rolled.fates.items()
     }
-    return Aftermath(losses, fates, chosen.shares, tuple(k for k in chosen.own_wounded if k in own))
+    return replace(
+        chosen,
+        losses=losses,
+        fates=fates,
+        own_wounded=tuple(k for k in chosen.own_wounded if k in own),
+        rolled=None,
+    )

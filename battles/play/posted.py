@@ -23,7 +23,7 @@ def present_units(battle: Battle) -> dict[str, int]:
     return {key: went.get(pk, pk) for key, pk in units.items()}
 
 
-def _last_losses(battle: Battle) -> QuerySet:
+def last_losses(battle: Battle) -> QuerySet:
     postings = battle.campaign.postings.filter(battle=battle.slug, kind="battle")
     return postings.order_by("-pk").values("pk")[:1]
 
@@ -32,14 +32,14 @@ def bands(battle: Battle) -> dict[str, Captives]:
     """By unit, the captives of the losses that were last posted."""
     losses = storage.read_aftermath(battle.aftermath).losses if battle.aftermath else {}
     keys = [key for key, loss in losses.items() if loss.captured]
-    taken = Captives.objects.filter(entries__posting=_last_losses(battle)).order_by("pk")
+    taken = Captives.objects.filter(entries__posting=last_losses(battle)).order_by("pk")
     return dict(zip(keys, taken, strict=False))
 
 
 def last_captors(record: Record) -> dict[SideIndex, int | None]:
     """Who held each side's captives when the losses were last posted, if it had any."""
     battle = record.battle
-    fates = Fate.objects.filter(posting=_last_losses(battle), status="captive")
+    fates = Fate.objects.filter(posting=last_losses(battle), status="captive")
     held = dict(fates.values_list("character", "captor"))
     captors = {key: band.captor_id for key, band in bands(battle).items()}
     captors |= {key: held[pk] for key, pk in roster_ids(battle, "character").items() if pk in held}
@@ -53,7 +53,5 @@ def last_captors(record: Record) -> dict[SideIndex, int | None]:
 
 def last_taker(battle: Battle) -> int | None:
     return (
-        Handover.objects.filter(posting=_last_losses(battle))
-        .values_list("taker", flat=True)
-        .first()
+        Handover.objects.filter(posting=last_losses(battle)).values_list("taker", flat=True).first()
     )

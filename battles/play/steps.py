@@ -172,5 +172,5 @@ def edit_words(battle: Battle, fields: Collection[str]) -> None:
         changes["changed"] = timezone.now()
     with ledger.locked(battle.campaign):
         battle.update(**changes)
-        if "session" in changes:
-            battle.campaign.postings.filter(battle=battle.slug).update(session=battle.session)
+        postings = battle.campaign.postings.filter(battle=battle.slug)
+        postings.update(session=battle.session_id, day=battle.day)

@@ -99,5 +99,6 @@ def _save(record: Record, side: SideIndex, army: Army) -> None:
         reason=f"Survivors of {battle}",
         battle=battle.slug,
         session=battle.session_id,
+        day=battle.day,
         key=f"{battle.slug}:{new_token()}:survivors:{side}",
     )

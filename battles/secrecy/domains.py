@@ -17,8 +17,8 @@ from battles.secrecy.visible_rosters import (
     VisibleDomain,
 )
 from campaign.ledger import history, strength
-from campaign.models import Army, Campaign, Character, Domain, Entry, Holding, Posting
-from campaign.models.ledger import POSTING_KINDS
+from campaign.models import Army, Campaign, Character, Domain, Entry, Place, Posting
+from campaign.models.ledger import LATEST_FIRST, POSTING_KINDS
 
 # These may have a hidden other half. They share one heading with battles that are not shared.
 _DISCREET = ("split", "merge", "transfer", "correct", "archive")
@@ -65,11 +65,11 @@ class DomainRedaction:
     def postings(self) -> QuerySet:
         """The ids of those that its players may know of, latest first."""
         postings = Posting.objects.filter(pk__in=self.entries.values("posting"))
-        return postings.order_by("-pk").values_list("pk", flat=True)
+        return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
 
     def redact(self, postings: Sequence[int]) -> VisibleDomain:
         domain = self.domain
-        held = Holding.objects.filter(domain=domain, archived=False).order_by("name")
+        held = Place.objects.filter(domain=domain, archived=False, hidden=False).order_by("name")
         characters = _characters(domain.campaign_id).filter(army__domain=domain)
         return VisibleDomain(
             domain.name,
@@ -79,25 +79,31 @@ class DomainRedaction:
             _own_armies(domain),
             list(map(OwnCharacter._make, characters.values_list(*OwnCharacter._fields))),
             history.changes_in_heads(domain, self.open),
-            _own_changes(domain, self.entries.filter(posting__in=postings)),
+            domain.campaign.calendar,
+            domain.campaign.day,
+            _own_changes(domain, self.entries.filter(posting__in=postings), postings),
         )
 
 
 def _own_armies(domain: Domain) -> list[OwnArmy]:
     armies = list(
-        _armies(domain.campaign_id).filter(domain=domain).select_related("holding__domain")
+        _armies(domain.campaign_id)
+        .filter(domain=domain)
+        .select_related("place__domain", "commander")
     )
     units = defaultdict(list)
     for unit in strength.unit_counts(army__in=armies, archived=False, hidden=False):
         units[unit.army].append(UnitNumbers(unit.heads, unit.wounded, unit.type, unit.name))
-    secret = Character.objects.filter(SECRET, campaign=domain.campaign_id)
-    secret_names = {name.casefold() for name in secret.values_list("name", flat=True)}
+    led = Character.objects.filter(SECRET, pk__in=[army.commander_id for army in armies])
+    secret = set(led.values_list("pk", flat=True))
     return [
         OwnArmy(
             army.name,
             army.description,
-            "" if army.commander.casefold() in secret_names else army.commander,
-            army.holding.name if army.holding and not army.holding.domain.hidden else "",
+            army.commander.name if army.commander and army.commander_id not in secret else "",
+            army.place.name
+            if army.place and not (army.destination_id or army.place.secret)
+            else "",
             units[army.pk],
         )
         for army in armies
@@ -113,14 +119,15 @@ def _open_entries(campaign: int) -> QuerySet[Entry]:
     return seen.filter(posting__reversal=None).exclude(posting__kind="reversal")
 
 
-def _own_changes(domain: Domain, wanted: QuerySet[Entry]) -> list[OwnChange]:
+def _own_changes(domain: Domain, wanted: QuerySet[Entry], order: Sequence[int]) -> list[OwnChange]:
     """Reasons stay with the referee: they name battles and units freely."""
     rows = list(
-        wanted.order_by("-posting", "pk").values_list(
+        wanted.order_by("pk").values_list(
             *("posting", "posting__session__number", "posting__kind", "posting__battle", "unit"),
             *("unit__army__name", "heads", "wounded", "type__name", "unit__name"),
         )
     )
+    rows.sort(key=lambda row: order.index(row[0]))
     seen_in = _units_seen_in(domain, {row[3] for row in rows})
     changes: dict[tuple[int, bool], OwnChange] = {}
     for posting, session, kind, slug, unit, army, *numbers in rows:
@@ -134,7 +141,7 @@ def _own_changes(domain: Domain, wanted: QuerySet[Entry]) -> list[OwnChange]:
 def _units_seen_in(domain: Domain, slugs: set[str]) -> dict[str, set[int]]:
     """By shared battle, the units that its report does not hide."""
     shared = Battle.objects.for_players().filter(campaign=domain.campaign_id, slug__in=slugs)
-    battles = list(shared.only("campaign", "slug", "overrides", "holding"))
+    battles = list(shared.only("campaign", "slug", "overrides", "place"))
     ties, seen = ties_of(battles), {}
     for battle in battles:
         own = ties[battle.pk]

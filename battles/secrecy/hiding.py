@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.forces import Side
 
-HOLDING = "holding"  # the key of the holding that a battle was fought at
+SITE = "site"  # the key of the place that a battle was fought at
 SIDE_NAMES = ("side-0", "side-1")
 
 
@@ -19,7 +19,7 @@ class Tie(NamedTuple):
     army_hidden: bool = False
     domain: int | None = None
     domain_hidden: bool = False
-    name: str = ""  # a holding's
+    name: str = ""  # a place's
 
 
 class Hiding:

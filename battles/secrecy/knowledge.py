@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from battles.secrecy.estimates import estimate
-from battles.secrecy.hiding import HOLDING, SIDE_NAMES
+from battles.secrecy.hiding import SIDE_NAMES, SITE
 from battles.secrecy.visible import SideLabels, Troops
 from campaign.display.colours import COLOURS
 from campaign.display.words import listed
@@ -24,7 +24,7 @@ class Knowledge(NamedTuple):
     estimated: Collection[str]  # the units and characters whose figures it may not know
     exact: Pair[bool]  # it may know all of that side's figures
     overrides: Mapping[str, bool] = {}
-    holding_name: str = ""
+    site_name: str = ""
 
     @classmethod
     def of_referee(cls, secret: Collection[str] = ()) -> "Knowledge":
@@ -40,7 +40,7 @@ class Knowledge(NamedTuple):
         return [each for each in characters if each.key not in self.hidden]
 
     def modifiers(self, modifiers: Iterable[Modifier]) -> list[Modifier]:
-        secret_name = self.holding_name if HOLDING in self.hidden else None
+        secret_name = self.site_name if SITE in self.hidden else None
         return [replace(m, name="Defences") if m.name == secret_name else m for m in modifiers]
 
     def troops(self, units: Iterable[Unit], heads: Mapping[str, int] | None = None) -> list[Troops]:

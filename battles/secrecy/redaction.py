@@ -10,10 +10,11 @@ from battles.secrecy.estimates import one_chance_in
 from battles.secrecy.events import outcome_of, visible_step
 from battles.secrecy.exactness import Exactness
 from battles.secrecy.forces import visible_fates, visible_forces, visible_losses
-from battles.secrecy.hiding import HOLDING, Hiding, Tie
+from battles.secrecy.hiding import SITE, Hiding, Tie
 from battles.secrecy.knowledge import Knowledge, labels_of
 from battles.secrecy.rosters import players_domains, ties_of
 from battles.secrecy.visible import VisibleBattle
+from campaign.display.calendar import Calendar
 
 
 class Extent(NamedTuple):
@@ -42,9 +43,12 @@ def _redact_each(
 ) -> Iterator[VisibleBattle]:
     ties = ties_of(battles)
     players = players_domains(battles[0].campaign_id) if battles and not audience.referee else set()
+    calendar = battles[0].campaign.calendar if battles else Calendar()
     for record in replayed:
         own = ties[record.battle.pk]
-        yield visible_battle(record, _knowledge(record, audience, own, players), own, extent)
+        yield visible_battle(
+            record, _knowledge(record, audience, own, players), own, calendar, extent
+        )
 
 
 def _knowledge(
@@ -58,12 +62,12 @@ def _knowledge(
     seen = [{unit.key for unit in side.units} - secret for side in sides]
     first, second = (bool(keys) and keys.isdisjoint(estimated) for keys in seen)
     return Knowledge(
-        False, secret, secret, estimated, (first, second), battle.overrides, battle.holding_name
+        False, secret, secret, estimated, (first, second), battle.overrides, battle.site_name
     )
 
 
 def visible_battle(
-    record: Record, knows: Knowledge, ties: Mapping[str, Tie], extent: Extent
+    record: Record, knows: Knowledge, ties: Mapping[str, Tie], calendar: Calendar, extent: Extent
 ) -> VisibleBattle:
     battle, state, outcome = record.battle, record.state, record.state.outcome
     redactor = record.system.REDACTOR(record.steps, knows)
@@ -76,7 +80,7 @@ def visible_battle(
         title=battle.title,
         place=_place(battle, knows, ties),
         date=battle.date,
-        world_date=battle.world_date,
+        world_date=battle.world_date or calendar.write(battle.day),
         changed=battle.changed,
         introduction=battle.description,
         closing=battle.closing,
@@ -110,7 +114,7 @@ def visible_battle(
 
 
 def _place(battle: Battle, knows: Knowledge, ties: Mapping[str, Tie]) -> str:
-    if HOLDING not in knows.hidden or HOLDING not in ties:
+    if SITE not in knows.hidden or SITE not in ties:
         return battle.place
-    names = battle.holding_name, ties[HOLDING].name
+    names = battle.site_name, ties[SITE].name
     return "" if any(name.casefold() in battle.place.casefold() for name in names) else battle.place

@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models import Q
 
 from battles.models import Battle
-from battles.secrecy.hiding import HOLDING, Tie
+from battles.secrecy.hiding import SITE, Tie
 from campaign.ledger.strength import successors
 from campaign.models import Unit
 
@@ -25,11 +25,11 @@ _TIES = """
     LEFT JOIN campaign_domain d ON d.id = COALESCE(p.domain_id, a.domain_id)
     WHERE p.battle_id IN ({battles})
 """
-_HOLDINGS = """
-    SELECT b.id, h.id, h.name, d.id, d.hidden
+_SITES = """
+    SELECT b.id, h.id, h.name, h.hidden, d.id, d.hidden
     FROM battles_battle b
-    JOIN campaign_holding h ON h.id = b.holding_id
-    JOIN campaign_domain d ON d.id = h.domain_id
+    JOIN campaign_place h ON h.id = b.site_id
+    LEFT JOIN campaign_domain d ON d.id = h.domain_id
     WHERE b.id IN ({battles})
 """
 _PLAYERS_DOMAINS = """
@@ -73,9 +73,11 @@ def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:
         for battle, key in emptied:
             if ties[battle][key].pk in secret:
                 ties[battle][key] = ties[battle][key]._replace(hidden=True)
-    for battle, pk, name, domain, hidden in _rows(_HOLDINGS, [b for b in battles if b.holding_id]):
-        ties[battle][HOLDING] = Tie(
-            "holding", pk, False, domain=domain, domain_hidden=hidden, name=name
+    for battle, pk, name, hidden, domain, domain_hidden in _rows(
+        _SITES, [b for b in battles if b.site_id]
+    ):
+        ties[battle][SITE] = Tie(
+            "place", pk, hidden, domain=domain, domain_hidden=bool(domain_hidden), name=name
         )
     return ties
 

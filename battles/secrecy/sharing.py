@@ -8,7 +8,7 @@ from django.utils import timezone
 from battles.models import Battle
 from battles.play.record import Record
 from battles.secrecy.exactness import Exactness
-from battles.secrecy.hiding import HOLDING, SIDE_NAMES, Hiding
+from battles.secrecy.hiding import SIDE_NAMES, SITE, Hiding
 from battles.secrecy.rosters import players_domains, ties_of
 from campaign import ledger
 from campaign.display.words import labelled, troops
@@ -36,8 +36,8 @@ class Secrets:
                 labels[name_key] = f"The name “{side.name}”"
             labels |= {u.key: labelled(u.name, troops(u.heads, u.type)) for u in side.units}
             labels |= {each.key: each.name for each in side.characters}
-        if HOLDING in self.hiding.ties:
-            labels[HOLDING] = f"{self.record.battle.holding_name} (holding)"
+        if SITE in self.hiding.ties:
+            labels[SITE] = f"{self.record.battle.site_name} (place)"
         return labels | {key: label for key, (label, _) in self.own.items()}
 
     def inherits(self, key: str) -> bool:

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from campaign.display.calendar import Calendar
+from campaign.display.charts import When
+
 
 class Described(NamedTuple):
     kind: str
@@ -21,7 +24,7 @@ class OwnArmy(NamedTuple):
     name: str
     description: str
     commander: str
-    holding: str
+    place: str
     units: list[UnitNumbers]
 
 
@@ -43,8 +46,10 @@ class VisibleDomain(NamedTuple):
     name: str
     colour: str
     description: str
-    holdings: list[str]
+    places: list[str]
     armies: list[OwnArmy]
     characters: list[OwnCharacter]
-    strength: list[tuple[int | None, int]]  # each change in heads, with its session
+    strength: list[tuple[When, int]]  # each change in heads
+    calendar: Calendar
+    today: int | None
     changes: list[OwnChange]

@@ -12,21 +12,25 @@ from battles.setup.rematch import hide_again, hide_again_on_the_field
 from campaign import ledger
 from campaign.display.words import shortened
 from campaign.models import Campaign, UnitType
+from campaign.places.finding import saved_place
 from rules import battle as rules
 from rules.state import Setup
 
 
 def begin(campaign: Campaign, plan: BattlePlan) -> Battle:
-    keys, holding_name = Keys(), plan.holding.name if plan.holding else ""
+    keys, site_name = Keys(), plan.site.name if plan.site else ""
     setup = freeze(plan, keys)
     with ledger.locked(campaign):
         battles = Battle.objects.filter(campaign=campaign)
+        site = plan.site
+        if site and not site.pk:
+            site = None if plan.rehearsal else saved_place(site)
         battle = Battle(
             campaign=campaign,
             title=plan.title,
-            place=plan.place or holding_name,
-            holding_name=holding_name,
-            holding=plan.holding,
+            place=site_name,
+            site_name=site_name,
+            site=site,
             rehearsal=plan.rehearsal,
         )
         if earlier := battles.filter(slug=plan.rematch_of).first():
@@ -44,9 +48,11 @@ def store(battle: Battle, setup: Setup, keys: Keys) -> Battle:
     battle.system, battle.setup = setup.system, storage.write(setup)
     battle.matchup = shortened(labels_of(rules.replay(setup)).matchup, 250)
     battle.overrides = keys.overrides
-    battle.date = timezone.localdate()
+    battle.campaign.refresh_from_db(fields=["day"])
+    battle.date, battle.day = timezone.localdate(), battle.campaign.day
     if session := battle.campaign.sessions.first():
-        battle.session, battle.date, battle.world_date = session, session.date, session.world_date
+        battle.session, battle.date = session, session.date
+        battle.world_date = session.world_date if battle.day is None else ""
     battle.save()
     keys.save(battle)
     Step.objects.create(battle=battle, revision=0, events=storage.write(events))

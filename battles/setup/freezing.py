@@ -72,15 +72,11 @@ def freeze_force(force: Force, keys: Keys) -> FrozenForce:
 def _side(plan: BattlePlan, index: SideIndex, keys: Keys) -> Side:
     chosen, system = plan.sides[index], SYSTEMS[plan.system]
     units, armies, characters = freeze_force(chosen.force, keys)
-    given, holding = chosen.circumstances, plan.holding
+    given, site = chosen.circumstances, plan.site
     ticked = given.ticked
-    defends = holding and _defender(plan, holding) == index
-    # A holding is the fort or the stronghold, so ticking that too must not count it twice.
-    if (
-        holding
-        and defends
-        and (own := system.defences(holding.name, holding.defence, holding.stronghold))
-    ):
+    own = system.defences(site.name, site.defence, site.stronghold) if site else None
+    if site and own and _defender(plan, site) == index:
+        # A place is the fort or the stronghold, so ticking that too must not count it twice.
         ticked = (*(each for each in ticked if each != system.MODIFIERS.fortified), own)
     morale = _morale(chosen.force) if given.morale is None else given.morale
     return Side(
@@ -99,14 +95,17 @@ def _side(plan: BattlePlan, index: SideIndex, keys: Keys) -> Side:
     )
 
 
-def _defender(plan: BattlePlan, holding: models.Holding) -> SideIndex:
+def _defender(plan: BattlePlan, site: models.Place) -> SideIndex:
     if plan.defender is not None:
         return plan.defender
-    for test in (lambda a: a.domain_id == holding.domain_id, lambda a: a.holding_id == holding.pk):
+    for test in (
+        lambda a: a.domain_id == site.domain_id,
+        lambda a: a.position[:2] == (site.pk, None),
+    ):
         holders = [index for index in SIDES if any(map(test, plan.sides[index].force.armies))]
         if len(holders) == 1:
             return holders[0]
-    raise RuleError(f"Say which side holds {holding}.")
+    raise RuleError(f"Say which side holds {site}.")
 
 
 def _morale(force: Force) -> int:

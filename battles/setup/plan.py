@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from battles.systems.options import Circumstances, Measure, Options
 from campaign.ledger.strength import UnitCount
-from campaign.models import Army, Character, Holding, UnitType
+from campaign.models import Army, Character, Place, UnitType
 from rules.values import Pair, SideIndex
 
 
@@ -46,9 +46,8 @@ class BattlePlan(NamedTuple):
     sides: Pair[SidePlan]
     options: Options
     title: str = ""
-    place: str = ""
-    holding: Holding | None = None
-    defender: SideIndex | None = None  # of the holding, unless its owner's armies make that plain
+    site: Place | None = None  # saved with the battle, if it is new
+    defender: SideIndex | None = None  # of the place, unless its owner's armies make that plain
     rehearsal: bool = False
     paper: bool = False
     rematch_of: str = ""  # a slug

@@ -4,14 +4,14 @@ from collections.abc import Collection, Mapping
 
 from battles.models import Battle
 from battles.play.record import Record
-from battles.secrecy.hiding import HOLDING, SIDE_NAMES, Hiding
+from battles.secrecy.hiding import SIDE_NAMES, SITE, Hiding
 from battles.secrecy.rosters import ties_of
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
 from battles.storage import read_setup
 from battles.systems.options import Circumstances
 from battles.systems.table import SYSTEMS
-from campaign.models import Army, Character
+from campaign.models import Army, Character, Place
 from rules.forces import USUAL_MORALE, Modifier, Side
 from rules.state import Setup
 from rules.values import SIDES
@@ -31,8 +31,8 @@ def rematch_plan(battle: Battle) -> BattlePlan:
     live = armies.in_bulk([ids[army.key] for side in setup.sides for army in side.armies])
     everyone = Character.objects.filter(campaign=battle.campaign_id, archived=False)
     cast = {each.pk: each for each in everyone} if any(s.characters for s in setup.sides) else {}
-    # The holding gives its own defences again, under the name that it has now.
-    defences = (battle.holding_name, "Defences") if battle.holding_id else ()
+    # The place gives its own defences again, under the name that it has now.
+    defences = (battle.site_name, "Defences") if battle.site_id else ()
     first, second = (
         SidePlan(
             _force(side, ids, hidden, live, cast),
@@ -47,11 +47,8 @@ def rematch_plan(battle: Battle) -> BattlePlan:
         setup.system,
         (first, second),
         record.system.rematch_options(record.state, battle.overrides),
-        place=battle.place.replace(battle.holding_name, battle.holding.name)
-        if battle.holding
-        else battle.place,
-        holding=battle.holding,
-        defender=next(holders, 1) if battle.holding_id else None,
+        site=battle.site or Place(name=battle.place),
+        defender=next(holders, None),
         rehearsal=battle.rehearsal,
         paper=setup.paper,
         rematch_of=battle.slug,
@@ -70,7 +67,7 @@ def hide_again(earlier: Battle, setup: Setup, keys: Keys) -> None:
         for row, key in keys.known.items()
         if row in hidden and (hidden[row] in own or (key not in keys.hidden and row[0] != "unit"))
     }
-    again |= {HOLDING} & own | set(SIDE_NAMES) & hiding.keys()
+    again |= {SITE} & own | set(SIDE_NAMES) & hiding.keys()
     names = {c.name for side in was.sides for c in side.characters if hiding.is_hidden(c.key)}
     typed = (c for side in setup.sides for c in side.characters if c.key not in keys.known.values())
     keys.overrides |= dict.fromkeys(sorted(again | {c.key for c in typed if c.name in names}), True)

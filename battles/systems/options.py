@@ -18,7 +18,7 @@ class ModifierKind(NamedTuple):
     least: Fraction | int
     most: int
     example: str
-    fortified: Modifier  # the tick box that a holding stands in for
+    fortified: Modifier  # the tick box that a place stands in for
 
     @property
     def sign(self) -> str:

@@ -35,7 +35,7 @@ class System(Protocol[S]):
     CIRCUMSTANCES: type[CircumstancesForm]
 
     def defences(self, name: str, multiplier: Fraction, stronghold: bool) -> Modifier | None:
-        """What a holding gives to those who defend it."""
+        """What a place gives to those who defend it."""
 
     def rematch_options(self, state: S, overrides: Mapping[str, bool]) -> Options: ...
 

@@ -1,4 +1,4 @@
-"""Where we left off, and the list of battles."""
+"""The situation, and the list of battles."""
 
 from django.db.models import Sum
 from django.http import HttpResponse
@@ -7,31 +7,44 @@ from django.shortcuts import render
 from battles.models import STATUSES, Battle
 from battles.systems.table import SYSTEMS
 from campaign.access import Request, campaign_for
-from campaign.ledger import history, strength
+from campaign.ledger import strength
 from campaign.models import Character, Domain
 from campaign.pages import paged, searched
+from campaign.roster.overview import army_lines, listed_armies
+from campaign.roster.purses import paydays
+from campaign.time.due import falls_due
+from campaign.time.passing import MAX_SPAN, situation
+from campaign.time.wording import worded
 
 _AT_A_GLANCE = 8
+_ARMIES = 40
 
 
 def show_home(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     battles = Battle.objects.filter(campaign=campaign).real().for_lists()
-    latest = list(campaign.postings.order_by("-pk")[:4])
     named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
-    domains = Domain.objects.filter(campaign=campaign, archived=False).order_by("-players", "name")
+    page = paged(request, listed_armies(campaign), _ARMIES)
     context = {
         "campaign": campaign,
         "session": campaign.sessions.first(),
         "unfinished": list(battles.exclude(status="posted")[:_AT_A_GLANCE]),
-        "finished": list(battles.filter(status="posted")[:4]),
-        "named_captives": list(named.values_list("name", "captor__name")[: _AT_A_GLANCE + 1]),
+        "named_captives": list(named.values_list("name", "captor__name")[:_AT_A_GLANCE]),
         "captives": strength.captives_held(campaign).aggregate(all=Sum("heads"))["all"],
-        "domains": list(domains.values_list("pk", "name", "colour")[: 3 * _AT_A_GLANCE]),
-        "latest": latest,
+        "page": page,
+        "armies": army_lines(campaign, list(page)),
         "systems": SYSTEMS,
-        "lines": history.lines_of(latest),
+        "next": [],
+        "passed": None,
     }
+    if campaign.day is not None:
+        # Working out every domain's wages can wait for the preview.
+        now = situation(campaign, MAX_SPAN, money=False)
+        context["next"] = worded(campaign, falls_due(now, now.today + MAX_SPAN)[:_AT_A_GLANCE])
+        keeps_purses = Domain.objects.filter(campaign=campaign, purse=True, archived=False).exists()
+        context["payday"] = next(paydays(campaign)) if keeps_purses else None
+        last = campaign.postings.filter(kind="time", reversal=None, passages__day=campaign.day)
+        context["passed"] = last.values_list("pk", "passages__was").last()
     return render(request, "battles/home.html", context)
 
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from battles.chronicle import feed, sessions
 from battles.chronicle.domain_page import domain_page
 from battles.exports import png
-from battles.models import Battle, BattleQuerySet
+from battles.models import BattleQuerySet
 from battles.play.record import Record
 from battles.reports.build import report
 from battles.reports.parts import Report
@@ -26,8 +26,7 @@ _AT_THE_TABLE = 1500  # milliseconds between polls
 
 
 def _shared(campaign: Campaign) -> BattleQuerySet:
-    battles = Battle.objects.filter(campaign=campaign).for_players()
-    return battles.select_related("session").latest_first()
+    return campaign.battles.for_players().select_related("session").latest_first()
 
 
 def _report(link: PlayerLink, slug: str) -> Report:
@@ -64,6 +63,7 @@ def show_domain(request: HttpRequest, link: PlayerLink) -> Content:
     domain = own_domain(link)
     if domain is None:
         raise Http404
+    domain.campaign = link.campaign
     seen = domains.DomainRedaction(domain)
     page = paged(request, seen.postings(), 20)
     told = domain_page(seen.redact(list(page)))

@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
 
 from battles.access import battle_view
 from battles.forms import prefill
@@ -20,6 +21,7 @@ from battles.setup.rematch import rematch_plan
 from battles.systems.forms import AssumptionsForm
 from battles.systems.table import SYSTEMS
 from campaign.access import Request, campaign_for
+from campaign.display.words import MAX_NAME
 from campaign.forms.fields import unchecked, with_choices
 from campaign.saving import submitted
 
@@ -65,6 +67,7 @@ def set_up(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     if request.method != "POST":
         data = prefill.blank(campaign)
+        data["place"] = request.GET.get("place", "")[:MAX_NAME]
         for side in ("a-armies", "b-armies"):
             data.setlist(side, request.GET.getlist(side))
         return _page(request, SetupForm(data, campaign), refused=False)
@@ -79,7 +82,11 @@ def set_up(request: Request, campaign_id: int) -> HttpResponse:
 @require_POST
 def preview(request: Request, campaign_id: int) -> HttpResponse:
     form = SetupForm(request.POST, campaign_for(request, campaign_id))
-    return render(request, "battles/setup_preview.html", {"form": form, "working": working(form)})
+    response = render(
+        request, "battles/setup_preview.html", {"form": form, "working": working(form)}
+    )
+    # The odds were asked for before the armies were ticked.
+    return trigger_client_event(response, "gathered", after="settle") if form.gathered else response
 
 
 @battle_view

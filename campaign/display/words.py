@@ -22,6 +22,8 @@ _COMMON = re.compile(r"(Light|Medium|Heavy|Levy|Archers?|Siege|Monsters?)( [a-z 
 
 def number(value: int | Fraction) -> str:
     """Exact, always: 1,200 and 48.3, but 33 1/3."""
+    if value < 0:
+        return f"−{number(-value)}"
     top, bottom = value.numerator, value.denominator
     if bottom == 1:
         return f"{top:,}"
@@ -32,8 +34,8 @@ def number(value: int | Fraction) -> str:
     return f"{whole:,}.{part * 10**places // bottom:0{places}d}".rstrip("0")
 
 
-def signed(value: int) -> str:
-    return f"{value:+,}".replace("-", "−")
+def signed(value: int | Fraction) -> str:
+    return number(value) if value < 0 else f"+{number(value)}"
 
 
 def counted(count: int, one: str, many: str = "") -> str:

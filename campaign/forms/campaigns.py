@@ -38,7 +38,7 @@ class NewCampaignForm(forms.ModelForm):
 class CampaignForm(MergingForm, forms.ModelForm):
     class Meta:
         model = Campaign
-        fields = ["name", "coin", "period", "description"]
+        fields = ["name", "description"]
         widgets = {"description": text_box()}
         help_texts = {"description": PUBLIC}
 

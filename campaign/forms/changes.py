@@ -9,7 +9,7 @@ from campaign.display.words import MAX_NAME, troops
 from campaign.forms import fields
 from campaign.forms.merging import MergingForm
 from campaign.ledger.strength import unit_count, unit_counts
-from campaign.models import Army, Campaign, Captives, Character, Unit
+from campaign.models import Army, Campaign, Captives, Character, Domain, Unit
 from campaign.models.ledger import POSTING_KINDS
 from campaign.roster import changes
 
@@ -22,6 +22,9 @@ class PostingForm(forms.Form):
         self.campaign = campaign
         self.fields["reason"] = self.fields.pop("reason")  # last, after the form's own
 
+    def _add(self, name: str, field: forms.Field) -> None:
+        self.fields |= {name: field, "reason": self.fields.pop("reason")}
+
 
 class UnitChangeForm(PostingForm):
     heads = fields.WholeNumber(1, label="How many")
@@ -32,6 +35,8 @@ class UnitChangeForm(PostingForm):
         self.prepare()
 
     def prepare(self) -> None:
+        if self.kind == "recruit" and self.unit.army.domain.purse:
+            self._add("cost", fields.money(self.campaign, "What they cost in all"))
         if self.kind == "recover":
             self.initial["heads"] = self.now.wounded
 
@@ -42,6 +47,16 @@ class CorrectForm(MergingForm, UnitChangeForm):
 
     def prepare(self) -> None:
         self.initial.update(heads=self.now.heads, wounded=self.now.wounded)
+        if self.campaign.day is not None:
+            self._add(
+                "due",
+                fields.DayField(
+                    self.campaign,
+                    label="Any new wounded recover on",
+                    required=False,
+                    help_text="Empty: after the usual time.",
+                ),
+            )
 
 
 class DisbandForm(UnitChangeForm):
@@ -102,6 +117,15 @@ class CaptiveForm(PostingForm):
     def __init__(self, data: Any, held: Captives | Character) -> None:
         super().__init__(data, held.campaign)
         self.held = held
+        if Domain.objects.filter(campaign=self.campaign, purse=True).exists():
+            self._add(
+                "ransom",
+                fields.money(
+                    self.campaign,
+                    "Any ransom",
+                    help_text="From their domain’s purse to their captor’s.",
+                ),
+            )
         if isinstance(held, Character):
             del self.fields["heads"], self.fields["home"]
         else:

@@ -1,15 +1,20 @@
 """Fields and widgets that many forms share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar, cast
 
 from django import forms
 from django.db.models import Model, Q, QuerySet
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from campaign import house_rules
-from campaign.models import Army, Campaign
+from campaign.amounts import MAX_MONEY, AmountInput
+from campaign.display.calendar import FIRST_DAY
+from campaign.display.words import MAX_NAME
+from campaign.models import Army, Campaign, Place
 from campaign.models.ledger import MAX_REASON
+from campaign.places.finding import PlaceFinder
 from rules.values import MAX_HEADS
 
 F = TypeVar("F", bound=forms.BaseForm)
@@ -90,3 +95,56 @@ class ArmyChoice(forms.ModelChoiceField):
 
     def offer(self, campaign: Campaign, chosen: object = None) -> None:
         self.queryset = in_campaign(Army, campaign, chosen).select_related("domain")
+
+
+class DayField(forms.CharField):
+    """A day, written as the campaign's calendar writes it."""
+
+    def __init__(self, campaign: Campaign, **options: Any) -> None:
+        self.calendar = campaign.calendar
+        self.today = FIRST_DAY if campaign.day is None else campaign.day
+        super().__init__(max_length=120, **options)
+        self.widget.attrs["placeholder"] = self.calendar.write(self.today)
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.calendar.write(value) if isinstance(value, int) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+    def clean(self, value: Any) -> int | None:
+        text = super().clean(value)
+        return self.calendar.read(text, self.today) if text else None
+
+
+class Suggesting(forms.TextInput):
+    """A box that offers names, and takes any other."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        super().__init__({"autocomplete": "off"})
+        self.names = names
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        box = super().render(name, value, (attrs or {}) | {"list": f"names-{name}"}, renderer)
+        options = format_html_join("", '<option value="{}"></option>', zip(self.names))
+        return format_html('{}<datalist id="names-{}">{}</datalist>', box, name, options)
+
+
+class PlaceField(forms.CharField):
+    """A new name gives a new place, which is saved only with whatever it is for."""
+
+    def __init__(self, finder: PlaceFinder, **options: Any) -> None:
+        self.finder = finder
+        super().__init__(max_length=MAX_NAME, widget=Suggesting(finder.offered), **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.finder.names[value] if isinstance(value, int) else value
+
+    def clean(self, value: Any) -> Place | None:
+        return self.finder.find(super().clean(value))
+
+
+def money(campaign: Campaign, label: str, **options: Any) -> AmountInput:
+    return AmountInput(
+        0, MAX_MONEY, label=f"{label}, in {campaign.coin}", required=False, **options
+    )

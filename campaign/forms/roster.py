@@ -1,6 +1,6 @@
 """Adding and editing what a campaign keeps."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.db.models import Max
@@ -12,7 +12,18 @@ from campaign.display.words import MAX_NAME, number
 from campaign.forms import fields
 from campaign.forms.fields import ArmyChoice, date_box
 from campaign.forms.merging import MergingForm, Value
-from campaign.models import Army, Character, Domain, GameSession, Holding, Unit, UnitType
+from campaign.models import (
+    Army,
+    Campaign,
+    Character,
+    Domain,
+    GameSession,
+    Place,
+    Reminder,
+    Unit,
+    UnitType,
+)
+from campaign.places.finding import PlaceFinder
 from campaign.roster.importing import ArmyFinder
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 from rules.twelve_d20.strength import FORT, HIT_DIE, MOUNT, derived_value
@@ -77,7 +88,7 @@ class UnitTypeForm(PartForm):
 
     class Meta:
         model = UnitType
-        fields = ["name", "other_names", "value", "worth", "upkeep"]
+        fields = ["name", "other_names", "value", "worth", "wage"]
 
     def prepare(self) -> None:
         if self.adding:
@@ -97,7 +108,7 @@ class DomainForm(PartForm):
 
     class Meta:
         model = Domain
-        fields = ["name", "colour", "players", "hidden", "description", "note"]
+        fields = ["name", "colour", "players", "purse", "hidden", "description", "note"]
 
     def prepare(self) -> None:
         if self.adding:
@@ -105,49 +116,79 @@ class DomainForm(PartForm):
             self.initial["colour"] = colour_after(taken)
 
 
-class HoldingForm(PartForm):
-    noun = "holding"
+class PlaceForm(PartForm):
+    noun = "place"
     defence = AmountInput(
         LEAST_MULTIPLIER,
         MOST_MULTIPLIER,
         label="Defence multiplier",
-        help_text=f"A fort is {number(FORT)}.",
+        help_text=f"In 12d20. A fort is {number(FORT)}.",
     )
 
     class Meta:
-        model = Holding
-        fields = ["name", "domain", "defence", "stronghold"]
+        model = Place
+        fields = ["name", "domain", "defence", "stronghold", "income", "hidden"]
 
     def prepare(self) -> None:
-        if self.adding:
-            self.initial["defence"] = FORT
+        self.fields["income"] = fields.money(self.campaign, f"Income a {self.campaign.period}")
 
 
-class ArmyForm(PartForm):
+class CommanderForm(PartForm):
+    """The commander is typed, so that a new name makes a new character."""
+
     noun = "army"
+
+    class Meta:
+        model = Army
+        fields = ["commander"]
+
+    def prepare(self) -> None:
+        everyone = fields.in_campaign(Character, self.campaign, self.instance.commander_id)
+        self.characters = list(everyone.values_list("pk", "name", "status", "army"))
+        self.characters.sort(key=lambda each: each[3] != self.instance.pk)
+        free = (name for _, name, status, _ in self.characters if status == "free")
+        self.fields["commander"] = forms.CharField(
+            max_length=MAX_NAME, required=False, widget=fields.Suggesting(list(free))
+        )
+        self.initial["commander"] = next(
+            (n for pk, n, *_ in self.characters if pk == self.instance.commander_id), ""
+        )
+
+    def clean_commander(self) -> Character | None:
+        name = self.cleaned_data["commander"]
+        if name == self.initial["commander"]:
+            return cast(Character | None, self.instance.commander)
+        for pk, known, *_ in self.characters:
+            if known.casefold() == name.casefold():
+                return Character.objects.get(pk=pk)
+        return Character(campaign=self.campaign, name=name) if name else None
+
+
+class ArmyForm(CommanderForm):
     new_domain = forms.CharField(label="Or a new domain", max_length=MAX_NAME, required=False)
     field_order = ["name", "domain", "new_domain"]
 
     class Meta:
         model = Army
-        fields = [
-            *("name", "domain", "commander", "morale", "holding"),
-            *("hidden", "description", "note"),
-        ]
+        fields = ["name", "domain", "commander", "morale", "hidden", "description", "note"]
 
     def prepare(self) -> None:
+        super().prepare()
         if self.adding:
             self.fields["domain"].required = False
+            self.fields["at"] = fields.PlaceField(
+                PlaceFinder(self.campaign), label="Stands at", required=False
+            )
+            self.order_fields(["name", "domain", "new_domain", "commander", "at"])
         else:
             del self.fields["new_domain"]
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
-        if self.adding and bool(data.get("domain")) == bool(data.get("new_domain")):
+        new_domain = data.get("new_domain")
+        if self.adding and bool(data.get("domain")) == bool(new_domain):
             self.add_error("domain", "Choose a domain or name a new one, but not both.")
-        elif data.get("new_domain") and ArmyFinder(self.campaign).find(
-            data.get("name", ""), data["new_domain"]
-        ):
+        elif new_domain and ArmyFinder(self.campaign).find(data.get("name", ""), new_domain):
             self.add_error("name", "Another army has that name.")
         return data
 
@@ -159,7 +200,7 @@ class UnitForm(PartForm):
 
     class Meta:
         model = Unit
-        fields = ["type", "name", "army", "hidden"]
+        fields = ["type", "name", "army", "wage", "hidden"]
         field_classes = {"army": ArmyChoice}
 
     def prepare(self) -> None:
@@ -190,22 +231,51 @@ class GameSessionForm(PartForm):
 
     class Meta:
         model = GameSession
-        fields = ["number", "date", "world_date", "note"]
+        fields = ["number", "date", "day", "world_date", "note"]
         widgets = {"date": date_box()}
 
     def prepare(self) -> None:
+        offer_day(self, self.campaign)
         if self.adding:
+            self.initial["day"] = self.campaign.day
             last = self.campaign.sessions.aggregate(last=Max("number"))["last"]
             self.initial["date"] = timezone.localdate()
             self.initial["number"] = (last or 0) + 1
 
 
+class ReminderForm(PartForm):
+    noun = "reminder"
+
+    class Meta:
+        model = Reminder
+        fields = ["text", "day"]
+
+    def prepare(self) -> None:
+        self.fields["day"] = fields.DayField(self.campaign, label="On")
+
+
+def offer_day(form: forms.ModelForm, campaign: Campaign) -> None:
+    """A campaign that keeps time has days. One that does not, or did not then, has words."""
+    if campaign.day is None:
+        del form.fields["day"]
+        return
+    form.fields["day"] = fields.DayField(campaign, label="Day in the world", required=False)
+    if form.instance.world_date:
+        form.fields[
+            "world_date"
+        ].help_text = "While this is filled in, it is shown in place of the day."
+    else:
+        del form.fields["world_date"]
+
+
 FORMS: dict[str, type[PartForm]] = {
     "types": UnitTypeForm,
     "domains": DomainForm,
-    "holdings": HoldingForm,
+    "places": PlaceForm,
     "armies": ArmyForm,
     "units": UnitForm,
     "characters": CharacterForm,
     "sessions": GameSessionForm,
+    "reminders": ReminderForm,
+    "commanders": CommanderForm,
 }

@@ -50,6 +50,7 @@ def opposites(posting: Posting) -> list[Entry]:
             captives_id=e.captives_id,
             heads=-e.heads,
             wounded=-e.wounded,
+            due=e.due,
         )
         for e in posting.entries.order_by("pk")
     ]
@@ -67,7 +68,11 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
     """Big postings keep to the subject; small ones show where heads went."""
     entries = Entry.objects.filter(posting__in=[posting.pk for posting in postings])
     if subject:
-        big = [p.pk for p in postings if p.battle or p.kind in ("muster", "archive", "reversal")]
+        big = [
+            p.pk
+            for p in postings
+            if p.battle or p.kind in ("muster", "archive", "time", "reversal")
+        ]
         own = Q(pk__in=about(subject).filter(posting__in=big).values("pk"))
         if isinstance(subject, Unit):
             own |= Q(captives__unit=subject)

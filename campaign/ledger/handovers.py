@@ -1,4 +1,4 @@
-"""Hand-overs: a holding passes from one domain to another."""
+"""Hand-overs: a place passes from one domain to another."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,9 +6,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
 from campaign.ledger.records import Line, Subject
-from campaign.models import Domain, Handover, Holding, Posting, Unit
+from campaign.models import Domain, Handover, Place, Posting, Unit
 
-NAMES: tuple[str, ...] = ("holding__name", "giver__name", "taker__name")
+NAMES: tuple[str, ...] = ("place__name", "giver__name", "taker__name")
 
 
 def stamp(records: Sequence[Handover]) -> None:
@@ -17,15 +17,15 @@ def stamp(records: Sequence[Handover]) -> None:
 
 def apply(posting: Posting, records: Sequence[Handover]) -> None:
     for handover in records:
-        held = Holding.objects.filter(pk=handover.holding_id, domain=handover.giver_id)
+        held = Place.objects.filter(pk=handover.place_id, domain=handover.giver_id)
         if not held.update(domain=handover.taker_id):
-            raise ValidationError(f"{handover.holding} has changed hands since.")
+            raise ValidationError(f"{handover.place} has changed hands since.")
 
 
 def opposites(posting: Posting) -> list[Handover]:
     return [
-        Handover(holding=each.holding, giver_id=each.taker_id, taker_id=each.giver_id)
-        for each in posting.handovers.select_related("holding")
+        Handover(place=each.place, giver_id=each.taker_id, taker_id=each.giver_id)
+        for each in posting.handovers.select_related("place")
     ]
 
 
@@ -38,5 +38,5 @@ def about(subject: Subject) -> QuerySet[Handover] | None:
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     if not isinstance(subject, Unit):
         made = Handover.objects.filter(posting__in=[each.pk for each in postings])
-        for posting, name, taker in made.values_list("posting", "holding__name", "taker__name"):
-            yield Line(posting, f"{name} passes to {taker}")
+        for posting, name, taker in made.values_list("posting", "place__name", "taker__name"):
+            yield Line(posting, f"{name} passes to {taker or 'nobody'}")

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from operator import itemgetter
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Q, QuerySet, Sum
 from markupsafe import Markup
 
-from campaign.display.charts import strength_chart
+from campaign.display.charts import When, strength_chart
 from campaign.ledger.entries import about
 from campaign.ledger.kinds import KINDS
 from campaign.ledger.records import Line, Subject
 from campaign.models import Army, Campaign, Defection, Domain, Entry, Posting
+from campaign.models.ledger import LATEST_FIRST
 
 
 def postings_of(campaign: Campaign, subject: Subject | None, search: str = "") -> QuerySet[Posting]:
@@ -25,11 +26,13 @@ def postings_of(campaign: Campaign, subject: Subject | None, search: str = "") -
     if search:
         found = Q(reason__icontains=search)
         for model, kind in KINDS.items():
+            if not kind.NAMES:
+                continue
             named = Q.create([(f"{name}__icontains", search) for name in kind.NAMES], Q.OR)
             records = model._default_manager.filter(named, posting__campaign=campaign)
             found |= Q(pk__in=records.values("posting"))
         postings = postings.filter(found)
-    return postings.order_by(F("session__number").desc(nulls_last=True), "-pk")
+    return postings.order_by(*LATEST_FIRST)
 
 
 def lines_of(postings: Sequence[Posting], subject: Subject | None = None) -> dict[int, list[Line]]:
@@ -41,12 +44,15 @@ def lines_of(postings: Sequence[Posting], subject: Subject | None = None) -> dic
     return lines
 
 
-def _by_posting(entries: QuerySet[Entry]) -> list[tuple[int, int | None, int]]:
-    return list(entries.values_list("posting", "posting__session__number").annotate(Sum("heads")))
+_WHEN = ("posting", "posting__day", "posting__session__number", "posting__posted")
 
 
-def changes_in_heads(subject: Subject, counted: QuerySet[Entry]) -> list[tuple[int | None, int]]:
-    """What each posting added or took away, of the entries that count, with its session."""
+def _by_posting(entries: QuerySet[Entry]) -> list[tuple]:
+    return list(entries.values_list(*_WHEN).annotate(Sum("heads")))
+
+
+def changes_in_heads(subject: Subject, counted: QuerySet[Entry]) -> list[tuple[When, int]]:
+    """What each posting added or took away, of the entries that count."""
     if isinstance(subject, Domain):
         # Version 1 archived an army without disbanding it.
         shelved = Army.objects.filter(domain=subject, archived=True, archivals=None)
@@ -54,18 +60,26 @@ def changes_in_heads(subject: Subject, counted: QuerySet[Entry]) -> list[tuple[i
         rows += _by_defection(subject, counted)
     else:
         rows = _by_posting(counted & about(subject))
-    return [(session, heads) for _, session, heads in sorted(rows, key=itemgetter(0))]
+    return [(When(*when), heads) for _, *when, heads in sorted(rows, key=itemgetter(0))]
 
 
-def _by_defection(domain: Domain, counted: QuerySet[Entry]) -> list[tuple[int, int | None, int]]:
-    before = counted.filter(unit__army=OuterRef("army"), posting__lt=OuterRef("posting"))
-    heads = before.values("unit__army").annotate(all=Sum("heads")).values("all")
-    moves = Defection.objects.filter(Q(giver=domain) | Q(taker=domain)).annotate(
-        heads=Subquery(heads)
+def _by_defection(domain: Domain, counted: QuerySet[Entry]) -> list[tuple]:
+    moves = list(
+        Defection.objects.filter(Q(giver=domain) | Q(taker=domain)).values_list(
+            *_WHEN, "army", "taker"
+        )
     )
-    rows = moves.values_list("posting", "posting__session__number", "heads", "taker")
-    return [(pk, session, n if taker == domain.pk else -n) for pk, session, n, taker in rows if n]
+    if not moves:
+        return []
+    theirs = counted.filter(unit__army__in=[move[-2] for move in moves])
+    sums = list(theirs.values_list("unit__army", "posting").annotate(Sum("heads")))
+    rows = []
+    for *when, army, taker in moves:
+        if heads := sum(n for its, posting, n in sums if its == army and posting < when[0]):
+            rows.append((*when, heads if taker == domain.pk else -heads))
+    return rows
 
 
 def chart_of(subject: Subject, colour: str) -> Markup | None:
-    return strength_chart(changes_in_heads(subject, Entry.objects.all()), colour)
+    changes, campaign = changes_in_heads(subject, Entry.objects.all()), subject.campaign
+    return strength_chart(changes, colour, campaign.calendar, campaign.day)

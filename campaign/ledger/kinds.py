@@ -4,15 +4,41 @@ from typing import Any
 
 from django.db.models import Model
 
-from campaign.ledger import archivals, defections, entries, fates, handovers, retypings
+from campaign.ledger import (
+    archivals,
+    defections,
+    entries,
+    fates,
+    handovers,
+    moves,
+    passages,
+    payments,
+    recalls,
+    retypings,
+)
 from campaign.ledger.records import RecordKind
-from campaign.models import Archival, Defection, Entry, Fate, Handover, Retyping
+from campaign.models import (
+    Archival,
+    Defection,
+    Entry,
+    Fate,
+    Handover,
+    Move,
+    Passage,
+    Payment,
+    Recall,
+    Retyping,
+)
 
 KINDS: dict[type[Model], RecordKind[Any]] = {
+    Passage: passages,
     Archival: archivals,
     Defection: defections,
     Retyping: retypings,
     Entry: entries,
     Fate: fates,
     Handover: handovers,
+    Move: moves,
+    Payment: payments,
+    Recall: recalls,
 }

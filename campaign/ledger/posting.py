@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Literal
+from typing import Literal, cast
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, OuterRef, Subquery
 
 from campaign.display.words import shortened
 from campaign.ledger.kinds import KINDS
-from campaign.models import Campaign, Posting
+from campaign.models import Campaign, GameSession, Posting
 from campaign.models.campaigns import new_token
 from campaign.models.ledger import MAX_REASON, LedgerRecord
 
@@ -40,18 +40,27 @@ def post(
     reason: str = "",
     battle: str = "",
     session: int | Literal["current"] | None = "current",
+    day: int | Literal["today"] | None = "today",
     key: str = "",
     reverses: Posting | None = None,
 ) -> Posting:
     """Post all of it or none."""
     with locked(campaign):
-        if session == "current":
-            session = campaign.sessions.values_list("pk", flat=True).first()
+        if session == "current" or day == "today":
+            latest = GameSession.objects.filter(campaign=OuterRef("pk")).values("pk")[:1]
+            now = (
+                Campaign.objects.annotate(session=Subquery(latest))
+                .values_list("session", "day")
+                .get(pk=campaign.pk)
+            )
+            session = now[0] if session == "current" else session
+            day = now[1] if day == "today" else day
         posting = campaign.postings.create(
             key=key or new_token(),
             kind=kind,
             reason=shortened(reason, MAX_REASON),
-            session_id=session,
+            session_id=cast(int | None, session),
+            day=day,
             battle=battle,
             reverses=reverses,
         )
@@ -79,5 +88,6 @@ def reverse(posting: Posting, reason: str = "") -> Posting:
             reason=reason or (undone.reason if undone else posting.reason or str(posting)),
             battle=posting.battle,
             session=posting.session_id if posting.battle else "current",
+            day=posting.day,  # so that the two cancel out in a chart
             reverses=posting,
         )

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.db.models import Sum
+from django.db.models.functions import Coalesce
 
 from campaign.models import Campaign, Captives, Entry, Unit, UnitType
 
@@ -25,7 +27,7 @@ class UnitCount(NamedTuple):
     type: str
     value: Fraction
     worth: Fraction
-    upkeep: Fraction | None
+    wage: Fraction | None
     heads: int
     wounded: int
 
@@ -39,15 +41,17 @@ class Totals:
     wounded: int = 0
     value: Fraction | int = 0
     worth: Fraction | int = 0
-    upkeep: Fraction | int = 0
+    wage: Fraction | int = 0
 
-    def add(self, kind: UnitCount | UnitType, heads: int, wounded: int) -> None:
+    def add(
+        self, kind: UnitCount | UnitType, heads: int, wounded: int, own_wage: Fraction | None = None
+    ) -> None:
         self.heads += heads
         self.wounded += wounded
         self.value += heads * _plain(kind.value)
         self.worth += heads * _plain(kind.worth)
-        if kind.upkeep:
-            self.upkeep += (heads + wounded) * _plain(kind.upkeep)
+        if wage := kind.wage if own_wage is None else own_wage:
+            self.wage += (heads + wounded) * _plain(wage)
 
 
 def _plain(amount: Fraction) -> Fraction | int:
@@ -62,7 +66,7 @@ def unit_counts(**filters: Any) -> list[UnitCount]:
         .annotate(Sum("entries__heads"), Sum("entries__wounded"))
         .values_list(
             *("pk", "army", "name", "hidden", "archived"),
-            *("type__name", "type__value", "type__worth", "type__upkeep"),
+            *("type__name", "type__value", "type__worth", Coalesce("wage", "type__wage")),
             *("entries__heads__sum", "entries__wounded__sum"),
         )
         .order_by("pk")
@@ -91,9 +95,11 @@ def totals_by(campaign: Campaign, owner: str, pks: list[int], **filters: Any) ->
     types = UnitType.objects.filter(campaign=campaign).in_bulk()
     entries = Entry.objects.filter(**{f"{owner}__in": pks}, **filters)
     totals: dict[int, Totals] = defaultdict(Totals)
-    sums = entries.values_list(owner, "unit__type").annotate(Sum("heads"), Sum("wounded"))
-    for pk, type_pk, heads, wounded in sums:
-        totals[pk].add(types[type_pk], heads, wounded)
+    sums = entries.values_list(owner, "unit__type", "unit__wage").annotate(
+        Sum("heads"), Sum("wounded")
+    )
+    for pk, type_pk, wage, heads, wounded in sums:
+        totals[pk].add(types[type_pk], heads, wounded, wage)
     return totals
 
 
@@ -109,8 +115,9 @@ def successors(campaign: int, kinds: Collection[str] = MOVES) -> dict[int, int]:
         posting__campaign=campaign, posting__kind__in=kinds, posting__reversal=None
     )
     rows = list(moves.order_by("pk").values_list("posting", "unit", "unit__archived"))
-    # A move is two entries, the one that leaves and then the one that arrives.
-    went = {old: new for (out, old, gone), (into, new, _) in pairwise(rows) if out == into and gone}
+    # A move has an entry that leaves, and then those that arrive.
+    moved = (list(entries) for _, entries in groupby(rows, itemgetter(0)))
+    went = {entries[0][1]: entries[-1][1] for entries in moved if entries[0][2]}
     for old in went:
         passed = {old}
         while went[old] in went and went[old] not in passed:

@@ -18,7 +18,9 @@ from campaign.models.ledger import (
     Posting,
     Retyping,
 )
-from campaign.models.roster import Army, Character, Domain, Holding, Unit, UnitType
+from campaign.models.pictures import Picture
+from campaign.models.roster import Army, Character, Domain, Place, Road, Unit, UnitType
+from campaign.models.time import Move, Passage, Payment, Recall, Reminder
 
 __all__ = [
     "Archival",
@@ -32,15 +34,22 @@ __all__ = [
     "Fate",
     "GameSession",
     "Handover",
-    "Holding",
     "Invitation",
     "Membership",
+    "Move",
+    "Passage",
+    "Payment",
+    "Picture",
+    "Place",
     "PlayerLink",
     "Posting",
+    "Recall",
     "Receipt",
     "Referee",
+    "Reminder",
     "RetiredLink",
     "Retyping",
+    "Road",
     "Unit",
     "UnitType",
 ]

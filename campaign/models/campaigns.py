@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from msgspec.structs import replace
 
+from campaign.display.calendar import FIRST_DAY, Calendar, read_months
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.house_rules import CASUALTIES, DODGE, MORALE, read_encounters, usual_encounters
@@ -27,8 +28,16 @@ class Referee(AbstractUser):
 class Campaign(models.Model):
     name = models.CharField(max_length=MAX_NAME)
     description = models.TextField("public description", max_length=MAX_PROSE, blank=True)
-    coin = models.CharField(max_length=20, default="gp", help_text="What upkeep is paid in.")
-    period = models.CharField(max_length=20, default="month", help_text="How often it is paid.")
+    coin = models.CharField(max_length=20, default="gp", help_text="What wages are paid in.")
+    period = models.CharField(max_length=20, default="month", help_text="How often they are paid.")
+    period_days = models.IntegerField(null=True, blank=True)  # or else the calendar's months
+    payday = models.IntegerField(default=FIRST_DAY)  # any one of them
+    recovery_days = models.IntegerField(null=True, blank=True)
+    day = models.IntegerField(null=True, blank=True)  # today, once the campaign keeps time
+    calendar_kind = models.CharField(max_length=10, default="plain")
+    months = models.TextField(blank=True)
+    era = models.CharField(max_length=20, blank=True)
+    day_offset = models.IntegerField(default=0)  # from a day to the calendar's own count
     casualties = models.CharField(max_length=20, choices=CASUALTIES, default="standard")
     morale = models.CharField(max_length=20, choices=MORALE, default="2d6-under")
     morale_target = models.SmallIntegerField(default=7)
@@ -42,6 +51,10 @@ class Campaign(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("home", args=[self.pk])
+
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.calendar_kind, read_months(self.months), self.era, self.day_offset)
 
     def house_rules(self) -> HouseRules:
         chosen: tuple[Any, ...] = self.casualties, self.morale, self.morale_target, self.dodge

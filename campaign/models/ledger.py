@@ -9,9 +9,15 @@ from django.utils import timezone
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.models.campaigns import Campaign
-from campaign.models.roster import STATUSES, Army, Character, Domain, Holding, Unit, UnitType
+from campaign.models.roster import STATUSES, Army, Character, Domain, Place, Unit, UnitType
 
 MAX_REASON = 300
+# Of postings and battles. Those from before the campaign kept time have no day.
+LATEST_FIRST = (
+    models.F("day").desc(nulls_last=True),
+    models.F("session__number").desc(nulls_last=True),
+    "-pk",
+)
 POSTING_KINDS = {
     "muster": "Mustered",
     "recruit": "Recruited",
@@ -32,6 +38,9 @@ POSTING_KINDS = {
     "defect": "Changed domain",
     "archive": "Archived",
     "restore": "Restored",
+    "march": "Marched",
+    "payment": "Paid",
+    "time": "Time passed",
     "reversal": "Taken back",
 }
 
@@ -42,6 +51,7 @@ class GameSession(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sessions")
     number = models.PositiveIntegerField(validators=[MaxValueValidator(100_000)])
     date = models.DateField("real date", default=date.today)
+    day = models.IntegerField(null=True, blank=True)
     world_date = models.CharField("date in the world", max_length=MAX_NAME, blank=True)
     note = models.TextField("referee’s notes", max_length=MAX_PROSE, blank=True)
 
@@ -62,6 +72,7 @@ class Posting(models.Model):
     battle = models.SlugField(blank=True, db_index=False)  # its slug: battles live a layer above
     # Reversing a reversal makes the change again, under its own kind.
     reverses = models.OneToOneField("self", models.CASCADE, null=True, related_name="reversal")
+    day = models.IntegerField(null=True, blank=True)
     posted = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -103,8 +114,13 @@ class Entry(LedgerRecord):
     # The unit's at the time, since both can change.
     type = models.ForeignKey(UnitType, models.CASCADE, null=True, related_name="+")
     domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
+    due = models.IntegerField(null=True)  # the day that these wounded recover, if not the usual one
 
     class Meta:
+        indexes = [
+            models.Index(fields=["unit", "heads", "wounded"], name="headcounts"),
+            models.Index(fields=["unit", "wounded"], name="wounds", condition=~models.Q(wounded=0)),
+        ]
         constraints = [
             models.CheckConstraint(
                 name="one_account",
@@ -137,12 +153,12 @@ class Fate(LedgerRecord):
 
 class Handover(LedgerRecord):
     posting = models.ForeignKey(Posting, models.CASCADE, related_name="handovers")
-    holding = models.ForeignKey(Holding, models.CASCADE, related_name="+")
-    giver = models.ForeignKey(Domain, models.CASCADE, related_name="+")
-    taker = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+    place = models.ForeignKey(Place, models.CASCADE, related_name="+")
+    giver = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
+    taker = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
-        return f"{self.holding} passes from {self.giver} to {self.taker}"
+        return f"{self.place} passes from {self.giver} to {self.taker}"
 
 
 class Retyping(LedgerRecord):

@@ -7,13 +7,14 @@ from django.urls import reverse
 from campaign.amounts import AmountField
 from campaign.display.colours import COLOURS
 from campaign.display.prose import MAX_PROSE
-from campaign.display.words import MAX_NAME, number, unused_name
+from campaign.display.words import MAX_NAME, unused_name
 from campaign.models.campaigns import Campaign
+from campaign.position import Position
 from rules.attrition.strength import STRONGHOLD
 from rules.forces import USUAL_MORALE
-from rules.twelve_d20.strength import FORT
 
 SCORE = [MinValueValidator(0), MaxValueValidator(100)]
+LED_AND_PLACED = ("commander", "place", "destination")  # what a line about an army reads
 STATUSES = {"free": "Free", "captive": "Captive", "dead": "Dead"}
 
 
@@ -68,33 +69,78 @@ class UnitType(Archivable):
     )
     value = AmountField("combat value", help_text="Of one head, in 12d20.")
     worth = AmountField(help_text="Of one head, in Attrition. A monster’s is its CR, such as 1/4.")
-    upkeep = AmountField(null=True, blank=True, help_text="For one head.")
+    wage = AmountField(null=True, blank=True, help_text="For one head.")
 
 
 class Domain(Described):
     named_within = ()
     colour = models.CharField(max_length=20, choices={name: name.title() for name in COLOURS})
     players = models.BooleanField("the players run it", default=False)
+    purse = models.BooleanField("it keeps a purse", default=False)
 
     def get_absolute_url(self) -> str:
         return reverse("domain", args=[self.campaign_id, self.pk])
 
 
-class Holding(Archivable):
-    named_within = ("domain",)
-    domain = models.ForeignKey(Domain, models.CASCADE, related_name="holdings")
-    defence = AmountField("defence multiplier", help_text=f"In 12d20. A fort is {number(FORT)}.")
-    stronghold = models.BooleanField(f"a stronghold, worth {STRONGHOLD} in Attrition", default=True)
+class Place(Archivable):
+    named_within = ()
+    domain = models.ForeignKey(
+        Domain,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="places",
+        verbose_name="held by",
+    )
+    defence = AmountField("defence multiplier", default=1)
+    stronghold = models.BooleanField(
+        f"a stronghold, worth {STRONGHOLD} in Attrition", default=False
+    )
+    hidden = models.BooleanField("hidden from players", default=False)
+    income = AmountField(null=True, blank=True)
+    # Its pin, as fractions of the map, so that a larger picture can take the map's place.
+    x = models.FloatField(null=True, blank=True)
+    y = models.FloatField(null=True, blank=True)
+
+    @property
+    def secret(self) -> bool:
+        return self.hidden or bool(self.domain and self.domain.hidden)
 
 
-class Army(Described):
+class Road(models.Model):
+    """How long the last march between two places was given."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    first = models.ForeignKey(Place, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Place, models.CASCADE, related_name="+")
+    days = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"From {self.first} to {self.second}"
+
+
+class Positioned(models.Model):
+    place = models.ForeignKey(Place, models.SET_NULL, null=True, blank=True, related_name="+")
+    destination = models.ForeignKey(Place, models.SET_NULL, null=True, blank=True, related_name="+")
+    length = models.IntegerField(default=0)
+    covered = models.IntegerField(default=0)
+    since = models.IntegerField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def position(self) -> Position:
+        return Position(self.place_id, self.destination_id, self.length, self.covered, self.since)
+
+
+class Army(Described, Positioned):
     named_within = ("domain",)
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="armies")
-    commander = models.CharField(max_length=MAX_NAME, blank=True)
-    morale = models.SmallIntegerField(default=USUAL_MORALE, validators=SCORE)
-    holding = models.ForeignKey(
-        Holding, models.SET_NULL, null=True, blank=True, verbose_name="stands at"
+    commander = models.ForeignKey(
+        "Character", models.SET_NULL, null=True, blank=True, related_name="+"
     )
+    morale = models.SmallIntegerField(default=USUAL_MORALE, validators=SCORE)
 
     def get_absolute_url(self) -> str:
         return reverse("army", args=[self.campaign_id, self.pk])
@@ -109,6 +155,9 @@ class Unit(Archivable):
     army = models.ForeignKey(Army, models.CASCADE, related_name="units")
     type = models.ForeignKey(UnitType, models.CASCADE, related_name="units")
     hidden = models.BooleanField("hidden from players", default=False)
+    wage = AmountField(
+        "its own wage", null=True, blank=True, help_text="For one head, in place of its type’s."
+    )
 
     def __str__(self) -> str:
         return self.name or self.type.name

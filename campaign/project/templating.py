@@ -12,6 +12,7 @@ from campaign.display import prose, words
 from campaign.display.colours import COLOURS
 from campaign.models.campaigns import new_token
 from campaign.pages import with_query
+from campaign.places.positions import whereabouts
 
 
 @lru_cache(maxsize=4096)
@@ -32,6 +33,7 @@ def environment(**options: Any) -> Environment:
         static=cache(static),
         get_messages=get_messages,
         with_query=with_query,
+        whereabouts=whereabouts,
         new_token=new_token,
         COLOURS=COLOURS,
     )

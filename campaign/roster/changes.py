@@ -1,11 +1,16 @@
 """What happens to units and captives between battles, each as one posting."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
 from campaign.ledger.fates import fate_of
 from campaign.ledger.strength import successors, unit_count
-from campaign.models import Army, Captives, Character, Entry, Posting, Unit, UnitType
+from campaign.ledger.wounded import batches
+from campaign.models import Army, Captives, Character, Entry, Payment, Posting, Unit, UnitType
+from campaign.roster.purses import between_purses
 from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
 
 # What one head of each change does to a unit's fit and wounded.
@@ -19,16 +24,22 @@ EFFECTS = {
 FREEINGS = ("ransom", "release", "escape", "perish")
 
 
-def change(unit: Unit, kind: str, count: int, reason: str = "") -> Posting:
+def change(
+    unit: Unit, kind: str, count: int, reason: str = "", cost: Fraction | None = None
+) -> Posting:
     fit, wounded = EFFECTS[kind]
     entry = Entry(unit=unit, heads=fit * count, wounded=wounded * count)
-    return _post(unit, kind, [entry], reason)
+    return _post(
+        unit, kind, [entry], reason, between_purses(unit.army.domain, None, cost) if cost else []
+    )
 
 
-def correct(unit: Unit, heads: int, wounded: int, reason: str = "") -> Posting:
+def correct(
+    unit: Unit, heads: int, wounded: int, reason: str = "", due: int | None = None
+) -> Posting:
     with ledger.locked(unit.campaign):
         now = unit_count(unit)
-        entry = Entry(unit=unit, heads=heads - now.heads, wounded=wounded - now.wounded)
+        entry = Entry(unit=unit, heads=heads - now.heads, wounded=wounded - now.wounded, due=due)
         return _post(unit, "correct", [entry], reason)
 
 
@@ -66,7 +77,12 @@ def usual_home(band: Captives) -> Unit | Army | None:
 
 
 def free_captives(
-    band: Captives, kind: str, count: int, home: Unit | Army | None, reason: str = ""
+    band: Captives,
+    kind: str,
+    count: int,
+    home: Unit | Army | None,
+    reason: str = "",
+    ransom: Fraction | None = None,
 ) -> Posting:
     """In an army they become a new unit. With no home, they leave the campaign."""
     with ledger.locked(band.campaign):
@@ -74,7 +90,11 @@ def free_captives(
         if home and kind != "perish":
             unit = home if isinstance(home, Unit) else _unit_for(band, home)
             entries.append(Entry(unit=unit, heads=count))
-        return _post(band, kind, entries, reason)
+        payer = home.army if isinstance(home, Unit) else home or (band.unit and band.unit.army)
+        paid = between_purses(
+            payer.domain if payer else None, band.captor, ransom if kind == "ransom" else None
+        )
+        return _post(band, kind, entries, reason, paid)
 
 
 def _unit_for(band: Captives, army: Army) -> Unit:
@@ -89,17 +109,23 @@ def _unit_for(band: Captives, army: Army) -> Unit:
     return unit
 
 
-def free_character(character: Character, kind: str, reason: str = "") -> Posting:
+def free_character(
+    character: Character, kind: str, reason: str = "", ransom: Fraction | None = None
+) -> Posting:
     if character.status != "captive":
         raise ValidationError(f"{character} is not a captive.")
     fate = fate_of(character, "dead" if kind == "perish" else "free")
-    return ledger.post(character.campaign, kind, [fate], reason=reason)
+    payer = character.army.domain if character.army else None
+    paid = between_purses(payer, character.captor, ransom if kind == "ransom" else None)
+    return ledger.post(character.campaign, kind, [fate, *paid], reason=reason)
 
 
 def _like(unit: Unit, army: Army, name: str) -> Unit:
     # Marching out of a hidden army must not give a secret away.
     hidden = unit.hidden or (unit.army.secret and not army.secret)
-    return Unit(campaign=unit.campaign, army=army, type=unit.type, name=name, hidden=hidden)
+    return Unit(
+        campaign=unit.campaign, army=army, type=unit.type, name=name, hidden=hidden, wage=unit.wage
+    )
 
 
 def _leaving(unit: Unit, count: int | None) -> Entry:
@@ -114,12 +140,18 @@ def _move(kind: str, unit: Unit, to: Unit, count: int | None, reason: str) -> Po
         if to.pk is None:
             to.save()
         out = _leaving(unit, count)
-        return _post(
-            unit, kind, [out, Entry(unit=to, heads=-out.heads, wounded=-out.wounded)], reason
-        )
+        # The wounded keep their days of recovery.
+        wounded = batches(unit.campaign, unit=unit)[unit.pk] if out.wounded else []
+        arriving = [Entry(unit=to, wounded=heads, due=due) for due, heads in wounded] or [
+            Entry(unit=to)
+        ]
+        arriving[0].heads = -out.heads
+        return _post(unit, kind, [out, *arriving], reason)
 
 
-def _post(of: Unit | Captives, kind: str, entries: list[Entry], reason: str) -> Posting:
+def _post(
+    of: Unit | Captives, kind: str, entries: list[Entry], reason: str, paid: Sequence[Payment] = ()
+) -> Posting:
     if not any(entry.heads or entry.wounded for entry in entries):
         raise ValidationError("That would change nothing.")
-    return ledger.post(of.campaign, kind, entries, reason=reason)
+    return ledger.post(of.campaign, kind, [*entries, *paid], reason=reason)

@@ -14,15 +14,19 @@ from campaign.models import (
     Defection,
     GameSession,
     Handover,
-    Holding,
+    Place,
+    Posting,
+    Recall,
+    Reminder,
     Retyping,
     Unit,
 )
 from campaign.models.roster import Archivable
+from campaign.places import marches
 from campaign.roster import changes
 from campaign.roster.importing import ArmyFinder
 
-Part = Archivable | GameSession
+Part = Archivable | GameSession | Reminder
 
 
 def add(part: Part) -> None:
@@ -31,11 +35,16 @@ def add(part: Part) -> None:
         part.save()
 
 
-def add_army(army: Army, new_domain: str = "") -> None:
+def add_army(army: Army, new_domain: str = "", at: Place | None = None) -> None:
     with ledger.locked(army.campaign):
         if new_domain:
             army.domain = ArmyFinder(army.campaign).domain(new_domain)
+        commander, army.commander = army.commander, None
         army.save()
+        army.commander = commander
+        edit(army, ["commander"])
+        if at:
+            marches.march(army, at, 0)
 
 
 def add_unit(unit: Unit, heads: int) -> None:
@@ -49,7 +58,7 @@ def edit(part: Part, fields: Collection[str]) -> None:
     with ledger.locked(part.campaign):
         _check_number(part)
         own = set(fields)
-        if isinstance(part, Holding | Army) and "domain" in own:
+        if isinstance(part, Place | Army) and "domain" in own:
             own.remove("domain")
             _change_domain(part)
         if isinstance(part, Unit) and "type" in own:
@@ -58,6 +67,8 @@ def edit(part: Part, fields: Collection[str]) -> None:
         if isinstance(part, Character) and own & {"status", "captor"}:
             own -= {"status", "captor"}
             _correct_fate(part)
+        if isinstance(part, Army) and "commander" in own and part.commander:
+            _enlist(part.commander, part)
         part.save(update_fields=own)
 
 
@@ -76,6 +87,34 @@ def delete_session(session: GameSession) -> None:
         session.delete()
 
 
+def delete_reminder(reminder: Reminder) -> None:
+    """One that History tells of stays there, and only stops being due."""
+    with ledger.locked(reminder.campaign):
+        if Recall.objects.filter(reminder=reminder).exists():
+            Reminder.objects.filter(pk=reminder.pk).update(done=True)
+        else:
+            reminder.delete()
+
+
+def change_day(posting: Posting, day: int) -> None:
+    """With whatever took it back or redid it, so that they still cancel out."""
+    with ledger.locked(posting.campaign):
+        first: Posting | None = posting
+        while first and first.reverses:
+            first = first.reverses
+        while first:
+            Posting.objects.filter(pk=first.pk).update(day=day)
+            first = Posting.objects.filter(reverses=first).first()
+
+
+def _enlist(commander: Character, army: Army) -> None:
+    """One who is new, or has no army, goes to battle with the one that they lead."""
+    if commander.army_id is None:
+        commander.army = army
+        commander.save()
+        army.commander = commander
+
+
 def _check_number(part: Part) -> None:
     if isinstance(part, GameSession):
         others = part.campaign.sessions.exclude(pk=part.pk)
@@ -83,16 +122,15 @@ def _check_number(part: Part) -> None:
             raise ValidationError({"number": "Another session has that number."})
 
 
-def _change_domain(part: Holding | Army) -> None:
-    giver, taker = type(part).objects.get(pk=part.pk).domain_id, part.domain
-    if giver == taker.pk:
+def _change_domain(part: Place | Army) -> None:
+    giver = type(part).objects.get(pk=part.pk).domain_id
+    if giver == part.domain_id:
         return
+    between = {"giver_id": giver, "taker_id": part.domain_id}
     if isinstance(part, Army):
-        ledger.post(part.campaign, "defect", [Defection(army=part, giver_id=giver, taker=taker)])
+        ledger.post(part.campaign, "defect", [Defection(army=part, **between)])
     else:
-        ledger.post(
-            part.campaign, "transfer", [Handover(holding=part, giver_id=giver, taker=taker)]
-        )
+        ledger.post(part.campaign, "transfer", [Handover(place=part, **between)])
 
 
 def _retype(unit: Unit) -> None:

@@ -15,13 +15,14 @@ from campaign.forms.changes import (
     ReversalForm,
     UnitChangeForm,
 )
+from campaign.forms.time import PostingDayForm
 from campaign.ledger import history, strength
 from campaign.ledger.engagements import why_not_move
 from campaign.ledger.records import Subject
 from campaign.models import Army, Campaign, Captives, Character, Domain, Posting, Unit
 from campaign.models.ledger import POSTING_KINDS
 from campaign.pages import paged, panel, posted, search_text, searched
-from campaign.roster import changes
+from campaign.roster import changes, editing
 from campaign.saving import locking
 
 
@@ -63,7 +64,7 @@ def _change(form: UnitChangeForm) -> Posting:
     unit, data, reason = form.unit, form.cleaned_data, form.cleaned_data["reason"]
     match form.kind:
         case "correct":
-            return changes.correct(unit, data["heads"], data["wounded"], reason)
+            return changes.correct(unit, data["heads"], data["wounded"], reason, data.get("due"))
         case "disband":
             return changes.disband(unit, data["heads"], reason)
         case "split":
@@ -72,7 +73,7 @@ def _change(form: UnitChangeForm) -> Posting:
             return changes.merge(unit, Unit.objects.get(pk=data["into"]), reason)
         case "transfer":
             return changes.transfer(unit, data["army"], data["heads"], reason)
-    return changes.change(unit, form.kind, data["heads"], reason)
+    return changes.change(unit, form.kind, data["heads"], reason, data.get("cost"))
 
 
 @locking
@@ -116,6 +117,21 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     )
 
 
+@locking
+def change_day(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    # A battle's postings have the battle's day, and time that passed is its own date.
+    posting = part_for(request, Posting, campaign_id, pk=pk, battle="", passages=None)
+    form = PostingDayForm(posted(request), posting)
+    return panel(
+        request,
+        form,
+        lambda: editing.change_day(posting, form.cleaned_data["day"]),
+        title="The day of this change",
+        back=reverse("history", args=[campaign_id]),
+        campaign=posting.campaign,
+    )
+
+
 def list_captives(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
@@ -139,9 +155,9 @@ def _free(request: Request, held: Captives | Character) -> HttpResponse:
     def free() -> Posting:
         data = form.cleaned_data
         if isinstance(held, Character):
-            return changes.free_character(held, data["kind"], data["reason"])
+            return changes.free_character(held, data["kind"], data["reason"], data.get("ransom"))
         return changes.free_captives(
-            held, data["kind"], data["heads"], data["home"], data["reason"]
+            held, data["kind"], data["heads"], data["home"], data["reason"], data.get("ransom")
         )
 
     return panel(

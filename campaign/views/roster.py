@@ -1,5 +1,6 @@
 """Armies, domains, characters and the other things that a campaign keeps."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.contrib import messages
@@ -12,10 +13,21 @@ from django.urls import reverse
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.roster import FORMS, PartForm
 from campaign.ledger import history, strength
-from campaign.models import Army, Campaign, Character, Domain, GameSession, Holding, Unit, UnitType
-from campaign.models.roster import STATUSES, Archivable
+from campaign.models import (
+    Army,
+    Campaign,
+    Character,
+    Domain,
+    GameSession,
+    Place,
+    Reminder,
+    Unit,
+    UnitType,
+)
+from campaign.models.roster import LED_AND_PLACED, STATUSES, Archivable
 from campaign.pages import paged, panel, posted, searched, stay
 from campaign.roster import archiving, editing
+from campaign.roster.purses import purses, runs_short
 from campaign.saving import locking, saved_before
 
 
@@ -26,9 +38,9 @@ def _listed(request: Request, model: type[Model], campaign: Campaign, *search: s
 
 def list_armies(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
-    armies = _listed(request, Army, campaign, "domain__name", "commander")
+    armies = _listed(request, Army, campaign, "domain__name", "commander__name")
     page = paged(
-        request, armies.select_related("domain", "holding").order_by("domain__name", "name")
+        request, armies.select_related("domain", *LED_AND_PLACED).order_by("domain__name", "name")
     )
     totals = strength.totals_by(campaign, "unit__army", [army.pk for army in page])
     context = {"campaign": campaign, "page": page, "totals": totals}
@@ -36,7 +48,7 @@ def list_armies(request: Request, campaign_id: int) -> HttpResponse:
 
 
 def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    army = part_for(request, Army, campaign_id, "domain", "holding", pk=pk)
+    army = part_for(request, Army, campaign_id, "domain", *LED_AND_PLACED, pk=pk)
     units = strength.unit_counts(army=army)
     context = {
         "campaign": army.campaign,
@@ -56,21 +68,28 @@ def list_domains(request: Request, campaign_id: int) -> HttpResponse:
     totals = strength.totals_by(
         campaign, "unit__army__domain", [domain.pk for domain in page], unit__army__archived=False
     )
-    context = {"campaign": campaign, "page": page, "totals": totals}
+    held = purses(campaign, [domain.pk for domain in page if domain.purse], totals)
+    context = {"campaign": campaign, "page": page, "totals": totals, "purses": held}
     return render(request, "roster/domains.html", context)
 
 
 def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     domain = part_for(request, Domain, campaign_id, pk=pk)
-    armies = list(domain.armies.filter(archived=False).select_related("holding").order_by("name"))
+    armies = list(
+        domain.armies.filter(archived=False).select_related(*LED_AND_PLACED).order_by("name")
+    )
     totals = strength.totals_by(domain.campaign, "unit__army", [army.pk for army in armies])
+    in_all = strength.combined(totals.values())
+    purse = purses(domain.campaign, [pk], {pk: in_all})[pk] if domain.purse else None
     context = {
         "campaign": domain.campaign,
+        "purse": purse,
+        "runs_short": runs_short(domain.campaign, purse) if purse else None,
         "domain": domain,
         "armies": armies,
         "totals": totals,
-        "in_all": strength.combined(totals.values()),
-        "holdings": list(Holding.objects.filter(domain=domain).order_by("archived", "name")),
+        "in_all": in_all,
+        "places": list(Place.objects.filter(domain=domain).order_by("archived", "name")),
         "chart": history.chart_of(domain, domain.colour),
     }
     return render(request, "roster/domain.html", context)
@@ -84,6 +103,22 @@ def list_characters(request: Request, campaign_id: int) -> HttpResponse:
     page = paged(request, characters.select_related("army__domain", "captor"))
     context = {"campaign": campaign, "page": page, "statuses": STATUSES}
     return render(request, "roster/characters.html", context)
+
+
+def list_places(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    page = paged(
+        request, _listed(request, Place, campaign, "domain__name").select_related("domain"), 50
+    )
+    standing = Army.objects.filter(
+        place__in=[place.pk for place in page], destination=None, archived=False
+    )
+    armies = defaultdict(list)
+    for place, name in standing.order_by("name").values_list("place", "name"):
+        armies[place].append(name)
+    return render(
+        request, "roster/places.html", {"campaign": campaign, "page": page, "armies": armies}
+    )
 
 
 def list_types(request: Request, campaign_id: int) -> HttpResponse:
@@ -107,9 +142,9 @@ def _form_for(kind: str) -> tuple[type[PartForm], Any]:
 def _page_of(kind: str, part: Any) -> str:
     if kind == "units" and part.army_id:
         return reverse("army", args=[part.campaign_id, part.army_id])
-    if kind == "holdings" and part.domain_id:
+    if kind == "places" and part.domain_id:
         return reverse("domain", args=[part.campaign_id, part.domain_id])
-    listing = {"units": "armies", "holdings": "domains"}.get(kind, kind)
+    listing = {"units": "armies", "reminders": "calendar", "commanders": "home"}.get(kind, kind)
     return reverse(listing, args=[part.campaign_id])
 
 
@@ -118,7 +153,7 @@ def _save(form: PartForm) -> None:
     if not form.adding:
         editing.edit(part, form.edited())
     elif isinstance(part, Army):
-        editing.add_army(part, data["new_domain"])
+        editing.add_army(part, data["new_domain"], data["at"])
     elif isinstance(part, Unit):
         editing.add_unit(part, data["heads"])
     else:
@@ -145,6 +180,8 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
     def save() -> None:
         _save(form)
         # The buttons are the form's own, so that what was typed in it is saved too.
+        if isinstance(part, Reminder) and "delete" in request.POST and not part.done:
+            editing.delete_reminder(part)
         if isinstance(part, Archivable) and not form.adding:
             if "archive" in request.POST:
                 archiving.archive(part)
@@ -164,6 +201,7 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
         template="roster/edit.html",
         campaign=form.campaign,
         kind=kind,
+        archivable=isinstance(part, Archivable) and kind != "commanders",
         was_archived=getattr(part, "archived", False),
     )
 
@@ -171,6 +209,8 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
 @locking
 def add(request: Request, campaign_id: int, kind: str) -> HttpResponse:
     form_class, model = _form_for(kind)
+    if kind == "commanders":
+        raise Http404
     part = model(campaign=campaign_for(request, campaign_id))
     initial = {name: request.GET[name] for name in ("army", "domain") if name in request.GET}
     form = form_class(posted(request), instance=part, initial=initial)

@@ -13,6 +13,7 @@ from campaign.forms.fields import with_choices
 from campaign.forms.importing import ImportForm
 from campaign.ledger import strength
 from campaign.models import Army, Campaign, Character, Domain
+from campaign.models.roster import LED_AND_PLACED
 from campaign.pages import download, posted
 from campaign.reading import roster_csv
 from campaign.roster.importing import muster, roster_lines
@@ -44,14 +45,14 @@ def _chosen_armies(request: Request, campaign_id: int) -> tuple[Campaign, str, d
     """One army, one domain's or all of them, with a name for the lot."""
     army, domain = (request.GET.get(name, "")[:18] for name in ("army", "domain"))
     if army.isdecimal():
-        one = part_for(request, Army, campaign_id, "domain", "holding", pk=army)
+        one = part_for(request, Army, campaign_id, "domain", *LED_AND_PLACED, pk=army)
         return one.campaign, one.name, {one.pk: one}
     campaign = campaign_for(request, campaign_id)
     name, armies = campaign.name, Army.objects.filter(campaign=campaign, archived=False)
     if domain.isdecimal():
         name = part_for(request, Domain, campaign_id, pk=domain).name
         armies = armies.filter(domain=int(domain))
-    armies = armies.select_related("domain", "holding").order_by("domain__name", "name")
+    armies = armies.select_related("domain", *LED_AND_PLACED).order_by("domain__name", "name")
     return campaign, name, {each.pk: each for each in armies}
 
 

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from battles.models import Battle
 from campaign.ledger import strength
-from campaign.models import Army, Character, Domain, Holding
+from campaign.models import Army, Character, Domain, Place
 from campaign.roster import changes
 from rules.state import Decided, PercentSet
 from tests import factories, table
@@ -117,14 +117,12 @@ def test_losses_cannot_be_taken_back_past_a_ransom(owner, ours, theirs):
     assert heads(ours) == [26, 9]
 
 
-def test_a_holding_is_handed_over_and_back(owner, ours, theirs):
-    mote = Holding.objects.create(
-        campaign=ours.campaign, name="Mote", domain=ours.domain, defence=1
-    )
-    battle = table.post_losses(decided(ours, theirs, holding=mote.pk), {"taker": theirs.domain_id})
-    assert Holding.objects.get().domain == theirs.domain
+def test_a_place_is_handed_over_and_back(owner, ours, theirs):
+    mote = Place.objects.create(campaign=ours.campaign, name="Mote", domain=ours.domain, defence=1)
+    battle = table.post_losses(decided(ours, theirs, site=mote.pk), {"taker": theirs.domain_id})
+    assert Place.objects.get().domain == theirs.domain
     take_back(owner, battle)
-    assert Holding.objects.get().domain == ours.domain
+    assert Place.objects.get().domain == ours.domain
 
 
 def test_typed_survivors_become_an_army_once(owner, campaign):

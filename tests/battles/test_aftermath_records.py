@@ -1,9 +1,9 @@
-"""What an aftermath writes down: the wounded, fates, holdings and survivors."""
+"""What an aftermath writes down: the wounded, fates, places and survivors."""
 
 import pytest
 
 from campaign.ledger.strength import unit_counts
-from campaign.models import Army, Character, Holding, UnitType
+from campaign.models import Army, Character, Place, UnitType
 from rules.state import Decided
 from tests import factories, table
 from tests.battles.test_aftermath import box, decided, take_back
@@ -22,7 +22,7 @@ def theirs(campaign):
 
 @pytest.fixture
 def mote(campaign, ours):
-    return Holding.objects.create(campaign=campaign, name="Mote", domain=ours.domain, defence=1)
+    return Place.objects.create(campaign=campaign, name="Mote", domain=ours.domain, defence=1)
 
 
 def numbers(army):
@@ -37,20 +37,20 @@ def test_the_wounded_are_a_share_of_each_units_losses(ours, theirs, share, wound
     assert numbers(theirs) == [(920, 0)]
 
 
-def test_a_holding_stays_unless_it_is_given_to_another_domain(owner, ours, theirs, mote):
-    battle = decided(ours, theirs, holding=mote.pk)
+def test_a_place_stays_unless_it_is_given_to_another_domain(owner, ours, theirs, mote):
+    battle = decided(ours, theirs, site=mote.pk)
     refused = submit(owner, battle.url("aftermath"), {"taker": ours.domain_id})
     assert "Select a valid choice" in text_of(refused)
     submit(owner, battle.url("aftermath"))
-    assert (Holding.objects.get().domain, heads(theirs)) == (ours.domain, [920])
+    assert (Place.objects.get().domain, heads(theirs)) == (ours.domain, [920])
 
 
-def test_a_holding_that_has_passed_on_is_not_handed_back(owner, campaign, ours, theirs, mote):
-    first = table.post_losses(decided(ours, theirs, holding=mote.pk), {"taker": theirs.domain_id})
+def test_a_place_that_has_passed_on_is_not_handed_back(owner, campaign, ours, theirs, mote):
+    first = table.post_losses(decided(ours, theirs, site=mote.pk), {"taker": theirs.domain_id})
     third = factories.army_of(campaign, {"Levy": 900})
-    table.post_losses(decided(theirs, third, holding=mote.pk), {"taker": third.domain_id})
+    table.post_losses(decided(theirs, third, site=mote.pk), {"taker": third.domain_id})
     assert "Nothing was taken back. Mote has changed hands since." in take_back(owner, first)
-    assert (Holding.objects.get().domain, heads(ours)) == (third.domain, [760, 9])
+    assert (Place.objects.get().domain, heads(ours)) == (third.domain, [760, 9])
 
 
 def test_a_character_who_has_died_since_is_not_captured(owner, ours, theirs):

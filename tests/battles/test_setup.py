@@ -6,7 +6,7 @@ from django.urls import reverse
 from battles.forms.force import tag
 from battles.models import Battle
 from battles.play.record import Record
-from campaign.models import Holding, UnitType
+from campaign.models import Place, UnitType
 from campaign.roster.unit_types import stem
 from tests import factories, table
 from tests.table import HTMX, setup_data, text_of
@@ -106,11 +106,13 @@ def test_only_free_characters_come(campaign):
 
 
 @pytest.mark.parametrize(("system", "amount"), [("12d20", 2), ("attrition", 50)])
-def test_a_holding_gives_its_defenders_their_advantage_once(campaign, system, amount):
+def test_a_place_gives_its_defenders_their_advantage_once(campaign, system, amount):
     army = factories.army_of(campaign, {"Levy": 50})
-    mote = Holding.objects.create(campaign=campaign, name="Mote", domain=army.domain, defence=2)
+    mote = Place.objects.create(
+        campaign=campaign, name="Mote", domain=army.domain, defence=2, stronghold=True
+    )
     ticked = {"b_fort": "on", "b_stronghold": "on"}
-    battle = table.begin(campaign, OURS, army, holding=mote.pk, system=system, **ticked)
+    battle = table.begin(campaign, OURS, army, site=mote.pk, system=system, **ticked)
     sides = Record(battle).state.sides
     assert [[m.amount for m in side.modifiers] for side in sides] == [[], [amount]]
     assert battle.place == "Mote"

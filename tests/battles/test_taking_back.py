@@ -6,7 +6,7 @@ from django.urls import reverse
 from battles.play import steps
 from battles.play.record import Record
 from campaign.ledger import strength
-from campaign.models import Army, Character, Holding
+from campaign.models import Army, Character, Place
 from campaign.roster import changes
 from rules.state import Noted, PercentSet
 from tests import factories, table
@@ -24,7 +24,7 @@ def standing(campaign):
         "units": [(u.heads, u.wounded) for u in strength.unit_counts(campaign=campaign)],
         "bands": [(band.heads, band.captor_id) for band in strength.captives_held(campaign)],
         "characters": list(Character.objects.values_list("status", "captor", "archived")),
-        "holdings": list(Holding.objects.values_list("domain")),
+        "places": list(Place.objects.values_list("domain")),
         "armies": list(Army.objects.values_list("name", "archived")),
     }
 
@@ -33,10 +33,8 @@ def standing(campaign):
 def posted(owner, campaign, armies):
     """With a choice of the referee's in every box, and then taken back."""
     third = factories.Domain(campaign=campaign)
-    mote = Holding.objects.create(
-        campaign=campaign, name="Mote", domain=armies[0].domain, defence=1
-    )
-    battle = decided(*armies, holding=mote.pk, b_troops="25 levy")
+    mote = Place.objects.create(campaign=campaign, name="Mote", domain=armies[0].domain, defence=1)
+    battle = decided(*armies, site=mote.pk, b_troops="25 levy")
     typed = {"captor-0": third.pk, "taker": third.pk, "share-0": 50, box(battle, "lost"): 10}
     typed |= {box(battle, "captured"): 4, box(battle, "lost", 1): 6, box(battle, "wounded", 1): 1}
     submit(owner, battle.url("aftermath"), typed)

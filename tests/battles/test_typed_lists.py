@@ -13,7 +13,7 @@ from battles.play.record import Record
 from battles.systems.typed import named_figures
 from campaign.amounts import typed_amount
 from campaign.display.words import number
-from campaign.models import Holding, UnitType
+from campaign.models import Place, UnitType
 from campaign.reading import Line
 from campaign.roster.importing import Arrival, muster
 from tests import factories, table
@@ -61,19 +61,22 @@ def test_a_zone_is_dropped_only_when_removed(owner, campaign):
 
 
 @pytest.mark.parametrize("system", ["12d20", "attrition"])
-def test_a_rematch_keeps_the_rehearsal_the_holding_and_the_zones(owner, campaign, system):
+def test_a_rematch_keeps_the_rehearsal_the_place_and_the_zones(owner, campaign, system):
     army = factories.army_of(campaign, {"Levy": 90})
-    mote = Holding.objects.create(campaign=campaign, name="Mote", domain=army.domain, defence=2)
-    first = table.begin(campaign, "90 levy", army, system=system, holding=mote.pk, mode="rehearsal")
-    submit(
-        owner,
-        first.url("ruling", "zones"),
-        {"name-1": "Moat", "name-2": "Yard", "neighbours-2": "1"},
+    mote = Place.objects.create(
+        campaign=campaign, name="Mote", domain=army.domain, defence=2, stronghold=True
     )
+    first = table.begin(campaign, "90 levy", army, system=system, site=mote.pk, mode="rehearsal")
+    if system == "attrition":
+        submit(
+            owner,
+            first.url("ruling", "zones"),
+            {"name-1": "Moat", "name-2": "Yard", "neighbours-2": "1"},
+        )
     page = table.form_data(owner.get(first.url("rematch")))
     owner.post(reverse("set_up", args=[campaign.pk]), dict(page.lists()))
     second = Battle.objects.latest("pk")
-    assert (second.pk > first.pk, second.rehearsal, second.holding) == (True, True, mote)
+    assert (second.pk > first.pk, second.rehearsal, second.site) == (True, True, mote)
     state = Record(second).state
     assert state.sides == Record(first).state.sides
     zones = [(zone.name, zone.neighbours) for zone in getattr(state, "zones", ())]

@@ -32,7 +32,7 @@ def test_a_plain_form_waits_while_the_server_has_no_room(desk, server):
 
 @pytest.mark.browser_context_args(timezone_id="Pacific/Kiritimati")
 def test_dates_follow_the_browser(desk, server, sample):
-    sample.postings.update(posted=datetime(2026, 3, 2, 10, 30, tzinfo=UTC))
+    sample.postings.update(session=None, posted=datetime(2026, 3, 2, 10, 30, tzinfo=UTC))
     desk.goto(server.url)
     desk.goto(f"{server.url}/c/{sample.pk}/history/")
     expect(desk.locator("main")).to_contain_text("3 March 2026")

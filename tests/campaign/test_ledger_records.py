@@ -7,7 +7,7 @@ from django.urls import reverse
 from campaign import ledger
 from campaign.ledger import strength
 from campaign.ledger.fates import fate_of
-from campaign.models import Captives, Entry, Handover, Holding
+from campaign.models import Captives, Entry, Handover, Place
 from campaign.roster import changes
 from tests import factories
 from tests.table import heads, submit, text_of
@@ -30,19 +30,19 @@ def raiders(campaign):
 
 @pytest.fixture
 def mote(campaign, army):
-    return Holding.objects.create(campaign=campaign, name="Mote", domain=army.domain, defence=1)
+    return Place.objects.create(campaign=campaign, name="Mote", domain=army.domain, defence=1)
 
 
 def history(client, kind, subject):
     return text_of(client.get(reverse(f"{kind}_history", args=[subject.campaign_id, subject.pk])))
 
 
-def test_only_its_owner_hands_a_holding_over(campaign, army, levy, raiders, mote):
-    ledger.post(campaign, "battle", [Handover(holding=mote, giver=army.domain, taker=raiders)])
-    stale = Handover(holding=mote, giver=army.domain, taker=factories.Domain(campaign=campaign))
+def test_only_its_owner_hands_a_place_over(campaign, army, levy, raiders, mote):
+    ledger.post(campaign, "battle", [Handover(place=mote, giver=army.domain, taker=raiders)])
+    stale = Handover(place=mote, giver=army.domain, taker=factories.Domain(campaign=campaign))
     with pytest.raises(ValidationError, match="Mote has changed hands since"):
         ledger.post(campaign, "battle", [Entry(unit=levy, heads=-5), stale])
-    assert (Holding.objects.get().domain, heads(army)) == (raiders, [40, 12])
+    assert (Place.objects.get().domain, heads(army)) == (raiders, [40, 12])
 
 
 def test_each_history_tells_its_own_part_of_a_battle(owner, campaign, army, levy, raiders, mote):
@@ -53,7 +53,7 @@ def test_each_history_tells_its_own_part_of_a_battle(owner, campaign, army, levy
         Entry(unit=army.units.latest("pk"), heads=-3),
         Entry(captives=band, heads=4),
         fate_of(hero, "captive", raiders.pk),
-        Handover(holding=mote, giver=army.domain, taker=raiders),
+        Handover(place=mote, giver=army.domain, taker=raiders),
     ]
     ledger.post(campaign, "battle", records, battle="a" * 10)
     lines = ["9 levy, +2 wounded", "+4 levy held captive by Raiders", "3 archers"]

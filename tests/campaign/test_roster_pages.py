@@ -23,14 +23,14 @@ def at(name, campaign, *args):
 def test_an_army_is_added_with_a_new_domain_and_a_unit(owner, campaign):
     submit(owner, at("add", campaign, "armies"), {"name": "Host", "new_domain": "Fens"})
     army, archers = Army.objects.get(domain__name="Fens"), UnitType.objects.get(name="Archers")
-    submit(owner, at("edit", campaign, "types", archers.pk), {"upkeep": "2.5"})
+    submit(owner, at("edit", campaign, "types", archers.pk), {"wage": "2.5"})
     form = form_data(owner.get(at("add", campaign, "units") + f"?army={army.pk}")).dict()
     for _ in range(2):
         owner.post(at("add", campaign, "units"), form | {"type": archers.pk, "heads": "1,200"})
     for page in (army, army.domain):
         text = text_of(owner.get(page.get_absolute_url()))
         assert "Heads1,200 Combat value7,200" in text
-        assert "Upkeep, gp a month3,000" in text
+        assert "Wages, gp a month3,000" in text
 
 
 def test_the_unit_type_form_does_the_mount_and_hit_dice_sum(owner, campaign):

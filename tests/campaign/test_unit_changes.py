@@ -79,11 +79,11 @@ def test_the_wounded_count_towards_a_units_limit(army):
         changes.correct(factories.unit_of(army, 1), 1_000_000, 1)
 
 
-def test_the_wounded_draw_upkeep_and_are_worth_nothing(army):
-    UnitType.objects.filter(name="Light cavalry").update(upkeep=3)
+def test_the_wounded_draw_wage_and_are_worth_nothing(army):
+    UnitType.objects.filter(name="Light cavalry").update(wage=3)
     changes.correct(factories.unit_of(army, 1, "Light cavalry"), 7, 2)
     totals = strength.total(strength.unit_counts(army=army))
-    assert (totals.value, totals.worth, totals.upkeep) == (56, 70, 27)
+    assert (totals.value, totals.worth, totals.wage) == (56, 70, 27)
 
 
 @pytest.mark.parametrize("had", [(20, 0), (0, 4), (0, 0)])

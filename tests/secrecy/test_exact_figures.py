@@ -42,19 +42,20 @@ def test_a_hidden_army_does_not_give_its_players_the_figures_of_its_side(campaig
     assert exact_heads(battle, ours.domain) == []
 
 
-def test_a_feed_has_no_figures_that_its_own_link_lacks(campaign):
+def test_a_feed_has_no_figures_that_the_tables_link_lacks(campaign):
     ours, theirs = armies(campaign)
     battle = table.begin(campaign, ours, theirs)
     battle.update(players_side="second")
     assert exact_heads(battle) == [171]
-    assert exact_heads(battle, ours.domain, passed_on=True) == []
+    assert exact_heads(battle, ours.domain, passed_on=True) == [171]
 
 
 def test_a_players_figures_do_not_bring_those_of_the_referees_allies(campaign):
     ours, theirs = armies(campaign)
     rival = factories.Domain(campaign=campaign, players=True)
     battle = table.begin(campaign, [ours, theirs], "9 archers", a_troops="3 archers")
-    share(battle, Sharing(disclose={(side(battle, 0).armies[0].domain.key, ""): True}))
+    to_all = {(side(battle, 0).armies[0].domain.key, ""): True}
+    share(battle, Sharing(players_side="neither", disclose=to_all))
     assert exact_heads(battle, rival) == [137, 3]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from battles.play.survivors import save_survivors
-from campaign.models import Army, Holding
+from campaign.models import Army, Place
 from tests import factories, table
 from tests.secrecy.scenes import SECRET, armies, decide, hide, put, seen, side
 
@@ -67,10 +67,10 @@ def test_a_hidden_army_brings_neither_its_domains_name_nor_its_colour(campaign):
     assert seen(battle).forces[1].domains == []
 
 
-def test_a_holding_is_hidden_under_its_new_name_with_a_domain_that_fought(campaign):
+def test_a_place_is_hidden_under_its_new_name_with_a_domain_that_fought(campaign):
     ours, theirs = armies(campaign)
-    lair = Holding.objects.create(campaign=campaign, name="Owl", domain=theirs.domain, defence=2)
-    battle = table.begin(campaign, ours, theirs, holding=lair.pk)
+    lair = Place.objects.create(campaign=campaign, name="Owl", domain=theirs.domain, defence=2)
+    battle = table.begin(campaign, ours, theirs, site=lair.pk)
     put(lair, name=SECRET)
     battle.update(place=f"Below the {SECRET.lower()}")
     assert seen(battle).place

@@ -10,7 +10,7 @@ from django.urls import reverse
 from battles.play import aftermath, steps
 from battles.play.record import Record
 from battles.play.survivors import save_survivors
-from campaign.models import Army, Character, Domain, Holding, Unit
+from campaign.models import Army, Character, Domain, Place, Unit
 from campaign.roster import changes
 from rules.state import Decided
 from tests import factories, table
@@ -95,19 +95,17 @@ def test_an_army_stays_hidden_where_it_fought_for_a_hidden_domain(war):
 
 
 @pytest.mark.parametrize("renamed", [False, True])
-def test_a_holding_is_hidden_with_its_domain(war, renamed):
+def test_a_place_is_hidden_with_its_domain(war, renamed):
     lord = factories.Domain(campaign=war.campaign)
-    lair = Holding.objects.create(campaign=war.campaign, name=SECRET, domain=lord, defence=2)
-    battle = war.fight(holding=lair.pk, defender=0)
+    lair = Place.objects.create(campaign=war.campaign, name=SECRET, domain=lord, defence=2)
+    battle = war.fight(site=lair.pk, defender=0)
     submit(war.owner, battle.url("ruling", "change"), {"drop-0": "on"})
     assert war.told()
     if renamed:
-        war.edit("holdings", lair, name="Owl")
-        submit(
-            war.owner, war.fight(holding=lair.pk, defender=0).url("words"), {"place": "By the Owl"}
-        )
-        war.edit("holdings", lair, name="Crow")
-        submit(war.owner, war.fight(holding=lair.pk, defender=0).url("words"), {"place": "A field"})
+        war.edit("places", lair, name="Owl")
+        submit(war.owner, war.fight(site=lair.pk, defender=0).url("words"), {"place": "By the Owl"})
+        war.edit("places", lair, name="Crow")
+        submit(war.owner, war.fight(site=lair.pk, defender=0).url("words"), {"place": "A field"})
     war.edit("domains", lord, hidden="on")
     rematch = table.form_data(war.owner.get(battle.url("rematch")))
     war.owner.post(reverse("set_up", args=[war.campaign.pk]), dict(rematch.lists()))
@@ -300,14 +298,14 @@ def test_a_rematch_hides_an_army_that_was_hidden_with_its_old_domain(war):
     assert SECRET not in war.page(rematch_of(war, battle))
 
 
-def test_a_rematch_hides_a_zone_and_a_holding_that_has_been_renamed(war):
-    owl = Holding.objects.create(
+def test_a_rematch_hides_a_zone_and_a_place_that_has_been_renamed(war):
+    owl = Place.objects.create(
         campaign=war.campaign, name="Owl", domain=factories.Domain(campaign=war.campaign), defence=1
     )
     typed = {"system": "attrition", "layout": "siege", "party": 0, "place": "Below the Owl"}
-    battle = war.fight(holding=owl.pk, defender=1, **typed)
+    battle = war.fight(site=owl.pk, defender=1, **typed)
     war.share(battle, **{"Siege lines": True})
-    war.edit("holdings", owl, name="Crow")
+    war.edit("places", owl, name="Crow")
     war.edit("domains", owl.domain, hidden="on")
     assert not re.search("Siege lines|Below", war.page(rematch_of(war, battle)))
 

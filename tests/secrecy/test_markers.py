@@ -12,7 +12,7 @@ from battles.play import steps
 from battles.play.record import Record
 from battles.reports.forces import roughly
 from battles.secrecy.estimates import estimate
-from campaign.models import Army, Campaign, Character, Domain, Holding, UnitType
+from campaign.models import Army, Campaign, Character, Domain, Place, UnitType
 from campaign.roster import changes
 from rules.attrition.events import FieldLaid
 from rules.attrition.zones import Zone
@@ -38,8 +38,8 @@ def plant(campaign):
     hidden = {"name": SECRET, "description": SECRET, "hidden": True}
     campaign.sessions.create(number=1, **noted)
     cabal = factories.Domain(campaign=campaign, **hidden)
-    lair = Holding.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=1)
-    ours = factories.army_of(campaign, {"Levy": 200}, domain=home, holding=lair, commander=SECRET)
+    lair = Place.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=1)
+    ours = factories.army_of(campaign, {"Levy": 200}, domain=home, place=lair, commander=SECRET)
     theirs = factories.army_of(campaign, {"Levy": 200}, **noted)
     Domain.objects.update(**noted)
     secret_ally = factories.Army(campaign=campaign, domain=home, **hidden)
@@ -254,16 +254,16 @@ def test_a_rematch_hides_what_the_battle_hid(owner, campaign, war):
     assert SECRET not in owner.get(f"{address}as/0/").text
 
 
-def test_moving_an_army_to_a_hidden_domain_hides_it_and_its_holding(owner, campaign, war):
+def test_moving_an_army_to_a_hidden_domain_hides_it_and_its_place(owner, campaign, war):
     battle, ours, theirs = war
     cabal = factories.Domain(campaign=campaign, hidden=True)
-    lair = Holding.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=2)
+    lair = Place.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=2)
     submit(owner, reverse("edit", args=[campaign.pk, "armies", theirs.pk]), {"domain": cabal.pk})
-    for each in (battle, table.begin(campaign, ours, theirs, holding=lair.pk)):
+    for each in (battle, table.begin(campaign, ours, theirs, site=lair.pk)):
         each.update(revealed=True)
         assert SECRET not in owner.get(each.url("view_as", 0)).text
     # With an army in plain sight holding it, the revealed multipliers are listed.
-    held = table.begin(campaign, ours, "9 levy", holding=lair.pk, defender=1)
+    held = table.begin(campaign, ours, "9 levy", site=lair.pk, defender=1)
     held.update(revealed=True)
     text = text_of(owner.get(held.url("view_as", 0)))
     assert "× 2" in text.partition("9 levy × 2")[2]

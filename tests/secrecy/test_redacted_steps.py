@@ -9,7 +9,7 @@ from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.redaction import Extent, redact
 from battles.secrecy.visible import Arrived, Changes, HeadsLost, PercentRuled
 from battles.systems.twelve_d20.facts import CasualtyDice, DiceStood, Save
-from campaign.models import Holding
+from campaign.models import Place
 from rules.forces import Modifier
 from rules.state import Changed, Decided, Noted, PercentSet, Withdrew
 from tests import factories, table
@@ -54,10 +54,10 @@ def test_changes_to_the_enemy_have_no_details(battle):
     assert facts(battle, Changes) == [Changes(1)]
 
 
-def test_a_change_does_not_name_a_hidden_holding(campaign):
+def test_a_change_does_not_name_a_hidden_place(campaign):
     lord = factories.Domain(campaign=campaign, hidden=True)
-    lair = Holding.objects.create(campaign=campaign, name=SECRET, domain=lord, defence=2)
-    battle = table.begin(campaign, *armies(campaign), holding=lair.pk, defender=0)
+    lair = Place.objects.create(campaign=campaign, name=SECRET, domain=lord, defence=2)
+    battle = table.begin(campaign, *armies(campaign), site=lair.pk, defender=0)
     table.rule(battle, Changed(0, (Modifier(SECRET, Fraction(3)),)))
     assert facts(battle, Changes) == [Changes(0, [], [Modifier("Defences", Fraction(3))], None, [])]
 

@@ -44,7 +44,7 @@ class World:
         self.cabal = self.add(models.Domain, self.word(), hidden=True, colour="plum")
         self.home, self.foe = self.domain("Home", "teal", True), self.domain("Foe", "rust", False)
         self.rival = self.domain("Rival", "gold", rivals)
-        self.fort = self.add(models.Holding, "Mote", domain=self.foe, defence=1)
+        self.fort = self.add(models.Place, "Mote", domain=self.foe, defence=Fraction(101, 100))
         self.armies = [self.army(each) for each in (self.home, self.foe, self.rival)]
         for number, domain in enumerate([None, self.home, *([self.rival] if rivals else [])], 1):
             self.campaign.links.create(pk=10**6 + number, token=f"t{number}", domain=domain)
@@ -64,14 +64,17 @@ class World:
         return self.described(models.Domain, name, colour=colour, players=players)
 
     def army(self, domain):
-        army = self.described(models.Army, f"{domain} host", domain=domain, commander="Edda")
+        army = self.described(models.Army, f"{domain} host", domain=domain)
         # The referee's own numbers are secrets too, within their estimate, until revealed.
         unknown = not (domain.players or self.reveals)
         factories.unit_of(army, STRONG + (self.secret.randint(0, 9) if unknown else 0), "Levy")
         named = factories.unit_of(army, 50, "Archers", name=self.word() if unknown else "Bows")
         self.open_things.append(named)
         dodge = self.secret.randint(5, 9) if unknown else 7
-        self.described(models.Character, f"{domain} captain", army=army, dodge=dodge)
+        self.set(
+            army,
+            commander=self.described(models.Character, f"{domain} captain", army=army, dodge=dodge),
+        )
         return army
 
     def set(self, part, **values):
@@ -134,7 +137,9 @@ class World:
 
     def fight_unseen(self):
         mode, sides = self.secret.choice(["battle", "rehearsal"]), ("9 levy", "8 levy")
-        battle = table.begin(self.campaign, *sides, title=self.word(), mode=mode, slug="f" * 10)
+        battle = table.begin(self.campaign, *sides, title=self.word(), mode=mode)
+        if not Battle.objects.filter(campaign=self.campaign, slug=self.unshared[0]).exists():
+            battle.update(slug=self.unshared[0])
         table.resolve(battle)
         table.post_losses(battle).update(shared=mode == "rehearsal")
 
@@ -172,10 +177,14 @@ class World:
         typed = {"slug": f"{len(self.battles):010}", "system": system, "scale": 10, "party": 0}
         typed |= {"a_troops": "7 light infantry", "b_characters": f"{self.word()} 1"}
         if self.known.random() < 0.5:
-            typed |= {"holding": self.fort.pk, "defender": 1}
+            typed |= {"site": self.fort.pk, "defender": 1}
         else:
-            lair = self.add(models.Holding, self.word(), domain=self.cabal, defence=1)
-            typed |= {"holding": lair.pk, "defender": 1}
+            lair = self.add(
+                models.Place,
+                self.word(),
+                **self.secret.choice([{"domain": self.cabal}, {"hidden": True}]),
+            )
+            typed |= {"site": lair.pk, "defender": 1}
         battle = table.begin(self.campaign, *sides, **typed)
         self.hide_in(battle, Record(battle).state.sides[1].characters[-1].key)
         if system == "attrition":

@@ -40,7 +40,7 @@ FAILURES = {"no effect": "has no effect", "one less": "costs a die", "lost": "lo
 
 
 def defences(name: str, multiplier: Fraction, stronghold: bool) -> Modifier | None:
-    return Modifier(name, multiplier)
+    return Modifier(name, multiplier) if multiplier != 1 else None
 
 
 def rematch_options(state: State, overrides: Mapping[str, bool]) -> Options:

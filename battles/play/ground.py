@@ -1,0 +1,105 @@
+"""Where a battle leaves its armies, its place and its plunder."""
+
+from functools import cached_property
+
+from battles.play.decisions import Decisions
+from battles.play.posted import last_losses
+from battles.play.record import Record
+from battles.setup.keys import roster_ids
+from campaign.models import Army, Handover, Move
+from campaign.models.ledger import LedgerRecord
+from campaign.places.marches import known_days, march_to
+from campaign.roster.purses import between_purses
+from rules.values import SIDES, SideIndex, other
+
+
+class Ground:
+    def __init__(self, record: Record) -> None:
+        self.record, self.battle, self.site = record, record.battle, record.battle.site
+        self.victor = record.state.outcome.victor if record.state.outcome else None
+
+    @cached_property
+    def armies(self) -> list[list[Army]]:
+        """Each side's, as they now stand."""
+        sides = self.record.state.sides
+        ids = roster_ids(self.battle, "army") if any(side.armies for side in sides) else {}
+        live = Army.objects.filter(archived=False).select_related("domain").in_bulk(ids.values())
+        for army in live.values():
+            army.campaign = self.battle.campaign
+        return [[live[ids[a.key]] for a in side.armies if ids[a.key] in live] for side in sides]
+
+    def asks_where(self, side: SideIndex) -> bool:
+        """A campaign that places no armies is not asked to begin."""
+        return bool(self.armies[side]) and any(
+            any(a.position[:2]) for each in self.armies for a in each
+        )
+
+    def has_purses(self) -> bool:
+        return self.victor is not None and any(
+            a.domain.purse for each in self.armies for a in each[:1]
+        )
+
+    def usual_taker(self) -> int | None:
+        """The victor's domain, if the place was held against it."""
+        site, victor = self.site, self.victor
+        if not site or not site.domain_id or victor is None or not self.armies[victor]:
+            return None
+        beaten = other(victor)
+        held = any(army.domain_id == site.domain_id for army in self.armies[beaten])
+        held |= any(
+            m.name == self.battle.site_name for m in self.record.setup.sides[beaten].modifiers
+        )
+        ours = any(army.domain_id == site.domain_id for army in self.armies[victor])
+        return self.armies[victor][0].domain_id if held and not ours else None
+
+    def usual_end(self, side: SideIndex) -> tuple[int | None, int | None]:
+        """A place and its days: the victor stays, and the beaten go back the way they came."""
+        army, site = self.armies[side][0], self.battle.site_id
+        if self.record.state.lost_by(side) is None:
+            return (site, 0) if site else (None, None)
+        if army.destination_id:
+            gone = army.position.progress(self.battle.campaign.day or 0)
+            return army.place_id, gone
+        came_from = army.place_id
+        if came_from == site:
+            arrivals = army.moves.filter(
+                place=site, destination=None, posting__reversal=None, posting__battle=""
+            )
+            came_from = (
+                arrivals.exclude(posting__kind="reversal")
+                .values_list("was_place", flat=True)
+                .last()
+            )
+        if came_from in (None, site):
+            return None, None
+        return came_from, known_days(site).get(came_from or 0, 0)
+
+    def last_end(self, side: SideIndex) -> tuple[int | None, int | None]:
+        """As it was posted before, unless the side has marched on since."""
+        moves = Move.objects.filter(army__in=self.armies[side])
+        move = moves.filter(posting=last_losses(self.battle)).first()
+        if (
+            move is None
+            or next(a for a in self.armies[side] if a.pk == move.army_id).position != move.was
+        ):
+            return None, None
+        return move.destination_id or move.place_id, move.length - move.covered
+
+    def records(self, decisions: Decisions) -> list[LedgerRecord]:
+        site, records = self.site, list[LedgerRecord]()
+        if site and decisions.taker and decisions.taker != site.domain_id:
+            records.append(Handover(place=site, giver_id=site.domain_id, taker_id=decisions.taker))
+        for side, end in zip(SIDES, decisions.ends, strict=True):
+            moves = (
+                (march_to(army, end.place, end.days, site) for army in self.armies[side])
+                if end
+                else ()
+            )
+            records += (move for move in moves if move.position != move.was)
+        if self.victor is not None and decisions.aftermath.plunder:
+            payee, payer = (
+                next((a.domain for a in self.armies[s]), None)
+                for s in (self.victor, other(self.victor))
+            )
+            records += between_purses(payer, payee, decisions.aftermath.plunder)
+        return records

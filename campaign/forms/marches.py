@@ -1,0 +1,61 @@
+"""Where an army goes, who leads it, and a domain's money."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.amounts import MAX_MONEY, AmountInput
+from campaign.forms import fields
+from campaign.models import Army, Domain
+from campaign.places.finding import PlaceFinder
+from campaign.places.marches import MAX_MARCH, known_days
+
+
+class MarchForm(forms.Form):
+    days = fields.WholeNumber(
+        0, MAX_MARCH, label="In days", required=False, help_text="0 puts it there at once."
+    )
+    reason = fields.reason()
+
+    def __init__(self, data: QueryDict | None, army: Army, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.army, finder = army, PlaceFinder(army.campaign)
+        # An army that has not left yet still has the whole road before it.
+        unmoved = not army.position.progress(army.campaign.day or 0)
+        self.known = known_days(army.place_id) if unmoved else {}
+        self.roads = sorted((days, finder.names[pk]) for pk, days in self.known.items())
+        self.fields["to"] = fields.PlaceField(finder, help_text="A new name makes a new place.")
+        self.order_fields(["to"])
+        self.initial["days"] = self.known.get(finder.id_of(self.initial.get("to") or "") or 0)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.get("to") and data.get("days", 0) is None:
+            placed = self.army.place_id or self.army.destination_id
+            data["days"] = self.known.get(data["to"].pk) if placed else 0
+            if data["days"] is None:
+                self.add_error("days", f"Say how many days it takes to reach {data['to']}.")
+        return data
+
+
+class PaymentForm(forms.Form):
+    direction = forms.ChoiceField(
+        label="It is",
+        choices={"in": "Paid in", "out": "Paid out"},
+        initial="in",
+        widget=forms.RadioSelect,
+    )
+    amount = AmountInput(0, MAX_MONEY)
+    other: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, label="From or to another purse", required=False, empty_label="No"
+    )
+    reason = fields.reason()
+
+    def __init__(self, data: QueryDict | None, domain: Domain) -> None:
+        super().__init__(data)
+        self.fields["amount"].label = f"Amount, in {domain.campaign.coin}"
+        others = (
+            fields.in_campaign(Domain, domain.campaign).filter(purse=True).exclude(pk=domain.pk)
+        )
+        self.fields["other"].queryset = others  # type: ignore[attr-defined]

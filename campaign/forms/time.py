@@ -1,0 +1,166 @@
+"""The calendar, and the preview of time passing."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+from campaign.amounts import MAX_MONEY, AmountInput
+from campaign.display.calendar import FIRST_DAY, KINDS, Calendar, days_in, read_months
+from campaign.forms import fields
+from campaign.forms.fields import text_box
+from campaign.forms.merging import MergingForm
+from campaign.models import Campaign, Posting
+from campaign.places.marches import MAX_MARCH
+from campaign.time.due import Due
+from campaign.time.passing import MAX_SPAN
+
+
+class CalendarForm(MergingForm, forms.ModelForm):
+    calendar_kind = forms.ChoiceField(label="Calendar", choices=KINDS, widget=forms.RadioSelect)
+    today = forms.CharField(
+        label="Today is",
+        max_length=120,
+        help_text="Such as Day 1, 14 October 1066 or 12 Seedtime 871. This only names the day: "
+        "no time passes, and everything keeps its distance from today.",
+    )
+    recovery_days = fields.WholeNumber(
+        1,
+        MAX_MARCH,
+        label="Days that wounds take",
+        required=False,
+        help_text="Empty: until you say.",
+    )
+    period_days = fields.WholeNumber(
+        1,
+        MAX_SPAN,
+        label="Days between paydays",
+        required=False,
+        help_text="Empty: the first of each month.",
+    )
+    next_payday = forms.CharField(
+        max_length=120, required=False, help_text="Only with so many days between them."
+    )
+    field_order = [
+        "calendar_kind",
+        "months",
+        "today",
+        "era",
+        "recovery_days",
+        "coin",
+        "period",
+        "period_days",
+    ]
+
+    class Meta:
+        model = Campaign
+        fields = [
+            "calendar_kind",
+            "months",
+            "era",
+            "recovery_days",
+            "coin",
+            "period",
+            "period_days",
+        ]
+        labels = {"months": "Your own months, with their days", "period": "A wage is for one"}
+        help_texts = {"era": "Written after the year.", "period": "Such as month or week."}
+        widgets = {"months": text_box(2, placeholder="Thaw 30, Seedtime 31, Midsummer 1")}
+
+    def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
+        super().__init__(data, instance=campaign)
+        self.day = FIRST_DAY if campaign.day is None else campaign.day
+        self.initial["today"] = campaign.calendar.write(self.day)
+
+    def clean_months(self) -> str:
+        read_months(self.cleaned_data["months"])
+        return str(self.cleaned_data["months"])
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if self.errors:
+            return data
+        kind, months = data["calendar_kind"], read_months(data["months"])
+        if kind == "own" and not months:
+            raise ValidationError({"months": "List the months, as in “Thaw 30, Seedtime 31”."})
+        if "period" in self.changed_data and "period_days" not in self.changed_data:
+            data["period_days"] = days_in(data["period"])
+        calendar = Calendar(kind, months, data["era"])
+        sample = {"gregorian": 389_270, "own": sum(month.days for month in months)}.get(
+            kind, FIRST_DAY
+        )
+        try:
+            # Only the era may have been changed, which today's name then still has the old way.
+            typed = data["today"].removesuffix(f" {self.initial['era']}")
+            data["day_offset"] = calendar.read(typed, sample) - self.day
+        except ValidationError as error:
+            raise ValidationError({"today": error}) from error
+        data["payday"] = self.instance.payday
+        if data["next_payday"]:
+            try:
+                data["payday"] = calendar._replace(offset=data["day_offset"]).read(
+                    data["next_payday"], self.day
+                )
+            except ValidationError as error:
+                raise ValidationError({"next_payday": error}) from error
+        return data
+
+    def settings(self) -> list[str]:
+        """Those that it has set on the campaign."""
+        campaign, data = self.instance, self.cleaned_data
+        campaign.day, campaign.day_offset, campaign.payday = (
+            self.day,
+            data["day_offset"],
+            data["payday"],
+        )
+        return [*self.Meta.fields, "day", "day_offset", "payday"]
+
+
+class SpanForm(forms.Form):
+    days = fields.WholeNumber(1, MAX_SPAN, label="Days")
+
+
+class PassingForm(forms.Form):
+    """A box that is left alone stands as it was previewed."""
+
+    reason = fields.reason()
+
+    def __init__(self, data: QueryDict | None, campaign: Campaign, lines: list[Due]) -> None:
+        super().__init__(data)
+        self.lines = lines
+        self._boxes: dict[str, forms.Field] = {"arrival": fields.DayField(campaign)}
+        self._boxes["wages"] = self._boxes["income"] = AmountInput(0, MAX_MONEY)
+        self.refused: dict[str, str] = {}
+
+    def clean(self) -> dict[str, Any]:
+        kept = {}
+        for line in self.lines:
+            if line.kind == "meeting" or f"keep-{line.key}" not in self.data:
+                continue
+            try:
+                kept[line.key] = self._changed(line, self.data.get(line.key, "").strip())
+            except ValidationError as error:
+                self.refused[line.key] = error.messages[0]
+        if self.refused:
+            raise ValidationError("Something below needs changing, so no time has passed.")
+        return self.cleaned_data | {"lines": kept}
+
+    def _changed(self, line: Due, typed: str) -> Due:
+        if not typed or line.kind == "reminder":
+            return line
+        if line.kind == "recovery":
+            return line._replace(amount=fields.WholeNumber(0, int(line.amount)).clean(typed))
+        box = self._boxes[line.kind]
+        if not isinstance(box, fields.DayField):
+            return line._replace(amount=box.clean(typed))
+        day = box.clean(typed) or 0
+        if not box.today < day <= box.today + MAX_MARCH:
+            raise ValidationError("Give a day that is still to come.")
+        return line._replace(day=day)
+
+
+class PostingDayForm(MergingForm, forms.Form):
+    def __init__(self, data: QueryDict | None, posting: Posting) -> None:
+        super().__init__(data, initial={"day": posting.day})
+        self.fields["day"] = fields.DayField(posting.campaign)

@@ -1,0 +1,83 @@
+"""Moves: an army sets out, halts, turns or arrives."""
+
+from collections.abc import Iterator, Sequence
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from campaign.display.words import counted, within
+from campaign.ledger.records import Line, Subject, may_hold
+from campaign.models import Army, Domain, Move, Posting
+from campaign.position import Position
+
+NAMES: tuple[str, ...] = ("army__name", "place__name", "destination__name")
+
+
+def stamp(records: Sequence[Move]) -> None:
+    domains = dict(
+        Army.objects.filter(pk__in=[m.army_id for m in records]).values_list("pk", "domain")
+    )
+    for move in records:
+        move.domain_id = domains[move.army_id]
+
+
+def apply(posting: Posting, records: Sequence[Move]) -> None:
+    armies = Army.objects.only("name", *Position._fields).in_bulk(
+        [move.army_id for move in records]
+    )
+    for move in records:
+        army = armies[move.army_id]
+        if army.position != move.was:
+            raise ValidationError(f"{army} has moved since. Take that back first.")
+        for name, value in move.position._asdict().items():
+            setattr(army, name, value)
+    Army.objects.bulk_update(armies.values(), Position._fields, batch_size=100)
+
+
+def opposites(posting: Posting) -> list[Move]:
+    return [
+        Move.between(move.army_id, move.position, move.was, move.day)
+        for move in posting.moves.select_related("army").order_by("pk")
+        # An old battle's losses can be corrected without recalling armies that have marched on.
+        if not posting.battle or move.army.position == move.position
+    ]
+
+
+def about(subject: Subject) -> QuerySet[Move] | None:
+    if isinstance(subject, Army):
+        return Move.objects.filter(army=subject)
+    return Move.objects.filter(domain=subject) if isinstance(subject, Domain) else None
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    moves = about(subject) if subject else Move.objects.all()
+    if moves is None:
+        return
+    wanted = moves.filter(posting__in=may_hold(postings, "march", "time", "battle")).order_by("pk")
+    rows = wanted.values_list(
+        "posting", *NAMES, "was_place", "was_destination", "day", *Position._fields
+    )
+    by_pk = {posting.pk: posting for posting in postings}
+    for pk, army, place, destination, was_place, was_destination, day, *columns in rows:
+        now, posting = Position(*columns), by_pk[pk]
+        undone = posting.kind == "reversal"
+        if not destination:
+            arrived = was_destination == now.place_id and not undone
+            text = (
+                f"{'reaches' if arrived else 'is at'} {within(place)}"
+                if place
+                else "is nowhere in particular"
+            )
+            if arrived and day is not None:
+                text += f" on {posting.campaign.calendar.write(day, posting.day)}"
+        elif now.since is None:
+            text = f"halts on the way to {within(destination)}"
+        else:
+            back = was_destination and now.destination_id == was_place
+            verb = "is on the way" if undone else "turns back" if back else "marches"
+            origin = (
+                f" from {within(place)}" if place and verb == "marches" and not now.covered else ""
+            )
+            left = counted(now.length - now.covered, "day")
+            text = f"{verb}{origin} to {within(destination)} ({left})"
+        yield Line(pk, f"{army} {text}", army=army)

@@ -1,0 +1,36 @@
+"""Passages: the campaign's present day changes."""
+
+from collections.abc import Iterator, Sequence
+
+from django.core.exceptions import ValidationError
+
+from campaign.ledger.records import Line, Subject, may_hold
+from campaign.models import Campaign, Passage, Posting
+
+NAMES: tuple[str, ...] = ()
+
+
+def stamp(records: Sequence[Passage]) -> None:
+    """They already have both days."""
+
+
+def apply(posting: Posting, records: Sequence[Passage]) -> None:
+    for each in records:
+        if not Campaign.objects.filter(pk=posting.campaign_id, day=each.was).update(day=each.day):
+            raise ValidationError("The date has changed since. Take that back first.")
+        posting.campaign.day = each.day
+
+
+def opposites(posting: Posting) -> list[Passage]:
+    return [Passage(was=each.day, day=each.was) for each in posting.passages.all()]
+
+
+def about(subject: Subject) -> None:
+    return None
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    made = Passage.objects.filter(posting__in=[] if subject else may_hold(postings, "time"))
+    for posting, was, day in made.values_list("posting", "was", "day"):
+        calendar = postings[0].campaign.calendar
+        yield Line(posting, f"From {calendar.write(was, day)} to {calendar.write(day)}")

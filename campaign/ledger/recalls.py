@@ -1,0 +1,34 @@
+"""Recalls: one of the referee's reminders comes up."""
+
+from collections.abc import Iterator, Sequence
+
+from campaign.ledger.records import Line, Subject, may_hold
+from campaign.models import Posting, Recall, Reminder
+
+NAMES: tuple[str, ...] = ("reminder__text",)
+
+
+def stamp(records: Sequence[Recall]) -> None:
+    """A reminder that has come up cannot be edited."""
+
+
+def apply(posting: Posting, records: Sequence[Recall]) -> None:
+    for done in {each.done for each in records}:
+        pks = [each.reminder_id for each in records if each.done == done]
+        Reminder.objects.filter(pk__in=pks).update(done=done)
+
+
+def opposites(posting: Posting) -> list[Recall]:
+    return [
+        Recall(reminder_id=r.reminder_id, done=not r.done) for r in posting.recalls.order_by("pk")
+    ]
+
+
+def about(subject: Subject) -> None:
+    return None
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    made = Recall.objects.filter(posting__in=[] if subject else may_hold(postings, "time"))
+    for posting, text, done in made.order_by("pk").values_list("posting", "reminder__text", "done"):
+        yield Line(posting, f"Reminder: {text}" if done else f"Still to come: {text}")

@@ -1,0 +1,86 @@
+"""The ledger's records of marches, money and time, and the referee's reminders."""
+
+from fractions import Fraction
+
+from django.db import models
+
+from campaign.models.campaigns import Campaign
+from campaign.models.ledger import MAX_REASON, LedgerRecord, Posting
+from campaign.models.roster import Army, Domain, Place, Positioned
+from campaign.position import Position
+
+
+class Move(LedgerRecord, Positioned):
+    """An army's new position, and the one that it had."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="moves")
+    army = models.ForeignKey(Army, models.CASCADE, related_name="moves")
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="+")  # the army's at the time
+    day = models.IntegerField(null=True)  # of an arrival, which may come before its posting's
+    was_place = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="+")
+    was_destination = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="+")
+    was_length = models.IntegerField(default=0)
+    was_covered = models.IntegerField(default=0)
+    was_since = models.IntegerField(null=True)
+
+    def __str__(self) -> str:
+        return f"A move of {self.army}"
+
+    @classmethod
+    def between(cls, army: int, was: Position, now: Position, day: int | None = None) -> "Move":
+        before = {f"was_{name}": value for name, value in was._asdict().items()}
+        return cls(army_id=army, day=day, **before, **now._asdict())
+
+    @property
+    def was(self) -> Position:
+        return Position._make(getattr(self, f"was_{name}") for name in Position._fields)
+
+
+class Payment(LedgerRecord):
+    """Into a domain's purse, or out of it. The database can add exact amounts up in this form."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="payments")
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+    numerator = models.BigIntegerField()
+    denominator = models.IntegerField(default=1)
+    purpose = models.CharField(max_length=10, blank=True)  # wages or income
+    day = models.IntegerField(null=True)  # its payday
+
+    def __str__(self) -> str:
+        return f"{self.amount} for {self.domain}"
+
+    @property
+    def amount(self) -> Fraction:
+        return Fraction(self.numerator, self.denominator)
+
+
+class Passage(LedgerRecord):
+    """The campaign goes from one day to another."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="passages")
+    was = models.IntegerField()
+    day = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"From day {self.was} to day {self.day}"
+
+
+class Reminder(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="reminders")
+    day = models.IntegerField()
+    text = models.CharField("reminder", max_length=MAX_REASON)
+    done = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Recall(LedgerRecord):
+    """A reminder comes up, or is set again."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="recalls")
+    reminder = models.ForeignKey(Reminder, models.CASCADE, related_name="+")
+    done = models.BooleanField()
+
+    def __str__(self) -> str:
+        return str(self.reminder)

@@ -1,0 +1,54 @@
+"""Places by the names that a referee types."""
+
+from django.db.models import F, Max
+
+from campaign.display.words import unused_name
+from campaign.models import Army, Campaign, Place
+
+
+class PlaceFinder:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self._by_name: dict[str, int] = {}
+        self.names: dict[int, str] = {}
+        self.offered: list[str] = []
+        # An archived one is found too, since a new place of its name would not be hidden as it is.
+        places = Place.objects.filter(campaign=campaign).order_by("archived", "name", "pk")
+        for pk, name, archived in places.values_list("pk", "name", "archived"):
+            # Version 1 let each domain have its own of one name.
+            self.names[pk] = name = unused_name(name, self._by_name)
+            self._by_name[name.casefold()] = pk
+            if not archived:
+                self.offered.append(name)
+
+    def id_of(self, name: str) -> int | None:
+        return self._by_name.get(" ".join(name.split()).casefold())
+
+    def find(self, name: str) -> Place | None:
+        """A name that is new gives a place that is not yet saved."""
+        if pk := self.id_of(name):
+            return Place.objects.select_related("domain").get(pk=pk)
+        return Place(campaign=self.campaign, name=" ".join(name.split())) if name.strip() else None
+
+
+def saved_place(place: Place) -> Place:
+    """Under the campaign's lock. Another box, or another referee, may have just made it."""
+    if place.pk is None:
+        place = PlaceFinder(place.campaign).find(place.name) or place
+        if place.pk is None:
+            place.save()
+    return place
+
+
+def armies_at(place: int) -> tuple[list[int], list[int]]:
+    """Those that stand there: the attackers, and then the domain that holds it or came first."""
+    standing = Army.objects.filter(place=place, destination=None, archived=False)
+    by_arrival = standing.annotate(came=Max("moves")).order_by(
+        F("came").asc(nulls_first=True), "pk"
+    )
+    rows = list(by_arrival.values_list("pk", "domain", "place__domain"))
+    owners = [domain for _, domain, owner in rows if domain == owner]
+    holder = next(iter(owners + [domain for _, domain, _ in rows]), None)
+    if not owners and len({domain for _, domain, _ in rows}) == 1 and rows[0][2]:
+        holder = None  # they stand before another's walls
+    return [pk for pk, d, _ in rows if d != holder], [pk for pk, d, _ in rows if d == holder]

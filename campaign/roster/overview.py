@@ -1,0 +1,42 @@
+"""Every army at a glance."""
+
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from campaign.ledger import strength
+from campaign.models import Army, Campaign
+from campaign.places.positions import in_words
+from campaign.position import Position
+
+
+class ArmyLine(NamedTuple):
+    pk: int
+    name: str
+    hidden: bool
+    domain: int
+    domain_name: str
+    colour: str
+    commander: str | None
+    commander_status: str | None
+    where: str
+    totals: strength.Totals
+
+
+def listed_armies(campaign: Campaign) -> QuerySet:
+    armies = Army.objects.filter(campaign=campaign, archived=False)
+    return armies.order_by("-domain__players", "domain__name", "name", "pk").values_list(
+        *("pk", "name", "hidden", "domain", "domain__name", "domain__colour"),
+        *("commander__name", "commander__status", "place__name", "destination__name"),
+        *Position._fields,
+    )
+
+
+def army_lines(campaign: Campaign, rows: list[tuple]) -> list[ArmyLine]:
+    totals = strength.totals_by(campaign, "unit__army", [row[0] for row in rows])
+    return [
+        ArmyLine._make(
+            (*row[:8], in_words(Position(*row[10:]), row[8], row[9], campaign.day), totals[row[0]])
+        )
+        for row in rows
+    ]

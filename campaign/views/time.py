@@ -1,0 +1,124 @@
+"""The calendar, and letting time pass."""
+
+from hashlib import sha256
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaign import ledger
+from campaign.access import Request, campaign_for, part_for
+from campaign.forms.time import CalendarForm, PassingForm, SpanForm
+from campaign.models import Campaign, Posting
+from campaign.pages import paged, panel, posted
+from campaign.roster import editing
+from campaign.roster.purses import paydays
+from campaign.saving import locking, saved_before, submitted
+from campaign.time import passing
+from campaign.time.due import falls_due
+from campaign.time.wording import worded
+
+MOST_LINES = 5000  # each has two boxes, and all must fit in one request
+
+
+def show_calendar(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    page = paged(request, campaign.reminders.filter(done=False).order_by("day", "pk"))
+    context = {"campaign": campaign, "page": page, "payday": next(paydays(campaign))}
+    return render(request, "time/calendar.html", context)
+
+
+@locking
+def edit_calendar(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    form = CalendarForm(posted(request), campaign)
+    return panel(
+        request,
+        form,
+        lambda: editing.edit_campaign(campaign, form.settings()),
+        title="The calendar, wounds and wages",
+        back=reverse("home", args=[campaign_id]),
+        campaign=campaign,
+    )
+
+
+def _days(request: Request, campaign: Campaign) -> int:
+    if "next" in request.GET:
+        days = passing.days_to_the_next_thing(campaign)
+        if days is None:
+            raise ValidationError("Nothing is due, so say how many days are to pass.")
+        return days
+    span = SpanForm(request.GET)
+    if not span.is_valid():
+        raise ValidationError(f"Let from 1 to {passing.MAX_SPAN:,} days pass at once.")
+    return int(span.cleaned_data["days"])
+
+
+@locking
+def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    if request.method == "POST" and (address := saved_before(request)):
+        return redirect(address)
+    try:
+        days = _days(request, campaign)
+        now = passing.situation(campaign, days)
+        lines = falls_due(now, now.today + days)
+        if len(lines) > MOST_LINES:
+            raise ValidationError(
+                f"Over {MOST_LINES:,} things fall due in that time. Let less pass at once."
+            )
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return redirect(campaign)
+    if request.method == "POST" and request.POST.get("from") != str(now.today):
+        today = campaign.calendar.write(now.today)
+        messages.warning(request, f"It is already {today}, so no more time passed.")
+        return redirect(campaign)
+
+    form, told = PassingForm(posted(request), campaign, lines), worded(campaign, lines)
+    previewed = sha256(repr(lines).encode()).hexdigest()
+    stops = {
+        f"{n}{then}": (line, then)
+        for n, line in enumerate(told)
+        if line.battle
+        for then in ("", " and fight")
+    }
+
+    def save() -> str:
+        if request.POST.get("previewed") != previewed:
+            raise ValidationError(
+                "What falls due has changed since this page was opened. Check it again."
+            )
+        meeting, fight = stops.get(request.POST.get("stop", ""), (None, ""))
+        end = meeting.due.day if meeting else now.today + days
+        within = {line.key for line in lines if line.day <= end}
+        kept = [line for key, line in form.cleaned_data["lines"].items() if key in within]
+        passing.let_time_pass(campaign, now.today, end, kept, form.cleaned_data["reason"])
+        messages.success(request, f"It is now {campaign.calendar.write(end)}.")
+        return meeting.battle if meeting and fight else campaign.get_absolute_url()
+
+    if address := submitted(request, form, save):
+        return redirect(address)
+    # Where the lines have changed, so may their keys, and a new one must not start unticked.
+    unticked = request.POST.get("previewed") == previewed
+    context = {"campaign": campaign, "form": form, "lines": told, "today": now.today, "days": days}
+    return render(
+        request, "time/passing.html", context | {"previewed": previewed, "as_sent": unticked}
+    )
+
+
+@require_POST
+@locking
+def take_time_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    posting = part_for(request, Posting, campaign_id, pk=pk, kind="time")
+    campaign = posting.campaign
+    try:
+        ledger.reverse(posting)
+    except ValidationError as error:
+        messages.error(request, f"Nothing was taken back. {error.messages[0]}")
+    else:
+        messages.success(request, f"It is {campaign.calendar.write(campaign.day)} again.")
+    return redirect(campaign)
