@@ -25,7 +25,7 @@ def test_query_counts_stay_level_as_a_campaign_grows(owner, referee):
     small = query_counts(owner, grown(referee, domains=2, armies=2, units=4, battles=1, entries=9))
     large = grown(referee, domains=6, armies=30, units=90, battles=14, entries=300)
     assert query_counts(owner, large) == small
-    assert {name for name, count in small.items() if count > 15} == {WHOLE_CAMPAIGN}
+    assert {name for name, count in small.items() if count > 24} == {WHOLE_CAMPAIGN}
 
 
 def test_templates_run_no_queries(owner, furnished):

@@ -44,12 +44,16 @@ def write(campaign: Campaign) -> bytes:
 
 def _tables(campaign: Campaign) -> dict[str, Any]:
     tables: dict[str, Any] = {}
+    # Armies and characters refer to each other, so every table is numbered first.
     numbers: dict[Any, dict[int | None, int | None]] = {}
+    read = []
     for table in TABLES:
         names = table.row.__struct_fields__
-        rows = table.rows_of(campaign).values_list(*names)
+        rows = list(table.rows_of(campaign).values_list(*names))
         columns: dict[str, Any] = {name: [row[n] for row in rows] for n, name in enumerate(names)}
         numbers[table.model] = {None: None} | {pk: n for n, pk in enumerate(columns["id"], 1)}
+        read.append((table, columns))
+    for table, columns in read:
         for name, model in (table.references() | {"id": table.model}).items():
             columns[name] = map(numbers[model].__getitem__, columns[name])
         for name in DOCUMENTS.keys() & columns.keys():

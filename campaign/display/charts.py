@@ -74,7 +74,7 @@ def strength_chart(
         label, last = calendar.write, today
     elif any(when.session for when in whens):
         times = [when.session or 0 for when in whens]
-        label, last = lambda number: f"Session {number}" if number else "At first", max(times)
+        label, last = lambda number: f"Session {number}" if number else "The start", max(times)
     else:
         times = [localtime(when.posted).toordinal() for when in whens]
         label, last = lambda ordinal: day(date.fromordinal(ordinal)), max(times, default=0)

@@ -43,6 +43,7 @@ def environment(**options: Any) -> Environment:
         counted=words.counted,
         troops=words.troops,
         listed=words.listed,
+        within=words.within,
         day=day,
         chance=words.chance,
         shortened=words.shortened,

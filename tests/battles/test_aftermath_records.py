@@ -37,11 +37,11 @@ def test_the_wounded_are_a_share_of_each_units_losses(ours, theirs, share, wound
     assert numbers(theirs) == [(920, 0)]
 
 
-def test_a_place_stays_unless_it_is_given_to_another_domain(owner, ours, theirs, mote):
+def test_a_place_stays_if_the_referee_says_so(owner, ours, theirs, mote):
     battle = decided(ours, theirs, site=mote.pk)
     refused = submit(owner, battle.url("aftermath"), {"taker": ours.domain_id})
     assert "Select a valid choice" in text_of(refused)
-    submit(owner, battle.url("aftermath"))
+    submit(owner, battle.url("aftermath"), {"taker": ""})
     assert (Place.objects.get().domain, heads(theirs)) == (ours.domain, [920])
 
 

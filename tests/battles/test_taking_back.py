@@ -23,9 +23,11 @@ def standing(campaign):
     return {
         "units": [(u.heads, u.wounded) for u in strength.unit_counts(campaign=campaign)],
         "bands": [(band.heads, band.captor_id) for band in strength.captives_held(campaign)],
-        "characters": list(Character.objects.values_list("status", "captor", "archived")),
+        "characters": list(
+            Character.objects.order_by("pk").values_list("status", "captor", "archived")
+        ),
         "places": list(Place.objects.values_list("domain")),
-        "armies": list(Army.objects.values_list("name", "archived")),
+        "armies": list(Army.objects.order_by("pk").values_list("name", "archived")),
     }
 
 

@@ -79,13 +79,12 @@ def test_a_units_history_shows_where_its_heads_went(owner, levy):
 
 
 def test_the_strength_chart_follows_the_heads(owner, campaign, levy):
-    assert "Strength over" not in owner.get(levy.get_absolute_url()).text
     changes.change(levy, "recruit", 20)
-    assert "Strength over 2 changes" in owner.get(levy.get_absolute_url()).text
+    assert "Strength from" not in owner.get(levy.get_absolute_url()).text  # all at one time
     campaign.sessions.create(number=7)
     changes.change(levy, "desert", 35)
     page = owner.get(levy.get_absolute_url()).text
-    assert "Strength over 3 changes: 40 heads at first, 60 at most, 25 now." in page
+    assert "to Session 7: 60 heads at first, 60 at most, 25 now." in page
 
 
 def test_the_last_captives_can_be_freed(owner, campaign, army, levy):

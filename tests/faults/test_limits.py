@@ -38,8 +38,8 @@ def visitor(session):
 @pytest.mark.parametrize("system", ["12d20", "attrition"])
 def test_500_units_of_a_million_a_side_go_from_set_up_to_the_roster(visitor, campaign, system):
     armies, levy = [factories.Army(campaign=campaign) for _ in "ab"], UnitType.objects.first()
-    arrivals = [(Line(10**6, "Levy"), levy, army) for army in armies for _ in range(500)]
-    importing.muster(campaign, arrivals, "all", "")
+    arrivals = [importing.Arrival(Line(10**6, "Levy"), levy, army.name, "") for army in armies]
+    importing.muster(campaign, arrivals * 500, "")
     address = reverse("set_up", args=[campaign.pk])
     page = visitor.get(f"{address}?a-armies={armies[0].pk}&b-armies={armies[1].pk}")
     form = table.form_data(page.text)
