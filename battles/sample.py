@@ -1,6 +1,8 @@
 """The sample campaign. Its battles are played through the real rules, with the dice given here."""
 
 from fractions import Fraction
+from functools import cache
+from importlib.resources import files
 from typing import Any
 
 from django.db import transaction
@@ -18,7 +20,10 @@ from battles.systems.table import SYSTEMS
 from campaign.display.calendar import FIRST_DAY
 from campaign.ledger.strength import unit_counts
 from campaign.models import Army, Campaign, Character, Domain, Place, Referee, Unit, UnitType
+from campaign.pictures import store
+from campaign.pictures.cleaning import CleanPicture, verified
 from campaign.places import marches
+from campaign.places.map import ROLE
 from campaign.referees import found_campaign
 from campaign.roster import changes, editing, purses
 from campaign.time import passing
@@ -95,6 +100,11 @@ class Sample:
         return battle
 
 
+@cache
+def _map() -> CleanPicture:
+    return verified((files("battles") / "sample_map.webp").read_bytes())
+
+
 def _answer(battle: Battle, typed: dict[str, str], note: str = "") -> None:
     steps.answer(battle, battle.revision, typed, note)
 
@@ -133,6 +143,7 @@ def add_sample(referee: Referee, **_: Any) -> Campaign:
         description="The high ground north of the marsh, held by the sword.",
         note="Ulfkell has hired the Nightjar Riders with next year’s salt.",
     )
+    store.replace(sample.campaign, ROLE, _map())
     fort = sample.add(
         Place,
         "Ulfkell’s Fort",
@@ -140,13 +151,13 @@ def add_sample(referee: Referee, **_: Any) -> Campaign:
         defence=FORT,
         stronghold=True,
         income=Fraction(1100),
-        x=0.72,
-        y=0.17,
+        x=0.79,
+        y=0.22,
     )
-    town = sample.add(Place, "Saltmere", domain=ours, income=Fraction(800), x=0.27, y=0.8)
-    ford = sample.add(Place, "Wend ford", x=0.47, y=0.52)
-    road = sample.add(Place, "The north road", x=0.6, y=0.34)
-    sample.add(Place, "Nightjar Hollow", hidden=True, x=0.85, y=0.6)
+    town = sample.add(Place, "Saltmere", domain=ours, income=Fraction(800), x=0.27, y=0.78)
+    ford = sample.add(Place, "Wend ford", x=0.31, y=0.5)
+    road = sample.add(Place, "The north road", x=0.43, y=0.27)
+    sample.add(Place, "Nightjar Hollow", hidden=True, x=0.76, y=0.62)
     company = sample.army(
         "Wulfwaru’s company",
         ours,

@@ -1,7 +1,17 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
-from campaign.views import accounts, campaigns, ledger, marches, roster, rosters_in_out, site, time
+from campaign.views import (
+    accounts,
+    campaigns,
+    ledger,
+    map,
+    marches,
+    roster,
+    rosters_in_out,
+    site,
+    time,
+)
 
 in_campaign = [
     path("armies/", roster.list_armies, name="armies"),
@@ -11,6 +21,11 @@ in_campaign = [
     path("armies/<int:pk>/march/", marches.march, name="march"),
     path("domains/<int:pk>/pay/", marches.pay, name="pay"),
     path("places/", roster.list_places, name="places"),
+    path("map/", map.show_map, name="map"),
+    path("map/remove/", map.remove_map, name="remove_map"),
+    path("map/pins/", map.pin_place, name="pin"),
+    path("map/pins/<int:pk>/", map.pin_place, name="move_pin"),
+    path("pictures/<slug:key>/", map.show_picture, name="stored_picture"),
     path("calendar/", time.show_calendar, name="calendar"),
     path("calendar/edit/", time.edit_calendar, name="edit_calendar"),
     path("time/", time.let_time_pass, name="let_time_pass"),

@@ -1,6 +1,9 @@
+from io import BytesIO
+
 import factory
 from django.contrib.auth.hashers import make_password
 from factory.django import DjangoModelFactory
+from PIL import Image
 
 from campaign import models
 from campaign.referees import found_campaign
@@ -59,3 +62,10 @@ def army_of(campaign, units, **values):
     for kind, heads in units.items():
         unit_of(army, heads, kind)
     return army
+
+
+def picture(kind="PNG", image=None, **options):
+    """The bytes of a picture's file."""
+    file = BytesIO()
+    (image or Image.new("RGB", (60, 40), "tan")).save(file, kind, **options)
+    return file.getvalue()

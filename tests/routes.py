@@ -11,6 +11,8 @@ from battles.views.rulings import forms_of
 from campaign import links, models, referees
 from campaign.forms.changes import UNIT_CHANGES
 from campaign.forms.roster import FORMS
+from campaign.pictures import store
+from campaign.pictures.cleaning import cleaned
 from campaign.places import marches
 from campaign.roster import purses
 from rules.state import Decided
@@ -60,12 +62,15 @@ def furnish(campaign):
         x=0.1,
         y=0.1,
     )
+    store.replace(campaign, "map", cleaned(factories.picture()))
     factories.Character(army=ours, player=True)
     factories.Character(army=theirs, status="captive", captor=home)
     factories.Character(army=theirs)
     purses.pay(home, 500)
     marches.march(theirs, fort, 0)
-    marches.march(ours, models.Place(campaign=campaign, name="Camp", x=0.3, y=0.3), 0)
+    marches.march(
+        ours, models.Place.objects.create(campaign=campaign, name="Camp", x=0.3, y=0.3), 0
+    )
     marches.march(ours, fort, 5)
     campaign.reminders.create(day=campaign.day + 3, text="The herald comes")
     table.wait(campaign, 1)
@@ -140,6 +145,9 @@ def _rosters(campaign):
     unit = models.Unit.objects.get(campaign=c, name="Scouts")
     yield from (_route("change_unit", c, unit.pk, kind, variant=kind) for kind in UNIT_CHANGES)
     yield from (_route(name, c) for name in ("places", "calendar", "edit_calendar"))
+    yield from (_route(name, c) for name in ("map", "remove_map", "pin"))
+    yield _route("move_pin", c, _latest(models.Place, c))
+    yield _route("stored_picture", c, campaign.pictures.get().key)
     yield _route("let_time_pass", c, query="?days=7")
     yield _route("take_time_back", c, _latest(models.Posting, c, kind="time"), method="post")
     yield _route("change_day", c, _latest(models.Posting, c, kind="muster", battle=""))

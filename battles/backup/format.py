@@ -253,7 +253,7 @@ class Recall(Row, frozen=True):
 
 class Picture(Row, frozen=True):
     role: Literal["map"]
-    key: Annotated[str, Meta(pattern=r"\A[\w-]{1,40}\Z")]
+    key: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,40}\Z")]
     media_type: Literal["image/png", "image/jpeg", "image/webp"]
     width: Annotated[int, Meta(ge=1, le=100_000)]
     height: Annotated[int, Meta(ge=1, le=100_000)]

@@ -14,7 +14,7 @@ from msgspec.structs import asdict
 from battles import storage
 from battles.backup import columns
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Header, Settings
-from battles.backup.soundness import Unsound, check_rosters, check_stored_battles
+from battles.backup.soundness import Unsound, check_pictures, check_rosters, check_stored_battles
 from battles.backup.upgrade import from_version_1
 from campaign.models import Campaign, Membership, Referee
 
@@ -37,6 +37,7 @@ def check(data: bytes) -> Checked:
     try:
         file = _read(data.removeprefix(b"\xef\xbb\xbf"))
         check_rosters(file)
+        check_pictures(file)
         tables = columns.prepare(file)
         check_stored_battles(file)
     except (msgspec.DecodeError, UnicodeError, Unsound) as error:

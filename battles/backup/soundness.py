@@ -26,6 +26,7 @@ from campaign.display.colours import COLOURS
 from campaign.house_rules import read_encounters
 from campaign.models import Campaign
 from campaign.models.ledger import POSTING_KINDS
+from campaign.pictures.cleaning import verified
 from campaign.position import Position
 from rules import battle as rules
 from rules.attrition.zones import check_field
@@ -96,6 +97,19 @@ def check_rosters(file: CampaignFile) -> None:
         counts[entry.unit, entry.captives, "heads"] += entry.heads
         counts[entry.unit, entry.captives, "wounded"] += entry.wounded
     require(all(0 <= n <= MAX_HEADS for n in counts.values()), "A headcount is impossible.")
+
+
+def check_pictures(file: CampaignFile) -> None:
+    require(len({row.role for row in file.pictures}) == len(file.pictures), "It has two maps.")
+    for row in file.pictures:
+        try:
+            found = verified(row.content)
+        except ValidationError as error:
+            raise Unsound("One of its pictures cannot be read, or is too large.") from error
+        require(
+            found == (row.media_type, row.width, row.height, row.content),
+            "One of its pictures is not of the kind or size that it claims.",
+        )
 
 
 def check_battles(campaign: Campaign) -> None:

@@ -10,6 +10,7 @@ from campaign.access import Request, campaign_for
 from campaign.ledger import strength
 from campaign.models import Character, Domain
 from campaign.pages import paged, searched
+from campaign.places.map import referees_map
 from campaign.roster.overview import army_lines, listed_armies
 from campaign.roster.purses import paydays
 from campaign.time.due import falls_due
@@ -33,6 +34,7 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
         "captives": strength.captives_held(campaign).aggregate(all=Sum("heads"))["all"],
         "page": page,
         "armies": army_lines(campaign, list(page)),
+        "map": referees_map(campaign),
         "systems": SYSTEMS,
         "next": [],
         "passed": None,

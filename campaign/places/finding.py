@@ -1,25 +1,34 @@
 """Places by the names that a referee types."""
 
+from collections.abc import Iterable
+
 from django.db.models import F, Max
 
 from campaign.display.words import unused_name
 from campaign.models import Army, Campaign, Place
 
+NAMING_ORDER = ("archived", "name", "pk")
+
+
+def distinct_names(places: Iterable[tuple[int, str]]) -> dict[int, str]:
+    """Of places in that order. Version 1 let each domain have its own of one name."""
+    names: dict[int, str] = {}
+    taken: set[str] = set()
+    for pk, name in places:
+        names[pk] = unused_name(name, taken)
+        taken.add(names[pk].casefold())
+    return names
+
 
 class PlaceFinder:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self._by_name: dict[str, int] = {}
-        self.names: dict[int, str] = {}
-        self.offered: list[str] = []
         # An archived one is found too, since a new place of its name would not be hidden as it is.
-        places = Place.objects.filter(campaign=campaign).order_by("archived", "name", "pk")
-        for pk, name, archived in places.values_list("pk", "name", "archived"):
-            # Version 1 let each domain have its own of one name.
-            self.names[pk] = name = unused_name(name, self._by_name)
-            self._by_name[name.casefold()] = pk
-            if not archived:
-                self.offered.append(name)
+        places = Place.objects.filter(campaign=campaign).order_by(*NAMING_ORDER)
+        rows = places.values_list("pk", "name", "archived")
+        self.names = distinct_names(row[:2] for row in rows)
+        self._by_name = {name.casefold(): pk for pk, name in self.names.items()}
+        self.offered = [self.names[pk] for pk, _, archived in rows if not archived]
 
     def id_of(self, name: str) -> int | None:
         return self._by_name.get(" ".join(name.split()).casefold())

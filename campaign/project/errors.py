@@ -13,6 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from campaign.access import Request, campaigns_of
 from campaign.models import Campaign
+from campaign.pictures.cleaning import MAX_BYTES
 from campaign.project.failures import is_damage, is_disk_full
 
 logger = logging.getLogger(__name__)
@@ -31,6 +32,7 @@ def too_large() -> HttpResponse:
         "errors/too_large.html",
         413,
         file_bytes=settings.MAX_CAMPAIGN_BYTES,
+        picture_bytes=MAX_BYTES,
         form_bytes=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
     )
 

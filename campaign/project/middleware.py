@@ -24,7 +24,8 @@ def keep_private(respond: View) -> View:
         response["X-Robots-Tag"] = "noindex, nofollow"
         # A player's browser must keep nothing that the referee may yet take away.
         players = request.path.startswith("/p/")
-        response["Cache-Control"] = "no-store" if players else "private, no-cache"
+        if players or "immutable" not in response.get("Cache-Control", ""):
+            response["Cache-Control"] = "no-store" if players else "private, no-cache"
         response["Vary"] = "Cookie, HX-Request"
         return response
 

@@ -8,7 +8,7 @@ from tests.routes import every_route
 
 LONG = "Wolfeschlegelsteinhausenbergerdorff’s Own Most Loyal and Very Long-Suffering Company"
 FILES = ("healthz", "link_code", "roster_csv", "picture", "player_picture", "player_feed")
-FILES += ("download_feed", "download_campaign")
+FILES += ("download_feed", "download_campaign", "stored_picture")
 
 
 def faults_of(page):

@@ -1,0 +1,22 @@
+"""A box for a picture."""
+
+from typing import Any
+
+from django import forms
+
+from campaign.pictures.cleaning import LIMITS, MAX_BYTES, MEDIA_TYPES, CleanPicture, cleaned
+
+
+class PictureField(forms.FileField):
+    """Validate it before taking the campaign's lock: a large picture takes seconds."""
+
+    default_error_messages = {"required": "Choose a picture.", "empty": "That file is empty."}
+
+    def __init__(self, **options: Any) -> None:
+        # Asked for these, an iPhone sends its HEIC photos as JPEG.
+        widget = forms.FileInput({"accept": ",".join(MEDIA_TYPES)})
+        super().__init__(widget=widget, help_text=LIMITS, **options)
+
+    def clean(self, data: Any, initial: Any = None) -> CleanPicture | None:
+        upload = super().clean(data, initial)
+        return cleaned(upload.read(MAX_BYTES + 1)) if upload else None

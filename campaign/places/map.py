@@ -1,0 +1,92 @@
+"""The referee's map: pinning places, and all that is on it."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import Sum
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+
+from campaign import ledger
+from campaign.display.maps import Force, Ground, Map, Pin, lay_out
+from campaign.models import Army, Campaign, Place
+from campaign.places.finding import NAMING_ORDER, distinct_names, saved_place
+from campaign.places.positions import in_words
+from campaign.position import Position
+
+ROLE = "map"  # of its picture
+
+
+def pin(place: Place, x: float, y: float, hide: bool = False) -> None:
+    with ledger.locked(place.campaign):
+        place = saved_place(place)
+        changes = {"x": x, "y": y} | ({"hidden": True} if hide else {})
+        if not Place.objects.filter(pk=place.pk, archived=False).update(**changes):
+            raise ValidationError(f"{place} is archived. Restore it first.")
+
+
+def unpin(place: Place) -> None:
+    with ledger.locked(place.campaign):
+        Place.objects.filter(pk=place.pk).update(x=None, y=None)
+
+
+def referees_map(campaign: Campaign) -> Map | None:
+    picture = campaign.pictures.filter(role=ROLE).values_list("key", "width", "height").first()
+    if picture is None:
+        return None
+    ground = Ground(reverse("stored_picture", args=[campaign.pk, picture[0]]), *picture[1:])
+    # Reversing an address for each of hundreds would be most of the page's work.
+    home = reverse("home", args=[campaign.pk])
+    names, pins = _places(campaign, home)
+    forces, elsewhere = [], []
+    for pk, name, hidden, domain, colour, unknown, heads, *rest in _armies(campaign):
+        position = Position(*rest)
+        start, end = position.place_id or 0, position.destination_id or 0
+        if start not in pins or (end and end not in pins):
+            elsewhere.append(name)
+            continue
+        where = in_words(position, names[start], names.get(end), campaign.day)
+        force = Force(
+            name,
+            colour,
+            heads,
+            f"{domain}, {heads:,} fit. {where}",
+            at=pins[start],
+            to=pins.get(end),
+            progress=position.progress(campaign.day or 0) / (position.length or 1),
+            halted=position.since is None,
+            hidden=hidden or unknown,
+            address=f"{home}armies/{pk}/march/",
+        )
+        forces.append(force)
+    return lay_out(ground, list(pins.values()), forces, elsewhere)
+
+
+def _places(campaign: Campaign, home: str) -> tuple[dict[int, str], dict[int, Pin]]:
+    places = Place.objects.filter(campaign=campaign, archived=False).order_by(*NAMING_ORDER)
+    rows = places.values_list(
+        "pk", "name", "x", "y", "hidden", "domain__name", "domain__colour", "domain__hidden"
+    )
+    names = distinct_names(row[:2] for row in rows)
+    pins = {
+        pk: Pin(
+            names[pk],
+            x,
+            y,
+            colour or "",
+            holder or "",
+            bool(hidden or unknown),
+            f"{home}map/pins/{pk}/",
+        )
+        for pk, _, x, y, hidden, holder, colour, unknown in rows
+        if x is not None and y is not None
+    }
+    return names, pins
+
+
+def _armies(campaign: Campaign) -> list[tuple]:
+    armies = Army.objects.filter(campaign=campaign, archived=False)
+    rows = armies.exclude(place=None, destination=None).values_list(
+        *("pk", "name", "hidden", "domain__name", "domain__colour", "domain__hidden"),
+        Coalesce(Sum("units__entries__heads"), 0),
+        *Position._fields,
+    )
+    return list(rows.order_by("domain__name", "name", "pk"))

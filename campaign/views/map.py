@@ -1,0 +1,78 @@
+"""The map's page, its pins, and the campaign's pictures."""
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from campaign.access import Request, campaign_for, part_for
+from campaign.forms.map import MapForm, PinForm
+from campaign.models import Picture, Place
+from campaign.pages import paged, panel, posted
+from campaign.pictures import store
+from campaign.places.map import ROLE, pin, referees_map, unpin
+from campaign.saving import submitted
+
+
+def show_map(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    form = MapForm(posted(request), request.FILES or None)
+
+    def save() -> str:
+        store.replace(campaign, ROLE, form.cleaned_data["picture"])
+        return request.path
+
+    if address := submitted(request, form, save):
+        return redirect(address)
+    unpinned = Place.objects.filter(campaign=campaign, archived=False, x=None)
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "map": referees_map(campaign),
+        "page": paged(request, unpinned.order_by("name", "pk").values_list("pk", "name")),
+    }
+    return render(request, "map/page.html", context)
+
+
+def remove_map(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    return panel(
+        request,
+        forms.Form(posted(request)),
+        lambda: store.remove(campaign, ROLE),
+        title="Remove the picture",
+        submit="Remove it",
+        back=reverse("map", args=[campaign_id]),
+        template="map/remove.html",
+        campaign=campaign,
+    )
+
+
+def pin_place(request: Request, campaign_id: int, pk: int | None = None) -> HttpResponse:
+    place = None if pk is None else part_for(request, Place, campaign_id, pk=pk)
+    campaign = place.campaign if place else campaign_for(request, campaign_id)
+    form = PinForm(posted(request), campaign, place, request.GET)
+    if unpinned := place if "unpin" in request.POST else None:
+        form.fields.clear()
+
+    def save() -> None:
+        given = form.cleaned_data
+        if unpinned:
+            unpin(unpinned)
+        else:
+            pin(place or given["place"], given["x"], given["y"], given.get("hide", False))
+
+    return panel(
+        request,
+        form,
+        save,
+        title=place.name if place else "Pin a place",
+        submit="Move the pin" if place and place.x is not None else "Pin it",
+        back=reverse("map", args=[campaign_id]),
+        template="map/pin.html",
+        campaign=campaign,
+    )
+
+
+def show_picture(request: Request, campaign_id: int, key: str) -> HttpResponse:
+    return store.picture_response(request, part_for(request, Picture, campaign_id, key=key))

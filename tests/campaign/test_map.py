@@ -1,0 +1,152 @@
+from itertools import combinations
+from math import dist
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.template import engines
+from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
+
+from campaign.display.maps import Force, Ground, Pin, lay_out
+from campaign.models import Army, Domain, Place
+from campaign.places import marches
+from campaign.places.finding import PlaceFinder
+from campaign.places.map import referees_map
+from tests import factories, table
+from tests.table import submit, text_of
+
+GROUND = Ground("/map.png", 900, 600)
+WEST, EAST = Pin("West", 0.1, 0.5), Pin("East", 0.9, 0.6)
+
+
+def at(name, campaign, *args):
+    return reverse(name, args=[campaign.pk, *args])
+
+
+def place(campaign, name):
+    return Place.objects.get(campaign=campaign, name=name)
+
+
+def spots(campaign):
+    return {pin.name: (pin.x, pin.y) for pin in referees_map(campaign).pins}
+
+
+def tokens(campaign):
+    return {token.force.name: token for token in referees_map(campaign).tokens}
+
+
+def test_a_home_with_no_picture_only_offers_one(owner, campaign):
+    page = owner.get(at("home", campaign)).text
+    assert "Add a map" in page
+    assert "map-window" not in page
+
+
+def test_a_click_pins_a_new_place_which_may_be_hidden(owner, sample):
+    submit(owner, at("pin", sample) + "?x=12.5&y=80", {"place": "Eel Pie", "hide": "on"})
+    assert spots(sample)["Eel Pie"] == (0.125, 0.8)
+    assert "Eel Pie (hidden): bottom left" in text_of(owner.get(at("home", sample)))
+
+
+def test_a_known_name_moves_its_pin_and_leaves_it_hidden(owner, sample):
+    before = spots(sample)
+    submit(owner, at("pin", sample), {"place": "nightjar  hollow", "x": "0", "y": "100"})
+    assert spots(sample) == before | {"Nightjar Hollow": (0, 1)}
+    assert place(sample, "Nightjar Hollow").hidden
+
+
+def test_unpinning_keeps_the_place_and_names_the_armies_that_it_takes_off(owner, sample):
+    fort = place(sample, "Ulfkell’s Fort")
+    submit(owner, at("move_pin", sample, fort.pk), {"unpin": "", "x": "nonsense"})
+    assert fort.name not in spots(sample)
+    page = text_of(owner.get(at("map", sample)))
+    assert "for want of a pin: Wulfwaru’s company and Ulfkell’s garrison." in page
+    assert f"Not pinned yet {fort.name}" in page
+    submit(owner, at("move_pin", sample, fort.pk), {"x": "70"})
+    assert spots(sample)[fort.name] == (0.7, 0.5)
+
+
+@pytest.mark.parametrize("x", ["", "-1", "100.1", "nan", "inf", "left"])
+def test_a_spot_off_the_map_is_refused(owner, sample, x):
+    page = submit(owner, at("pin", sample), {"place": "Eel Pie", "x": x})
+    assert "from 0 to 100" in text_of(page)
+    assert 'value="Eel Pie"' in page.text
+    assert not Place.objects.filter(name="Eel Pie").exists()
+
+
+def test_an_archived_place_has_no_pin(owner, sample):
+    place(sample, "Wend ford").set_archived(True)
+    assert "is archived" in text_of(submit(owner, at("pin", sample), {"place": "Wend ford"}))
+    assert "Wend ford" not in spots(sample)
+
+
+def test_pins_outlast_the_picture(owner, sample):
+    before = spots(sample)
+    submit(owner, at("remove_map", sample))
+    assert referees_map(sample) is None
+    for _ in range(2):
+        owner.post(at("map", sample), {"picture": SimpleUploadedFile("m", factories.picture())})
+    assert (sample.pictures.get().width, spots(sample)) == (60, before)
+
+
+def test_places_of_one_name_are_told_apart_as_the_march_form_does(sample):
+    twin = Place.objects.create(campaign=sample, name="Saltmere", x=0.9, y=0.9)
+    (name,) = (name for name, spot in spots(sample).items() if spot == (0.9, 0.9))
+    assert PlaceFinder(sample).find(name) == twin
+
+
+def test_a_token_goes_along_its_arrow_as_time_passes(sample):
+    army = factories.army_of(sample, {"Levy": 1000, "Archers": 200}, name="Host")
+    marches.march(army, Place.objects.create(campaign=sample, name="A", x=0, y=0.5), 0)
+    marches.march(army, Place.objects.create(campaign=sample, name="B", x=1, y=0.5), 10)
+    for days, x in ((3, 0.3), (4, 0.7)):
+        table.wait(sample, days)
+        sample.refresh_from_db()
+        assert tokens(sample)["Host"].x == pytest.approx(x)
+    host, company = (tokens(sample)[name] for name in ("Host", "Wulfwaru’s company"))
+    assert (host.force.strength, host.force.colour, host.heading) == (1200, "forest", 0)
+    assert host.radius > company.radius
+    marches.turn_back(army)
+    marches.halt(army)
+    (arrow,) = referees_map(sample).arrows
+    assert (arrow.end.name, arrow.angle, arrow.halted) == ("A", 180, True)
+    assert tokens(sample)["Host"].x == pytest.approx(0.7)
+
+
+def test_what_a_hidden_domain_has_is_marked_and_the_archived_are_absent(sample):
+    Domain.objects.filter(name="Ulfkell’s March").update(hidden=True)
+    Army.objects.filter(name="The northern raiders").update(archived=True)
+    assert {name: token.force.hidden for name, token in tokens(sample).items()} == {
+        "The Saltmere fyrd": False,
+        "Wulfwaru’s company": False,
+        "Ulfkell’s garrison": True,
+    }
+    hidden = {pin.name for pin in referees_map(sample).pins if pin.hidden}
+    assert hidden == {"Ulfkell’s Fort", "Nightjar Hollow"}
+
+
+def assert_apart(forces):
+    drawn = lay_out(GROUND, [WEST, EAST], forces).tokens
+    assert len(drawn) == len(forces)
+    for pair in combinations(drawn, 2):
+        on_a_phone = [(token.x * 360 + token.dx, token.y * 240 + token.dy) for token in pair]
+        assert dist(*on_a_phone) >= sum(token.radius for token in pair)
+
+
+@given(st.lists(st.integers(0, 10**6), max_size=30), st.floats(0, 1), st.floats(0, 1))
+def test_armies_at_one_place_never_overlap(strengths, x, y):
+    assert_apart([Force("A", "gold", heads, "", Pin("P", x, y)) for heads in strengths])
+
+
+@given(st.lists(st.tuples(st.floats(0, 1), st.permutations([WEST, EAST])), max_size=8))
+def test_nor_do_those_on_one_road(marching):
+    assert_apart([Force("A", "gold", 9, "", *ends, progress) for progress, ends in marching])
+
+
+def test_a_map_is_drawn_from_plain_values_and_its_names_stay_text():
+    pin = Pin('<b>"Keep"', 0.5, 0.5)
+    plain = lay_out(GROUND, [pin], [Force("<i>Host", "gold", 9, "<u>", pin)])
+    source = '{% from "macros/map.html" import draw_map %}{{ draw_map(map) }}'
+    html = engines["jinja2"].from_string(source).render({"map": plain})
+    assert "&lt;b&gt;&#34;Keep&#34;" in html
+    assert not any(each in html for each in ("href", "<b>", "<i>", "<u>"))

@@ -1,0 +1,214 @@
+import base64
+import json
+import struct
+import zlib
+from io import BytesIO
+from random import Random
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from PIL import ExifTags, Image, ImageCms, ImageFile
+from PIL.PngImagePlugin import PngInfo
+
+from battles.backup.restore import restore
+from battles.backup.write import write
+from campaign.pictures import cleaning, store
+from campaign.pictures.cleaning import cleaned
+from tests.factories import picture
+from tests.table import text_of
+
+KINDS = ["PNG", "JPEG", "WEBP"]
+SVG = b'<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
+SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+
+
+def seen(data):
+    return Image.open(BytesIO(cleaned(data).content))
+
+
+def looks(image, colour, at=(5, 5)):
+    found = image.convert("RGBA").getpixel(at)
+    return all(abs(a - b) < 8 for a, b in zip(found, colour, strict=False))
+
+
+def noise():
+    return Image.frombytes("RGB", (60, 40), Random(1).randbytes(60 * 40 * 3))
+
+
+def claiming(width, height):
+    data = picture()
+    header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
+    return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+
+
+def upload(client, campaign, data):
+    file = SimpleUploadedFile("map.png", data, "image/png")
+    return client.post(reverse("map", args=[campaign.pk]), {"picture": file})
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_photo_is_turned_upright_and_keeps_only_its_pixels(kind):
+    photo, exif, words = Image.new("RGB", (60, 40), "white"), Image.Exif(), PngInfo()
+    photo.paste("red", (0, 0, 20, 20))
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "SECRET"
+    words.add_text("Comment", "SECRET")
+    more = {"xmp": b"SECRET", "comment": "SECRET", "pnginfo": words, "icc_profile": SRGB}
+    data = picture(kind, photo, exif=exif, **more) + b"SECRET"
+    kept, image = cleaned(data), seen(data)
+    assert kept[:3] == (f"image/{kind.lower()}", 40, 60)
+    assert looks(image, (255, 0, 0), at=(35, 5))
+    assert b"SECRET" not in kept.content
+    assert not image.getexif()
+    assert "icc_profile" not in image.info
+
+
+def test_a_colour_profile_is_applied_before_it_is_dropped():
+    swapped = SRGB.replace(b"rXYZ", b"----").replace(b"bXYZ", b"rXYZ").replace(b"----", b"bXYZ")
+    red = Image.new("RGBA", (9, 9), (255, 0, 0, 100))
+    assert looks(seen(picture("PNG", red, icc_profile=swapped)), (0, 0, 255, 100))
+
+
+@pytest.mark.parametrize("profile", [None, SRGB, b"broken"], ids=["none", "rgb", "broken"])
+@pytest.mark.parametrize(
+    ("kind", "mode", "ink", "colour"),
+    [
+        ("JPEG", "CMYK", (0, 255, 255, 0), (255, 0, 0)),
+        ("JPEG", "L", 90, (90, 90, 90)),
+        ("PNG", "I;16", 0x8000, (128, 128, 128)),
+        ("PNG", "1", 1, (255, 255, 255)),
+        ("PNG", "LA", (90, 50), (90, 90, 90, 50)),
+        ("PNG", "P", (10, 200, 30), (10, 200, 30)),
+        ("WEBP", "RGBA", (10, 200, 30, 128), (10, 200, 30, 128)),
+    ],
+)
+def test_every_sort_of_colour_looks_the_same(kind, mode, ink, colour, profile):
+    assert looks(seen(picture(kind, Image.new(mode, (9, 9), ink), icc_profile=profile)), colour)
+
+
+@pytest.mark.parametrize("profile", [None, SRGB], ids=["none", "rgb"])
+def test_a_palette_keeps_its_transparency(profile):
+    data = picture("PNG", Image.new("P", (9, 9), (1, 2, 3)), transparency=0, icc_profile=profile)
+    assert seen(data).convert("RGBA").getpixel((0, 0))[3] == 0
+
+
+@pytest.mark.parametrize(("kind", "kept"), [("PNG", "PNG"), ("WEBP", "WEBP"), ("MPO", "JPEG")])
+def test_of_several_frames_the_first_is_kept(kind, kept):
+    first, second = (Image.new("RGB", (20, 20), colour) for colour in ("red", "blue"))
+    image = seen(picture(kind, first, save_all=True, append_images=[second]))
+    assert (image.format, getattr(image, "n_frames", 1)) == (kept, 1)
+    assert looks(image, (255, 0, 0))
+
+
+def test_faulty_exif_does_not_cost_the_picture():
+    assert cleaned(picture("WEBP", exif=b"Exif\0\0nonsense")).width == 60
+
+
+@pytest.mark.parametrize(
+    ("data", "why"),
+    [
+        (b"", "empty"),
+        (SVG, "not a PNG, JPEG or WebP"),
+        (picture("GIF"), "not a PNG, JPEG or WebP"),
+        (picture("TIFF"), "not a PNG, JPEG or WebP"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "Export it as JPEG"),
+        *((picture(kind, noise())[:-300], "cut short") for kind in KINDS),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_says_why_and_keeps_the_old_picture(owner, campaign, data, why):
+    upload(owner, campaign, picture())
+    before = campaign.pictures.get().key
+    assert why in text_of(upload(owner, campaign, data))
+    assert campaign.pictures.get().key == before
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", KINDS)
+def test_damage_anywhere_gives_a_picture_or_a_message(kind):
+    exif, chance, refused = Image.Exif(), Random(3), 0
+    exif[ExifTags.Base.Orientation] = 6
+    whole = picture(kind, noise(), exif=exif, icc_profile=SRGB)
+    for _ in range(200):
+        data = bytearray(whole)
+        data[int(len(data) * chance.random() ** 3)] = chance.randrange(256)
+        try:
+            assert seen(bytes(data)).format == kind
+        except ValidationError:
+            refused += 1
+    assert refused
+
+
+@pytest.mark.parametrize("size", [(9000, 9000), (20_001, 1), (100_000, 100_000)])
+def test_too_many_pixels_are_refused_before_any_is_decoded(size, monkeypatch):
+    data = claiming(*size)
+    monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("It was decoded."))
+    with pytest.raises(ValidationError, match="80 megapixels"):
+        cleaned(data)
+
+
+def test_bytes_are_limited_as_sent_and_as_kept(monkeypatch, settings):
+    assert cleaning.MAX_BYTES * 4 / 3 < settings.MAX_CAMPAIGN_BYTES < settings.MAX_REQUEST_BYTES
+    with pytest.raises(ValidationError, match="up to 40 MB"):
+        cleaned(picture().ljust(cleaning.MAX_BYTES + 1))
+    rough = picture("JPEG", noise(), quality=20)
+    monkeypatch.setattr(cleaning, "MAX_BYTES", len(rough))
+    with pytest.raises(ValidationError, match="to keep"):
+        cleaned(rough)
+
+
+def test_a_picture_may_be_larger_than_a_form(owner, campaign, settings):
+    data = picture().ljust(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+    assert upload(owner, campaign, data).status_code == 302
+
+
+def test_it_is_served_as_what_it_is_and_cached_privately_by_its_key(owner, campaign):
+    upload(owner, campaign, picture("JPEG"))
+    address = reverse("stored_picture", args=[campaign.pk, campaign.pictures.get().key])
+    sent = owner.get(address)
+    assert sent.content == cleaned(picture("JPEG")).content
+    assert (sent["Content-Type"], sent["X-Content-Type-Options"]) == ("image/jpeg", "nosniff")
+    assert sent["Cache-Control"] == "private, max-age=31536000, immutable"
+    asking_again = {"If-None-Match": sent["ETag"]}
+    assert owner.get(address, headers=asking_again).status_code == 304
+    upload(owner, campaign, picture())
+    assert owner.get(address, headers=asking_again).status_code == 404
+
+
+def test_pages_never_fetch_its_bytes(owner, sample):
+    with CaptureQueriesContext(connection) as queries:
+        for name in ("home", "map"):
+            owner.get(reverse(name, args=[sample.pk]))
+    asked = [each["sql"] for each in queries if "campaign_picture" in each["sql"]]
+    assert asked
+    assert not any("content" in sql for sql in asked)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_campaign_file_carries_it_unchanged(campaign, referee, kind):
+    kept = cleaned(picture(kind, noise()))
+    store.replace(campaign, "map", kept)
+    assert bytes(restore(write(campaign), referee).pictures.get().content) == kept.content
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [{"content": base64.b64encode(SVG).decode()}],
+        [{"content": base64.b64encode(picture("PNG", noise())[:-300]).decode()}],
+        [{"media_type": "image/svg+xml"}],
+        [{"media_type": "image/jpeg"}],
+        [{"width": 61}],
+        [{"key": "clé"}],
+        [{}, {"id": 2}],
+    ],
+)
+def test_a_campaign_file_cannot_pass_off_something_else(campaign, referee, changes):
+    store.replace(campaign, "map", cleaned(picture()))
+    file = json.loads(write(campaign))
+    file["pictures"] = [file["pictures"][0] | change for change in changes]
+    with pytest.raises(ValidationError, match="damaged"):
+        restore(json.dumps(file).encode(), referee)
