@@ -48,8 +48,8 @@ class Pin(NamedTuple):
     def label(self) -> tuple[int, int, str]:
         """Its name's offset and anchor: beneath it, or beside it at the foot of the map."""
         if self.y > 1 - _EDGE:
-            return (-_PIN, 2, "end") if self.x > 0.5 else (_PIN, 2, "start")
-        return -4 * self.inward, _PIN + _NAME - 6, ("end", "middle", "start")[self.inward + 1]
+            return (-_PIN, -1, "end") if self.x > 0.5 else (_PIN, -1, "start")
+        return 2 * self.inward, _PIN + _NAME - 6, ("end", "middle", "start")[self.inward + 1]
 
 
 class Force(NamedTuple):
@@ -135,7 +135,7 @@ def _in_rows(tokens: Sequence[Token]) -> Iterator[Token]:
     for index, token in enumerate(tokens):
         row, column = divmod(index, across)
         middle = (min(across, len(tokens) - row * across) - 1) / 2
-        dx = (column - middle + pin.inward * (middle + 0.4)) * pitch
+        dx = (column - middle + pin.inward * (middle + 0.5)) * pitch
         dy = _PIN + pitch // 2 + row * pitch
         yield token._replace(dx=round(dx), dy=dy + _NAME if pin.y < _TOP else -dy)
 
