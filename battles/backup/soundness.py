@@ -135,6 +135,7 @@ def check_stored_battles(file: CampaignFile) -> None:
         LookupError,
         ArithmeticError,
         AttributeError,
+        RuntimeError,  # what a StopIteration becomes inside a generator
         StopIteration,
         TypeError,
         ValueError,
