@@ -141,7 +141,7 @@ def _own_changes(domain: Domain, wanted: QuerySet[Entry], order: Sequence[int]) 
 def _units_seen_in(domain: Domain, slugs: set[str]) -> dict[str, set[int]]:
     """By shared battle, the units that its report does not hide."""
     shared = Battle.objects.for_players().filter(campaign=domain.campaign_id, slug__in=slugs)
-    battles = list(shared.only("campaign", "slug", "overrides", "place"))
+    battles = list(shared.only("campaign", "slug", "overrides", "site"))
     ties, seen = ties_of(battles), {}
     for battle in battles:
         own = ties[battle.pk]
