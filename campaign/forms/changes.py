@@ -1,5 +1,6 @@
 """Forms for the changes that are each one posting."""
 
+from fractions import Fraction
 from typing import Any
 
 from django import forms
@@ -153,6 +154,14 @@ class CaptiveForm(PostingForm):
         ]
         if usual:
             self.initial["home"] = f"{'unit' if isinstance(usual, Unit) else 'army'}-{usual.pk}"
+
+    def clean_ransom(self) -> Fraction | None:
+        ransom: Fraction | None = self.cleaned_data["ransom"]
+        if ransom and self.cleaned_data.get("kind") != "ransom":
+            raise forms.ValidationError(
+                "Only a ransom moves money. Choose Ransomed, or clear this."
+            )
+        return ransom
 
     def clean_home(self) -> Unit | Army | None:
         kind, _, pk = self.cleaned_data["home"].partition("-")
