@@ -29,6 +29,8 @@ def stamp(records: Sequence[Entry]) -> None:
     now = {pk: its for pk, *its in units.values_list("pk", "type", "army__domain")}
     for entry in records:
         if entry.unit_id:
+            if entry.unit_id not in now:
+                raise Unit.DoesNotExist
             entry.type_id, entry.domain_id = now[entry.unit_id]
 
 

@@ -12,7 +12,7 @@ from django.urls import reverse
 from psycopg.errors import DiskFull
 from waitress.adjustments import Adjustments
 
-from campaign import ledger, referees
+from campaign import ledger, referees, saving
 from campaign.models import Campaign, Unit
 from campaign.project import web
 from campaign.roster import changes
@@ -40,8 +40,17 @@ def recruit_after(owner, unit, monkeypatch, meanwhile):
 
 
 def test_the_campaign_is_deleted_during_a_change(owner, unit, monkeypatch):
-    doomed = Campaign.objects.get()
-    page = recruit_after(owner, unit, monkeypatch, lambda: referees.delete_campaign(doomed))
+    """Once the view has the campaign's lock, a deletion waits, so this one comes just before."""
+    address = reverse("change_unit", args=[unit.campaign_id, unit.pk, "recruit"])
+    typed, load = form_data(owner.get(address)).dict() | {"heads": 5}, saving.campaign_for
+
+    def late(*args):
+        campaign = load(*args)
+        referees.delete_campaign(Campaign.objects.get())
+        return campaign
+
+    monkeypatch.setattr(saving, "campaign_for", late)
+    page = owner.post(address, typed)
     assert (page.status_code, "has just been deleted" in page.text) == (410, True)
 
 
