@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
+from datetime import MAXYEAR, MINYEAR, date
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,14 +12,17 @@ from django.core.exceptions import ValidationError
 FIRST_DAY = 1
 MAX_DAY = 10**8
 KINDS = {"plain": "Plain, as in Day 37", "gregorian": "Gregorian", "own": "Your own months"}
+MAX_MONTHS_TEXT = 8000
 PLAIN_MONTH = 30
 _FESTIVAL = 7  # a "month" shorter than this has no payday
 _GREGORIAN = "January February March April May June July August September October November December"
-_MONTH = re.compile(r"(?P<name>.*?\S)[ :(-]+(?P<days>[0-9]{1,4})(?: days?)?\)?", re.IGNORECASE)
-_DATE = re.compile(
-    r"(?:(?:the )?(?P<before>[0-9]{1,4})(?:st|nd|rd|th)?(?: of)? )?(?P<month>.*?\D)"
-    r"(?: (?P<first>-?[0-9]{1,6})(?:st|nd|rd|th)?)??(?: (?P<second>-?[0-9]{1,6}))??"
+_MONTH = re.compile(
+    r"(?:[-*•] |[0-9]{1,3}[.)] )?(?P<name>.*?\S)[ :=(\-–—]+(?P<days>[0-9]{1,4})(?: days?)?\)?[.…]*",
+    re.IGNORECASE,
 )
+_NUMBER = r"(-?[0-9]{1,9})(?:st|nd|rd|th)?"
+_BEFORE_MONTH = re.compile(rf"(?:the )?(?:{_NUMBER} (?:of )?)?")
+_AFTER_MONTH = re.compile(rf"(?: {_NUMBER})?(?: {_NUMBER})?")
 
 
 class Month(NamedTuple):
@@ -42,6 +45,25 @@ def read_months(text: str) -> tuple[Month, ...]:
     return tuple(months)
 
 
+def _words(text: str) -> str:
+    text = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", text)
+    return " ".join(text.replace(",", " ").split()).casefold()
+
+
+def _month_and_numbers(words: str, names: list[str]) -> tuple[int, list[int]]:
+    """A name may have numbers in it, and may be cut short as long as it fits only one month."""
+    spellings = sorted(enumerate(names), key=lambda each: -len(each[1]))
+    if short := re.search(r"(?<!\S)(?!(?:the|of) )[^\W\d]\D*?(?= -?[0-9]|$)", words):
+        fits = [n for n, name in enumerate(names) if name.startswith(short[0])]
+        spellings += [(fits[0], short[0])] if len(fits) == 1 else []
+    for index, name in spellings:
+        start, found, end = words.rpartition(name)
+        before, after = _BEFORE_MONTH.fullmatch(start), _AFTER_MONTH.fullmatch(end)
+        if found and before and after:
+            return index, [int(n) for n in before.groups() + after.groups() if n]
+    raise ValueError
+
+
 class Calendar(NamedTuple):
     kind: str = "plain"
     months: tuple[Month, ...] = ()
@@ -62,6 +84,18 @@ class Calendar(NamedTuple):
                 left -= month.days
         return None
 
+    def year(self, day: int) -> int | None:
+        parts = self._parts(day)
+        return parts[2] if parts else None
+
+    def new_year(self, year: int) -> int:
+        """The first day of that year, or of the nearest that the calendar has."""
+        if self.kind == "gregorian":
+            return date(min(max(year, MINYEAR), MAXYEAR), 1, 1).toordinal() - self.offset
+        if self.kind == "own":
+            return year * sum(month.days for month in self.months) - self.offset
+        return FIRST_DAY
+
     def write(self, day: int | None, near: int | None = None) -> str:
         """With no year, if it is in the same one as the day `near`."""
         if day is None:
@@ -77,13 +111,10 @@ class Calendar(NamedTuple):
 
     def read(self, text: str, near: int) -> int:
         """A day as the calendar writes it. The year can be left out."""
-        words = " ".join(
-            re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", text).replace(",", " ").split()
-        ).casefold()
-        words = words.removesuffix(f" {self.era.casefold()}")
+        words = _words(text).removesuffix(f" {_words(self.era)}")
         if self.kind == "plain" and (plain := re.fullmatch(r"(?:day )?(-?[0-9]{1,7})", words)):
             return int(plain[1]) - self.offset
-        with suppress(ValueError):
+        with suppress(ValueError, OverflowError):
             if self.kind != "plain" and abs(count := self._count(words, near)) < MAX_DAY:
                 return count - self.offset
         raise ValidationError(
@@ -94,25 +125,11 @@ class Calendar(NamedTuple):
         gregorian = self.kind == "gregorian"
         if gregorian and re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", words):
             return date.fromisoformat(words).toordinal()
-        match = _DATE.fullmatch(words[:120])
-        if match is None:
-            raise ValueError
-        names = [
-            name.casefold()
-            for name in (_GREGORIAN.split() if gregorian else (m.name for m in self.months))
-        ]
-        # A name may be cut short, as long as it fits only one month.
-        (index,) = [n for n, name in enumerate(names) if name == match["month"]] or [
-            n for n, name in enumerate(names) if name.startswith(match["month"])
-        ]
-        numbers = [int(n) for n in match.group("before", "first", "second") if n]
-        if (
-            not gregorian
-            and self.months[index].days == 1
-            and len(numbers) < 2
-            and not match["before"]
-        ):
-            numbers.insert(0, 1)
+        names = _GREGORIAN.split() if gregorian else [month.name for month in self.months]
+        index, numbers = _month_and_numbers(words[:120], list(map(_words, names)))
+        # A month of one day is written with no number, unless one comes before it.
+        if not gregorian and self.months[index].days == 1 and len(numbers) < 2:
+            numbers = [1] if numbers == [1] and words[0] == "1" else [1, *numbers]
         this_year = (self._parts(near) or (1, None, 1))[2]
         number, year = numbers if len(numbers) > 1 else (*numbers, this_year)
         if gregorian:
@@ -136,9 +153,10 @@ class Calendar(NamedTuple):
                 yield day
 
 
-def days_in(period: str) -> int | None:
-    """The length of a pay period. A month, or a word that is unknown, follows the calendar."""
+def days_in(period: str, otherwise: int | None = None) -> int | None:
+    """The length of a pay period that is known. A month has none: it follows the calendar."""
     known = {
+        "month": None,
         "day": 1,
         "week": 7,
         "tenday": 10,
@@ -147,4 +165,4 @@ def days_in(period: str) -> int | None:
         "quarter": 90,
         "year": 365,
     }
-    return known.get(period.strip().casefold())
+    return known.get(period.strip().casefold(), otherwise)

@@ -7,7 +7,14 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from campaign.amounts import MAX_MONEY, AmountInput
-from campaign.display.calendar import FIRST_DAY, KINDS, Calendar, days_in, read_months
+from campaign.display.calendar import (
+    FIRST_DAY,
+    KINDS,
+    MAX_MONTHS_TEXT,
+    Calendar,
+    days_in,
+    read_months,
+)
 from campaign.forms import fields
 from campaign.forms.fields import text_box
 from campaign.forms.merging import MergingForm
@@ -19,6 +26,12 @@ from campaign.time.passing import MAX_SPAN
 
 class CalendarForm(MergingForm, forms.ModelForm):
     calendar_kind = forms.ChoiceField(label="Calendar", choices=KINDS, widget=forms.RadioSelect)
+    months = forms.CharField(
+        label="Your own months, with their days",
+        max_length=MAX_MONTHS_TEXT,
+        required=False,
+        widget=text_box(2, placeholder="Thaw 30, Seedtime 31, Midsummer 1"),
+    )
     today = forms.CharField(
         label="Today is",
         max_length=120,
@@ -64,9 +77,8 @@ class CalendarForm(MergingForm, forms.ModelForm):
             "period",
             "period_days",
         ]
-        labels = {"months": "Your own months, with their days", "period": "A wage is for one"}
+        labels = {"period": "A wage is for one"}
         help_texts = {"era": "Written after the year.", "period": "Such as month or week."}
-        widgets = {"months": text_box(2, placeholder="Thaw 30, Seedtime 31, Midsummer 1")}
 
     def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
         super().__init__(data, instance=campaign)
@@ -85,11 +97,11 @@ class CalendarForm(MergingForm, forms.ModelForm):
         if kind == "own" and not months:
             raise ValidationError({"months": "List the months, as in “Thaw 30, Seedtime 31”."})
         if "period" in self.changed_data and "period_days" not in self.changed_data:
-            data["period_days"] = days_in(data["period"])
+            data["period_days"] = days_in(data["period"], data["period_days"])
         calendar = Calendar(kind, months, data["era"])
-        sample = {"gregorian": 389_270, "own": sum(month.days for month in months)}.get(
-            kind, FIRST_DAY
-        )
+        # A year that is left out stays as it was.
+        year = self.instance.calendar.year(self.day)
+        sample = calendar.new_year((1066 if kind == "gregorian" else 1) if year is None else year)
         try:
             # Only the era may have been changed, which today's name then still has the old way.
             typed = data["today"].removesuffix(f" {self.initial['era']}")
