@@ -1,6 +1,6 @@
 """When the wounded recover. It is worked out from the ledger, like the headcounts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from django.db.models import Sum
@@ -18,27 +18,44 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
     """By unit, soonest first. Those who heal or die out of turn are taken from the soonest."""
     wounds = Entry.objects.filter(unit__campaign=campaign, **filters).exclude(wounded=0)
     still = wounds.values("unit").annotate(left=Sum("wounded")).filter(left__gt=0).values("unit")
-    standing = (
-        Entry.objects.filter(unit__in=still, posting__reversal=None)
-        .exclude(wounded=0)
-        .exclude(posting__kind="reversal")
-    )
-    by_unit: dict[int, list[Batch]] = defaultdict(list)
-    owed: dict[int, int] = defaultdict(int)
-    for unit, wounded, due, day in standing.order_by("pk").values_list(
-        "unit", "wounded", "due", "posting__day"
+    rows = Entry.objects.filter(unit__in=still).exclude(wounded=0).order_by("pk")
+    standing: dict[int, list[Batch]] = defaultdict(list)
+    undone: dict[int, Counter[int | None]] = defaultdict(Counter)
+    for unit, wounded, due, day, kind, reversal in rows.values_list(
+        "unit", "wounded", "due", "posting__day", "posting__kind", "posting__reversal"
     ):
-        own = by_unit[unit]
-        if wounded > 0:
-            if due is None and campaign.recovery_days is not None:
-                due = (FIRST_DAY if day is None else day) + campaign.recovery_days
-            own.append(Batch(due, wounded))
-            own.sort(key=lambda batch: (batch.due is None, batch.due))
+        if due is None and campaign.recovery_days is not None:
+            due = (FIRST_DAY if day is None else day) + campaign.recovery_days
+        if reversal or kind == "reversal":
+            undone[unit][due] += wounded
         else:
-            owed[unit] -= wounded
+            standing[unit].append(Batch(due, wounded))
+    return defaultdict(list, {unit: _left(own, undone[unit]) for unit, own in standing.items()})
+
+
+def _left(changes: list[Batch], undone: Counter[int | None]) -> list[Batch]:
+    """A posting and its reversal cancel out, unless the unit was moved whole between them."""
+    if len(changes) == 1 and not undone:  # as most are, and the home page asks about them all
+        return changes
+    waiting, owed = +undone, 0
+    for due, heads in changes:
+        if heads > 0:
+            waiting[due] += heads
         # More can have gone than are here, if the posting that wounded them was taken back.
-        while owed[unit] and own:
-            taken = min(owed[unit], own[0].heads)
-            owed[unit] -= taken
-            own[:1] = [own[0]._replace(heads=own[0].heads - taken)] if taken < own[0].heads else []
-    return by_unit
+        owed = _take(waiting, _soonest_first(waiting), owed + max(0, -heads))
+    for due, heads in (-undone).items():
+        _take(waiting, [due, *_soonest_first(waiting)], heads)
+    return [Batch(due, waiting[due]) for due in _soonest_first(waiting)]
+
+
+def _soonest_first(waiting: Counter[int | None]) -> list[int | None]:
+    return sorted((due for due in waiting if waiting[due]), key=lambda due: (due is None, due))
+
+
+def _take(waiting: Counter[int | None], order: list[int | None], heads: int) -> int:
+    """How many could not be found."""
+    for due in order:
+        taken = min(heads, waiting[due])
+        waiting[due] -= taken
+        heads -= taken
+    return heads
