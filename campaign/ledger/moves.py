@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from campaign.display.words import counted, within
 from campaign.ledger.records import Line, Subject, may_hold
@@ -22,16 +22,21 @@ def stamp(records: Sequence[Move]) -> None:
 
 
 def apply(posting: Posting, records: Sequence[Move]) -> None:
-    armies = Army.objects.only("name", *Position._fields).in_bulk(
-        [move.army_id for move in records]
-    )
+    armies = [move.army_id for move in records]
+    standing = positions(armies)
     for move in records:
-        army = armies[move.army_id]
-        if army.position != move.was:
-            raise ValidationError(f"{army} has moved since. Take that back first.")
-        for name, value in move.position._asdict().items():
-            setattr(army, name, value)
-    Army.objects.bulk_update(armies.values(), Position._fields, batch_size=100)
+        if standing[move.army_id] != move.was:
+            raise ValidationError(f"{move.army} has moved since. Take that back first.")
+    # Copied within the database: bulk_update spends longer on its SQL than all else together.
+    its_move = posting.moves.filter(army=OuterRef("pk"))
+    Army.objects.filter(pk__in=armies).update(
+        **{name: Subquery(its_move.values(name)) for name in Position._fields}
+    )
+
+
+def positions(armies: Sequence[int]) -> dict[int, Position]:
+    rows = Army.objects.filter(pk__in=armies).values_list("pk", *Position._fields)
+    return {pk: Position(*at) for pk, *at in rows}
 
 
 def opposites(posting: Posting) -> list[Move]:
@@ -72,6 +77,9 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
                 text += f" on {posting.campaign.calendar.write(day, posting.day)}"
         elif now.since is None:
             text = f"halts on the way to {within(destination)}"
+        elif posting.kind == "time":
+            due = posting.campaign.calendar.write(now.arrives, posting.day)
+            text = f"is now to reach {within(destination)} on {due}"
         else:
             back = was_destination and now.destination_id == was_place
             verb = "is on the way" if undone else "turns back" if back else "marches"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 
 from campaign.ledger.records import Line, Subject, may_hold
-from campaign.models import Campaign, Passage, Posting
+from campaign.models import Campaign, Move, Passage, Posting
 
 NAMES: tuple[str, ...] = ()
 
@@ -18,7 +18,20 @@ def apply(posting: Posting, records: Sequence[Passage]) -> None:
     for each in records:
         if not Campaign.objects.filter(pk=posting.campaign_id, day=each.was).update(day=each.day):
             raise ValidationError("The date has changed since. Take that back first.")
+        if each.day < each.was:
+            _check_no_marches_since(posting)
         posting.campaign.day = each.day
+
+
+def _check_no_marches_since(reversal: Posting) -> None:
+    """Setting out, halting and turning all count from the day, which would no longer have come."""
+    later = Move.objects.filter(
+        posting__campaign=reversal.campaign_id,
+        posting__gt=reversal.reverses_id,
+        posting__reversal=None,
+    ).exclude(posting__kind="reversal")
+    if army := later.exclude(destination=None).values_list("army__name", flat=True).last():
+        raise ValidationError(f"{army} has moved since. Take that back first.")
 
 
 def opposites(posting: Posting) -> list[Passage]:

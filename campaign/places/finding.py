@@ -15,7 +15,7 @@ def distinct_names(places: Iterable[tuple[int, str]]) -> dict[int, str]:
     names: dict[int, str] = {}
     taken: set[str] = set()
     for pk, name in places:
-        names[pk] = unused_name(name, taken)
+        names[pk] = unused_name(" ".join(name.split()), taken)
         taken.add(names[pk].casefold())
     return names
 

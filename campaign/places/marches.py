@@ -32,7 +32,8 @@ def march_to(army: Army, destination: Place, days: int, origin: Place | None = N
     """The record of it, for a posting under the campaign's lock. In 0 days, it is simply there."""
     was, goal = army.position, saved_place(destination).pk
     start = Position(origin.pk) if origin else was
-    if not days or (goal == start.place_id and not start.destination_id):
+    has_left = start.destination_id and start.progress(today(army.campaign))
+    if not days or (goal == start.place_id and not has_left):
         return Move.between(army.pk, was, Position(goal))
     day = today(army.campaign)
     gone = start.progress(day)

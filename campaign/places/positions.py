@@ -10,10 +10,11 @@ def in_words(
 ) -> str:
     if not destination:
         return place or ""
-    left = position.length - position.progress(today or 0)
-    if position.since is None:
+    if position.arrives is None:
+        left = position.length - position.covered
         return f"Halted, {counted(left, 'day')} from {within(destination)}"
-    return f"→ {destination}, {counted(left, 'day') if left else 'due'}"
+    left = position.arrives - (today or 0)
+    return f"→ {destination}, {counted(left, 'day') if left > 0 else 'due'}"
 
 
 def whereabouts(army: Army, today: int | None) -> str:

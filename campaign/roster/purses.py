@@ -5,6 +5,8 @@ from fractions import Fraction
 from itertools import count, islice
 from typing import NamedTuple
 
+from django.core.exceptions import ValidationError
+
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
 from campaign.ledger import strength
@@ -73,6 +75,8 @@ def between_purses(
 def pay(domain: Domain, amount: Fraction, other: Domain | None = None, reason: str = "") -> Posting:
     """Into the domain's purse, which this opens, and out of the other's."""
     with ledger.locked(domain.campaign):
+        if domain.purse and not amount:
+            raise ValidationError("That would change nothing.")
         domain.purse = True
         domain.save(update_fields=["purse"])
         return ledger.post(

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY, MAX_DAY
 from campaign.display.words import counted
+from campaign.ledger.moves import positions
 from campaign.ledger.payments import payment
 from campaign.ledger.wounded import batches
 from campaign.models import Army, Campaign, Domain, Entry, Move, Passage, Posting, Recall
@@ -67,13 +68,11 @@ def let_time_pass(
 
 
 def _records(lines: Sequence[Due], end: int) -> Iterable[LedgerRecord]:
-    armies = Army.objects.only(*Position._fields).in_bulk(
-        [d.subject for d in lines if d.kind == "arrival"]
-    )
+    armies = positions([line.subject for line in lines if line.kind == "arrival"])
     for day, kind, subject, amount, _ in lines:
         match kind:
             case "arrival":
-                was = armies[subject].position
+                was = armies[subject]
                 if day <= end:
                     yield Move.between(subject, was, Position(was.destination_id), day)
                 else:  # put off to a later day

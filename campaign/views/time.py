@@ -78,12 +78,12 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         messages.warning(request, f"It is already {today}, so no more time passed.")
         return redirect(campaign)
 
-    form, told = PassingForm(posted(request), campaign, lines), worded(campaign, lines)
+    form = PassingForm(posted(request), campaign, lines)
     previewed = sha256(repr(lines).encode()).hexdigest()
     stops = {
         f"{n}{then}": (line, then)
-        for n, line in enumerate(told)
-        if line.battle
+        for n, line in enumerate(lines)
+        if line.kind == "meeting"
         for then in ("", " and fight")
     }
 
@@ -93,17 +93,21 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
                 "What falls due has changed since this page was opened. Check it again."
             )
         meeting, fight = stops.get(request.POST.get("stop", ""), (None, ""))
-        end = meeting.due.day if meeting else now.today + days
-        within = {line.key for line in lines if line.day <= end}
-        kept = [line for key, line in form.cleaned_data["lines"].items() if key in within]
+        end = meeting.day if meeting else now.today + days
+        # An arrival that was given another day keeps it, even beyond the stop.
+        later = {line.key: line.day for line in lines if line.day > end}
+        kept = [due for key, due in form.cleaned_data["lines"].items() if later.get(key) != due.day]
         passing.let_time_pass(campaign, now.today, end, kept, form.cleaned_data["reason"])
         messages.success(request, f"It is now {campaign.calendar.write(end)}.")
-        return meeting.battle if meeting and fight else campaign.get_absolute_url()
+        if meeting and fight:
+            return worded(campaign, [meeting])[0].battle
+        return campaign.get_absolute_url()
 
     if address := submitted(request, form, save):
         return redirect(address)
     # Where the lines have changed, so may their keys, and a new one must not start unticked.
     unticked = request.POST.get("previewed") == previewed
+    told = worded(campaign, lines)
     context = {"campaign": campaign, "form": form, "lines": told, "today": now.today, "days": days}
     return render(
         request, "time/passing.html", context | {"previewed": previewed, "as_sent": unticked}
