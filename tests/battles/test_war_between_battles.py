@@ -1,0 +1,80 @@
+"""A war between battles travels in the campaign file, and its secrets stay with the referee."""
+
+from fractions import Fraction
+
+import pytest
+from django.urls import reverse
+
+from battles.backup.restore import restore
+from battles.backup.write import write
+from campaign import ledger
+from campaign.models import Army
+from campaign.places import marches
+from campaign.roster import changes, purses
+from tests import factories, table
+from tests.campaign.time import war
+from tests.secrecy.outputs import all_that_players_get
+from tests.table import submit, text_of
+
+SECRETS = ("Wolfden", "Batcave", "Farhaven", "Assassins", "Bribe", "987,654", "987654", "4,321")
+
+
+@pytest.fixture
+def waged(owner, campaign):
+    calendar = {"calendar_kind": "own", "months": "Thaw 30, Feast 1", "today": "3 Thaw 871"}
+    settings = {"era": "AR", "recovery_days": 20, "period": "week"}
+    submit(owner, reverse("edit_calendar", args=[campaign.pk]), calendar | settings)
+    campaign.refresh_from_db()
+    war.set_wage(campaign, "1/3")
+    home = factories.Domain(campaign=campaign, name="Home", players=True)
+    war.place(campaign, "Wolfden", domain=home, hidden=True, income=4321, defence=2)
+    war.place(campaign, "Batcave", hidden=True, x=0.25, y=0.5)
+    ours, theirs = war.host(campaign, "Red", "Ash", domain=home), war.host(campaign, "Blue", "Elm")
+    scouts = war.host(campaign, "Scouts", "Wolfden", domain=home)
+    war.host(campaign, "Garrison", "Wolfden", domain=home)
+    factories.unit_of(ours, 5, "Archers", wage=Fraction(7, 2))
+    war.edit(owner, "commanders", ours, commander="Osric")
+    purses.pay(home, 50)
+    purses.pay(theirs.domain, 987_654, reason="Bribe")
+    for day in (4, 30):
+        campaign.reminders.create(day=day, text="Assassins")
+    for army in (ours, theirs):
+        war.send(army, "Wolfden", 3)
+    war.send(scouts, "Batcave", 40)
+    ledger.reverse(ledger.reverse(table.wait(campaign, 7)))
+    marches.halt(scouts)
+    battle = table.begin(campaign, ours, theirs, place="Wolfden")
+    table.fight(battle, 20, 1)
+    table.resolve(battle)
+    typed = {"share-1": 50, "recovery_days": 9, "plunder": 4321, "ends-1": "Farhaven", "days-1": 6}
+    table.post_losses(battle, typed).update(shared=True)
+    changes.correct(scouts.units.get(), 95, 5)
+    return campaign
+
+
+def told(client, campaign):
+    pages = [client.get(reverse(n, args=[campaign.pk])) for n in ("home", "history", "domains")]
+    return [text_of(page) for page in (*pages, war.preview(client, campaign, 60))]
+
+
+def test_it_all_travels_in_the_campaign_file(owner, referee, waged):
+    copy = restore(write(waged), referee)
+    assert write(copy) == write(waged)
+    assert told(owner, copy) == told(owner, waged)
+    for campaign in (copy, waged):
+        marches.march_on(Army.objects.get(campaign=campaign, name="Scouts"))
+        war.let_pass(owner, campaign, 60)
+    assert told(owner, copy) == told(owner, waged)
+    war.take_time_back(owner, copy)
+    assert (war.today(copy), war.today(waged)) == (8, 68)
+
+
+def test_players_learn_no_hidden_place_nor_anothers_position_or_purse(owner, waged):
+    for domain in (None, Army.objects.get(name="Red").domain):
+        waged.links.create(domain=domain)
+    known = " ".join(told(owner, waged))
+    assert [secret for secret in SECRETS if secret not in known] == ["987654"]
+    got = all_that_players_get(owner, waged)
+    assert any("Scouts" in page for page in got.values())
+    assert any("Blue" in page for page in got.values())
+    assert [(s, address) for address, page in got.items() for s in SECRETS if s in page] == []
