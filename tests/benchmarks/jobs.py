@@ -39,6 +39,7 @@ def jobs(build, campaign):
         return build.post(address, body, "application/x-www-form-urlencoded", headers=headers)
 
     yield from _pages(build, campaign)
+    yield from _time_passing(build, post, campaign)
     yield from _at_the_table(build, post, campaign)
     yield from _odds(build, post, campaign)
     yield from _in_and_out(build, post, campaign)
@@ -62,6 +63,29 @@ def _pages(build, campaign):
         ("player_battle, a whole Attrition", "table", f"{link}battles/{battle.slug}/"),
     ):
         yield Job(name, goal, partial(build.get, address))
+
+
+def _time_passing(build, post, campaign):
+    client = Client(HTTP_HOST="localhost")
+    client.cookies = build.cookies
+
+    def take_back():
+        """And forget it, so that every run meets the same ledger."""
+        passage = campaign.postings.latest("pk")
+        assert passage.kind == "time"
+        ledger.reverse(passage)
+        passage.delete()
+
+    for name, days, goals in (("a week", 7, ("page", "write")), ("a year", 365, ("whole",) * 2)):
+        address = f"{reverse('let_time_pass', args=[campaign.pk])}?days={days}"
+        yield Job(f"passing {name}, the preview", goals[0], partial(build.get, address))
+        seen = table.form_data(client.get(address)).dict()
+        del seen["csrfmiddlewaretoken"]
+
+        def send(address=address, seen=seen):
+            return post(address, seen | {"once": new_token()})
+
+        yield Job(f"passing {name}, posting", goals[1], send, take_back)
 
 
 def _at_the_table(build, post, campaign):
