@@ -249,8 +249,9 @@ def test_stopping_keeps_a_changed_arrival(owner, dated, red, blue, typed, ends):
 def test_a_years_queries_do_not_grow_with_the_armies(owner, dated):
     set_wage(dated, 1)
     preview(owner, dated, 1)  # the first request renews the login
+    send(host(dated, "Watch"), "Ash")  # so that both sizes have a meeting at a place
     counts = []
-    for more in (2, 6):
+    for more in (4, 8):
         for n in range(more):
             army = host(dated, f"Army {more}{n}", "Ash" if n % 2 else "Birch")
             purses.pay(army.domain, 100)
