@@ -1,6 +1,7 @@
 """When the wounded recover. It is worked out from the ledger, like the headcounts."""
 
 from collections import Counter, defaultdict
+from itertools import accumulate
 from typing import NamedTuple
 
 from django.db.models import Sum
@@ -35,8 +36,12 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
 
 def _left(changes: list[Batch], undone: Counter[int | None]) -> list[Batch]:
     """A posting and its reversal cancel out, unless the unit was moved whole between them."""
-    if len(changes) == 1 and not undone:  # as most are, and the home page asks about them all
-        return changes
+    if not any(undone.values()):
+        # The home page asks about every unit, so skip what came before it last had no wounded.
+        totals = list(accumulate((heads for _, heads in changes), initial=0))
+        changes = changes[len(changes) - totals[::-1].index(0) :]
+        if len(changes) == 1:
+            return changes
     waiting, owed = +undone, 0
     for due, heads in changes:
         if heads > 0:

@@ -1,75 +1,94 @@
 """What falls due, in words."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from django.db.models import Model, Value
 from django.urls import reverse
 
 from campaign.display.words import listed, troops, within
-from campaign.models import Army, Campaign, Domain, Reminder, Unit
+from campaign.models import Army, Campaign, Domain, Place, Reminder, Unit
 from campaign.places.finding import PlaceFinder
-from campaign.time.due import Due
+from campaign.time.due import Due, Kind
+
+# What a line can be about, and the words that it needs of each.
+_NAMES: dict[type[Model], tuple[str | Value, ...]] = {
+    Army: ("name", "place__name", "destination__name"),
+    Unit: ("name", "type__name", "army__name"),
+    Domain: ("name", Value(""), Value("")),
+    Reminder: ("text", Value(""), Value("")),
+    Place: ("name", Value(""), Value("")),
+}
+_SUBJECTS: dict[Kind, type[Model]] = {
+    "arrival": Army,
+    "recovery": Unit,
+    "income": Domain,
+    "wages": Domain,
+    "reminder": Reminder,
+    "meeting": Place,
+}
 
 
 class Worded(NamedTuple):
     due: Due
     date: str
     text: str
-    battle: str = ""  # for a meeting, the address of its set-up
+    battle: bool  # could come of it
 
 
 def worded(campaign: Campaign, lines: Sequence[Due]) -> list[Worded]:
-    def subjects(*kinds: str) -> list[int]:
-        return list({line.subject for line in lines if line.kind in kinds})
-
-    marching = Army.objects.filter(
-        pk__in=subjects("arrival") + [pk for line in lines for pk in line.armies]
-    )
-    columns = "name", "place__name", "destination__name"
-    armies = {pk: row for pk, *row in marching.values_list("pk", *columns)}
-    healing = Unit.objects.filter(pk__in=subjects("recovery"))
-    units = {pk: row for pk, *row in healing.values_list("pk", "name", "type__name", "army__name")}
-    domains = dict(
-        Domain.objects.filter(pk__in=subjects("wages", "income")).values_list("pk", "name")
-    )
-    reminders = dict(Reminder.objects.filter(pk__in=subjects("reminder")).values_list("pk", "text"))
-    places = PlaceFinder(campaign).names if any(subjects("meeting")) else {}
-
-    def text(line: Due) -> str:
-        match line.kind:
-            case "arrival":
-                name, _, destination = armies[line.subject]
-                return f"{name} reaches {within(destination)}"
-            case "recovery":
-                name, kind, army = units[line.subject]
-                return f"{troops(int(line.amount), kind)} fit again, in {name or within(army)}"
-            case "wages":
-                return f"{domains[line.subject]} pays its wages"
-            case "income":
-                return f"{domains[line.subject]} takes its income"
-            case "reminder":
-                return reminders[line.subject]
-        first, *others = (armies[pk][0] for pk in line.armies)
-        road = (
-            "between {} and {}".format(*map(within, armies[line.armies[0]][1:3]))
-            if not line.subject
-            else ""
-        )
-        where = road or f"at {within(places[line.subject])}"
-        return f"{listed([first, *map(within, others)])} meet {where}"
-
-    def battle(line: Due) -> str:
-        if line.kind != "meeting":
-            return ""
-        # At a place, the set-up itself finds who is there.
-        query = (
-            {"place": places[line.subject]}
-            if line.subject
-            else dict(zip(("a-armies", "b-armies"), map(str, line.armies), strict=True))
-        )
-        return f"{reverse('set_up', args=[campaign.pk])}?{urlencode(query)}"
-
-    calendar = campaign.calendar
+    names, calendar = _names(lines), campaign.calendar
     dates = {day: calendar.write(day, campaign.day) for day in {line.day for line in lines}}
-    return [Worded(line, dates[line.day], text(line), battle(line)) for line in lines]
+    return [
+        Worded(line, dates[line.day], _text(line, names), line.kind == "meeting") for line in lines
+    ]
+
+
+def _names(lines: Sequence[Due]) -> dict[tuple[type[Model], int], list[str]]:
+    """In one query, whatever kinds of thing are due."""
+    wanted: dict[type[Model], set[int]] = defaultdict(set)
+    for line in lines:
+        wanted[_SUBJECTS[line.kind]].add(line.subject)
+        wanted[Army].update(line.armies)
+    if not wanted:
+        return {}
+    models = list(wanted)
+    first, *others = (
+        model._default_manager.filter(pk__in=wanted[model]).values_list(
+            Value(n), "pk", *_NAMES[model]
+        )
+        for n, model in enumerate(models)
+    )
+    return {(models[n], pk): words for n, pk, *words in first.union(*others, all=True)}
+
+
+def _text(line: Due, names: Mapping[tuple[type[Model], int], list[str]]) -> str:
+    if line.kind == "meeting":
+        (first, start, end), *others = (names[Army, pk] for pk in line.armies)
+        who = listed([first, *(within(other[0]) for other in others)])
+        if line.subject:
+            return f"{who} meet at {within(names[Place, line.subject][0])}"
+        return f"{who} meet between {within(start)} and {within(end)}"
+    name, second, third = names[_SUBJECTS[line.kind], line.subject]
+    match line.kind:
+        case "arrival":
+            return f"{name} reaches {within(third)}"
+        case "recovery":
+            return f"{troops(int(line.amount), second)} fit again, in {name or within(third)}"
+        case "wages":
+            return f"{name} pays its wages"
+        case "income":
+            return f"{name} takes its income"
+    return name
+
+
+def battle_address(campaign: Campaign, meeting: Due) -> str:
+    """Of its set-up. At a place, the set-up itself finds who is there."""
+    query = (
+        {"place": PlaceFinder(campaign).names[meeting.subject]}
+        if meeting.subject
+        else dict(zip(("a-armies", "b-armies"), map(str, meeting.armies), strict=True))
+    )
+    return f"{reverse('set_up', args=[campaign.pk])}?{urlencode(query)}"

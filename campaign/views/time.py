@@ -19,7 +19,7 @@ from campaign.roster.purses import paydays
 from campaign.saving import locking, saved_before, submitted
 from campaign.time import passing
 from campaign.time.due import falls_due
-from campaign.time.wording import worded
+from campaign.time.wording import battle_address, worded
 
 MOST_LINES = 5000  # each has two boxes, and all must fit in one request
 
@@ -100,7 +100,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         passing.let_time_pass(campaign, now.today, end, kept, form.cleaned_data["reason"])
         messages.success(request, f"It is now {campaign.calendar.write(end)}.")
         if meeting and fight:
-            return worded(campaign, [meeting])[0].battle
+            return battle_address(campaign, meeting)
         return campaign.get_absolute_url()
 
     if address := submitted(request, form, save):

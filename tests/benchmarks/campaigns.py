@@ -42,7 +42,7 @@ def grown(referee, domains, armies, units, battles, entries):
     written = models.Entry.objects.filter(posting__campaign=campaign)
 
     for number in range(1, battles + 1):
-        if number % (battles // WEEKS) == 0:
+        if number % max(1, battles // WEEKS) == 0:
             _march(chance.sample(hosts, armies // 5), places, chance)
             table.wait(campaign, 7)
         campaign.sessions.create(number=number, day=campaign.day, note=PROSE)
