@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from random import SystemRandom
 from typing import Literal, NamedTuple
 
+from django.db.models import F, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from battles import storage
@@ -14,6 +16,8 @@ from battles.setup.freezing import freeze_force
 from battles.setup.keys import Keys
 from battles.setup.plan import Force
 from campaign import ledger
+from campaign.display.calendar import FIRST_DAY
+from campaign.models import Entry
 from rules import battle as rules
 from rules import unattended
 from rules.state import Decided, Event, Joined
@@ -173,4 +177,8 @@ def edit_words(battle: Battle, fields: Collection[str]) -> None:
     with ledger.locked(battle.campaign):
         battle.update(**changes)
         postings = battle.campaign.postings.filter(battle=battle.slug)
+        # Wounds that were given days of their own count them from the battle.
+        was = Coalesce(Subquery(postings.filter(pk=OuterRef("posting")).values("day")), FIRST_DAY)
+        wounds = Entry.objects.filter(posting__in=postings, due__isnull=False)
+        wounds.update(due=F("due") - was + (FIRST_DAY if battle.day is None else battle.day))
         postings.update(session=battle.session_id, day=battle.day)

@@ -18,19 +18,21 @@ from battles.secrecy.knowledge import labels_of
 from campaign.access import Request
 from campaign.pages import panel, posted
 from campaign.saving import saved_before, submitted
+from rules import battle as rules
 from rules.values import SIDES, RuleError
 
 
 @battle_view
 def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
     sums_only = request.method == "POST" and request.htmx
-    if battle.status != "decided":
+    record = Record(battle)
+    # The steps have the last word: an undo may have come since the battle's row was read.
+    if battle.status != "decided" or rules.ask(record.state):
         if sums_only:
             return reswap(HttpResponse(), "none")
         if request.method == "POST" and not saved_before(request):
             messages.warning(request, MOVED_ON)
         return redirect(battle.url("report" if battle.status == "posted" else "battle"))
-    record = Record(battle)
     form = AftermathForm(posted(request), record)
 
     def save() -> str:

@@ -69,22 +69,22 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
         if not destination:
             arrived = was_destination == now.place_id and not undone
             text = (
-                f"{'reaches' if arrived else 'is at'} {within(place)}"
+                f"{'reached' if arrived else 'stood at'} {within(place)}"
                 if place
-                else "is nowhere in particular"
+                else "stood nowhere in particular"
             )
             if arrived and day is not None:
                 text += f" on {posting.campaign.calendar.write(day, posting.day)}"
         elif now.since is None:
-            text = f"halts on the way to {within(destination)}"
+            text = f"halted on the way to {within(destination)}"
         elif posting.kind == "time":
             due = posting.campaign.calendar.write(now.arrives, posting.day)
-            text = f"is now to reach {within(destination)} on {due}"
+            text = f"will now reach {within(destination)} on {due}"
         else:
             back = was_destination and now.destination_id == was_place
-            verb = "is on the way" if undone else "turns back" if back else "marches"
+            verb = "went on" if undone else "turned back" if back else "marched"
             origin = (
-                f" from {within(place)}" if place and verb == "marches" and not now.covered else ""
+                f" from {within(place)}" if place and verb == "marched" and not now.covered else ""
             )
             left = counted(now.length - now.covered, "day")
             text = f"{verb}{origin} to {within(destination)} ({left})"

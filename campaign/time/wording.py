@@ -74,7 +74,7 @@ def _text(line: Due, names: Mapping[tuple[type[Model], int], list[str]]) -> str:
     name, second, third = names[_SUBJECTS[line.kind], line.subject]
     match line.kind:
         case "arrival":
-            return f"{name} reaches {within(third)}"
+            return f"{name} will reach {within(third)}"
         case "recovery":
             return f"{troops(int(line.amount), second)} fit again, in {name or within(third)}"
         case "wages":

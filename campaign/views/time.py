@@ -18,7 +18,7 @@ from campaign.roster import editing
 from campaign.roster.purses import paydays
 from campaign.saving import locking, saved_before, submitted
 from campaign.time import passing
-from campaign.time.due import falls_due
+from campaign.time.due import Due, falls_due
 from campaign.time.wording import battle_address, worded
 
 MOST_LINES = 5000  # each has two boxes, and all must fit in one request
@@ -73,10 +73,6 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
     except ValidationError as error:
         messages.error(request, error.messages[0])
         return redirect(campaign)
-    if request.method == "POST" and request.POST.get("from") != str(now.today):
-        today = campaign.calendar.write(now.today)
-        messages.warning(request, f"It is already {today}, so no more time passed.")
-        return redirect(campaign)
 
     form = PassingForm(posted(request), campaign, lines)
     previewed = sha256(repr(lines).encode()).hexdigest()
@@ -88,6 +84,11 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
     }
 
     def save() -> str:
+        if request.POST.get("from") != str(now.today):
+            raise ValidationError(
+                f"It is already {campaign.calendar.write(now.today)}, so no more time passed. "
+                "Go on only if you want these further days too."
+            )
         if request.POST.get("previewed") != previewed:
             raise ValidationError(
                 "What falls due has changed since this page was opened. Check it again."
@@ -97,6 +98,9 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         # An arrival that was given another day keeps it, even beyond the stop.
         later = {line.key: line.day for line in lines if line.day > end}
         kept = [due for key, due in form.cleaned_data["lines"].items() if later.get(key) != due.day]
+        if meeting and not meeting.subject:  # on the road, so they have yet to arrive
+            arrivals = [Due(end, "arrival", army) for army in meeting.armies]
+            kept = [due for due in kept if due not in arrivals]
         passing.let_time_pass(campaign, now.today, end, kept, form.cleaned_data["reason"])
         messages.success(request, f"It is now {campaign.calendar.write(end)}.")
         if meeting and fight:

@@ -8,7 +8,7 @@ from django.urls import reverse
 from battles.backup.restore import restore
 from battles.backup.write import write
 from campaign import ledger
-from campaign.models import Army
+from campaign.models import Army, Entry
 from campaign.places import marches
 from campaign.roster import changes, purses
 from tests import factories, table
@@ -78,3 +78,13 @@ def test_players_learn_no_hidden_place_nor_anothers_position_or_purse(owner, wag
     assert any("Scouts" in page for page in got.values())
     assert any("Blue" in page for page in got.values())
     assert [(s, address) for address, page in got.items() for s in SECRETS if s in page] == []
+
+
+def test_correcting_a_battles_day_moves_its_recoveries(owner, waged):
+    def due():
+        return set(Entry.objects.exclude(due=None).values_list("due", flat=True))
+
+    battle = waged.battles.get()
+    assert due() == {battle.day + 9}
+    submit(owner, battle.url("words"), {"day": waged.calendar.write(battle.day - 2)})
+    assert due() == {battle.day + 7}

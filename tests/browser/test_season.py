@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from campaign.models import UnitType
 from tests import factories
 from tests.browser.steps import asked, one_step, open_ruling, press, roll, shown
+from tests.browser.test_map import confirm, on_screen
 
 
 @pytest.fixture
@@ -40,6 +41,18 @@ def march(page, army, to, days):
     save(page, "March", to=to, days=days)
 
 
+def pin_a_map(page, pins):
+    press(page, "Add a map")
+    file = {"name": "map.png", "mimeType": "image/png", "buffer": factories.picture()}
+    page.get_by_label("A picture of the map").set_input_files(file)
+    with page.expect_event("load"):
+        press(page, "Upload")
+    for name, spot in pins.items():
+        page.mouse.click(*on_screen(page, *spot))
+        page.get_by_label("Place", exact=True).fill(name)
+        confirm(page)
+
+
 def let_a_week_pass(page, *due):
     """Two clicks, for the whole campaign."""
     press(page, "Let time pass")
@@ -58,7 +71,7 @@ def the_books(page, home, *domains):
     return read
 
 
-def test_a_season(desk, server, campaign, rivals, tmp_path):
+def test_a_season(desk, server, campaign, rivals):
     host, band = rivals
     home = f"{server.url}/c/{campaign.pk}/"
     desk.goto(home)
@@ -80,7 +93,9 @@ def test_a_season(desk, server, campaign, rivals, tmp_path):
     march(desk, "The host", "The ford", "3")
     march(desk, "The band", "The ford", "4")
     figure(desk, "The band", "Where").to_contain_text("The ford, 4 days")
-    # MAP
+    pin_a_map(desk, {"Wendbury": (0.2, 0.7), "Norhold": (0.8, 0.3), "The ford": (0.5, 0.5)})
+    desk.goto(home)
+    expect(desk.locator(".token")).to_have_count(2)
 
     press(desk, "Let time pass")
     shown(desk).to_contain_text("meet at the ford")

@@ -70,7 +70,14 @@ def test_a_stale_form_undoes_nothing_and_a_clash_shows_both_values(owner, furnis
             assert everything() == saved, route
             assert send(owner, action, form_data(clash)).status_code == 302
             assert form_data(owner.get(route.address))[box].strip() == mine, route
-    assert set(tried) == {"edit", "edit_campaign", "house_rules", "words", "step_note"}
+    assert set(tried) == {
+        "edit",
+        "edit_calendar",
+        "edit_campaign",
+        "house_rules",
+        "words",
+        "step_note",
+    }
 
 
 def test_a_form_sent_again_with_other_contents_is_saved_or_says_why_not(owner, furnished):

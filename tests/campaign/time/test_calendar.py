@@ -130,7 +130,7 @@ def test_changing_the_calendar_moves_no_event(owner, dated, red):
         ({"calendar_kind": "plain", "today": "100"}, "Day 105"),
     ):
         assert set_calendar(owner, dated, **typed).status_code == 302
-        assert f"{arrival} Red reaches Birch" in home(owner, dated)
+        assert f"{arrival} Red will reach Birch" in home(owner, dated)
         assert (state(dated), next(paydays(dated))) == (before, 8)
         assert list(dated.postings.values_list("pk", "day")) == days
 

@@ -102,12 +102,12 @@ def test_history_tells_where_an_army_has_been(owner, dated, marching, blue):
     table.wait(dated, 7)
     told = text_of(owner.get(address("army_history", marching)))
     latest_first = [
-        "Red reaches Ash on Day 5",
-        "Red turns back to Ash (2 days)",
-        "Red marches to Birch (4 days)",
-        "Red halts on the way to Birch",
-        "Red marches from Ash to Birch (6 days)",
-        "Red is at Ash",
+        "Red reached Ash on Day 5",
+        "Red turned back to Ash (2 days)",
+        "Red marched to Birch (4 days)",
+        "Red halted on the way to Birch",
+        "Red marched from Ash to Birch (6 days)",
+        "Red stood at Ash",
     ]
     assert sorted(latest_first, key=told.index) == latest_first
     assert "Blue" not in told

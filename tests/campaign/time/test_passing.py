@@ -50,7 +50,7 @@ def test_the_preview_is_in_date_order_and_changes_nothing(owner, dated, red, wee
     before = state(dated)
     assert lines(preview(owner, dated, 7)) == [
         "The <b>herald</b> comes",
-        "Red reaches Birch",
+        "Red will reach Birch",
         "10 levy fit again, in Red",
         f"{red.domain} takes its income",
         f"{red.domain} pays its wages",
@@ -91,14 +91,14 @@ def test_lines_can_be_changed(owner, dated, red, week):
     typed = {"arrival": "Day 2", "recovery": "4", "income": "1,000", "wages": "0.5"}
     let_pass(owner, dated, 7, {week[kind]: value for kind, value in typed.items()})
     assert (where(red), numbers(red), purse(red.domain)) == ("Birch", [(94, 6)], 1999.5)
-    assert "Red reaches Birch on Day 2" in text_of(owner.get(address("army_history", red)))
+    assert "Red reached Birch on Day 2" in text_of(owner.get(address("army_history", red)))
     assert lines(preview(owner, dated, 1)) == ["6 levy fit again, in Red"]
 
 
 def test_an_arrival_can_be_put_off_past_the_end(owner, dated, red, week):
     let_pass(owner, dated, 7, {week["arrival"]: "Day 12"})
     assert where(red) == ("Ash", "Birch", 12)
-    assert "is now to reach Birch on Day 12" in text_of(owner.get(address("army_history", red)))
+    assert "will now reach Birch on Day 12" in text_of(owner.get(address("army_history", red)))
     take_time_back(owner, dated)
     assert where(red) == ("Ash", "Birch", 4)
 
@@ -210,6 +210,17 @@ def test_armies_meet_head_on(owner, dated, red, blue):
     page = stop(owner, dated, 7, " and fight")
     assert (today(dated), sides(page)) == (4, [[red.pk], [blue.pk]])
     assert (where(red), meetings(owner, dated, 7)) == (("Ash", "Birch", 7), [])
+
+
+def test_armies_that_stop_on_a_road_of_one_day_do_not_pass_each_other(owner, dated, red, blue):
+    send(red, "Birch", 1)
+    send(blue, "Ash", 1)
+    stop(owner, dated, 7)
+    assert (today(dated), where(red)[:2], where(blue)[:2]) == (
+        2,
+        ("Ash", "Birch"),
+        ("Birch", "Ash"),
+    )
 
 
 @pytest.mark.parametrize(("halted", "day"), [(False, 5), (True, 4)])
