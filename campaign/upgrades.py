@@ -71,3 +71,15 @@ _NEW_CHARACTER = {
     "status": "free",
     "captor": None,
 }
+
+
+def trace_moves(file: Rows) -> None:
+    """Version 1 moved one unit in a posting: the first entry left, and the other arrived."""
+    postings, first = by_id(file["postings"]), dict[int, int]()
+    for entry in sorted(file["entries"], key=lambda row: row["id"]):
+        posting = postings[entry["posting"]]
+        move = postings.get(posting["reverses"], posting)
+        entry["source"] = None
+        if move["kind"] in ("split", "merge", "transfer") and entry["unit"]:
+            source = first.setdefault(move["id"], entry["unit"])
+            entry["source"] = None if source == entry["unit"] else source

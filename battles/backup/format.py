@@ -121,6 +121,9 @@ class Unit(Archivable, frozen=True):
     type: int
     hidden: bool
     wage: Fraction | None
+    key: Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,12}\Z")]
+    position: Annotated[int, Meta(ge=0, le=10**9)] | None
+    note: Prose
 
 
 class Character(Described, frozen=True):
@@ -165,6 +168,7 @@ class Entry(Row, frozen=True):
     type: int | None
     domain: int | None
     due: Day | None
+    source: int | None
 
 
 class Fate(Row, frozen=True):
@@ -198,6 +202,25 @@ class Archival(Row, frozen=True):
     domain: int
     army: int | None
     archived: bool
+
+
+class Amendment(Row, frozen=True):
+    posting: int
+    unit: int | None
+    army: int | None
+    domain: int | None
+    type: int | None
+    place: int | None
+    field: Word
+    was: Prose
+    now: Prose
+
+
+class Appointment(Row, frozen=True):
+    posting: int
+    army: int
+    was: int | None
+    commander: int | None
 
 
 class Handover(Row, frozen=True):
@@ -328,6 +351,8 @@ class CampaignFile(Frozen, frozen=True):
     retypings: list[Retyping]
     defections: list[Defection]
     archivals: list[Archival]
+    amendments: list[Amendment]
+    appointments: list[Appointment]
     roads: list[Road]
     moves: list[Move]
     payments: list[Payment]

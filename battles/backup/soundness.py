@@ -24,6 +24,7 @@ from campaign.amounts import MAX_AMOUNT
 from campaign.display.calendar import Calendar, read_months
 from campaign.display.colours import COLOURS
 from campaign.house_rules import read_encounters
+from campaign.ledger import amendments
 from campaign.models import Campaign
 from campaign.models.ledger import POSTING_KINDS
 from campaign.pictures.cleaning import verified
@@ -92,6 +93,7 @@ def check_rosters(file: CampaignFile) -> None:
         all((entry.unit is None) != (entry.captives is None) for entry in file.entries),
         "One of its entries is not for exactly one unit or band of captives.",
     )
+    require(all(map(_readable, file.amendments)), "One of its amendments cannot be read.")
     counts: Counter[tuple[int | None, int | None, str]] = Counter()
     for entry in file.entries:
         counts[entry.unit, entry.captives, "heads"] += entry.heads
@@ -110,6 +112,16 @@ def check_pictures(file: CampaignFile) -> None:
             found == (row.media_type, row.width, row.height, row.content),
             "One of its pictures is not of the kind or size that it claims.",
         )
+
+
+def _readable(amendment: format.Amendment) -> bool:
+    parts = [part for part in amendments.PARTS if getattr(amendment, part) is not None]
+    try:
+        field = amendments.FIELDS[amendment.field]
+        field.read(amendment.was), field.read(amendment.now)
+    except (KeyError, ValueError):
+        return False
+    return len(parts) == 1 and parts[0] in field.parts
 
 
 def check_battles(campaign: Campaign) -> None:

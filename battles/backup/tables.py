@@ -49,6 +49,8 @@ TABLES = (
     Table("retypings", models.Retyping, format.Retyping, "posting__campaign"),
     Table("defections", models.Defection, format.Defection, "posting__campaign"),
     Table("archivals", models.Archival, format.Archival, "posting__campaign"),
+    Table("amendments", models.Amendment, format.Amendment, "posting__campaign"),
+    Table("appointments", models.Appointment, format.Appointment, "posting__campaign"),
     Table("roads", models.Road, format.Road),
     Table("moves", models.Move, format.Move, "posting__campaign"),
     Table("payments", models.Payment, format.Payment, "posting__campaign"),

@@ -5,7 +5,8 @@ from msgspec import json
 from battles.backup.soundness import Unsound
 from battles.upgrades import derive_hidden
 from campaign.display.calendar import days_in
-from campaign.upgrades import Row, find_commanders, stamp_records
+from campaign.models.roster import new_unit_key
+from campaign.upgrades import Row, find_commanders, stamp_records, trace_moves
 
 _NEW_TABLES: tuple[str, ...] = (
     "retypings",
@@ -16,7 +17,7 @@ _NEW_TABLES: tuple[str, ...] = (
     "payments",
     "passages",
 )
-_NEW_TABLES += ("reminders", "recalls", "pictures")
+_NEW_TABLES += ("reminders", "recalls", "pictures", "amendments", "appointments")
 _RENAMED = {
     "unit_types": {"upkeep": "wage"},
     "armies": {"holding": "place"},
@@ -27,7 +28,7 @@ _NEW_COLUMNS: dict[str, Row] = {
     "domains": {"purse": False},
     "places": {"hidden": False, "income": None, "x": None, "y": None},
     "armies": {"destination": None, "length": 0, "covered": 0, "since": None},
-    "units": {"wage": None},
+    "units": {"wage": None, "position": None, "note": ""},
     "sessions": {"day": None},
     "postings": {"day": None},
     "entries": {"due": None},
@@ -50,6 +51,9 @@ def from_version_1(data: bytes) -> bytes:
         derive_hidden(file)
         stamp_records(file)
         find_commanders(file)
+        trace_moves(file)
+        for unit in file["units"]:
+            unit["key"] = new_unit_key()
         file["places"] = file.pop("holdings")
         file["campaign"] |= _NEW_SETTINGS | {"period_days": days_in(file["campaign"]["period"])}
         for battle in file["battles"]:

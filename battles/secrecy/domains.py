@@ -21,7 +21,7 @@ from campaign.models import Army, Campaign, Character, Domain, Entry, Place, Pos
 from campaign.models.ledger import LATEST_FIRST, POSTING_KINDS
 
 # These may have a hidden other half. They share one heading with battles that are not shared.
-_DISCREET = ("split", "merge", "transfer", "correct", "archive")
+_DISCREET = ("split", "merge", "transfer", "correct", "revise", "archive")
 
 
 def _armies(campaign: int) -> QuerySet[Army]:

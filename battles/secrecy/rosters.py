@@ -84,7 +84,7 @@ def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:
 
 def transferred_into_secrecy(campaign: int) -> set[int]:
     """A unit that is transferred whole gets a new row, but it is the same unit to a referee."""
-    went = successors(campaign, kinds=("transfer",))
+    went = successors(campaign, but=("split", "merge"))
     arrived = Unit.objects.filter(SECRET, pk__in=went.values())
     secret = set(arrived.values_list("pk", flat=True))
     return {old for old, new in went.items() if new in secret}

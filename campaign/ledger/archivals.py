@@ -58,7 +58,7 @@ def about(subject: Subject) -> QuerySet[Archival] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    pks = may_hold(postings, "archive", "restore") + [
+    pks = may_hold(postings, "archive", "restore", "revise") + [
         p.pk for p in postings if p.battle and p.kind == "muster"
     ]
     for each in (

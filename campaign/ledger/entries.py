@@ -35,9 +35,13 @@ def stamp(records: Sequence[Entry]) -> None:
 
 
 def apply(posting: Posting, records: Sequence[Entry]) -> None:
-    if {posting.kind, posting.reverses and posting.reverses.kind} & {*MOVES, "archive"}:
-        leaving = {entry.unit_id for entry in records if entry.unit_id and entry.heads < 0}
-        check_free_to_move(posting.campaign_id, leaving)
+    # The entry that arrives names the source. Taken back, it is the one that leaves.
+    leaving = {
+        e.source_id if e.heads > 0 else e.unit_id for e in records if e.source_id and e.heads
+    }
+    if "archive" in (posting.kind, posting.reverses and posting.reverses.kind):
+        leaving |= {entry.unit_id for entry in records if entry.heads < 0}
+    check_free_to_move(posting.campaign_id, [pk for pk in leaving if pk])
     _check_units(posting, {e.unit_id for e in records if e.heads + e.wounded > 0})
     if any(entry.captives_id for entry in records):
         _check_captives(posting)
@@ -53,6 +57,7 @@ def opposites(posting: Posting) -> list[Entry]:
             heads=-e.heads,
             wounded=-e.wounded,
             due=e.due,
+            source_id=e.source_id,
         )
         for e in posting.entries.order_by("pk")
     ]
@@ -73,7 +78,7 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
         big = [
             p.pk
             for p in postings
-            if p.battle or p.kind in ("muster", "archive", "time", "reversal")
+            if p.battle or p.kind in ("muster", "revise", "archive", "time", "reversal")
         ]
         own = Q(pk__in=about(subject).filter(posting__in=big).values("pk"))
         if isinstance(subject, Unit):

@@ -5,6 +5,8 @@ from typing import Any
 from django.db.models import Model
 
 from campaign.ledger import (
+    amendments,
+    appointments,
     archivals,
     defections,
     entries,
@@ -18,6 +20,8 @@ from campaign.ledger import (
 )
 from campaign.ledger.records import RecordKind
 from campaign.models import (
+    Amendment,
+    Appointment,
     Archival,
     Defection,
     Entry,
@@ -41,4 +45,6 @@ KINDS: dict[type[Model], RecordKind[Any]] = {
     Move: moves,
     Payment: payments,
     Recall: recalls,
+    Appointment: appointments,
+    Amendment: amendments,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from campaign.display.words import labelled, troop_noun
 from campaign.ledger.records import Line, Subject, may_hold
@@ -20,9 +20,10 @@ def stamp(records: Sequence[Retyping]) -> None:
 
 
 def apply(posting: Posting, records: Sequence[Retyping]) -> None:
-    for each in records:
-        if not Unit.objects.filter(pk=each.unit_id, type=each.was_id).update(type=each.type_id):
-            raise ValidationError(f"{each.unit} has changed type since. Take that back first.")
+    if since := posting.retypings.exclude(unit__type=F("was")).first():
+        raise ValidationError(f"{since.unit} has changed type since. Take that back first.")
+    units = [Unit(pk=each.unit_id, type_id=each.type_id) for each in records]
+    Unit.objects.bulk_update(units, ["type"], batch_size=100)
 
 
 def opposites(posting: Posting) -> list[Retyping]:
@@ -44,7 +45,9 @@ def about(subject: Subject) -> QuerySet[Retyping]:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = Retyping.objects.filter(posting__in=may_hold(postings, "retype")).order_by("pk")
+    made = Retyping.objects.filter(posting__in=may_hold(postings, "retype", "revise")).order_by(
+        "pk"
+    )
     for posting, unit, name, army, was, now in made.values_list("posting", "unit", *NAMES):
         text = labelled(name, f"{troop_noun(2, was)} became {troop_noun(2, now)}")
         yield Line(posting, text, unit, army)

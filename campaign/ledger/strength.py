@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.db.models import Sum
 from django.db.models.functions import Coalesce
 
 from campaign.models import Campaign, Captives, Entry, Unit, UnitType
+from campaign.models.roster import IN_ORDER
 
 MOVES = ("split", "merge", "transfer")  # the kinds of posting that take heads to another unit
 
@@ -69,7 +68,7 @@ def unit_counts(**filters: Any) -> list[UnitCount]:
             *("type__name", "type__value", "type__worth", Coalesce("wage", "type__wage")),
             *("entries__heads__sum", "entries__wounded__sum"),
         )
-        .order_by("pk")
+        .order_by(*IN_ORDER)
     )
     return [UnitCount._make((*row[:-2], row[-2] or 0, row[-1] or 0)) for row in rows]
 
@@ -109,15 +108,15 @@ def captives_held(campaign: Campaign) -> Any:
     return bands.filter(heads__gt=0)
 
 
-def successors(campaign: int, kinds: Collection[str] = MOVES) -> dict[int, int]:
-    """For each archived unit whose heads were moved away, the unit that the last of them are in."""
-    moves = Entry.objects.filter(
-        posting__campaign=campaign, posting__kind__in=kinds, posting__reversal=None
-    )
-    rows = list(moves.order_by("pk").values_list("posting", "unit", "unit__archived"))
-    # A move has an entry that leaves, and then those that arrive.
-    moved = (list(entries) for _, entries in groupby(rows, itemgetter(0)))
-    went = {entries[0][1]: entries[-1][1] for entries in moved if entries[0][2]}
+def successors(campaign: int, but: Collection[str] = ()) -> dict[int, int]:
+    """For each archived unit whose heads were moved away, the unit that the last of them are in.
+
+    `but` names kinds of posting that do not count.
+    """
+    arrivals = Entry.objects.filter(
+        source__campaign=campaign, source__archived=True, posting__reversal=None
+    ).exclude(posting__kind__in=(*but, "reversal"))
+    went: dict[int, int] = dict(arrivals.order_by("pk").values_list("source", "unit"))
     for old in went:
         passed = {old}
         while went[old] in went and went[old] not in passed:

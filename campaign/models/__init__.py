@@ -8,6 +8,8 @@ from campaign.models.campaigns import (
     RetiredLink,
 )
 from campaign.models.ledger import (
+    Amendment,
+    Appointment,
     Archival,
     Captives,
     Defection,
@@ -23,6 +25,8 @@ from campaign.models.roster import Army, Character, Domain, Place, Road, Unit, U
 from campaign.models.time import Move, Passage, Payment, Recall, Reminder
 
 __all__ = [
+    "Amendment",
+    "Appointment",
     "Archival",
     "Army",
     "Campaign",

@@ -26,6 +26,7 @@ POSTING_KINDS = {
     "desert": "Deserted",
     "disband": "Disbanded",
     "correct": "Corrected",
+    "revise": "Roster changed",
     "split": "Split",
     "merge": "Merged",
     "transfer": "Transferred",
@@ -115,6 +116,7 @@ class Entry(LedgerRecord):
     type = models.ForeignKey(UnitType, models.CASCADE, null=True, related_name="+")
     domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
     due = models.IntegerField(null=True)  # the day that these wounded recover, if not the usual one
+    source = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="+")  # of moved heads
 
     class Meta:
         indexes = [
@@ -192,3 +194,30 @@ class Archival(LedgerRecord):
 
     def __str__(self) -> str:
         return f"{self.army or self.domain} is {'archived' if self.archived else 'on the rosters'}"
+
+
+class Amendment(LedgerRecord):
+    """One field of a unit, army, domain, unit type or place, changed as part of a posting."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="amendments")
+    unit = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="+")
+    army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
+    domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
+    type = models.ForeignKey(UnitType, models.CASCADE, null=True, related_name="+")
+    place = models.ForeignKey(Place, models.CASCADE, null=True, related_name="+")
+    field = models.CharField(max_length=20)
+    was = models.TextField(blank=True)
+    now = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"A change of {self.field}"
+
+
+class Appointment(LedgerRecord):
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="appointments")
+    army = models.ForeignKey(Army, models.CASCADE, related_name="+")
+    was = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
+    commander = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.army} is led by {self.commander or 'nobody'}"

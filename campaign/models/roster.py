@@ -3,6 +3,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.crypto import get_random_string
 
 from campaign.amounts import AmountField
 from campaign.display.colours import COLOURS
@@ -14,6 +15,7 @@ from rules.attrition.strength import STRONGHOLD
 from rules.forces import USUAL_MORALE
 
 SCORE = [MinValueValidator(0), MaxValueValidator(100)]
+IN_ORDER = (models.F("position").asc(nulls_last=True), "pk")  # of units
 LED_AND_PLACED = ("commander", "place", "destination")  # what a line about an army reads
 STATUSES = {"free": "Free", "captive": "Captive", "dead": "Dead"}
 
@@ -150,8 +152,17 @@ class Army(Described, Positioned):
         return self.hidden or self.domain.hidden
 
 
+def new_unit_key() -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number or a date."""
+    return "u" + get_random_string(8, "bcdfghjkmnpqrstvwxz23456789")
+
+
 class Unit(Archivable):
     name = models.CharField(max_length=MAX_NAME, blank=True)
+    # Its id in downloaded rosters. A unit that is moved whole takes it along to its new row.
+    key = models.CharField(max_length=12, default=new_unit_key, editable=False)
+    position = models.IntegerField(null=True, blank=True)  # in its army; those without come last
+    note = models.TextField("referee’s note", max_length=MAX_PROSE, blank=True)
     army = models.ForeignKey(Army, models.CASCADE, related_name="units")
     type = models.ForeignKey(UnitType, models.CASCADE, related_name="units")
     hidden = models.BooleanField("hidden from players", default=False)

@@ -11,6 +11,7 @@ from campaign.ledger.strength import successors, unit_count
 from campaign.ledger.wounded import batches
 from campaign.models import Army, Captives, Character, Entry, Payment, Posting, Unit, UnitType
 from campaign.roster.purses import between_purses
+from campaign.roster.revising import moved
 from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
 
 # What one head of each change does to a unit's fit and wounded.
@@ -62,7 +63,10 @@ def merge(unit: Unit, into: Unit, reason: str = "") -> Posting:
 
 
 def transfer(unit: Unit, army: Army, count: int | None = None, reason: str = "") -> Posting:
-    return _move("transfer", unit, _like(unit, army, unit.name), count, reason)
+    to = _like(unit, army, unit.name)
+    if count is None:
+        to.key, to.note = unit.key, unit.note
+    return _move("transfer", unit, to, count, reason)
 
 
 def usual_home(band: Captives) -> Unit | Army | None:
@@ -140,13 +144,8 @@ def _move(kind: str, unit: Unit, to: Unit, count: int | None, reason: str) -> Po
         if to.pk is None:
             to.save()
         out = _leaving(unit, count)
-        # The wounded keep their days of recovery.
         wounded = batches(unit.campaign, unit=unit)[unit.pk] if out.wounded else []
-        arriving = [Entry(unit=to, wounded=heads, due=due) for due, heads in wounded] or [
-            Entry(unit=to)
-        ]
-        arriving[0].heads = -out.heads
-        return _post(unit, kind, [out, *arriving], reason)
+        return _post(unit, kind, moved(unit.pk, to.pk, -out.heads, wounded), reason)
 
 
 def _post(

@@ -100,4 +100,7 @@ def test_its_battles_play_on(upgraded):
 def test_its_campaign_file_restores_to_the_same_campaign(upgraded):
     original = Campaign.objects.get()
     copy = restore((VERSION_1 / "campaign.json").read_bytes(), Referee.objects.first())
-    assert json.loads(write(copy)) == json.loads(write(original))
+    files = [json.loads(write(each)) for each in (copy, original)]
+    for file in files:  # a unit's key is drawn by chance
+        assert len({unit.pop("key") for unit in file["units"]}) == len(file["units"])
+    assert files[0] == files[1]
