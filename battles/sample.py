@@ -17,15 +17,17 @@ from battles.setup.keys import roster_ids
 from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
 from battles.systems.options import Circumstances, Options
 from battles.systems.table import SYSTEMS
+from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
 from campaign.ledger.strength import unit_counts
-from campaign.models import Army, Campaign, Character, Domain, Place, Referee, Unit, UnitType
+from campaign.models import Army, Campaign, Character, Domain, Place, Referee, UnitType
 from campaign.pictures import store
 from campaign.pictures.cleaning import CleanPicture, verified
 from campaign.places import marches
 from campaign.places.map import ROLE
 from campaign.referees import found_campaign
-from campaign.roster import changes, editing, purses
+from campaign.roster import editing, grid, purses
+from campaign.roster.revising import UnitChange, UnitRow, unit_records, unit_rows
 from campaign.time import passing
 from campaign.time.due import falls_due
 from rules.attrition.strength import TERRAIN
@@ -65,10 +67,10 @@ class Sample:
             self.unit(army, kind, heads)
         return army
 
-    def unit(self, army: Army, kind: str, heads: int, name: str = "", hidden: bool = False) -> Any:
-        unit = self.add(Unit, name, army=army, type=self.types[kind], hidden=hidden)
-        changes.change(unit, "muster", heads)
-        return unit
+    def unit(self, army: Army, kind: str, heads: int, name: str = "", hidden: bool = False) -> None:
+        unit = UnitRow(army.pk, self.types[kind].pk, name, hidden=hidden, heads=heads)
+        records = unit_records(army.campaign, [UnitChange(None, unit)])
+        ledger.post(army.campaign, "muster", records)
 
     def session(self, number: int, note: str) -> None:
         self.campaign.sessions.create(number=number, day=self.campaign.day, note=note)
@@ -205,9 +207,9 @@ def add_sample(referee: Referee, **_: Any) -> Campaign:
     marches.march(fyrd, ford, 16)
     sample.wait(16)
     sample.session(2, "The Nightjar Riders scout the ford by night.")
-    changes.change(
-        raiders.units.earliest("pk"), "recruit", 38, reason="Two more ships from the north"
-    )
+    first = unit_rows(army=raiders)[0]
+    more = [(first._replace(heads=first.heads + 38), None)]
+    grid.revise(raiders, grid.Revision(more, reason="Two more ships from the north"))
     _ford(sample, fyrd, raiders, ford)
     marches.march(raiders, road, 2)
     marches.march(fyrd, road, 13)

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from campaign.views import (
     accounts,
+    armies,
     campaigns,
     ledger,
     map,
@@ -15,7 +16,8 @@ from campaign.views import (
 
 in_campaign = [
     path("armies/", roster.list_armies, name="armies"),
-    path("armies/<int:pk>/", roster.show_army, name="army"),
+    path("armies/<int:pk>/", armies.show_army, name="army"),
+    path("armies/<int:pk>/copy/", armies.copy_army, name="copy_army"),
     path("domains/", roster.list_domains, name="domains"),
     path("domains/<int:pk>/", roster.show_domain, name="domain"),
     path("armies/<int:pk>/march/", marches.march, name="march"),
@@ -42,6 +44,7 @@ in_campaign = [
     path("armies/<int:pk>/history/", ledger.army_history, name="army_history"),
     path("domains/<int:pk>/history/", ledger.domain_history, name="domain_history"),
     path("units/<int:pk>/", ledger.unit_history, name="unit_history"),
+    path("units/<int:pk>/restore/", armies.restore_unit, name="restore_unit"),
     path("units/<int:pk>/<slug:kind>/", ledger.change_unit, name="change_unit"),
     path("captives/", ledger.list_captives, name="captives"),
     path("captives/<int:pk>/free/", ledger.free_captives, name="free_captives"),

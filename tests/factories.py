@@ -5,9 +5,9 @@ from django.contrib.auth.hashers import make_password
 from factory.django import DjangoModelFactory
 from PIL import Image
 
-from campaign import models
+from campaign import ledger, models
+from campaign.ledger.strength import unit_count
 from campaign.referees import found_campaign
-from campaign.roster import changes
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 PASSWORD = "salt-marsh-road"
@@ -49,10 +49,29 @@ def campaign_of(referee, name="The Marches"):
     return found_campaign(referee, models.Campaign(name=name))
 
 
+def change(unit, kind, count, reason=""):
+    """One unit's numbers, under any of the kinds of posting that a database may hold."""
+    fit, wounded = {"recover": (1, -1), "succumb": (0, -1), "desert": (-1, 0)}.get(kind, (1, 0))
+    entry = models.Entry(unit=unit, heads=fit * count, wounded=wounded * count)
+    return ledger.post(unit.campaign, kind, [entry], reason=reason)
+
+
+def correct(unit, heads, wounded, reason="", due=None, kind="correct"):
+    now = unit_count(unit)
+    entry = models.Entry(unit=unit, heads=heads - now.heads, wounded=wounded - now.wounded, due=due)
+    return ledger.post(unit.campaign, kind, [entry], reason=reason)
+
+
+def disband(unit, count=None, reason=""):
+    now = unit_count(unit)
+    left = (0, 0) if count is None else (now.heads - count, now.wounded)
+    return correct(unit, *left, reason, kind="disband")
+
+
 def unit_of(army, heads, kind="Medium infantry", **values):
     kind = models.UnitType.objects.get(campaign=army.campaign, name=kind)
     unit = models.Unit.objects.create(campaign=army.campaign, army=army, type=kind, **values)
-    changes.change(unit, "muster", heads)
+    change(unit, "muster", heads)
     return unit
 
 

@@ -138,7 +138,7 @@ def _rosters(campaign):
     yield from (_route(name, c) for name in ("import", "roster_csv", "muster"))
     for kind, form in FORMS.items():
         pk = _latest(form._meta.model, c)
-        if kind != "commanders":
+        if form.adds:
             yield _route("add", c, kind, variant=kind)
         yield _route("edit", c, kind, pk, variant=kind)
     yield _route("delete_session", c, _latest(models.GameSession, c))
@@ -152,7 +152,8 @@ def _rosters(campaign):
     yield _route("take_time_back", c, _latest(models.Posting, c, kind="time"), method="post")
     yield _route("change_day", c, _latest(models.Posting, c, kind="muster", battle=""))
     yield from (_route("march", c, unit.army_id), _route("pay", c, unit.army.domain_id))
-    yield _route("unit_history", c, unit.pk)
+    yield from (_route("unit_history", c, unit.pk), _route("copy_army", c, unit.army_id))
+    yield _route("restore_unit", c, unit.pk, method="post")
     for name, pk in (("army", unit.army_id), ("domain", unit.army.domain_id)):
         yield from (_route(name, c, pk), _route(f"{name}_history", c, pk))
     yield _route("take_back_posting", c, _latest(models.Posting, c, battle="", kind="payment"))

@@ -91,9 +91,27 @@ def post_losses(battle, typed=None):
 
 
 def archive(client, kind, part, button="archive"):
-    """Press Archive or Restore in its Edit panel."""
+    """Press Archive or Restore in its Edit panel, or for a unit on its army's page."""
+    if kind == "units" and button == "archive":
+        return text_of(in_grid(client, part, {"do": "archive"}, tick="on"))
+    if kind == "units":
+        address = reverse("restore_unit", args=[part.campaign_id, part.pk])
+        return text_of(client.post(address, follow=True))
     address = reverse("edit", args=[part.campaign_id, kind, part.pk])
     return text_of(submit(client, address, {button: ""}, follow=True))
+
+
+def grid_of(page):
+    """What a browser would send from an army's grid, untouched."""
+    return form_data(page, [f.get("id") for f in parsed(page).iter("form")].index("grid")).dict()
+
+
+def in_grid(client, unit, more=None, **cells):
+    """Type in some of a unit's cells, and save. None clears a tick."""
+    address = unit.army.get_absolute_url()
+    typed = {f"{cell}-{unit.pk}": value for cell, value in cells.items()} | (more or {})
+    data = grid_of(client.get(address)) | typed
+    return client.post(address, {k: v for k, v in data.items() if v is not None}, follow=True)
 
 
 def wait(campaign, days):

@@ -8,7 +8,6 @@ from django.db.models import Q
 
 from campaign.display.words import MAX_NAME, troops
 from campaign.forms import fields
-from campaign.forms.merging import MergingForm
 from campaign.ledger.strength import unit_count, unit_counts
 from campaign.models import Army, Campaign, Captives, Character, Domain, Unit
 from campaign.models.ledger import POSTING_KINDS
@@ -36,34 +35,7 @@ class UnitChangeForm(PostingForm):
         self.prepare()
 
     def prepare(self) -> None:
-        if self.kind == "recruit" and self.unit.army.domain.purse:
-            self._add("cost", fields.money(self.campaign, "What they cost in all"))
-        if self.kind == "recover":
-            self.initial["heads"] = self.now.wounded
-
-
-class CorrectForm(MergingForm, UnitChangeForm):
-    heads = fields.WholeNumber(label="Heads it really has")
-    wounded = fields.WholeNumber(label="Wounded, besides")
-
-    def prepare(self) -> None:
-        self.initial.update(heads=self.now.heads, wounded=self.now.wounded)
-        if self.campaign.day is not None:
-            self._add(
-                "due",
-                fields.DayField(
-                    self.campaign,
-                    label="Any new wounded recover on",
-                    required=False,
-                    help_text="Empty: after the usual time.",
-                ),
-            )
-
-
-class DisbandForm(UnitChangeForm):
-    heads = fields.WholeNumber(
-        1, label="How many", required=False, help_text="Leave empty for all, and their wounded."
-    )
+        pass
 
 
 class SplitForm(UnitChangeForm):
@@ -83,7 +55,10 @@ class MergeForm(UnitChangeForm):
         ]
 
 
-class TransferForm(DisbandForm):
+class TransferForm(UnitChangeForm):
+    heads = fields.WholeNumber(
+        1, label="How many", required=False, help_text="Leave empty for all, and their wounded."
+    )
     army = fields.ArmyChoice(None, label="To", empty_label="Choose…")
 
     def prepare(self) -> None:
@@ -93,12 +68,6 @@ class TransferForm(DisbandForm):
 
 
 UNIT_CHANGES: dict[str, tuple[str, type[UnitChangeForm]]] = {
-    "recruit": ("Recruit", UnitChangeForm),
-    "recover": ("Wounded recover", UnitChangeForm),
-    "succumb": ("Wounded die", UnitChangeForm),
-    "desert": ("Desert", UnitChangeForm),
-    "disband": ("Disband", DisbandForm),
-    "correct": ("Correct", CorrectForm),
     "split": ("Split", SplitForm),
     "merge": ("Merge", MergeForm),
     "transfer": ("Transfer", TransferForm),

@@ -48,12 +48,8 @@ class ImportForm(forms.Form):
         self.fields["army"].offer(campaign)  # type: ignore[attr-defined]
         self.fields["file"].widget.attrs["accept"] = ".csv,.tsv,.txt,.md,.xlsx"
 
-        text, column = answers.get("text", ""), answers.get("column", "")
-        self.reading = read_roster(text)
-        self.question = self.reading.question
-        if self.question and column in (str(index) for index, _ in self.question.options):
-            self.reading = read_roster(text, int(column))
-        self.column = column
+        self.answers = {name[4:]: str(answers[name]) for name in answers if name.startswith("ask-")}
+        self.reading = read_roster(answers.get("text", ""), self.answers)
         self.known, self.finder = KnownTypes.of(campaign), ArmyFinder(campaign)
         self.matches = match_types(self.reading.lines, self.known)
         # Only what the referee has seen previewed can be confirmed.
@@ -67,9 +63,10 @@ class ImportForm(forms.Form):
     def _with_file(self, data: QueryDict, files: MultiValueDict) -> QueryDict:
         answers = data.copy()
         if upload := files.get("file"):
+            for name in [name for name in answers if name.startswith("ask-")]:
+                del answers[name]
             try:
                 answers["text"] = file_text(upload.name, upload.read(MAX_FILE_BYTES + 1))
-                answers["column"] = ""
             except UnreadableFile as error:
                 self.unreadable = str(error)
         return answers

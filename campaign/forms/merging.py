@@ -21,13 +21,20 @@ def _plain(field: forms.Field, value: Any) -> Value:
 
 
 def _short(value: Value) -> Value:
-    return sha256(value.encode()).hexdigest()[:10] if isinstance(value, str) else value
+    """Hashed, unless it is too short for that to save anything."""
+    long = isinstance(value, str) and len(value) >= 10
+    return sha256(str(value).encode()).hexdigest()[:10] if long else value
 
 
 class MergingForm(forms.BaseForm):
     """Make it under the campaign's lock, with the present values as its initial ones."""
 
     clashes: dict[str, str] = {}  # by field, what someone else has saved there meanwhile
+    typed_in_vain: list[str] = []  # boxes that were changed, but are no longer on the form
+
+    def clashes_with(self, name: str, typed: str) -> bool:
+        """Whether what was typed needs a second look, now that the value under it has changed."""
+        return True
 
     def _present(self) -> dict[str, Value]:
         return {
@@ -55,6 +62,10 @@ class MergingForm(forms.BaseForm):
     def _merge(self, seen: dict[str, Value]) -> None:
         self.data = data = cast(QueryDict, self.data).copy()
         self.clashes, given_up = {}, data.getlist("theirs")
+        gone = (name for name in seen if name not in self.fields and name in data)
+        self.typed_in_vain = [
+            name for name in gone if _short(str(data[name]).strip()) != seen[name]
+        ]
         for name, now in self._present().items():
             field = self.fields[name]
             typed = _plain(field, field.widget.value_from_datadict(data, self.files, name))
@@ -64,6 +75,6 @@ class MergingForm(forms.BaseForm):
                 data.setlist(name, sorted((set(now) | ticked) - cleared))
             elif _short(typed) == was or name in given_up:
                 data[name] = now
-            elif _short(now) != was and now != typed:
+            elif _short(now) != was and now != typed and self.clashes_with(name, str(typed)):
                 labels = {str(value): label for value, label in getattr(field, "choices", ())}
                 self.clashes[name] = labels.get(now, now)

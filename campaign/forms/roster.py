@@ -4,11 +4,12 @@ from typing import Any, cast
 
 from django import forms
 from django.db.models import Max
+from django.http import QueryDict
 from django.utils import timezone
 
 from campaign.amounts import LEAST_MULTIPLIER, MAX_AMOUNT, MOST_MULTIPLIER, AmountInput
 from campaign.display.colours import colour_after
-from campaign.display.words import MAX_NAME, number
+from campaign.display.words import MAX_NAME, number, unused_name
 from campaign.forms import fields
 from campaign.forms.fields import ArmyChoice, date_box
 from campaign.forms.merging import MergingForm, Value
@@ -33,6 +34,7 @@ class PartForm(MergingForm, forms.ModelForm):
     """Its instance, new or not, already belongs to a campaign, which limits every choice."""
 
     noun = ""
+    adds = True  # or else it only edits one side of something
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -136,7 +138,7 @@ class PlaceForm(PartForm):
 class CommanderForm(PartForm):
     """The commander is typed, so that a new name makes a new character."""
 
-    noun = "army"
+    noun, adds = "army", False
 
     class Meta:
         model = Army
@@ -165,6 +167,7 @@ class CommanderForm(PartForm):
 
 
 class ArmyForm(CommanderForm):
+    adds = True
     new_domain = forms.CharField(label="Or a new domain", max_length=MAX_NAME, required=False)
     field_order = ["name", "domain", "new_domain"]
 
@@ -193,19 +196,28 @@ class ArmyForm(CommanderForm):
         return data
 
 
-class UnitForm(PartForm):
-    noun = "unit"
-    heads = fields.WholeNumber(1)
-    field_order = ["type", "heads"]
+class CopyForm(PartForm):
+    noun = "army"
+
+    class Meta:
+        model = Army
+        fields = ["name", "domain"]
+
+    def __init__(self, data: QueryDict | None, army: Army) -> None:
+        taken = army.names_taken() | {army.name.casefold()}
+        super().__init__(data, instance=Army(campaign=army.campaign))
+        if data is None:
+            self.initial.update(name=unused_name(army.name, taken), domain=army.domain_id)
+
+
+class UnitNoteForm(PartForm):
+    """All else about a unit is in its army's grid."""
+
+    noun, adds = "unit", False
 
     class Meta:
         model = Unit
-        fields = ["type", "name", "army", "wage", "hidden"]
-        field_classes = {"army": ArmyChoice}
-
-    def prepare(self) -> None:
-        if not self.adding:
-            del self.fields["heads"], self.fields["army"]
+        fields = ["note"]
 
 
 class CharacterForm(PartForm):
@@ -273,7 +285,7 @@ FORMS: dict[str, type[PartForm]] = {
     "domains": DomainForm,
     "places": PlaceForm,
     "armies": ArmyForm,
-    "units": UnitForm,
+    "units": UnitNoteForm,
     "characters": CharacterForm,
     "sessions": GameSessionForm,
     "reminders": ReminderForm,

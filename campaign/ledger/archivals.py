@@ -58,9 +58,7 @@ def about(subject: Subject) -> QuerySet[Archival] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    pks = may_hold(postings, "archive", "restore", "revise") + [
-        p.pk for p in postings if p.battle and p.kind == "muster"
-    ]
+    pks = may_hold(postings, "archive", "restore", "revise", "muster")
     for each in (
         Archival.objects.filter(posting__in=pks).select_related("army", "domain").order_by("pk")
     ):

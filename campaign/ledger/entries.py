@@ -50,6 +50,13 @@ def apply(posting: Posting, records: Sequence[Entry]) -> None:
 def opposites(posting: Posting) -> list[Entry]:
     # A battle's losses follow a unit that has since been moved whole.
     went: Mapping[Any, int] = successors(posting.campaign_id) if posting.battle else {}
+    entries = posting.entries.order_by("pk")
+    if posting.kind == "revise":
+        # One that it archived may have been restored by itself, and so have its heads already.
+        later = Entry.objects.filter(posting__gt=posting, posting__kind="restore")
+        restored = later.filter(posting__reversal=None).values("unit")
+        archived = posting.amendments.filter(field="archived", unit__in=restored).exclude(now="")
+        entries = entries.exclude(unit__in=archived.values("unit"))
     return [
         Entry(
             unit_id=went.get(e.unit_id, e.unit_id),
@@ -59,7 +66,7 @@ def opposites(posting: Posting) -> list[Entry]:
             due=e.due,
             source_id=e.source_id,
         )
-        for e in posting.entries.order_by("pk")
+        for e in entries
     ]
 
 

@@ -56,7 +56,7 @@ def about(subject: Subject) -> QuerySet[Payment] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    pks = may_hold(postings, "payment", "time", "battle", "ransom", "recruit")
+    pks = may_hold(postings, "payment", "time", "battle", "ransom", "revise", "recover")
     payments = Payment.objects.filter(posting__in=pks)
     if subject:
         # Of a whole week's, only the subject's own domain's.

@@ -3,15 +3,16 @@
 from .download import roster_csv
 from .files import file_text
 from .limits import MAX_FILE_BYTES, MAX_ROWS
-from .results import ColumnQuestion, Line, PassedOver, Reading, UnreadableFile
+from .line import Line
+from .results import PassedOver, Question, Reading, UnreadableFile
 from .roster import read_roster
 
 __all__ = [
     "MAX_FILE_BYTES",
     "MAX_ROWS",
-    "ColumnQuestion",
     "Line",
     "PassedOver",
+    "Question",
     "Reading",
     "UnreadableFile",
     "file_text",

@@ -8,7 +8,7 @@ from campaign.display.words import shortened
 from .cells import Table
 from .headings import LABELS, role
 from .numbers import count_in
-from .results import ColumnQuestion
+from .results import Question
 from .words import NOTE, TOTAL
 
 _BULLET = re.compile(r"\d{1,4}[.)]|[•*·]")
@@ -58,8 +58,9 @@ class Columns:
         """A lone column of numbers is the count, unless its heading says something else."""
         return len(counts) == 1 and self.roles.get(counts[0], "count") == "count"
 
-    def question(self, counts: list[int]) -> ColumnQuestion:
-        return ColumnQuestion(tuple((column, self._label(column)) for column in counts))
+    def question(self, counts: list[int]) -> Question:
+        options = tuple((str(column), self._label(column)) for column in counts)
+        return Question("count", "Which column holds the count?", options)
 
     def layout(self, count: int) -> dict[str, int]:
         """The column for each field of a Line that the table has."""

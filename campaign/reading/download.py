@@ -9,7 +9,7 @@ from functools import lru_cache
 from campaign.display.words import number
 
 from .headings import DOWNLOADED
-from .results import Line
+from .line import Line
 from .text import guarded, printable
 
 

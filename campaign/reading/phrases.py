@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from .items import JOINING_WORD
 from .limits import MAX_PHRASE
+from .line import Line
 from .numbers import COUNT, SMALL_WORD, count_in, units
-from .results import Line, Tally, Unclear
+from .results import Tally, Unclear
 from .text import quoted
 from .words import DESCRIBING, GROUPS, HEADS, STATS, TITLE, TOTAL
 

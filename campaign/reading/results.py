@@ -1,29 +1,14 @@
 """What comes of reading a roster."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from campaign.display.words import MAX_NAME, shortened
 
 from .limits import MAX_LINES, MAX_PROBLEMS, MAX_ROWS, TOO_LONG
+from .line import Line
 from .text import quoted
-
-
-@dataclass(frozen=True)
-class Line:
-    """One unit. Its type is as written; value and worth are for one head."""
-
-    count: int
-    type: str
-    name: str = ""
-    army: str = ""
-    domain: str = ""
-    value: Fraction | None = None
-    worth: Fraction | None = None
-    wounded: int = 0
-    hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,10 +19,12 @@ class PassedOver:
 
 
 @dataclass(frozen=True)
-class ColumnQuestion:
-    """Which column holds the count? Each option is a column's index and a label for it."""
+class Question:
+    """Something that only the referee can settle. Each option is an answer and its label."""
 
-    options: tuple[tuple[int, str], ...]
+    key: str  # the same for as long as the text that it is about stays the same
+    prompt: str
+    options: tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -45,7 +32,7 @@ class Reading:
     lines: tuple[Line, ...] = ()
     passed_over: tuple[PassedOver, ...] = ()
     problems: tuple[str, ...] = ()
-    question: ColumnQuestion | None = None
+    questions: tuple[Question, ...] = ()  # answered ones too; the others are also problems
 
 
 class UnreadableFile(ValueError):
@@ -64,10 +51,11 @@ class TooMuch(Exception):
 class Tally:
     """A reading under way."""
 
+    answers: Mapping[str, str]
     lines: list[Line] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    question: ColumnQuestion | None = None
+    questions: dict[str, Question] = field(default_factory=dict)
     steps: int = 0
 
     def step(self) -> None:
@@ -75,6 +63,12 @@ class Tally:
         self.steps += 1
         if self.steps > 2 * MAX_LINES:
             raise TooMuch(TOO_LONG)
+
+    def ask(self, question: Question) -> str | None:
+        """The referee's answer, if there is one yet."""
+        self.questions[question.key] = question
+        answer = self.answers.get(question.key)
+        return answer if answer in dict(question.options) else None
 
     def add(self, line: Line, times: int = 1) -> None:
         for text in (line.type, line.name, line.army, line.domain):
@@ -101,4 +95,6 @@ class Tally:
         if more := len(self.problems) - len(problems):
             problems.append(f"And {more:,} more.")
         passed_over = sorted(self.passed_over, key=lambda passed: passed.line)
-        return Reading(tuple(self.lines), tuple(passed_over), tuple(problems), self.question)
+        return Reading(
+            tuple(self.lines), tuple(passed_over), tuple(problems), tuple(self.questions.values())
+        )

@@ -1,6 +1,7 @@
 """Reading a roster from text, whatever its shape."""
 
 import re
+from collections.abc import Mapping
 
 from .cells import find_tables
 from .limits import MAX_FILE_BYTES, MAX_LINES, TOO_LONG
@@ -13,13 +14,13 @@ from .text import printable, quoted
 _EMPTY = re.compile(r'[\s,;|]*+|"?sep=.?"?[\s,;]*+', re.IGNORECASE)
 
 
-def read_roster(text: str, count_column: int | None = None) -> Reading:
-    """Read a typed list or a table. `count_column` answers an earlier reading's question."""
-    tally = Tally()
+def read_roster(text: str, answers: Mapping[str, str] | None = None) -> Reading:
+    """Read a typed list or a table. `answers` are to an earlier reading's questions."""
+    tally = Tally(answers or {})
     try:
         lines = _numbered_lines(text)
         if tables := find_tables(lines):
-            read_tables(tables, count_column, tally)
+            read_tables(tables, tally)
         else:
             read_list(lines, tally)
     except TooMuch as refusal:

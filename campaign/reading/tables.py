@@ -1,21 +1,16 @@
 """Tables: pasted cells, CSV, Markdown, and workbooks once they are text."""
 
-from fractions import Fraction
-
 from .cells import Row, Table
 from .columns import Columns
 from .lists import read_list_line
-from .numbers import count_in, heads, per_head, units
-from .results import Line, Tally, Unclear
-from .text import quoted, unguarded
+from .numbers import count_in, heads
+from .results import Tally, Unclear
+from .rows import BLANK, unit_in
+from .text import quoted
 from .words import DATE, NOTE, TOTAL
 
-_BLANK = ("", "-", "–", "—", "n/a", "none")
-_YES = ("yes", "y", "true", "1", "x", "✓", "✔", "hidden", "secret")
-_NO = ("no", "n", "false", "0", *_BLANK)
 
-
-def read_tables(tables: list[Table], count_column: int | None, tally: Tally) -> None:
+def read_tables(tables: list[Table], tally: Tally) -> None:
     found = [Columns(table) for table in tables]
     # Beside a table that names its counts, the rest are titles, price lists and notes.
     named = any(columns.headed("count") for columns in found)
@@ -35,11 +30,9 @@ def read_tables(tables: list[Table], count_column: int | None, tally: Tally) -> 
             )
         elif columns.is_sure(counts):
             _read_table(columns, counts[0], tally)
-        elif count_column is not None and count_column in counts:
-            _read_table(columns, count_column, tally)
+        elif answer := tally.ask(question := columns.question(counts)):
+            _read_table(columns, int(answer), tally)
         else:
-            question = columns.question(counts)
-            tally.question = tally.question or question
             # First, so that it is never among the problems left off a long list.
             tally.problems.insert(
                 0,
@@ -68,7 +61,7 @@ def _read_table(columns: Columns, count: int, tally: Tally) -> None:
                 tally.pass_over(row.number, row.text, why)
             else:
                 _check_width(table, row, count)
-                line, times = _unit(table, row, layout)
+                line, times = unit_in(table, row, layout)
                 tally.add(line, times)
                 so_far += line.count * times
 
@@ -82,7 +75,7 @@ def _why_no_unit(table: Table, row: Row, layout: dict[str, int], so_far: int) ->
     counted = count_in(count)
     if TOTAL.search(label or opening):
         return "a total"
-    if count.lower() in _BLANK:
+    if count.lower() in BLANK:
         return "no count"
     if NOTE.match(label or opening):
         return "a note"
@@ -108,41 +101,3 @@ def _check_width(table: Table, row: Row, count: int) -> None:
                 f"{quoted(','.join(row.cells))} has more cells than there are headings. "
                 'Put quotation marks round anything with a comma in it, as in "1,200".'
             )
-
-
-def _unit(table: Table, row: Row, layout: dict[str, int]) -> tuple[Line, int]:
-    exact = table.is_exact(row)
-
-    def cell(field: str) -> str:
-        text = row[layout.get(field)]
-        return "" if text.lower() in _BLANK else text
-
-    def words(field: str) -> str:
-        if exact:
-            return unguarded(row.written[layout[field]].replace("\n", " ").strip())
-        return unguarded(cell(field))
-
-    def rating(field: str, what: str) -> Fraction | None:
-        text = cell(field)
-        return per_head(text, what, decimal_point=table.separator == ",") if text else None
-
-    counted = count_in(cell("count"))
-    times, count = units(counted) if counted else (1, heads(row[layout["count"]]))
-    if not times:
-        times, count = 1, 0
-    if not (kind := words("type") or words("name")):
-        raise Unclear(f"{quoted(row.text)} has a count but no type. Say what the troops are.")
-    if (hidden := cell("hidden").lower()) not in _YES + _NO:
-        raise Unclear(f"{quoted(cell('hidden'))} does not say if it is hidden. Write yes or no.")
-    line = Line(
-        count=count,
-        type=kind,
-        name=words("name"),
-        army=words("army"),
-        domain=words("domain"),
-        value=rating("value", "combat value"),
-        worth=rating("worth", "worth"),
-        wounded=heads(cell("wounded") or "0"),
-        hidden=hidden in _YES,
-    )
-    return line, times

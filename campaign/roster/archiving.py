@@ -3,10 +3,9 @@
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
-from campaign.ledger.strength import unit_count, unit_counts
-from campaign.models import Archival, Army, Domain, Entry, Posting, Unit
+from campaign.ledger.strength import unit_counts
+from campaign.models import Archival, Army, Domain, Entry, Unit
 from campaign.models.roster import Archivable
-from campaign.roster import changes
 
 
 def archive(part: Archivable) -> None:
@@ -17,8 +16,6 @@ def archive(part: Archivable) -> None:
         if isinstance(part, Army | Domain):
             _archive_armies(part)
             return
-        if isinstance(part, Unit) and ((now := unit_count(part)).heads or now.wounded):
-            changes.disband(part, reason="Archived")
         part.set_archived(True)
 
 
@@ -68,9 +65,12 @@ def _restore_armies(part: Army | Domain) -> None:
 
 
 def _restore_unit(unit: Unit) -> None:
-    if unit.army.archived:
-        raise ValidationError(f"{unit.army} is archived. Restore it first.")
-    last = Posting.objects.filter(entries__unit=unit).order_by("pk").last()
+    last = unit.entries.select_related("posting").order_by("pk").last()
     unit.set_archived(False)
-    if last and last.kind == "disband":
-        ledger.reverse(last, "Restored")
+    if last is None or last.posting.entries.filter(source=unit).exists():
+        return
+    if last.posting.kind == "disband":
+        ledger.reverse(last.posting, "Restored")
+    elif last.posting.amendments.filter(unit=unit, field="archived").exclude(now=""):
+        back = Entry(unit=unit, heads=-last.heads, wounded=-last.wounded)
+        ledger.post(unit.campaign, "restore", [back], reason=str(unit))

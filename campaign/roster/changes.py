@@ -14,40 +14,7 @@ from campaign.roster.purses import between_purses
 from campaign.roster.revising import moved
 from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
 
-# What one head of each change does to a unit's fit and wounded.
-EFFECTS = {
-    "muster": (1, 0),
-    "recruit": (1, 0),
-    "recover": (1, -1),
-    "succumb": (0, -1),
-    "desert": (-1, 0),
-}
 FREEINGS = ("ransom", "release", "escape", "perish")
-
-
-def change(
-    unit: Unit, kind: str, count: int, reason: str = "", cost: Fraction | None = None
-) -> Posting:
-    fit, wounded = EFFECTS[kind]
-    entry = Entry(unit=unit, heads=fit * count, wounded=wounded * count)
-    return _post(
-        unit, kind, [entry], reason, between_purses(unit.army.domain, None, cost) if cost else []
-    )
-
-
-def correct(
-    unit: Unit, heads: int, wounded: int, reason: str = "", due: int | None = None
-) -> Posting:
-    with ledger.locked(unit.campaign):
-        now = unit_count(unit)
-        entry = Entry(unit=unit, heads=heads - now.heads, wounded=wounded - now.wounded, due=due)
-        return _post(unit, "correct", [entry], reason)
-
-
-def disband(unit: Unit, count: int | None = None, reason: str = "") -> Posting:
-    """Send some home, or with no count the whole unit and its wounded."""
-    with ledger.locked(unit.campaign):
-        return _post(unit, "disband", [_leaving(unit, count)], reason)
 
 
 def split(unit: Unit, count: int, name: str, reason: str = "") -> Posting:

@@ -18,12 +18,9 @@ from campaign.models import (
     Posting,
     Recall,
     Reminder,
-    Retyping,
-    Unit,
 )
 from campaign.models.roster import Archivable
 from campaign.places import marches
-from campaign.roster import changes
 from campaign.roster.importing import ArmyFinder
 
 Part = Archivable | GameSession | Reminder
@@ -47,12 +44,6 @@ def add_army(army: Army, new_domain: str = "", at: Place | None = None) -> None:
             marches.march(army, at, 0)
 
 
-def add_unit(unit: Unit, heads: int) -> None:
-    with ledger.locked(unit.campaign):
-        unit.save()
-        changes.change(unit, "muster", heads)
-
-
 def edit(part: Part, fields: Collection[str]) -> None:
     """Save these fields. Those that the ledger keeps are posted, so that they can be taken back."""
     with ledger.locked(part.campaign):
@@ -61,9 +52,6 @@ def edit(part: Part, fields: Collection[str]) -> None:
         if isinstance(part, Place | Army) and "domain" in own:
             own.remove("domain")
             _change_domain(part)
-        if isinstance(part, Unit) and "type" in own:
-            own.remove("type")
-            _retype(part)
         if isinstance(part, Character) and own & {"status", "captor"}:
             own -= {"status", "captor"}
             _correct_fate(part)
@@ -131,12 +119,6 @@ def _change_domain(part: Place | Army) -> None:
         ledger.post(part.campaign, "defect", [Defection(army=part, **between)])
     else:
         ledger.post(part.campaign, "transfer", [Handover(place=part, **between)])
-
-
-def _retype(unit: Unit) -> None:
-    was = Unit.objects.get(pk=unit.pk).type_id
-    if was != unit.type_id:
-        ledger.post(unit.campaign, "retype", [Retyping(unit=unit, was_id=was, type=unit.type)])
 
 
 def _correct_fate(character: Character) -> None:

@@ -63,17 +63,11 @@ def domain_history(request: Request, campaign_id: int, pk: int) -> HttpResponse:
 def _change(form: UnitChangeForm) -> Posting:
     unit, data, reason = form.unit, form.cleaned_data, form.cleaned_data["reason"]
     match form.kind:
-        case "correct":
-            return changes.correct(unit, data["heads"], data["wounded"], reason, data.get("due"))
-        case "disband":
-            return changes.disband(unit, data["heads"], reason)
         case "split":
             return changes.split(unit, data["heads"], data["name"], reason)
         case "merge":
             return changes.merge(unit, Unit.objects.get(pk=data["into"]), reason)
-        case "transfer":
-            return changes.transfer(unit, data["army"], data["heads"], reason)
-    return changes.change(unit, form.kind, data["heads"], reason, data.get("cost"))
+    return changes.transfer(unit, data["army"], data["heads"], reason)
 
 
 @locking
@@ -93,7 +87,7 @@ def change_unit(request: Request, campaign_id: int, pk: int, kind: str) -> HttpR
         template="roster/change.html",
         campaign=unit.campaign,
         kinds=UNIT_CHANGES,
-        why_not=why_not_move(campaign_id, [unit.pk]) if kind in strength.MOVES else "",
+        why_not=why_not_move(campaign_id, [unit.pk]),
     )
 
 

@@ -21,7 +21,6 @@ from campaign.models import (
     GameSession,
     Place,
     Reminder,
-    Unit,
     UnitType,
 )
 from campaign.models.roster import LED_AND_PLACED, STATUSES, Archivable
@@ -45,21 +44,6 @@ def list_armies(request: Request, campaign_id: int) -> HttpResponse:
     totals = strength.totals_by(campaign, "unit__army", [army.pk for army in page])
     context = {"campaign": campaign, "page": page, "totals": totals}
     return render(request, "roster/armies.html", context)
-
-
-def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    army = part_for(request, Army, campaign_id, "domain", *LED_AND_PLACED, pk=pk)
-    units = strength.unit_counts(army=army)
-    context = {
-        "campaign": army.campaign,
-        "army": army,
-        "page": paged(request, [unit for unit in units if not unit.archived], 100),
-        "archived": [unit for unit in units if unit.archived],
-        "totals": strength.total(units),
-        "characters": list(army.characters.filter(archived=False).order_by("name")),
-        "chart": history.chart_of(army, army.domain.colour),
-    }
-    return render(request, "roster/army.html", context)
 
 
 def list_domains(request: Request, campaign_id: int) -> HttpResponse:
@@ -154,8 +138,6 @@ def _save(form: PartForm) -> None:
         editing.edit(part, form.edited())
     elif isinstance(part, Army):
         editing.add_army(part, data["new_domain"], data["at"])
-    elif isinstance(part, Unit):
-        editing.add_unit(part, data["heads"])
     else:
         editing.add(part)
 
@@ -163,10 +145,6 @@ def _save(form: PartForm) -> None:
 def _restored(part: Archivable) -> str:
     name = str(part)
     archiving.restore(part)
-    if isinstance(part, Unit) and not strength.total([strength.unit_count(part)]).heads:
-        return (
-            f"{name} is back on the list, but has no fit heads. Its History says where they went."
-        )
     return (
         f"{name} is back."
         if name == str(part)
@@ -201,7 +179,7 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
         template="roster/edit.html",
         campaign=form.campaign,
         kind=kind,
-        archivable=isinstance(part, Archivable) and kind != "commanders",
+        archivable=isinstance(part, Archivable) and form.adds,
         was_archived=getattr(part, "archived", False),
     )
 
@@ -209,7 +187,7 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
 @locking
 def add(request: Request, campaign_id: int, kind: str) -> HttpResponse:
     form_class, model = _form_for(kind)
-    if kind == "commanders":
+    if not form_class.adds:
         raise Http404
     part = model(campaign=campaign_for(request, campaign_id))
     initial = {name: request.GET[name] for name in ("army", "domain") if name in request.GET}

@@ -94,14 +94,14 @@ def test_impossible_losses_are_refused(owner, ours, theirs, kind, typed, message
 
 def test_recruits_who_joined_meanwhile_are_kept(ours, theirs):
     battle = decided(ours, theirs)
-    changes.change(ours.units.earliest("pk"), "recruit", 100)
+    factories.change(ours.units.earliest("pk"), "recruit", 100)
     table.post_losses(battle)
     assert heads(ours) == [126, 9]
 
 
 def test_a_shrunken_roster_is_asked_about_and_never_clamped(owner, ours, theirs):
     battle = decided(ours, theirs)
-    changes.change(ours.units.earliest("pk"), "desert", 30)
+    factories.change(ours.units.earliest("pk"), "desert", 30)
     address, smaller = battle.url("aftermath"), {box(battle, "lost"): 4}
     assert "The roster has only 4 heads now" in text_of(submit(owner, address, {"shortfall": 30}))
     assert "tick the box" in text_of(submit(owner, address, smaller))

@@ -10,7 +10,7 @@ from battles.backup.write import write
 from campaign import ledger
 from campaign.models import Army, Entry
 from campaign.places import marches
-from campaign.roster import changes, purses
+from campaign.roster import purses
 from tests import factories, table
 from tests.campaign.time import war
 from tests.secrecy.outputs import all_that_players_get
@@ -48,7 +48,7 @@ def waged(owner, campaign):
     table.resolve(battle)
     typed = {"share-1": 50, "recovery_days": 9, "plunder": 4321, "ends-1": "Farhaven", "days-1": 6}
     table.post_losses(battle, typed).update(shared=True)
-    changes.correct(scouts.units.get(), 95, 5)
+    factories.correct(scouts.units.get(), 95, 5)
     return campaign
 
 

@@ -8,7 +8,7 @@ from django.db import transaction
 from campaign import ledger, models
 from campaign.places import marches
 from campaign.reading import Line
-from campaign.roster import changes, importing, purses
+from campaign.roster import importing, purses
 from tests import factories, routes, table
 
 USUAL = {"domains": 8, "armies": 25, "units": 200, "battles": 40, "entries": 2000}
@@ -54,7 +54,7 @@ def grown(referee, domains, armies, units, battles, entries):
         battle.update(shared=True, description=PROSE, closing=PROSE)
         weakened = [unit for unit in companies if unit.army_id in (sides[0].pk, sides[1].pk)]
         for n in range(max(len(weakened), entries * number // battles - written.count())):
-            changes.change(weakened[n % len(weakened)], "recruit", chance.randint(4, 12))
+            factories.change(weakened[n % len(weakened)], "recruit", chance.randint(4, 12))
 
     _march(hosts[::2], places, chance)
     wounds = [models.Entry(unit=unit, wounded=3, due=campaign.day + 9) for unit in companies[::4]]

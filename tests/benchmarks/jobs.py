@@ -163,8 +163,8 @@ def _odds(build, post, campaign):
 
 def _in_and_out(build, post, campaign):
     unit = Unit.objects.filter(campaign=campaign).earliest("pk")
-    change = reverse("change_unit", args=[campaign.pk, unit.pk, "recruit"])
-    yield Job("recruiting", "write", lambda: post(change, {"heads": 1, "once": new_token()}, HTMX))
+    grid, cell = unit.army.get_absolute_url(), {f"heads-{unit.pk}": "+1", "seen": "{}"}
+    yield Job("saving a grid", "write", lambda: post(grid, cell | {"once": new_token()}))
 
     address = reverse("import", args=[campaign.pk])
     typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 30, "once": new_token()}

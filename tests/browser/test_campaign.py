@@ -40,20 +40,22 @@ def test_from_a_spreadsheet_through_a_battle_and_a_ransom(desk, server, campaign
     press(desk, "Save")
     expect(desk.get_by_role("link", name="Ransom or release 8 heavy infantry")).to_be_visible()
 
-    for link in ("Armies", "The host", "Huscarls"):
+    for link in ("Armies", "The host"):
         press(desk, link)
+    desk.get_by_role("link", name="More for Huscarls").click()
+    press(desk.locator(".panel"), "History")
     expect(desk.locator("ol.listing > li")).to_contain_text(["For a cart of salt", "−40", "+40"])
     shown(desk).to_contain_text("30 heavy infantry, in")
 
 
 def test_a_form_opened_as_its_own_page_leaves_when_saved(desk, server, campaign):
     army = factories.army_of(campaign, {"Levy": 20})
-    desk.goto(f"{server.url}{army.units.get().get_absolute_url()}recruit/")
-    press(desk, "Desert")
-    desk.wait_for_url("**/desert/")
+    desk.goto(f"{server.url}{army.units.get().get_absolute_url()}merge/")
+    press(desk, "Split")
+    desk.wait_for_url("**/split/")
     desk.get_by_label("How many").fill("5")
     desk.keyboard.press("Enter")
-    expect(desk.locator("#units")).to_contain_text("15")
+    expect(desk.get_by_label("Levy: Fit").first).to_have_value("15")
 
 
 def test_back_from_a_new_battle_keeps_its_set_up(desk, server, campaign):

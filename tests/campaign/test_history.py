@@ -7,10 +7,10 @@ from django.urls import reverse
 
 from campaign import ledger
 from campaign.ledger import history
-from campaign.models import Army, Captives, Entry, Unit, UnitType
+from campaign.models import Army, Captives, Entry, Unit
 from campaign.roster import changes
 from tests import factories, table
-from tests.table import archive, form_data, heads, submit, text_of
+from tests.table import archive, heads, submit, text_of
 
 
 @pytest.fixture
@@ -28,15 +28,15 @@ def strengths(domain):
 
 def test_a_new_type_or_domain_leaves_the_past_as_it_was(owner, campaign, army):
     unit, was, now = army.units.earliest("pk"), army.domain, factories.Domain(campaign=campaign)
-    submit(owner, at("edit", unit, "units"), {"type": UnitType.objects.get(name="Monster").pk})
+    table.in_grid(owner, unit, type="monsters")
     submit(owner, at("edit", army, "armies"), {"domain": now.pk})
-    changes.change(unit, "recruit", 3)
+    factories.change(unit, "recruit", 3)
     old, new = (text_of(owner.get(at("domain_history", each))) for each in (was, now))
     assert all(words in old for words in ("+40 levy", "levy became monsters", f"to {now}"))
     assert ("+3 monsters" in new, "+3" in old, "+40" in new) == (True, False, False)
     assert (strengths(was), strengths(now)) == ([40, 12, -52], [52, 3])
 
-    for kind in ("defect", "retype"):
+    for kind in ("defect", "revise"):
         submit(owner, at("take_back_posting", campaign.postings.get(kind=kind)))
     unit.refresh_from_db()
     assert (unit.type.name, Army.objects.get().domain) == ("Levy", was)
@@ -132,20 +132,10 @@ def test_captives_with_no_unit_go_where_the_referee_says(owner, army):
     assert (heads(army), Unit.objects.latest("pk").type.name) == ([35, 12, 2], "Pikemen")
 
 
-def test_an_old_correction_keeps_the_recruits(owner, army):
-    unit = army.units.earliest("pk")
-    address = reverse("change_unit", args=[army.campaign_id, unit.pk, "correct"])
-    old = form_data(owner.get(address)).dict()
-    changes.change(unit, "recruit", 10)
-    assert "It now says: 50" in text_of(owner.post(address, old | {"heads": 38}))
-    owner.post(address, old | {"wounded": 2})
-    assert heads(army) == [50, 12]
-
-
 def test_a_session_started_by_mistake_is_deleted(owner, campaign, army):
     first, second = (campaign.sessions.create(number=n) for n in (1, 2))
     posting, battle = (
-        changes.change(army.units.first(), "recruit", 1),
+        factories.change(army.units.first(), "recruit", 1),
         table.begin(campaign, army, "9 levy"),
     )
     submit(owner, at("delete_session", second))

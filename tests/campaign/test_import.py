@@ -45,7 +45,7 @@ def test_one_unclear_line_stops_the_whole_import(owner, address):
 def test_an_ambiguous_column_is_asked_about(owner, address):
     asked = submit(owner, address, {"text": "Type,Spring,Autumn\nLevy,40,31\nArchers,20,18"})
     assert "Which column holds the count?" in text_of(asked)
-    preview = owner.post(address, form_data(asked).dict() | {"column": 2})
+    preview = owner.post(address, form_data(asked).dict() | {"ask-count": 2})
     confirm(owner, address, preview)
     assert heads(Army.objects.get()) == [31, 18]
 

@@ -28,10 +28,10 @@ def post_at_random(campaign, armies, now, chance):
     heads, wounded = (unit.pk, "heads"), (unit.pk, "wounded")
     kind = chance.choice(["recruit", "desert", "recover", "correct", "split", "merge", "transfer"])
     if kind == "correct":
-        return changes.correct(unit, n, 5), {heads: n - now[heads], wounded: 5 - now[wounded]}
+        return factories.correct(unit, n, 5), {heads: n - now[heads], wounded: 5 - now[wounded]}
     if kind in ("recruit", "desert", "recover"):
         effect = {heads: -n if kind == "desert" else n, wounded: -n * (kind == "recover")}
-        return changes.change(unit, kind, n), effect
+        return factories.change(unit, kind, n), effect
     if kind == "merge":
         moved = {(other.pk, "heads"): now[heads], (other.pk, "wounded"): now[wounded]}
         return changes.merge(unit, other), moved | {heads: -now[heads], wounded: -now[wounded]}
@@ -64,7 +64,7 @@ def test_every_count_stays_right_and_never_negative(campaign, chance):
 
 def test_a_posting_is_taken_back_once_and_can_be_redone(campaign):
     unit = factories.unit_of(factories.Army(campaign=campaign), 10)
-    posting = changes.change(unit, "recruit", 5, "Harvest")
+    posting = factories.change(unit, "recruit", 5, "Harvest")
     reversal = ledger.reverse(posting, "A slip")
     with pytest.raises(ValidationError, match="done already"):
         ledger.reverse(posting)
@@ -80,4 +80,4 @@ def test_a_posting_is_taken_back_once_and_can_be_redone(campaign):
 def test_a_unit_stops_at_a_million(campaign):
     unit = factories.unit_of(factories.Army(campaign=campaign), 1_000_000)
     with pytest.raises(ValidationError, match="would pass 1,000,000 heads"):
-        changes.change(unit, "recruit", 1)
+        factories.change(unit, "recruit", 1)

@@ -71,7 +71,7 @@ def test_each_history_tells_its_own_part_of_a_battle(owner, campaign, army, levy
 
 def test_a_units_history_shows_where_its_heads_went(owner, levy):
     changes.split(levy, 10, "Vanguard")
-    changes.correct(levy, 30, 2)
+    factories.correct(levy, 30, 2)
     text = history(owner, "unit", levy)
     assert "+10 levy “Vanguard”" in text
     assert "+2 wounded levy" in text
@@ -79,10 +79,10 @@ def test_a_units_history_shows_where_its_heads_went(owner, levy):
 
 
 def test_the_strength_chart_follows_the_heads(owner, campaign, levy):
-    changes.change(levy, "recruit", 20)
+    factories.change(levy, "recruit", 20)
     assert "Strength from" not in owner.get(levy.get_absolute_url()).text  # all at one time
     campaign.sessions.create(number=7)
-    changes.change(levy, "desert", 35)
+    factories.change(levy, "desert", 35)
     page = owner.get(levy.get_absolute_url()).text
     assert "to Session 7: 60 heads at first, 60 at most, 25 now." in page
 
@@ -103,6 +103,6 @@ def test_a_freed_character_stays_listed(owner, campaign, army):
 
 @pytest.mark.parametrize(("typed", "kept"), [("Miscounted", "Miscounted"), ("", "Harvest")])
 def test_taking_back_gives_its_own_reason_or_else_the_changes(owner, campaign, levy, typed, kept):
-    posting = changes.change(levy, "desert", 5, reason="Harvest")
+    posting = factories.change(levy, "desert", 5, reason="Harvest")
     submit(owner, reverse("take_back_posting", args=[campaign.pk, posting.pk]), {"reason": typed})
     assert campaign.postings.get(reverses=posting).reason == kept

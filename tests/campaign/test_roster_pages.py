@@ -8,7 +8,7 @@ from campaign.ledger import strength
 from campaign.models import Army, Captives, Character, Entry, UnitType
 from campaign.roster import changes
 from tests import factories
-from tests.table import archive, form_data, heads, submit, text_of
+from tests.table import archive, form_data, grid_of, heads, submit, text_of
 
 
 @pytest.fixture
@@ -24,9 +24,9 @@ def test_an_army_is_added_with_a_new_domain_and_a_unit(owner, campaign):
     submit(owner, at("add", campaign, "armies"), {"name": "Host", "new_domain": "Fens"})
     army, archers = Army.objects.get(domain__name="Fens"), UnitType.objects.get(name="Archers")
     submit(owner, at("edit", campaign, "types", archers.pk), {"wage": "2.5"})
-    form = form_data(owner.get(at("add", campaign, "units") + f"?army={army.pk}")).dict()
+    form = grid_of(owner.get(army.get_absolute_url()))
     for _ in range(2):
-        owner.post(at("add", campaign, "units"), form | {"type": archers.pk, "heads": "1,200"})
+        owner.post(army.get_absolute_url(), form | {"type-new0": "Archers", "heads-new0": "1,200"})
     for page in (army, army.domain):
         text = text_of(owner.get(page.get_absolute_url()))
         assert "Heads1,200 Combat value7,200" in text
@@ -40,31 +40,14 @@ def test_the_unit_type_form_does_the_mount_and_hit_dice_sum(owner, campaign):
     assert (kind.value, kind.worth) == (16, Fraction(1, 3))
 
 
-@pytest.mark.parametrize(
-    ("kind", "typed", "left"),
-    [
-        ("recruit", {"heads": 6}, [40, 12]),
-        ("desert", {"heads": 4}, [30, 12]),
-        ("disband", {}, [12]),
-        ("correct", {"heads": 31}, [31, 12]),
-        ("split", {"heads": 10, "name": "Vanguard"}, [24, 12, 10]),
-    ],
-)
-def test_a_change_is_in_the_history_and_can_be_taken_back(owner, campaign, army, kind, typed, left):
-    unit = army.units.earliest("pk")
-    submit(owner, at("change_unit", campaign, unit.pk, kind), typed | {"reason": "Harvest"})
-    assert heads(army) == left
+def test_a_split_is_in_the_history_and_can_be_taken_back(owner, campaign, army):
+    unit, typed = army.units.earliest("pk"), {"heads": 10, "name": "Vanguard", "reason": "Harvest"}
+    submit(owner, at("change_unit", campaign, unit.pk, "split"), typed)
+    assert heads(army) == [24, 12, 10]
     for page in (unit.get_absolute_url(), at("domain_history", campaign, army.domain_id)):
         assert "Harvest" in text_of(owner.get(page))
     submit(owner, at("take_back_posting", campaign, campaign.postings.latest("pk").pk))
     assert heads(army) == [34, 12]
-
-
-def test_too_many_deserters_are_refused_with_what_was_typed(owner, campaign, army):
-    address = at("change_unit", campaign, army.units.earliest("pk").pk, "desert")
-    response = submit(owner, address, {"heads": 35, "reason": "Unpaid"})
-    assert "has 34 heads, which is too few" in text_of(response)
-    assert (form_data(response)["reason"], heads(army)) == ("Unpaid", [34, 12])
 
 
 def test_a_transfer_conserves_heads_and_stays_in_the_campaign(owner, campaign, army):
@@ -110,7 +93,7 @@ def test_an_old_edit_form_does_not_bring_back_the_dead(owner, campaign, army):
 def test_changes_belong_to_the_current_session(owner, campaign, army):
     for world_date in ("Thaw", "Seedtime"):
         submit(owner, at("add", campaign, "sessions"), {"world_date": world_date})
-    session = changes.change(army.units.first(), "recruit", 1).session
+    session = factories.change(army.units.first(), "recruit", 1).session
     assert (session.number, session.world_date) == (2, "Seedtime")
 
 

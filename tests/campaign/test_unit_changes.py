@@ -48,7 +48,7 @@ def test_troops_who_stay_within_hidden_armies_are_revealed_with_them(owner, camp
 @pytest.mark.parametrize("hidden", [(False, False), (False, True), (True, True)])
 def test_a_merge_brings_the_wounded_along(owner, army, hidden):
     unit, into = (factories.unit_of(army, 20, hidden=each) for each in hidden)
-    changes.correct(unit, 7, 3)
+    factories.correct(unit, 7, 3)
     change(owner, unit, "merge", into=into.pk)
     assert (heads(army), numbers(into)) == ([27], (27, 3))
 
@@ -66,22 +66,14 @@ def test_a_unit_merges_with_neither_itself_nor_another_type(army):
             changes.merge(unit, into)
 
 
-def test_a_correction_replaces_the_count_of_wounded(owner, army):
-    unit = factories.unit_of(army, 20)
-    change(owner, unit, "correct", heads=15, wounded=5)
-    change(owner, unit, "correct", heads=0, wounded=2)
-    assert numbers(unit) == (0, 2)
-    assert "has 2 wounded, which is too few" in text_of(change(owner, unit, "succumb", heads=3))
-
-
 def test_the_wounded_count_towards_a_units_limit(army):
     with pytest.raises(ValidationError, match="would pass 1,000,000 heads"):
-        changes.correct(factories.unit_of(army, 1), 1_000_000, 1)
+        factories.correct(factories.unit_of(army, 1), 1_000_000, 1)
 
 
 def test_the_wounded_draw_wage_and_are_worth_nothing(army):
     UnitType.objects.filter(name="Light cavalry").update(wage=3)
-    changes.correct(factories.unit_of(army, 1, "Light cavalry"), 7, 2)
+    factories.correct(factories.unit_of(army, 1, "Light cavalry"), 7, 2)
     totals = strength.total(strength.unit_counts(army=army))
     assert (totals.value, totals.worth, totals.wage) == (56, 70, 27)
 
@@ -89,7 +81,7 @@ def test_the_wounded_draw_wage_and_are_worth_nothing(army):
 @pytest.mark.parametrize("had", [(20, 0), (0, 4), (0, 0)])
 def test_an_archived_unit_is_empty_until_it_is_restored(owner, campaign, army, had):
     unit = factories.unit_of(army, 1)
-    changes.correct(unit, *had)
+    factories.correct(unit, *had)
     archive(owner, "units", unit)
     assert (heads(army), numbers(unit)) == ([], (0, 0))
     archive(owner, "units", unit, "restore")
@@ -98,6 +90,6 @@ def test_an_archived_unit_is_empty_until_it_is_restored(owner, campaign, army, h
 
 def test_restoring_a_listed_unit_does_not_recall_those_sent_home(owner, campaign, army):
     unit = factories.unit_of(army, 20)
-    changes.disband(unit, 5)
+    factories.disband(unit, 5)
     archive(owner, "units", unit, "restore")
     assert heads(army) == [15]

@@ -15,7 +15,6 @@ from waitress.adjustments import Adjustments
 from campaign import ledger, referees, saving
 from campaign.models import Campaign, Unit
 from campaign.project import web
-from campaign.roster import changes
 from campaign.views import ledger as ledger_views
 from tests import factories
 from tests.table import form_data, text_of
@@ -26,9 +25,9 @@ def unit(transactional_db, campaign):
     return factories.unit_of(factories.Army(campaign=campaign), 10)
 
 
-def recruit_after(owner, unit, monkeypatch, meanwhile):
+def split_after(owner, unit, monkeypatch, meanwhile):
     """Something happens between the view's loading the unit and its saving."""
-    address = reverse("change_unit", args=[unit.campaign_id, unit.pk, "recruit"])
+    address = reverse("change_unit", args=[unit.campaign_id, unit.pk, "split"])
     typed, panel = form_data(owner.get(address)).dict() | {"heads": 5}, ledger_views.panel
 
     def late(*args, **more):
@@ -41,7 +40,7 @@ def recruit_after(owner, unit, monkeypatch, meanwhile):
 
 def test_the_campaign_is_deleted_during_a_change(owner, unit, monkeypatch):
     """Once the view has the campaign's lock, a deletion waits, so this one comes just before."""
-    address = reverse("change_unit", args=[unit.campaign_id, unit.pk, "recruit"])
+    address = reverse("change_unit", args=[unit.campaign_id, unit.pk, "split"])
     typed, load = form_data(owner.get(address)).dict() | {"heads": 5}, saving.campaign_for
 
     def late(*args):
@@ -55,7 +54,7 @@ def test_the_campaign_is_deleted_during_a_change(owner, unit, monkeypatch):
 
 
 def test_a_part_vanishes_during_a_change(owner, unit, monkeypatch):
-    page = recruit_after(owner, unit, monkeypatch, Unit.objects.all().delete)
+    page = split_after(owner, unit, monkeypatch, Unit.objects.all().delete)
     assert (page.status_code, "changed at the same moment" in page.text) == (409, True)
 
 
@@ -68,7 +67,7 @@ def test_deleting_waits_for_a_change_under_way(unit):
 
     doomed, deleting = Campaign.objects.get(), Thread(target=delete)
     with ledger.locked(unit.campaign):
-        changes.change(unit, "recruit", 5)
+        factories.change(unit, "recruit", 5)
         deleting.start()
         while connection.vendor == "postgresql" and deleting.is_alive():
             with connection.cursor() as cursor:

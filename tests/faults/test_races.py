@@ -81,6 +81,6 @@ def test_an_undo_and_an_aftermath_cannot_both_win(race, army):
 
 
 def test_a_roster_is_never_overdrawn(race, army):
-    address = reverse("change_unit", args=[army.campaign_id, army.units.get().pk, "desert"])
-    statuses = race([(address, {"heads": 30, "once": new_token()}) for _ in range(AT_ONCE)])
+    address, typed = army.get_absolute_url(), {f"heads-{army.units.get().pk}": "-30", "seen": "{}"}
+    statuses = race([(address, typed | {"once": new_token()}) for _ in range(AT_ONCE)])
     assert (statuses.count(302), table.heads(army)) == (3, [10])

@@ -3,7 +3,8 @@
 from django.urls import reverse
 
 from campaign.models.campaigns import new_token
-from campaign.roster import changes, purses
+from campaign.roster import purses
+from tests import factories
 from tests.campaign.time import war
 from tests.faults.test_races import AT_ONCE, army, race, servers  # noqa: F401
 from tests.table import form_data
@@ -13,7 +14,7 @@ def test_one_week_passes_and_is_taken_back_once(race, owner, campaign, army):  #
     war.settle(campaign, day=1, recovery_days=3, period_days=7)
     war.set_wage(campaign, 2)
     purses.pay(army.domain, 1000)
-    changes.correct(army.units.get(), 90, 10)
+    factories.correct(army.units.get(), 90, 10)
     war.send(army, "Ash", 4)
     before, typed = war.state(campaign), form_data(war.preview(owner, campaign, 7)).dict()
     del typed["csrfmiddlewaretoken"]

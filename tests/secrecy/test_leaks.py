@@ -153,7 +153,7 @@ def test_a_unit_is_hidden_after_it_is_transferred(war):
         changes.transfer(unit, factories.Army(campaign=war.campaign))
         unit = Unit.objects.latest("pk")
     assert SECRET in war.page(battle)
-    war.edit("units", unit, hidden="on")
+    table.in_grid(war.owner, unit, hidden="on")
     assert not war.told()
 
 

@@ -13,7 +13,6 @@ from battles.play.record import Record
 from battles.reports.forces import roughly
 from battles.secrecy.estimates import estimate
 from campaign.models import Army, Campaign, Character, Domain, Place, UnitType
-from campaign.roster import changes
 from rules.attrition.events import FieldLaid
 from rules.attrition.zones import Zone
 from rules.state import Decided, Noted
@@ -50,10 +49,10 @@ def plant(campaign):
     for army in (ours, theirs, secret_ally, secret_foe):
         own_secret = army in (ours, theirs)
         unit = factories.unit_of(army, 9, SECRET, name=SECRET, hidden=own_secret)
-        changes.change(unit, "recruit", 1, reason=SECRET)
+        factories.change(unit, "recruit", 1, reason=SECRET)
         factories.Character(army=army, **hidden | {"hidden": own_secret})
     factories.Character(army=ours, player=True, description="Known to all.", **noted)
-    changes.change(ours.units.earliest("pk"), "recruit", 1, reason=SECRET)
+    factories.change(ours.units.earliest("pk"), "recruit", 1, reason=SECRET)
 
     sides = [ours, secret_ally], [theirs, secret_foe]
     for typed in ({"casualties": "detachment"}, {"b_multipliers": f"{SECRET} 1.1"}, {}):

@@ -22,7 +22,7 @@ def test_a_change_that_may_have_a_hidden_half_is_not_named(campaign, kind):
         "split": lambda: changes.split(unit, 5, "Scouts"),
         "merge": lambda: changes.merge(factories.unit_of(ours, 5, "Levy"), unit),
         "transfer": lambda: changes.transfer(unit, theirs, 5),
-        "correct": lambda: changes.correct(unit, 100, 0),
+        "correct": lambda: factories.correct(unit, 100, 0),
     }[kind]()
     latest, *_, mustered = own_page(ours.domain).changes
     assert (bool(latest.kind), bool(mustered.kind)) == (False, True)
@@ -31,7 +31,7 @@ def test_a_change_that_may_have_a_hidden_half_is_not_named(campaign, kind):
 def test_a_change_that_was_taken_back_leaves_no_trace(campaign):
     ours, _ = armies(campaign)
     before = own_page(ours.domain)
-    ledger.reverse(changes.change(ours.units.get(), "recruit", 3))
+    ledger.reverse(factories.change(ours.units.get(), "recruit", 3))
     assert own_page(ours.domain) == before
 
 

@@ -16,7 +16,7 @@ from battles.secrecy.sharing import Sharing, share
 from battles.setup.plan import ChosenUnit, Force
 from campaign import ledger, models
 from campaign.referees import found_campaign
-from campaign.roster import changes, editing
+from campaign.roster import editing
 from rules import battle as rules
 from rules.attrition.events import FieldLaid
 from rules.attrition.zones import Zone
@@ -124,7 +124,7 @@ class World:
     def edit_note(self):
         part = self.secret.choice(self.open_things)
         if isinstance(part, models.Unit):
-            ledger.reverse(changes.change(part, "recruit", 3, reason=self.word()))
+            ledger.reverse(factories.change(part, "recruit", 3, reason=self.word()))
         else:
             self.set(part, note=self.word(), hidden=not part.hidden)
             self.set(part, hidden=not part.hidden)
@@ -133,7 +133,7 @@ class World:
 
     def change_secret_unit(self):
         for unit in self.secret_units[-1:]:
-            changes.change(unit, "recruit", 1, reason=self.word())
+            factories.change(unit, "recruit", 1, reason=self.word())
 
     def fight_unseen(self):
         mode, sides = self.secret.choice(["battle", "rehearsal"]), ("9 levy", "8 levy")

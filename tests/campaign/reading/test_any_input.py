@@ -22,12 +22,12 @@ WORKBOOK = workbook(Army=ROSTER)
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(texts, st.none() | st.integers(-1, 3))
 def test_any_text_gives_a_sound_reading(text, count_column):
-    reading = read_roster(text, count_column)
+    reading = read_roster(text, {"count": str(count_column)})
     for line in reading.lines:
         assert 0 <= line.count <= MAX_HEADS
         assert 0 < len(line.type) <= 100
         assert "\0" not in line.type
-    assert not reading.question or "column" in reading.problems[0]
+    assert reading.lines or reading.problems or not reading.questions
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

@@ -56,13 +56,13 @@ def test_an_ambiguous_column_is_asked_about(headings):
     asked = read_roster(text)
     assert asked.lines == ()
     assert "column" in asked.problems[0]
-    assert [column for column, _ in asked.question.options] == [1, 2]
-    assert "40, 20" in asked.question.options[1][1]
+    assert [column for column, _ in asked.questions[0].options] == ["1", "2"]
+    assert "40, 20" in asked.questions[0].options[1][1]
 
-    answered = read_roster(text, count_column=2)
+    answered = read_roster(text, {"count": "2"})
     assert [line.count for line in answered.lines] == [40, 20]
-    assert (answered.question, answered.problems) == (None, ())
-    assert read_roster(text, count_column=7) == asked
+    assert answered.problems == ()
+    assert read_roster(text, {"count": "7"}) == asked
 
 
 @pytest.mark.parametrize(

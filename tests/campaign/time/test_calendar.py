@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.display.calendar import Calendar, read_months
-from campaign.roster import changes
 from campaign.roster.purses import paydays
-from tests import table
+from tests import factories, table
 from tests.campaign.time.war import address, edit, home, send, state, today
 from tests.table import submit, text_of
 
@@ -118,7 +117,7 @@ def test_whatever_is_written_can_be_read(calendar, days):
 
 
 def test_changing_the_calendar_moves_no_event(owner, dated, red):
-    changes.correct(red.units.get(), 90, 10)
+    factories.correct(red.units.get(), 90, 10)
     dated.reminders.create(day=9, text="The herald comes")
     send(red, "Birch", 9)
     table.wait(dated, 4)
@@ -175,9 +174,9 @@ def in_order(text, *words):
 
 
 def test_history_follows_a_postings_corrected_day(owner, dated, red):
-    first = changes.change(red.units.get(), "recruit", 5, "Farmhands")
+    first = factories.change(red.units.get(), "recruit", 5, "Farmhands")
     table.wait(dated, 9)
-    second = changes.change(red.units.get(), "recruit", 7, "Sailors")
+    second = factories.change(red.units.get(), "recruit", 7, "Sailors")
     history = address("army_history", red)
     assert in_order(text_of(owner.get(history)), "Sailors", "Farmhands")
     assert "not a day" in text_of(submit(owner, address("change_day", first), {"day": "soon"}))

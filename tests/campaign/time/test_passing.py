@@ -6,8 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaign.places import marches
-from campaign.roster import changes, purses
-from tests import table
+from campaign.roster import purses
+from tests import factories, table
 from tests.campaign.time.war import (
     address,
     confirm,
@@ -35,7 +35,7 @@ def week(dated, red):
     place(dated, "Mill", domain=red.domain, income=50)
     purses.pay(red.domain, 1000)
     send(red, "Birch", 3)
-    changes.correct(unit := red.units.get(), 90, 10, due=6)
+    factories.correct(unit := red.units.get(), 90, 10, due=6)
     reminder = dated.reminders.create(day=3, text="The <b>herald</b> comes")
     return {
         "reminder": f"reminder-{reminder.pk}-3",
@@ -140,7 +140,7 @@ def test_a_second_referees_stale_week_passes_no_more(owner, dated, red, week):
 
 def test_a_preview_that_is_out_of_date_is_shown_afresh(owner, dated, red, week):
     page = preview(owner, dated, 7)
-    changes.change(red.units.get(), "recruit", 50)
+    factories.change(red.units.get(), "recruit", 50)
     page = confirm(owner, page)
     assert ("has changed since" in text_of(page), today(dated)) == (True, 1)
     confirm(owner, page)
@@ -266,7 +266,7 @@ def test_a_years_queries_do_not_grow_with_the_armies(owner, dated):
         for n in range(more):
             army = host(dated, f"Army {more}{n}", "Ash" if n % 2 else "Birch")
             purses.pay(army.domain, 100)
-            changes.correct(army.units.get(), 90, 10)
+            factories.correct(army.units.get(), 90, 10)
             send(army, "Birch" if n % 2 else "Ash", 3 + n)
         with rolled_back(), CaptureQueriesContext(connection) as queries:
             assert "It is now Day 366" in text_of(let_pass(owner, dated, 365))

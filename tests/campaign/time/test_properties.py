@@ -68,9 +68,9 @@ def carry_out(order, army, other, n):
             wait(campaign, n % 4 + 1)
         case "wound" if unit:
             now = unit_count(unit)
-            changes.correct(unit, now.heads, now.wounded + n, due=n if n % 2 else None)
+            factories.correct(unit, now.heads, now.wounded + n, due=n if n % 2 else None)
         case "heal" if unit:
-            changes.change(unit, "recover", n)
+            factories.change(unit, "recover", n)
         case "transfer" if unit:
             changes.transfer(unit, other)
 

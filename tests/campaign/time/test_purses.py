@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.models import Captives, Payment, UnitType
-from campaign.roster import archiving, changes, purses
+from campaign.roster import archiving, purses
 from tests import factories, table
 from tests.campaign.time.war import address, edit, home, place, purse, set_wage
 from tests.table import submit, text_of, wait
@@ -24,8 +24,8 @@ def domain_page(client, army):
 
 def test_a_units_own_wage_replaces_its_types(owner, dated, red, blue):
     edit(owner, "types", UnitType.objects.get(name="Levy"), wage="1/3")
-    edit(owner, "units", factories.unit_of(red, 10, "Levy"), wage="2.5")
-    edit(owner, "units", factories.unit_of(red, 10, "Levy"), wage="0")
+    table.in_grid(owner, factories.unit_of(red, 10, "Levy"), wage="2.5")
+    table.in_grid(owner, factories.unit_of(red, 10, "Levy"), wage="0")
     for page in (home(owner, dated), text_of(owner.get(red.get_absolute_url()))):
         assert "58 1/3" in page
     wait(dated, 21)
@@ -34,7 +34,7 @@ def test_a_units_own_wage_replaces_its_types(owner, dated, red, blue):
 
 def test_the_wounded_are_paid_and_the_archived_are_not(dated, red, blue):
     set_wage(dated, 1)
-    changes.correct(red.units.get(), 60, 40)
+    factories.correct(red.units.get(), 60, 40)
     archiving.archive(blue)
     wait(dated, 7)
     assert (purse(red.domain), purse(blue.domain)) == (900, 1000)
@@ -89,7 +89,7 @@ def test_a_bad_sum_posts_nothing(owner, dated, red, amount):
 
 @pytest.mark.parametrize(("cost", "left"), [("", 1000), ("1,250", -250)])
 def test_recruits_can_cost_something(owner, dated, red, cost, left):
-    submit(owner, address("change_unit", red.units.get(), "recruit"), {"heads": 5, "cost": cost})
+    table.in_grid(owner, red.units.get(), {"cost": cost}, heads="+5")
     assert (table.heads(red), purse(red.domain)) == ([105], left)
     submit(owner, address("take_back_posting", dated.postings.latest("pk")))
     assert (table.heads(red), purse(red.domain)) == ([100], 1000)

@@ -4,8 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.models import Character
-from campaign.roster import changes
-from tests import table
+from tests import factories, table
 from tests.campaign.time.war import edit, home, host, send, set_wage
 from tests.table import parsed, submit, text_of
 
@@ -20,7 +19,7 @@ def test_columns_appear_only_as_they_are_used(owner, campaign):
     assert headings(owner, page) == ["Army", "Fit", "Value"]
     edit(owner, "commanders", army, commander="Osric")
     send(army, "Ash")
-    changes.correct(army.units.get(), 90, 10)
+    factories.correct(army.units.get(), 90, 10)
     set_wage(campaign, 1)
     assert headings(owner, page) == [
         *("Army", "Commander", "Where", "Fit", "Wounded", "Value", "Wages, gp a month")

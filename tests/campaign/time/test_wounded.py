@@ -22,9 +22,8 @@ def waiting(army):
 def unit(owner, red):
     """Four recover on Day 5, and six after the usual ten days."""
     unit = red.units.get()
-    correct = address("change_unit", unit, "correct")
-    submit(owner, correct, {"heads": 94, "wounded": 6})
-    submit(owner, correct, {"heads": 90, "wounded": 10, "due": "Day 5"})
+    table.in_grid(owner, unit, heads=94, wounded=6)
+    table.in_grid(owner, unit, {"due": "Day 5"}, heads=90, wounded=10)
     return unit
 
 
@@ -42,9 +41,9 @@ def test_with_no_usual_time_they_wait_for_the_referee(dated, red, unit):
     assert numbers(red) == [(94, 6)]
 
 
-@pytest.mark.parametrize("kind", ["recover", "succumb"])
-def test_those_who_heal_or_die_by_hand_do_not_recover_again(owner, dated, red, unit, kind):
-    submit(owner, address("change_unit", unit, kind), {"heads": 5})
+@pytest.mark.parametrize("fit", ["+5", "+0"])
+def test_those_who_heal_or_die_by_hand_do_not_recover_again(owner, dated, red, unit, fit):
+    table.in_grid(owner, unit, heads=fit, wounded="-5")
     assert waiting(red) == [(11, 5)]
     ledger.reverse(dated.postings.latest("pk"))
     assert waiting(red) == [(5, 4), (11, 6)]
@@ -62,7 +61,7 @@ def test_they_stay_behind_in_a_split_and_keep_their_days_in_a_merge(dated, red, 
     changes.split(unit, 40, "Van")
     van = red.units.get(name="Van")
     assert numbers(red) == [(50, 10), (40, 0)]
-    changes.correct(van, 39, 1, due=7)
+    factories.correct(van, 39, 1, due=7)
     wait(dated, 2)
     changes.merge(unit, van)
     assert waiting(red) == [(5, 4), (7, 1), (11, 6)]
@@ -93,7 +92,7 @@ def test_a_battle_taken_back_unwounds_those_who_have_merged_since(dated, fought)
     ours, battle = fought
     table.post_losses(battle, {"share-0": 50})
     veterans, reserve = ours.units.get(), factories.unit_of(ours, 20)
-    changes.correct(reserve, 18, 2, due=3)
+    factories.correct(reserve, 18, 2, due=3)
     changes.merge(veterans, reserve)
     aftermath.take_back(battle, battle.revision)
     assert waiting(ours) == [(3, 2)]

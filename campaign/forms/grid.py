@@ -1,0 +1,210 @@
+"""An army's units as a grid of cells, with one Save."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+from campaign.amounts import AmountInput
+from campaign.display.words import MAX_NAME, listed, number
+from campaign.forms import fields
+from campaign.forms.merging import MergingForm
+from campaign.models import Army, UnitType
+from campaign.roster.grid import ACTIONS, Revision
+from campaign.roster.revising import UnitRow
+from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes, stem
+from rules.values import MAX_HEADS
+
+MOST_ROWS = 500  # on one page, and added at once
+
+_SUM = re.compile(r"\s*([^-+−]*?)\s*([-+−])\s*([^-+−]+)")
+_NEW_ROW = re.compile(r"type-(new\d{1,4})")
+_COUNT = fields.WholeNumber(required=False)
+_WORDS = forms.CharField(max_length=MAX_NAME, required=False)
+_CELLS: dict[str, forms.Field] = {
+    "name": _WORDS,
+    "type": _WORDS,
+    "heads": forms.CharField(max_length=40, required=False),
+    "wounded": forms.CharField(max_length=40, required=False),
+    "wage": AmountInput(required=False),
+    "hidden": forms.BooleanField(required=False),
+}
+LABELS = dict(zip(_CELLS, ("Name", "Type", "Fit", "Wounded", "Wage", "Hidden"), strict=True))
+
+
+def count(typed: str, present: int) -> int:
+    """41 stands for itself, +7 counts from the present number, and 34+7 is a sum."""
+    parts = _SUM.fullmatch(typed)
+    if not parts:
+        return int(_COUNT.clean(typed) or 0)
+    start, change = _COUNT.clean(parts[1]) if parts[1] else present, _COUNT.clean(parts[3]) or 0
+    result = int(start + change if parts[2] == "+" else start - change)
+    if result < 0:
+        raise ValidationError(f"It has {start:,}, which is too few for that.")
+    if result > MAX_HEADS:
+        raise ValidationError(f"A unit can have at most {MAX_HEADS:,} heads.")
+    return result
+
+
+def _written(unit: UnitRow, kind: UnitType) -> tuple[str | bool, ...]:
+    wounded = f"{unit.wounded:,}" if unit.wounded else ""
+    wage = "" if unit.wage is None else number(unit.wage)
+    return unit.name, kind.name, f"{unit.heads:,}", wounded, wage, unit.hidden
+
+
+class Row(NamedTuple):
+    key: str  # ends the names of its cells
+    unit: UnitRow | None
+    label: str
+    type: UnitType | None
+
+
+class GridForm(MergingForm, forms.Form):
+    reason = fields.reason()
+    order = forms.CharField(required=False)  # of the units' ids, once the referee has changed it
+
+    def __init__(
+        self,
+        data: QueryDict | None,
+        army: Army,
+        units: Sequence[UnitRow],
+        types: Mapping[int, UnitType],
+    ) -> None:
+        super().__init__(data)
+        self.army, self.types, campaign = army, types, army.campaign
+        self.known = KnownTypes(kind for kind in types.values() if not kind.archived)
+        self.new_types: dict[str, tuple[str, str]] = {}  # by stem, its first row and its name
+        self.rows = [Row(str(u.pk), u, u.name or types[u.type].name, types[u.type]) for u in units]
+        self.initial = {
+            f"{cell}-{unit.pk}": value
+            for unit in units
+            for cell, value in zip(_CELLS, _written(unit, types[unit.type]), strict=True)
+        }
+        self.rows += [Row(key, None, "New unit", None) for key in self._new_rows()]
+        self.fields |= {f"{c}-{row.key}": box for row in self.rows for c, box in _CELLS.items()}
+        if army.domain.purse:
+            self.fields["cost"] = fields.money(campaign, "What recruits cost")
+        if campaign.day is not None:
+            self.fields["due"] = fields.DayField(
+                campaign, label="New wounded recover on", required=False
+            )
+            self.fields["due"].widget.attrs["placeholder"] = "The usual day"
+
+    def _new_rows(self) -> list[str]:
+        """Those with something in them, and one that is blank."""
+        keys = [found[1] for name in self.data if (found := _NEW_ROW.fullmatch(name))]
+        filled = [key for key in keys if any(self.data.get(f"{c}-{key}") for c in _CELLS)]
+        return [*filled, f"new{max((int(key[3:]) + 1 for key in filled), default=0)}"]
+
+    def shown(self) -> Mapping[str, Any]:
+        """What each cell holds."""
+        return self.data if self.is_bound else self.initial
+
+    def clashes_with(self, name: str, typed: str) -> bool:
+        return not (name.startswith(("heads-", "wounded-")) and typed.startswith(("+", "-", "−")))
+
+    def clean(self) -> dict[str, Any]:
+        self._check_nothing_is_lost()
+        if sum(row.unit is None for row in self.rows) > MOST_ROWS + 1:
+            raise ValidationError(f"Add at most {MOST_ROWS} units at once, or import them.")
+        self.edited: dict[str, UnitRow] = {}
+        for row in self.rows:
+            if row.unit or any(self.cleaned_data.get(f"{c}-{row.key}", True) for c in _CELLS):
+                self.edited[row.key] = self._edited(row)
+        if self.errors or self.clashes:
+            raise ValidationError("Something below needs changing, so nothing was saved.")
+        self.ticked = {row.unit.pk for row in self.rows if row.unit and self.is_ticked(row.key)}
+        if self.data.get("do") in ACTIONS and not self.ticked:
+            raise ValidationError("Tick some units first. Nothing was saved.")
+        self.valued = {each: self._new_type(*new) for each, new in self.new_types.items()}
+        return self.cleaned_data
+
+    def is_ticked(self, key: str) -> bool:
+        return f"tick-{key}" in self.data
+
+    def _check_nothing_is_lost(self) -> None:
+        lost = [
+            f"{LABELS[cell].lower()} “{self.data.get(name, 'no')}”"
+            for name in self.typed_in_vain
+            if (cell := name.partition("-")[0]) in _CELLS and "-new" not in name
+        ]
+        if lost:
+            raise ValidationError(
+                "A unit has left this list since the page was opened, so nothing was saved. "
+                f"You had typed {listed(lost)} for it. Check the rest, and save again."
+            )
+
+    def _edited(self, row: Row) -> UnitRow:
+        unit = row.unit or UnitRow(self.army.pk, 0)
+        changed: dict[str, Any] = {}
+        for cell in _CELLS:
+            name = f"{cell}-{row.key}"
+            if name in self.errors or self.data.get(name, "") == self.initial.get(name):
+                continue
+            value = self.cleaned_data[name]
+            try:
+                if cell == "type":
+                    value = self._type(row, value)
+                elif cell in ("heads", "wounded"):
+                    if cell == "heads" and not value:
+                        raise ValidationError("Say how many are fit, even if it is 0.")
+                    value = count(value, getattr(unit, cell))
+                changed[cell] = value
+            except ValidationError as error:
+                self.add_error(name, error)
+        return unit._replace(**changed)
+
+    def _type(self, row: Row, typed: str) -> int:
+        """0 stands for one that is new to the campaign."""
+        if not typed:
+            raise ValidationError("Say what type of troops they are.")
+        if kind := self.known.match(typed):
+            return kind.pk
+        self.new_types.setdefault(stem(typed), (row.key, typed))
+        return 0
+
+    def _new_type(self, key: str, name: str) -> UnitType:
+        values: dict[str, Fraction | None] = {}
+        for field, usual in ORDINARY_SOLDIER.items():
+            if f"{field}-{key}" not in self.data:
+                raise ValidationError(
+                    "A type is new to this campaign. Check its values below, and save again."
+                )
+            try:
+                values[field] = AmountInput(initial=usual).clean(self.data[f"{field}-{key}"])
+            except ValidationError as error:
+                raise ValidationError(f"{name}: {error.messages[0]}") from error
+        return UnitType(campaign=self.army.campaign, name=name, **values)
+
+    def problems(self) -> dict[str, list[str]]:
+        """By row, what is wrong in it. A cell has no room for a message."""
+        found: dict[str, list[str]] = {}
+        for name, errors in self.errors.items():
+            cell, _, key = name.partition("-")
+            if key:
+                said = " ".join(map(str, errors))
+                if name in self.clashes:
+                    now = self.clashes[name] or "nothing"
+                    said += f" It now says {now}. Save again to put yours in its place."
+                found.setdefault(key, []).append(f"{LABELS[cell]}: {said}")
+        return found
+
+    def types_to_value(self) -> Iterator[tuple[str, str]]:
+        return iter(self.new_types.values())
+
+    def revision(self) -> Revision:
+        data, to = self.cleaned_data, self.data.get("to", "")
+        return Revision(
+            [(self.edited[key], self.valued.get(stem(data[f"type-{key}"]))) for key in self.edited],
+            [int(pk) for pk in data["order"].split() if pk.isdecimal() and len(pk) < 19],
+            self.data.get("do", ""),
+            self.ticked,
+            int(to) if to.isdecimal() and len(to) < 19 else None,
+            data["reason"],
+            data.get("cost"),
+            data.get("due"),
+        )

@@ -1,0 +1,99 @@
+"""Saving an army's grid, and copying an army. Each is one posting."""
+
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+
+from campaign import ledger
+from campaign.models import Archival, Army, Domain, Entry, Posting, UnitType
+from campaign.roster.purses import between_purses
+from campaign.roster.revising import UnitChange, UnitRow, unit_records, unit_rows
+
+_EFFECTS: dict[str, Callable[[UnitRow], UnitRow]] = {
+    "heal": lambda unit: unit._replace(heads=unit.heads + unit.wounded, wounded=0),
+    "hide": lambda unit: unit._replace(hidden=True),
+    "show": lambda unit: unit._replace(hidden=False),
+    "archive": lambda unit: unit._replace(archived=True),
+}
+ACTIONS = (*_EFFECTS, "move", "up", "down")  # for the ticked units
+
+
+class Revision(NamedTuple):
+    units: Sequence[tuple[UnitRow, UnitType | None]]  # as typed, each with its type if that is new
+    order: Sequence[int] = ()
+    action: str = ""
+    ticked: Collection[int] = ()
+    to: int | None = None  # the army that they move to
+    reason: str = ""
+    cost: Fraction | None = None
+    due: int | None = None
+
+
+def revise(army: Army, revision: Revision) -> Posting:
+    with ledger.locked(army.campaign):
+        present = {unit.pk: unit for unit in unit_rows(army=army, archived=False)}
+        wanted = {unit.pk: unit for unit in present.values()}
+        for index, (unit, new_type) in enumerate(revision.units):
+            if new_type and not unit.type:
+                if new_type.pk is None:
+                    new_type.save()
+                unit = unit._replace(type=new_type.pk)
+            wanted[unit.pk or -index - 1] = unit
+        order = _reordered(list(wanted), revision)
+        if order != list(wanted):
+            wanted = {pk: wanted[pk]._replace(position=n) for n, pk in enumerate(order)}
+        effect = _moving(army, revision.to) if revision.action == "move" else None
+        if effect := effect or _EFFECTS.get(revision.action):
+            wanted |= {pk: effect(wanted[pk]) for pk in revision.ticked}
+        changes = [UnitChange(present.get(pk), unit) for pk, unit in wanted.items()]
+        records = unit_records(army.campaign, [c for c in changes if c.was != c.now], revision.due)
+        if not records:
+            raise ValidationError("That would change nothing.")
+        records += between_purses(army.domain, None, revision.cost)
+        healing = all(isinstance(r, Entry) and r.heads == -r.wounded > 0 for r in records)
+        kind = "recover" if healing else "revise"
+        return ledger.post(army.campaign, kind, records, reason=revision.reason)
+
+
+def _reordered(pks: list[int], revision: Revision) -> list[int]:
+    """Units that the referee did not see, being new or on another page, keep their places."""
+    known = set(pks)
+    given = dict.fromkeys(pk for pk in revision.order if pk in known)
+    queue = iter(given)
+    order = [next(queue) if pk in given else pk for pk in pks]
+    if revision.action in ("up", "down"):
+        step = 1 if revision.action == "up" else -1
+        order = order[::step]
+        for index in range(1, len(order)):
+            if order[index] in revision.ticked and order[index - 1] not in revision.ticked:
+                order[index - 1], order[index] = order[index], order[index - 1]
+        order = order[::step]
+    return order
+
+
+def _moving(army: Army, to: int | None) -> Callable[[UnitRow], UnitRow]:
+    others = Army.objects.filter(campaign=army.campaign_id, archived=False).exclude(pk=army.pk)
+    if to is None or not others.filter(pk=to).exists():
+        raise ValidationError("Choose the army that they move to.")
+    return lambda unit: unit._replace(army=to, position=None)
+
+
+def copy_army(army: Army, name: str, domain: Domain) -> Army:
+    """With its units and their numbers, but not its commander or its place."""
+    with ledger.locked(army.campaign):
+        copy = Army.objects.create(
+            campaign=army.campaign,
+            name=name,
+            domain=domain,
+            morale=army.morale,
+            hidden=army.hidden or (army.secret and not domain.hidden),
+        )
+        units = [
+            UnitChange(None, unit._replace(army=copy.pk, pk=0, key="", position=None))
+            for unit in unit_rows(army=army, archived=False)
+        ]
+        records = [Archival(army=copy, archived=False), *unit_records(army.campaign, units)]
+        ledger.post(army.campaign, "muster", records, reason=f"Copied from {army}")
+        return copy

@@ -1,0 +1,88 @@
+"""An army's page, which is a grid of its units."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
+
+from campaign.access import Request, part_for
+from campaign.display.words import counted
+from campaign.forms.grid import LABELS, MOST_ROWS, GridForm
+from campaign.forms.roster import CopyForm
+from campaign.ledger import history, strength
+from campaign.models import Army, Unit, UnitType
+from campaign.models.roster import LED_AND_PLACED
+from campaign.pages import paged, panel, posted
+from campaign.roster import archiving, grid
+from campaign.roster.revising import unit_rows
+from campaign.roster.unit_types import ORDINARY_SOLDIER
+from campaign.saving import locking, submitted
+
+
+@locking
+def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    army = part_for(request, Army, campaign_id, "domain", *LED_AND_PLACED, pk=pk)
+    units = unit_rows(army=army)
+    types = UnitType.objects.filter(campaign=campaign_id).order_by("pk").in_bulk()
+    page = paged(request, [unit for unit in units if not unit.archived], MOST_ROWS)
+    form = GridForm(posted(request), army, page, types)
+
+    def save() -> str:
+        posting = grid.revise(army, form.revision())
+        undo = reverse("take_back_posting", args=[campaign_id, posting.pk])
+        messages.success(request, format_html('Saved. <a href="{}">Take it back</a>', undo))
+        return request.get_full_path()
+
+    if address := submitted(request, form, save):
+        return redirect(address)
+    totals = strength.Totals()
+    for unit in units:
+        totals.add(types[unit.type], unit.heads, unit.wounded, unit.wage)
+    others = Army.objects.filter(campaign=campaign_id, archived=False).exclude(pk=pk)
+    context = {
+        "campaign": army.campaign,
+        "army": army,
+        "form": form,
+        "labels": LABELS,
+        "usual": ORDINARY_SOLDIER,
+        "page": page,
+        "archived": [(u.pk, u.name or types[u.type].name) for u in units if u.archived],
+        "totals": totals,
+        "others": list(others.order_by("name").values_list("pk", "name")) if page else [],
+        "characters": list(army.characters.filter(archived=False).order_by("name")),
+        "chart": history.chart_of(army, army.domain.colour),
+    }
+    return render(request, "roster/army.html", context)
+
+
+@locking
+def copy_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    army = part_for(request, Army, campaign_id, "domain", pk=pk)
+    form, copies = CopyForm(posted(request), army), list[Army]()
+    return panel(
+        request,
+        form,
+        lambda: copies.append(grid.copy_army(army, form.instance.name, form.instance.domain)),
+        title=f"Copy {army}",
+        submit="Copy it",
+        back=army.get_absolute_url(),
+        then=lambda: copies[0].get_absolute_url(),
+        campaign=army.campaign,
+    )
+
+
+@require_POST
+@locking
+def restore_unit(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    unit = part_for(request, Unit, campaign_id, "army", "type", pk=pk)
+    if unit.army.archived:
+        messages.error(request, f"{unit.army} is archived. Restore it first.")
+        return redirect(unit.army)
+    archiving.restore(unit)
+    heads = strength.unit_count(unit).heads
+    back = f"{unit} is back, with {counted(heads, 'fit head')}."
+    empty = f"{unit} is back on the list, but has no fit heads. Its History says where they went."
+    messages.success(request, back if heads else empty)
+    return redirect(unit.army)
