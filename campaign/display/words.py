@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Container, Iterable
 from datetime import date
 from fractions import Fraction
@@ -18,6 +19,12 @@ _COUNTABLE = re.compile(
 )
 _MEN = re.compile(r"(?:(?<=[wtesrd])|\b)m[ae]n$")
 _COMMON = re.compile(r"(Light|Medium|Heavy|Levy|Archers?|Siege|Monsters?)( [a-z ]+)?")
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+# Unicode does not take these apart into a letter and an accent.
+_PLAIN = str.maketrans(
+    dict.fromkeys("’‘ʼʻ`´′", "'")
+    | {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h"}
+)
 
 
 def number(value: int | Fraction) -> str:
@@ -90,6 +97,15 @@ def shortened(text: str, most: int) -> str:
         return text
     # Truncator does not count combining accents, and a database column does.
     return Truncator(text).chars(most, "…")[:most]
+
+
+def folded(text: str) -> str:
+    """For comparing text whatever its case, its accents and its kind of apostrophe."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    # An acute accent typed as an apostrophe would be taken apart into a space.
+    apart = unicodedata.normalize("NFKD", text.replace("´", "'"))
+    return _ACCENTS.sub("", apart.casefold()).translate(_PLAIN)
 
 
 def unused_name(name: str, taken: Container[str]) -> str:
