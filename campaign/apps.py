@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in
 from django.core import checks
+from django.db.backends.signals import connection_created
 from django.db.models.signals import pre_migrate
 
 from campaign.project.checks import check_public_url
@@ -13,6 +14,11 @@ class CampaignConfig(AppConfig):
     name = "campaign"
 
     def ready(self) -> None:
+        # The models cannot be imported until now.
+        from campaign.models.lookups import register_lookups, teach_sqlite
+
+        register_lookups()
+        connection_created.connect(teach_sqlite)
         checks.register(check_public_url)
         pre_migrate.connect(refuse_newer_database, sender=self)
         pre_migrate.connect(before_migrating, sender=self)

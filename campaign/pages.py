@@ -66,7 +66,7 @@ def searched(request: HttpRequest, rows: QuerySet[Any], *fields: str) -> QuerySe
     text = search_text(request)
     if not text:
         return rows
-    return rows.filter(Q.create([(f"{name}__icontains", text) for name in fields], Q.OR))
+    return rows.filter(Q.create([(f"{name}__folded__contains", text) for name in fields], Q.OR))
 
 
 def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:

@@ -66,7 +66,9 @@ class Available:
         if not self.campaign:
             return []
         free = Character.objects.filter(campaign=self.campaign, archived=False, status="free")
-        near = free.filter(Q(army__in=list(self.armies)) | Q(army=None)).order_by("name", "pk")
+        near = free.filter(Q(army__in=list(self.armies)) | Q(army=None)).order_by(
+            "name__natural", "pk"
+        )
         return [each for each in near if each.pk not in self.present]
 
     def named(self, names: list[str]) -> dict[str, Character]:
@@ -91,5 +93,7 @@ class Available:
     @cached_property
     def army_choices(self) -> list[tuple[int, str, str, str]]:
         armies = Army.objects.filter(campaign=self.campaign, archived=False)
-        ordered = armies.order_by("-domain__players", "domain__name", "name")
+        ordered = armies.order_by(
+            "-domain__players", "domain__name__natural", "domain", "name__natural", "pk"
+        )
         return list(ordered.values_list("pk", "name", "domain__name", "domain__colour"))

@@ -28,21 +28,21 @@ def _armies(campaign: int) -> QuerySet[Army]:
     seen = Army.objects.filter(
         campaign=campaign, archived=False, hidden=False, domain__hidden=False
     )
-    return seen.order_by("name", "pk")
+    return seen.order_by("name__natural", "pk")
 
 
 def _characters(campaign: int) -> QuerySet[Character]:
     return (
         Character.objects.filter(campaign=campaign, archived=False)
         .exclude(SECRET)
-        .order_by("name", "pk")
+        .order_by("name__natural", "pk")
     )
 
 
 def redact_descriptions(campaign: Campaign) -> list[Described]:
     domains = Domain.objects.filter(campaign=campaign, archived=False, hidden=False)
     sources = (
-        ("Domains", domains.order_by("name", "pk"), "colour"),
+        ("Domains", domains.order_by("name__natural", "pk"), "colour"),
         ("Armies", _armies(campaign.pk), "domain__colour"),
         ("Characters", _characters(campaign.pk), "army__domain__colour"),
     )
@@ -69,7 +69,9 @@ class DomainRedaction:
 
     def redact(self, postings: Sequence[int]) -> VisibleDomain:
         domain = self.domain
-        held = Place.objects.filter(domain=domain, archived=False, hidden=False).order_by("name")
+        held = Place.objects.filter(domain=domain, archived=False, hidden=False).order_by(
+            "name__natural", "pk"
+        )
         characters = _characters(domain.campaign_id).filter(army__domain=domain)
         return VisibleDomain(
             domain.name,

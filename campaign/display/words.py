@@ -6,21 +6,27 @@ import unicodedata
 from collections.abc import Container, Iterable
 from datetime import date
 from fractions import Fraction
+from functools import lru_cache
 
 from django.utils.text import Truncator, get_text_list
 
 MAX_NAME = 100
 
-# Other troop names are left as the referee wrote them: guessing would mangle "fyrd".
-_COUNTABLE = re.compile(
-    r"\b(archer|catapult|dragon|elephant|engine|giant|goblin|huscarl|knight|monster|ogre|orc"
-    r"|peasant|point|rider|skirmisher|slinger|soldier|troll|warrior)s?$",
-    re.IGNORECASE,
-)
-_MEN = re.compile(r"(?:(?<=[wtesrd])|\b)m[ae]n$")
-_COMMON = re.compile(r"(Light|Medium|Heavy|Levy|Archers?|Siege|Monsters?)( [a-z ]+)?")
-_ACCENTS = re.compile(r"[\u0300-\u036f]")
-# Unicode does not take these apart into a letter and an accent.
+# The usual types, as one and as many. Any other is left as the referee wrote it.
+_USUAL_TYPES = {
+    "Archers": ("archer", "archers"),
+    "Siege engine": ("siege engine", "siege engines"),
+    "Monster": ("monster", "monsters"),
+    "Levy": ("levy", "levy"),
+} | {
+    f"{weight} {arm}": (f"{weight.lower()} {arm}",) * 2
+    for weight in ("Light", "Medium", "Heavy")
+    for arm in ("infantry", "cavalry")
+}
+DIGITS = 12  # numbers in names are padded to this many, to be sorted as text
+_NUMBER = re.compile("[0-9]+")
+ACCENTS = re.compile(r"[\u0300-\u036f]")
+# Unicode does not take these apart into a letter and an accent. controls.js has the same table.
 _PLAIN = str.maketrans(
     dict.fromkeys("’‘ʼʻ`´′", "'")
     | {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "ħ": "h"}
@@ -50,9 +56,8 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def troop_noun(count: int, type_name: str) -> str:
-    noun = type_name.lower() if _COMMON.fullmatch(type_name) else type_name
-    noun = _COUNTABLE.sub(r"\1" if count == 1 else r"\1s", noun)
-    return _MEN.sub("man" if count == 1 else "men", noun)
+    one, many = _USUAL_TYPES.get(type_name, (type_name, type_name))
+    return one if count == 1 else many
 
 
 def troops(count: int, type_name: str) -> str:
@@ -105,7 +110,13 @@ def folded(text: str) -> str:
         return text.lower().replace("`", "'")
     # An acute accent typed as an apostrophe would be taken apart into a space.
     apart = unicodedata.normalize("NFKD", text.replace("´", "'"))
-    return _ACCENTS.sub("", apart.casefold()).translate(_PLAIN)
+    return ACCENTS.sub("", apart.casefold()).translate(_PLAIN)
+
+
+@lru_cache(maxsize=16384)
+def natural(name: str) -> str:
+    """Sorts names where a reader would look: 2nd before 10th, and Éadric among the Es."""
+    return _NUMBER.sub(lambda digits: digits[0].lstrip("0").zfill(DIGITS), folded(name))
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

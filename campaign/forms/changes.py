@@ -104,12 +104,12 @@ class CaptiveForm(PostingForm):
 
     def _offer_homes(self, band: Captives) -> None:
         usual = changes.usual_home(band)
-        alike = Q(type__name__iexact=band.type) | Q(pk=usual.pk if isinstance(usual, Unit) else 0)
+        alike = Q(type__name__folded=band.type) | Q(pk=usual.pk if isinstance(usual, Unit) else 0)
         units = Unit.objects.filter(
             alike, campaign=self.campaign, archived=False, army__archived=False
         )
         armies = fields.in_campaign(Army, self.campaign).values_list("pk", "name")
-        named = units.order_by("army__name", "pk").values_list(
+        named = units.order_by("army__name__natural", "pk").values_list(
             "pk", "name", "type__name", "army__name"
         )
         self.fields["home"].choices = [  # type: ignore[attr-defined]

@@ -86,7 +86,7 @@ def explained(options: Mapping[str, str], **more: Any) -> forms.ChoiceField:
 def in_campaign(model: type[Model], campaign: Campaign, *chosen: object) -> QuerySet:
     """What a form may offer: the campaign's own, less the archived unless already chosen."""
     offered = Q(archived=False) | Q(pk__in=chosen)
-    return model._default_manager.filter(offered, campaign=campaign).order_by("name", "pk")
+    return model._default_manager.filter(offered, campaign=campaign).order_by("name__natural", "pk")
 
 
 class ArmyChoice(forms.ModelChoiceField):

@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.amounts import MAX_MONEY, AmountInput
+from campaign.display.words import natural
 from campaign.forms import fields
 from campaign.models import Army, Domain
 from campaign.places.finding import PlaceFinder
@@ -24,7 +25,8 @@ class MarchForm(forms.Form):
         # An army that has not left yet still has the whole road before it.
         unmoved = not army.position.progress(army.campaign.day or 0)
         self.known = known_days(army.place_id) if unmoved else {}
-        self.roads = sorted((days, finder.names[pk]) for pk, days in self.known.items())
+        roads = ((days, finder.names[pk]) for pk, days in self.known.items())
+        self.roads = sorted(roads, key=lambda road: (road[0], natural(road[1])))
         self.fields["to"] = fields.PlaceField(finder, help_text="A new name makes a new place.")
         self.order_fields(["to"])
         self.initial["days"] = self.known.get(finder.id_of(self.initial.get("to") or "") or 0)

@@ -24,11 +24,11 @@ def postings_of(campaign: Campaign, subject: Subject | None, search: str = "") -
                 concerned |= Q(pk__in=records.values("posting"))
         postings = postings.filter(concerned)
     if search:
-        found = Q(reason__icontains=search)
+        found = Q(reason__folded__contains=search)
         for model, kind in KINDS.items():
             if not kind.NAMES:
                 continue
-            named = Q.create([(f"{name}__icontains", search) for name in kind.NAMES], Q.OR)
+            named = Q.create([(f"{name}__folded__contains", search) for name in kind.NAMES], Q.OR)
             records = model._default_manager.filter(named, posting__campaign=campaign)
             found |= Q(pk__in=records.values("posting"))
         postings = postings.filter(found)

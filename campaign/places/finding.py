@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import F, Max
 
-from campaign.display.words import unused_name
+from campaign.display.words import natural, unused_name
 from campaign.models import Army, Campaign, Place
 
 NAMING_ORDER = ("archived", "name", "pk")
@@ -28,7 +28,9 @@ class PlaceFinder:
         rows = places.values_list("pk", "name", "archived")
         self.names = distinct_names(row[:2] for row in rows)
         self._by_name = {name.casefold(): pk for pk, name in self.names.items()}
-        self.offered = [self.names[pk] for pk, _, archived in rows if not archived]
+        self.offered = sorted(
+            (self.names[pk] for pk, _, archived in rows if not archived), key=natural
+        )
 
     def id_of(self, name: str) -> int | None:
         return self._by_name.get(" ".join(name.split()).casefold())

@@ -89,4 +89,4 @@ def _armies(campaign: Campaign) -> list[tuple]:
         Coalesce(Sum("units__entries__heads"), 0),
         *Position._fields,
     )
-    return list(rows.order_by("domain__name", "name", "pk"))
+    return list(rows.order_by("domain__name__natural", "domain", "name__natural", "pk"))

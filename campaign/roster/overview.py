@@ -25,7 +25,9 @@ class ArmyLine(NamedTuple):
 
 def listed_armies(campaign: Campaign) -> QuerySet:
     armies = Army.objects.filter(campaign=campaign, archived=False)
-    return armies.order_by("-domain__players", "domain__name", "name", "pk").values_list(
+    return armies.order_by(
+        "-domain__players", "domain__name__natural", "domain", "name__natural", "pk"
+    ).values_list(
         *("pk", "name", "hidden", "domain", "domain__name", "domain__colour"),
         *("commander__name", "commander__status", "place__name", "destination__name"),
         *Position._fields,

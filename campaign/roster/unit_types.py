@@ -1,11 +1,11 @@
 """The usual unit types, and matching what a referee typed to a campaign's own."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
+from campaign.display.words import folded
 from campaign.models import Campaign, UnitType
 
 # Name, other names, combat value, Attrition worth.
@@ -23,8 +23,22 @@ USUAL = (
 )
 ORDINARY_SOLDIER = {"value": Fraction(6), "worth": Fraction(1)}
 
-_PLURALS = re.compile(r"(?<=m)en\b|ies?\b|ves\b|(?<=[a-z]{2})e?s?\b")
-_SINGULARS = {"en": "an", "ie": "y", "ies": "y", "ves": "f"}
+# A word takes the first that fits. Where a plural could have two singulars (axe or ax, zombie or
+# zomby), all three get one stem.
+_ENDINGS = [
+    (re.compile(f"{plural}$"), singular)
+    for plural, singular in (
+        ("(?<!^[ao])men", "man"),
+        ("^oxen", "ox"),
+        ("children", "child"),
+        ("(kni|wi|^li)ves", r"\1fe"),
+        ("(el|dwar|wol|hal|cal|thie|lea|hoo)ves", r"\1f"),
+        (r"(\w[^aeiou])ies?", r"\1y"),
+        (r"(ss|x|ch|sh|zz|\wo)es?", r"\1"),
+        (r"(\w[^\Ws])s", r"\1"),
+    )
+]
+_WORD = re.compile(r"[^\W\d]+")
 _DESCRIPTION = re.compile(r" (?:with|in|wearing|armed|bearing|carrying) |\(|,", re.IGNORECASE)
 
 
@@ -43,9 +57,13 @@ def usual_types(campaign: Campaign | None = None) -> list[UnitType]:
 
 @lru_cache(maxsize=4096)
 def stem(name: str) -> str:
-    """The same for every way of writing a name: case, spacing and plurals."""
-    plain = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("-", " ").split())
-    return _PLURALS.sub(lambda ending: _SINGULARS.get(ending[0], ""), plain)
+    """The same for every way of writing a name: case, accents, spacing and plurals."""
+    return _WORD.sub(_singular, " ".join(folded(name).replace("-", " ").split()))
+
+
+def _singular(word: re.Match[str]) -> str:
+    fitting = (plural.sub(one, word[0]) for plural, one in _ENDINGS if plural.search(word[0]))
+    return next(fitting, word[0])
 
 
 class KnownTypes:

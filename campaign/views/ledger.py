@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
+from campaign.display.words import natural
 from campaign.forms.changes import (
     UNIT_CHANGES,
     CaptiveForm,
@@ -131,10 +132,12 @@ def list_captives(request: Request, campaign_id: int) -> HttpResponse:
     named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
     bands = strength.captives_held(campaign).select_related("captor", "unit__army")
     everyone = [
-        *searched(request, named, "name", "captor__name").select_related("captor", "army"),
+        *searched(request, named, "name", "captor__name")
+        .select_related("captor", "army")
+        .order_by("name__natural", "pk"),
         *searched(request, bands, "type", "captor__name").order_by("pk"),
     ]
-    page = paged(request, sorted(everyone, key=lambda held: str(held.captor or "")), 50)
+    page = paged(request, sorted(everyone, key=lambda held: natural(str(held.captor or ""))), 50)
     by_captor = defaultdict(list)
     for held in page:
         by_captor[held.captor].append(held)

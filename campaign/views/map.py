@@ -29,7 +29,7 @@ def show_map(request: Request, campaign_id: int) -> HttpResponse:
         "campaign": campaign,
         "form": form,
         "map": referees_map(campaign),
-        "page": paged(request, unpinned.order_by("name", "pk").values_list("pk", "name")),
+        "page": paged(request, unpinned.order_by("name__natural", "pk").values_list("pk", "name")),
     }
     return render(request, "map/page.html", context)
 

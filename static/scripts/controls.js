@@ -60,11 +60,21 @@
     if (key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open");
   });
 
+  // As `folded` in words.py.
+  const PLAIN = { æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", þ: "th", ı: "i", ħ: "h", ß: "ss", ς: "σ" };
+  const folded = (text) =>
+    text
+      .replace(/[’‘ʼʻ`´′]/g, "'")
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/[\u0300-\u036f]/g, "")
+      .replace(/[^ -~]/g, (letter) => PLAIN[letter] ?? letter);
+
   document.addEventListener("input", ({ target }) => {
     if (!target.matches("[data-sift]")) return;
-    const wanted = target.value.toLowerCase();
+    const wanted = folded(target.value);
     for (const label of target.nextElementSibling.children) {
-      label.hidden = !label.textContent.toLowerCase().includes(wanted) && !label.control.checked;
+      label.hidden = !folded(label.textContent).includes(wanted) && !label.control.checked;
     }
   });
 
