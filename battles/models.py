@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from battles.secrecy.hiding import SITE
 from campaign import ledger
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
@@ -37,6 +38,7 @@ class BattleQuerySet(models.QuerySet["Battle"]):
             "setup",
             "aftermath",
             "overrides",
+            "names",
             "description",
             "closing",
             "note",
@@ -76,6 +78,7 @@ class Battle(models.Model):
     revealed = models.BooleanField(default=False)
     players_side = models.CharField(max_length=10, choices=PLAYERS_SIDES, blank=True)
     overrides = models.JSONField(default=dict)  # by key: hidden or not, whatever the roster says
+    names = models.JSONField(default=dict)  # by key: corrections, laid over the set-up and steps
     disclosed = models.JSONField(default=list)  # pairs of a player's domain and who may know it
     chances = models.JSONField(default=list)  # each side's chance at the outset, once revealed
 
@@ -89,6 +92,10 @@ class Battle(models.Model):
 
     def get_absolute_url(self) -> str:
         return self.url("battle")
+
+    @property
+    def site_called(self) -> str:
+        return str(self.names.get(SITE, self.site_name))
 
     def url(self, name: str, *args: object) -> str:
         return reverse(name, args=[self.campaign_id, self.slug, *args])

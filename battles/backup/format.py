@@ -309,6 +309,7 @@ class Battle(Row, frozen=True):
     revealed: bool
     players_side: Literal["", "first", "second", "neither"]
     overrides: dict[Key, bool]
+    names: dict[Annotated[str, _text(40)], Name]
     disclosed: list[tuple[Key, Key]]
     chances: Annotated[list[Annotated[float, Meta(ge=0, le=1)]], Meta(max_length=2)]
 

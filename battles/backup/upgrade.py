@@ -32,7 +32,7 @@ _NEW_COLUMNS: dict[str, Row] = {
     "sessions": {"day": None},
     "postings": {"day": None},
     "entries": {"due": None},
-    "battles": {"day": None, "disclosed": []},
+    "battles": {"day": None, "disclosed": [], "names": {}},
 }
 _NEW_SETTINGS = {
     "payday": 1,

@@ -47,7 +47,7 @@ class Ground:
         beaten = other(victor)
         held = any(army.domain_id == site.domain_id for army in self.armies[beaten])
         held |= any(
-            m.name == self.battle.site_name for m in self.record.setup.sides[beaten].modifiers
+            m.name == self.battle.site_called for m in self.record.setup.sides[beaten].modifiers
         )
         ours = any(army.domain_id == site.domain_id for army in self.armies[victor])
         return self.armies[victor][0].domain_id if held and not ours else None

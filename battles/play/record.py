@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 
 from battles import storage
 from battles.models import Battle, Step
+from battles.play.corrections import corrected_events, corrected_setup
 from battles.play.decisions import carried_over
 from battles.play.played import Played
 from battles.storage import Aftermath, Loss
@@ -19,7 +21,8 @@ _COLUMNS = ("pk", "revision", "events", "note", "private", "resolved")
 class Record:
     def __init__(self, battle: Battle, rows: Iterable[Sequence] | None = None) -> None:
         self.battle = battle
-        self.setup = storage.read_setup(battle.setup)
+        self.stored_setup = storage.read_setup(battle.setup)
+        self.setup = corrected_setup(self.stored_setup, battle)
         self.state = rules.replay(self.setup)
         self.system = system_of(self.state)
         self.steps: list[Played] = []
@@ -32,6 +35,7 @@ class Record:
     def add(
         self, pk: int, revision: int, events: list[Event], note: str, private: bool, resolved: bool
     ) -> None:
+        events = corrected_events(events, self.battle)
         before, self.state = self.state, rules.apply(self.state, events)
         self.steps.append(Played(pk, revision, events, note, private, resolved, before, self.state))
 
@@ -64,6 +68,13 @@ class Record:
             if chosen.rolled
             else chosen
         )
+
+
+def as_stored(battle: Battle) -> Record:
+    """With the names that it had before any was corrected."""
+    plain = copy(battle)
+    plain.names = {}
+    return Record(plain)
 
 
 def records(battles: Sequence[Battle]) -> Iterator[Record]:

@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from battles import storage
 from battles.models import Battle, Step
-from battles.play.record import Record
+from battles.play.corrections import types_for, uncorrected
+from battles.play.record import Record, as_stored
 from battles.setup.freezing import freeze_force
 from battles.setup.keys import Keys
 from battles.setup.plan import Force
@@ -91,6 +92,7 @@ def reinforce(
     why: Reason = _NO_REASON,
 ) -> Record:
     with claimed(battle, revision):
+        battle.refresh_from_db(fields=["overrides", "names"])
         record, keys = Record(battle), Keys(battle)
         units, armies, characters = freeze_force(force, keys)
         if not (units or characters):
@@ -98,7 +100,6 @@ def reinforce(
         here = {army.key for army in record.state.sides[side].armies}
         new = tuple(army for army in armies if army.key not in here)
         events = rules.rule(record.state, Joined(side, units, new, characters))
-        battle.refresh_from_db(fields=["overrides"])
         # An army keeps its key, and may have come hidden once before and been undone.
         present = {army.key for each in record.state.sides for army in each.armies}
         back = {army.key for army in new} - present
@@ -108,6 +109,9 @@ def reinforce(
                 keys.overrides |= {each.key: True for each in arrivals}
         keys.save(battle)
         battle.update(overrides=overrides | keys.overrides)
+        if battle.names:
+            stored = (unit for each in as_stored(battle).state.sides for unit in each.units)
+            battle.update(names=battle.names | types_for(units, stored, battle))
         return _add_ruling(record, events, why)
 
 
@@ -147,6 +151,7 @@ def _add_steps(record: Record, steps: list[tuple[Step, list[Event]]]) -> Record:
     ending = record.state.outcome or isinstance(steps[0][1][0], Decided)
     if len(record.steps) + len(steps) > MAX_STEPS and not ending:
         raise RuleError(f"A battle has at most {MAX_STEPS:,} steps. End this one with a ruling.")
+    steps = [(step, uncorrected(events, battle)) for step, events in steps]
     for step, events in steps:
         step.battle, step.revision, step.events = battle, battle.revision + 1, storage.write(events)
     Step.objects.bulk_create([step for step, _ in steps])

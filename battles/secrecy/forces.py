@@ -45,6 +45,7 @@ def _force(state: State, index: SideIndex, knows: Knowledge, redactor: Redactor)
             for each in knows.characters(side.characters)
         ],
         figures,
+        knows.short_name(state, index),
     )
 
 

@@ -7,6 +7,7 @@ from rules.forces import Side
 
 SITE = "site"  # the key of the place that a battle was fought at
 SIDE_NAMES = ("side-0", "side-1")
+SHORT_NAMES = ("short-0", "short-1")
 
 
 class Tie(NamedTuple):

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from battles.secrecy.estimates import estimate
-from battles.secrecy.hiding import SIDE_NAMES, SITE
+from battles.secrecy.hiding import SHORT_NAMES, SIDE_NAMES, SITE
 from battles.secrecy.visible import SideLabels, Troops
 from campaign.display.colours import COLOURS
-from campaign.display.words import listed
+from campaign.display.words import folded, listed, shortened
 from rules.forces import Army, Character, Modifier, Side, Unit
-from rules.state import State
-from rules.values import SIDES, Pair
+from rules.state import Setup, State
+from rules.values import SIDES, Pair, SideIndex
 
 _UNNAMED = ("The attackers", "The defenders")
 
@@ -25,6 +25,7 @@ class Knowledge(NamedTuple):
     exact: Pair[bool]  # it may know all of that side's figures
     overrides: Mapping[str, bool] = {}
     site_name: str = ""
+    names: Mapping[str, str] = {}  # the battle's corrections
 
     @classmethod
     def of_referee(cls, secret: Collection[str] = ()) -> "Knowledge":
@@ -42,6 +43,13 @@ class Knowledge(NamedTuple):
     def modifiers(self, modifiers: Iterable[Modifier]) -> list[Modifier]:
         secret_name = self.site_name if SITE in self.hidden else None
         return [replace(m, name="Defences") if m.name == secret_name else m for m in modifiers]
+
+    def short_name(self, state: State, index: SideIndex) -> str:
+        side = state.setup.sides[index]
+        own = _public(side.name, index, side, self.hidden)
+        usual = own or next((army.name for army in self.armies(side)), "")
+        typed = _public(self.names.get(SHORT_NAMES[index], ""), index, side, self.hidden)
+        return (typed if own or self.units(side.units) else "") or usual or _UNNAMED[index]
 
     def troops(self, units: Iterable[Unit], heads: Mapping[str, int] | None = None) -> list[Troops]:
         """By type: the units' own heads, or else those given for each key."""
@@ -65,8 +73,7 @@ def labels_of(state: State, hidden: Collection[str] = ()) -> SideLabels:
         called = [army.name for army in armies]
         if len(called) > 3:
             called[1:] = ["allies"]
-        own = "" if SIDE_NAMES[index] in hidden or _is_secret(side, hidden) else side.name
-        names.append(own or listed(called) or _UNNAMED[index])
+        names.append(_public(side.name, index, side, hidden) or listed(called) or _UNNAMED[index])
         flown = (army.domain.colour for army in armies if army.domain.key not in hidden)
         colours.append(next((colour for colour in flown if colour in COLOURS), ""))
     first = colours[0] or ("azure" if colours[1] != "azure" else "crimson")
@@ -76,8 +83,21 @@ def labels_of(state: State, hidden: Collection[str] = ()) -> SideLabels:
     return SideLabels((names[0], names[1]), (first, second))
 
 
-def _is_secret(side: Side, hidden: Collection[str]) -> bool:
-    """Whether the side was given the very name of a hidden army or domain."""
+def matchup_of(state: State) -> str:
+    return shortened(labels_of(state).matchup, 250)
+
+
+def kept_unnamed(stored: Setup, hidden: Collection[str]) -> set[str]:
+    """The keys of wholly hidden sides that began with no name. A correction gives them none."""
+    return {
+        key
+        for key, side in zip(SIDE_NAMES, stored.sides, strict=True)
+        if not side.name and all(unit.key in hidden for unit in side.units)
+    }
+
+
+def _public(name: str, index: SideIndex, side: Side, hidden: Collection[str]) -> str:
+    """A name typed for a side, unless it is hidden or is that of a hidden army or domain."""
     names = {army.name for army in side.armies if army.key in hidden}
     names |= {army.domain.name for army in side.armies if army.domain.key in hidden}
-    return side.name.casefold() in map(str.casefold, names)
+    return "" if SIDE_NAMES[index] in hidden or folded(name) in map(folded, names) else name

@@ -11,10 +11,11 @@ from battles.secrecy.events import outcome_of, visible_step
 from battles.secrecy.exactness import Exactness
 from battles.secrecy.forces import visible_fates, visible_forces, visible_losses
 from battles.secrecy.hiding import SITE, Hiding, Tie
-from battles.secrecy.knowledge import Knowledge, labels_of
+from battles.secrecy.knowledge import Knowledge, kept_unnamed, labels_of
 from battles.secrecy.rosters import players_domains, ties_of
 from battles.secrecy.visible import VisibleBattle
 from campaign.display.calendar import Calendar
+from campaign.display.words import folded
 
 
 class Extent(NamedTuple):
@@ -57,12 +58,20 @@ def _knowledge(
     battle, sides = record.battle, record.state.sides
     secret = Hiding(ties, battle.overrides, sides).keys()
     if audience.referee:
-        return Knowledge.of_referee(secret)
+        return Knowledge.of_referee(secret)._replace(names=battle.names)
     estimated = Exactness(battle, sides, ties, secret, players).estimated(audience)
     seen = [{unit.key for unit in side.units} - secret for side in sides]
     first, second = (bool(keys) and keys.isdisjoint(estimated) for keys in seen)
+    hidden = secret | (kept_unnamed(record.stored_setup, secret) & battle.names.keys())
     return Knowledge(
-        False, secret, secret, estimated, (first, second), battle.overrides, battle.site_name
+        False,
+        secret,
+        hidden,
+        estimated,
+        (first, second),
+        battle.overrides,
+        battle.site_called,
+        battle.names,
     )
 
 
@@ -116,5 +125,5 @@ def visible_battle(
 def _place(battle: Battle, knows: Knowledge, ties: Mapping[str, Tie]) -> str:
     if SITE not in knows.hidden or SITE not in ties:
         return battle.place
-    names = battle.site_name, ties[SITE].name
-    return "" if any(name.casefold() in battle.place.casefold() for name in names) else battle.place
+    names = battle.site_name, battle.site_called, ties[SITE].name
+    return "" if any(folded(name) in folded(battle.place) for name in names) else battle.place

@@ -37,7 +37,7 @@ class Secrets:
             labels |= {u.key: labelled(u.name, troops(u.heads, u.type)) for u in side.units}
             labels |= {each.key: each.name for each in side.characters}
         if SITE in self.hiding.ties:
-            labels[SITE] = f"{self.record.battle.site_name} (place)"
+            labels[SITE] = f"{self.record.battle.site_called} (place)"
         return labels | {key: label for key, (label, _) in self.own.items()}
 
     def inherits(self, key: str) -> bool:

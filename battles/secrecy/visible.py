@@ -70,6 +70,7 @@ class VisibleForce(NamedTuple):
     troops: list[Troops]
     characters: list[VisibleCharacter]
     figures: Figures | None  # for those who may know them exactly
+    short_name: str
 
 
 class TypeLosses(NamedTuple):

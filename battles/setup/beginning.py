@@ -4,13 +4,12 @@ from django.utils import timezone
 
 from battles import storage
 from battles.models import Battle, Step
-from battles.secrecy.knowledge import labels_of
+from battles.secrecy.knowledge import matchup_of
 from battles.setup.freezing import freeze
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan
-from battles.setup.rematch import hide_again, hide_again_on_the_field
+from battles.setup.rematch import hide_again, hide_again_on_the_field, short_names_again
 from campaign import ledger
-from campaign.display.words import shortened
 from campaign.models import Campaign, UnitType
 from campaign.places.finding import saved_place
 from rules import battle as rules
@@ -35,6 +34,7 @@ def begin(campaign: Campaign, plan: BattlePlan) -> Battle:
         )
         if earlier := battles.filter(slug=plan.rematch_of).first():
             hide_again(earlier, setup, keys)
+            battle.names = short_names_again(earlier, setup)
         if not plan.rehearsal:
             UnitType.objects.bulk_create(plan.new_types)
         store(battle, setup, keys)
@@ -46,7 +46,7 @@ def begin(campaign: Campaign, plan: BattlePlan) -> Battle:
 def store(battle: Battle, setup: Setup, keys: Keys) -> Battle:
     events = rules.begin(setup)
     battle.system, battle.setup = setup.system, storage.write(setup)
-    battle.matchup = shortened(labels_of(rules.replay(setup)).matchup, 250)
+    battle.matchup = matchup_of(rules.replay(setup))
     battle.overrides = keys.overrides
     battle.campaign.refresh_from_db(fields=["day"])
     battle.date, battle.day = timezone.localdate(), battle.campaign.day

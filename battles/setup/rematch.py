@@ -4,14 +4,15 @@ from collections.abc import Collection, Mapping
 
 from battles.models import Battle
 from battles.play.record import Record
-from battles.secrecy.hiding import SIDE_NAMES, SITE, Hiding
+from battles.secrecy.hiding import SHORT_NAMES, SIDE_NAMES, SITE, Hiding
+from battles.secrecy.knowledge import kept_unnamed, labels_of
 from battles.secrecy.rosters import ties_of
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
-from battles.storage import read_setup
 from battles.systems.options import Circumstances
 from battles.systems.table import SYSTEMS
 from campaign.models import Army, Character, Place
+from rules.battle import replay
 from rules.forces import USUAL_MORALE, Modifier, Side
 from rules.state import Setup
 from rules.values import SIDES
@@ -32,7 +33,7 @@ def rematch_plan(battle: Battle) -> BattlePlan:
     everyone = Character.objects.filter(campaign=battle.campaign_id, archived=False)
     cast = {each.pk: each for each in everyone} if any(s.characters for s in setup.sides) else {}
     # The place gives its own defences again, under the name that it has now.
-    defences = (battle.site_name, "Defences") if battle.site_id else ()
+    defences = (battle.site_called, "Defences") if battle.site_id else ()
     first, second = (
         SidePlan(
             _force(side, ids, hidden, live, cast),
@@ -57,7 +58,8 @@ def rematch_plan(battle: Battle) -> BattlePlan:
 
 def hide_again(earlier: Battle, setup: Setup, keys: Keys) -> None:
     """What a battle hid of its own accord, its rematch hides too."""
-    was = read_setup(earlier.setup)
+    record = Record(earlier, ())
+    was = record.setup
     hiding = _hiding(earlier, was)
     own = {key for key, hidden in earlier.overrides.items() if hidden}
     hidden = {(tie.kind, tie.pk): key for key, tie in hiding.ties.items() if hiding.is_hidden(key)}
@@ -68,9 +70,17 @@ def hide_again(earlier: Battle, setup: Setup, keys: Keys) -> None:
         if row in hidden and (hidden[row] in own or (key not in keys.hidden and row[0] != "unit"))
     }
     again |= {SITE} & own | set(SIDE_NAMES) & hiding.keys()
+    again |= kept_unnamed(record.stored_setup, hiding.keys()) & earlier.names.keys()
     names = {c.name for side in was.sides for c in side.characters if hiding.is_hidden(c.key)}
     typed = (c for side in setup.sides for c in side.characters if c.key not in keys.known.values())
     keys.overrides |= dict.fromkeys(sorted(again | {c.key for c in typed if c.name in names}), True)
+
+
+def short_names_again(earlier: Battle, setup: Setup) -> dict[str, str]:
+    """Those of the sides that are still called what they were."""
+    was, now = labels_of(Record(earlier, ()).state).names, labels_of(replay(setup)).names
+    same = {SHORT_NAMES[index] for index in SIDES if was[index] == now[index]}
+    return {key: name for key, name in earlier.names.items() if key in same}
 
 
 def _force(

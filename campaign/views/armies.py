@@ -16,6 +16,7 @@ from campaign.models import Army, Unit, UnitType
 from campaign.models.roster import LED_AND_PLACED
 from campaign.pages import paged, panel, posted
 from campaign.roster import archiving, grid
+from campaign.roster.renames import Rename, renamed
 from campaign.roster.revising import unit_rows
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 from campaign.saving import locking, submitted
@@ -30,10 +31,18 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     form = GridForm(posted(request), army, page, types)
 
     def save() -> str:
-        posting = grid.revise(army, form.revision())
+        revision, names = form.revision(), {unit.pk: unit.name for unit in units if unit.name}
+        posting = grid.revise(army, revision)
         undo = reverse("take_back_posting", args=[campaign_id, posting.pk])
         messages.success(request, format_html('Saved. <a href="{}">Take it back</a>', undo))
-        return request.get_full_path()
+        back = request.get_full_path()
+        if renames := [
+            Rename("unit", unit.pk, names[unit.pk], unit.name)
+            for unit, _ in revision.units
+            if names.get(unit.pk, unit.name) != unit.name
+        ]:
+            renamed.send(army.campaign, request=request, renames=renames, back=back)
+        return back
 
     if address := submitted(request, form, save):
         return redirect(address)
@@ -50,8 +59,10 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "page": page,
         "archived": [(u.pk, u.name or types[u.type].name) for u in units if u.archived],
         "totals": totals,
-        "others": list(others.order_by("name").values_list("pk", "name")) if page else [],
-        "characters": list(army.characters.filter(archived=False).order_by("name")),
+        "others": list(others.order_by("name__natural", "pk").values_list("pk", "name"))
+        if page
+        else [],
+        "characters": list(army.characters.filter(archived=False).order_by("name__natural", "pk")),
         "chart": history.chart_of(army, army.domain.colour),
     }
     return render(request, "roster/army.html", context)

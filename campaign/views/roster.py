@@ -27,19 +27,31 @@ from campaign.models.roster import LED_AND_PLACED, STATUSES, Archivable
 from campaign.pages import paged, panel, posted, searched, stay
 from campaign.roster import archiving, editing
 from campaign.roster.purses import purses, runs_short
+from campaign.roster.renames import Kind, Rename, renamed
 from campaign.saving import locking, saved_before
+
+_NAMED: dict[str, Kind] = {
+    "armies": "army",
+    "domains": "domain",
+    "characters": "character",
+    "places": "place",
+    "types": "type",
+}
 
 
 def _listed(request: Request, model: type[Model], campaign: Campaign, *search: str) -> QuerySet:
     rows = model._default_manager.filter(campaign=campaign, archived="archived" in request.GET)
-    return searched(request, rows, "name", *search).order_by("name", "pk")
+    return searched(request, rows, "name", *search).order_by("name__natural", "pk")
 
 
 def list_armies(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     armies = _listed(request, Army, campaign, "domain__name", "commander__name")
     page = paged(
-        request, armies.select_related("domain", *LED_AND_PLACED).order_by("domain__name", "name")
+        request,
+        armies.select_related("domain", *LED_AND_PLACED).order_by(
+            "domain__name__natural", "domain", "name__natural", "pk"
+        ),
     )
     totals = strength.totals_by(campaign, "unit__army", [army.pk for army in page])
     context = {"campaign": campaign, "page": page, "totals": totals}
@@ -60,7 +72,9 @@ def list_domains(request: Request, campaign_id: int) -> HttpResponse:
 def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     domain = part_for(request, Domain, campaign_id, pk=pk)
     armies = list(
-        domain.armies.filter(archived=False).select_related(*LED_AND_PLACED).order_by("name")
+        domain.armies.filter(archived=False)
+        .select_related(*LED_AND_PLACED)
+        .order_by("name__natural", "pk")
     )
     totals = strength.totals_by(domain.campaign, "unit__army", [army.pk for army in armies])
     in_all = strength.combined(totals.values())
@@ -73,7 +87,9 @@ def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "armies": armies,
         "totals": totals,
         "in_all": in_all,
-        "places": list(Place.objects.filter(domain=domain).order_by("archived", "name")),
+        "places": list(
+            Place.objects.filter(domain=domain).order_by("archived", "name__natural", "pk")
+        ),
         "chart": history.chart_of(domain, domain.colour),
     }
     return render(request, "roster/domain.html", context)
@@ -98,7 +114,7 @@ def list_places(request: Request, campaign_id: int) -> HttpResponse:
         place__in=[place.pk for place in page], destination=None, archived=False
     )
     armies = defaultdict(list)
-    for place, name in standing.order_by("name").values_list("place", "name"):
+    for place, name in standing.order_by("name__natural", "pk").values_list("place", "name"):
         armies[place].append(name)
     return render(
         request, "roster/places.html", {"campaign": campaign, "page": page, "armies": armies}
@@ -107,7 +123,7 @@ def list_places(request: Request, campaign_id: int) -> HttpResponse:
 
 def list_types(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
-    page = paged(request, _listed(request, UnitType, campaign, "other_names").order_by("pk"), 50)
+    page = paged(request, _listed(request, UnitType, campaign, "other_names"), 50)
     return render(request, "roster/types.html", {"campaign": campaign, "page": page})
 
 
@@ -168,6 +184,12 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
                 )
             elif "restore" in request.POST:
                 messages.success(request, _restored(part))
+        if kind in _NAMED and not form.adding and form.initial["name"] != part.name:
+            rename = Rename(_NAMED[kind], part.pk, form.initial["name"], part.name)
+            back = (
+                part.get_absolute_url() if kind in ("armies", "domains") else _page_of(kind, part)
+            )
+            renamed.send(form.campaign, request=request, renames=[rename], back=back)
 
     return panel(
         request,

@@ -1,0 +1,123 @@
+"""Correcting the names in a battle, and carrying a roster's new names back to its battles."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from django.db.models import Q
+
+from battles import storage
+from battles.models import Battle, Participant, Step
+from battles.play.names import Named, names_in
+from battles.play.record import Record, as_stored, records
+from battles.secrecy.hiding import SITE
+from battles.secrecy.knowledge import matchup_of
+from campaign import ledger
+from campaign.display.words import MAX_NAME, folded, shortened
+from campaign.ledger.strength import successors
+from campaign.models import Campaign
+from campaign.roster.renames import Rename
+from rules.values import RuleError
+
+
+def rename(battle: Battle, changes: Mapping[str, str]) -> None:
+    """New names by key. `changed` stays, since no secret may move the feed's date."""
+    with ledger.locked(battle.campaign):
+        battle.refresh_from_db(fields=["names", "place"])
+        now, first = names_in(Record(battle)), names_in(as_stored(battle))
+        wanted = {key: named.name for key, named in now.items()}
+        wanted |= _sides_following(now, changes) | dict(changes) | _types(now, changes)
+        if SITE in changes:
+            old = re.compile(rf"(?<!\w){re.escape(battle.site_called)}(?!\w)", re.IGNORECASE)
+            battle.place = shortened(old.sub(lambda _: changes[SITE], battle.place), MAX_NAME)
+        battle.names = {key: name for key, name in wanted.items() if name != first[key].name}
+        matchup = matchup_of(Record(battle, ()).state)
+        battle.update(names=battle.names, place=battle.place, matchup=matchup)
+
+
+def _sides_following(now: Mapping[str, Named], changes: Mapping[str, str]) -> dict[str, str]:
+    """A side called after an army or domain stays so, which is how it is hidden along with it."""
+    owners = {
+        (now[key].side, folded(now[key].name)): name
+        for key, name in changes.items()
+        if now[key].kind in ("army", "domain")
+    }
+    return {
+        key: name
+        for key, named in now.items()
+        if named.kind in ("side", "short")
+        for side in (None, named.side)
+        if (name := owners.get((side, folded(named.name))))
+    }
+
+
+def _types(now: Mapping[str, Named], changes: Mapping[str, str]) -> dict[str, str]:
+    """A type is renamed whole and joins no other, since losses are rounded and rolled by type."""
+    keys = {key: named.name for key, named in now.items() if named.kind == "type"}
+    types = {name: name for name in keys.values()}
+    for key in keys.keys() & changes.keys():
+        types[keys[key]] = changes[key]
+    for key in filter(keys.__contains__, changes):
+        if list(types.values()).count(changes[key]) > 1:
+            raise RuleError(
+                f"This battle has another type called {changes[key]}, and joining the two could "
+                "change its losses. Give this one a name of its own.",
+                key,
+            )
+    return {key: types[name] for key, name in keys.items()}
+
+
+def with_old_names(
+    campaign: Campaign, renames: Sequence[Rename]
+) -> Iterator[tuple[Battle, dict[str, str]]]:
+    """Each battle that has any of the old names, and its changes by key."""
+    battles, tied = Battle.objects.filter(campaign=campaign), _tied(campaign, renames)
+    types = {each.was: each.now for each in renames if each.kind == "type"}
+    likely = Q(pk__in=list(tied))
+    for written in map(storage.write, types):
+        joined = Step.objects.filter(battle__campaign=campaign, events__contains=written)
+        likely |= Q(setup__contains=written) | Q(pk__in=joined.values("battle")) | ~Q(names={})
+    for record in records(list(battles.filter(likely))):
+        own, changes = tied.get(record.battle.pk, {}), {}
+        for key, named in names_in(record).items():
+            if named.kind == "type" and named.name in types:
+                changes[key] = types[named.name]
+            elif key in own and named.name == own[key].was:
+                changes[key] = own[key].now
+        if changes:
+            yield record.battle, changes
+
+
+def _tied(campaign: Campaign, renames: Sequence[Rename]) -> dict[int, dict[str, Rename]]:
+    """By battle and key. Another army of the same name is another army."""
+    rows: dict[str, dict[int, Rename]] = defaultdict(dict)
+    for each in renames:
+        rows[each.kind][each.pk] = each
+    if units := rows["unit"]:
+        went = successors(campaign.pk, but=("split", "merge"))
+        units |= {old: units[new] for old, new in went.items() if new in units}
+    tied: dict[int, dict[str, Rename]] = defaultdict(dict)
+    for kind in ("army", "domain", "character", "unit"):
+        links = Participant.objects.filter(
+            battle__campaign=campaign, **{f"{kind}__in": list(rows[kind])}
+        )
+        for battle, key, pk in links.values_list("battle", "key", kind):
+            tied[battle][key] = rows[kind][pk]
+    sited = Battle.objects.filter(campaign=campaign, site__in=list(rows["place"]))
+    for battle, pk in sited.values_list("pk", "site"):
+        tied[battle][SITE] = rows["place"][pk]
+    return tied
+
+
+def carry_back(campaign: Campaign, renames: Sequence[Rename]) -> tuple[int, list[Battle]]:
+    """How many battles took the new names, and those that could not."""
+    done, refused = 0, []
+    with ledger.locked(campaign):
+        for battle, changes in with_old_names(campaign, renames):
+            battle.campaign = campaign
+            try:
+                rename(battle, changes)
+                done += 1
+            except RuleError:
+                refused.append(battle)
+    return done, refused

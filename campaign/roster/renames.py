@@ -1,0 +1,22 @@
+"""Telling whoever keeps copies of a name that the roster has changed it."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from django.dispatch import Signal
+from msgspec import Meta
+
+from campaign.display.words import MAX_NAME
+
+Kind = Literal["army", "domain", "character", "place", "type", "unit"]
+Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=r"\A[^\x00]*\Z")]
+
+
+class Rename(NamedTuple):
+    kind: Kind
+    pk: Annotated[int, Meta(ge=1, le=2**62)]
+    was: Name
+    now: Name
+
+
+# Sent by a campaign, with the `request` and its `renames`. Battles cannot be imported from here.
+renamed = Signal()
