@@ -78,5 +78,10 @@
     }
   });
 
+  // A reload keeps its place on the page, and an offer is made only once.
+  const offer = document.querySelector("[data-offer]");
+  // The browser goes back to that place just after pageshow.
+  if (offer) addEventListener("pageshow", () => setTimeout(() => offer.scrollIntoView({ block: "center" }), 50));
+
   document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 }
