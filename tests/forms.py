@@ -1,5 +1,7 @@
 """Sending any route's form with something new in it."""
 
+from urllib.parse import urljoin
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.table import form_data, parsed
@@ -33,7 +35,7 @@ def form_of(client, route):
                 data[name] = options[-1]
             elif name == "units":
                 data[name] = box.get("value")
-    action = route.address if action.startswith("#") else action
+    action = urljoin(route.address, action.partition("#")[0])
     if route.name == "import":
         data = form_data(client.post(action, dict(data.lists())))
         data["confirm"] = ""

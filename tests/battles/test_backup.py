@@ -42,7 +42,7 @@ def test_the_file_holds_every_model_and_field():
 
 
 def test_download_restore_download_is_the_same(owner, furnished):
-    ledger.reverse(furnished.postings.get(kind="recruit", reason__contains="ships"))
+    ledger.reverse(furnished.postings.get(kind="revise", reason__contains="ships"))
     first = owner.get(reverse("download_campaign", args=[furnished.pk])).content
     assert upload(owner, first).status_code == 302
     copy = Campaign.objects.exclude(pk=furnished.pk).get()

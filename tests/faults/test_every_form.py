@@ -50,7 +50,7 @@ def test_a_stale_form_undoes_nothing_and_a_clash_shows_both_values(owner, furnis
     for route, action, _ in forms(owner, furnished):
         old = form_data(owner.get(route.address))
         boxes = [name for name in TEXT if name in json.loads(old.get("seen", "{}"))]
-        if not boxes or route.name in ("add", "ruling", "change_unit"):
+        if not boxes or route.name in ("add", "copy_army", "ruling"):
             continue
         tried.append(route.name)
         box, theirs, mine = boxes[0], "Theirs\nand more", "Mine\nand more"

@@ -9,6 +9,8 @@ CONTROLS = {"nav", "button", "select", "script", "noscript"}
 def _words(element):
     if element.tag in CONTROLS or element.get("id") == "trouble" or callable(element.tag):
         return ""
+    if element.tag == "input" and element.get("type") == "text":
+        return f" {element.get('value', '')} "
     inner = element.text or ""
     inner += "".join(_words(child) + (child.tail or "") for child in element)
     if element.tag in BLOCKS:
