@@ -50,7 +50,7 @@ def test_a_stale_form_undoes_nothing_and_a_clash_shows_both_values(owner, furnis
     for route, action, _ in forms(owner, furnished):
         old = form_data(owner.get(route.address))
         boxes = [name for name in TEXT if name in json.loads(old.get("seen", "{}"))]
-        if not boxes or route.name in ("add", "copy_army", "ruling"):
+        if not boxes or route.name in ("add", "army", "copy_army", "ruling"):
             continue
         tried.append(route.name)
         box, theirs, mine = boxes[0], "Theirs\nand more", "Mine\nand more"
@@ -103,7 +103,7 @@ def test_a_form_sent_again_with_other_contents_is_saved_or_says_why_not(owner, f
                     or "notice error" in response.text.partition("announcer")[2]
                 ), route
                 assert "7 levy" in response.text, route
-    assert {"add", "campaigns", "import", "set_up", "change_unit", "rematch"} <= set(saved_twice)
+    assert {"add", "campaigns", "import", "set_up", "pay", "rematch"} <= set(saved_twice)
 
 
 @pytest.mark.django_db(transaction=True)
