@@ -1,6 +1,7 @@
 """Exact amounts, such as a combat value of 6, a multiplier of 1.5 or a CR of 1/3."""
 
 import re
+import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -18,8 +19,10 @@ LEAST_MULTIPLIER, MOST_MULTIPLIER = Fraction(1, 100), 100
 TOO_FINE = "Use at most four decimal places, or a fraction no finer than 1/99."
 
 _STORED = re.compile(r"[0-9]{1,200}(/[1-9][0-9]{0,199})?")
-_TYPED = re.compile(r"(?:[0-9]{1,9} )?[0-9]{1,9}/[1-9][0-9]{0,8}|[0-9]{0,12}\.?[0-9]{1,20}")
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+([. ].+)?")
+_GROUPED = re.compile(r"([1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
+_DECIMAL = re.compile(r"(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:e[-+]?\d\d?)?")
+_FRACTION = re.compile(r"(?:(\d[\d,]*) )?(\d+) ?[/⁄] ?(\d+)")
+_VULGAR = re.compile("[¼-¾⅐-⅞]")
 
 
 @lru_cache(maxsize=1024)
@@ -30,6 +33,23 @@ def stored_amount(text: str) -> Fraction:
     return Fraction(text)
 
 
+def amount_in(written: str) -> Fraction | None:
+    """The number, however it is written, or None. 1,200 is twelve hundred, and 1.200 is 1.2."""
+    if len(written) > 80:
+        return None
+    text = _VULGAR.sub(lambda part: " " + unicodedata.normalize("NFKC", part[0]), written)
+    text = " ".join(text.lower().split())
+    if parts := _FRACTION.fullmatch(text):
+        whole = amount_in(parts[1] or "0")
+        if whole is None or whole.denominator != 1 or not int(parts[3]):
+            return None
+        return whole + Fraction(int(parts[2]), int(parts[3]))
+    decimal = _DECIMAL.fullmatch(text)
+    if (grouped := _GROUPED.fullmatch(text)) and not (decimal and "." in text):
+        return Fraction(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
+    return Fraction(text.replace(",", ".")) if decimal else None
+
+
 def typed_amount(
     text: str, least: Fraction | int = 0, most: Fraction | int = MAX_AMOUNT
 ) -> Fraction:
@@ -37,9 +57,8 @@ def typed_amount(
         -1 if text.strip().startswith(("-", "−")) else 1,
         re.sub(r"^[-−+] ?", "", text.strip()),
     )
-    text = text.replace(",", "" if _THOUSANDS.fullmatch(text) else ".")
-    match = _TYPED.fullmatch(text)
-    amount = sign * sum(map(Fraction, text.split()), Fraction(0)) if match else None
+    size = amount_in(text)
+    amount = None if size is None else sign * size
     if amount is None or not least <= amount <= most:
         raise ValidationError(f"Type a number from {number(least)} to {number(most)}.")
     if too_fine(amount):

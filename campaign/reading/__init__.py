@@ -1,21 +1,26 @@
 """Reading army rosters from typed lists, pasted cells and files, and writing them as CSV."""
 
+from .alphabets import ALPHABETS, FileText, other_alphabets
 from .download import roster_csv
-from .files import file_text
+from .files import file_text, read_file
 from .limits import MAX_FILE_BYTES, MAX_ROWS
 from .line import Line
 from .results import PassedOver, Question, Reading, UnreadableFile
 from .roster import read_roster
 
 __all__ = [
+    "ALPHABETS",
     "MAX_FILE_BYTES",
     "MAX_ROWS",
+    "FileText",
     "Line",
     "PassedOver",
     "Question",
     "Reading",
     "UnreadableFile",
     "file_text",
+    "other_alphabets",
+    "read_file",
     "read_roster",
     "roster_csv",
 ]

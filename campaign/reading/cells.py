@@ -9,7 +9,7 @@ from .headings import DOWNLOADED, likeness
 from .limits import MAX_COLUMNS, MAX_PHRASE, TOO_WIDE
 from .numbers import count_in
 from .results import TooMuch
-from .text import SHEET, tidy
+from .text import SHEET, spaced, tidy
 
 Lines = Sequence[tuple[int, str]]
 
@@ -49,6 +49,7 @@ class Table:
     separator: str
     headings: Row | None = None
     rows: list[Row] = field(default_factory=list)
+    sheet: str = ""
 
     @property
     def downloaded(self) -> bool:
@@ -87,11 +88,12 @@ def _tables(rows: list[Row], separator: str) -> Iterator[Table]:
     if max(likenesses, default=0) == 1:
         top = next((at for at, row in enumerate(rows) if _is_unit(row)), len(rows))
         doubtful = max((at for at in range(top) if likenesses[at]), default=None)
-    table = Table(separator)
+    sheet = rows[0][0].removeprefix(SHEET) if rows and rows[0][0].startswith(SHEET) else ""
+    table = Table(separator, sheet=sheet)
     for at, row in enumerate(rows):
         if (likenesses[at] > 1 or at == doubtful) and not table.is_exact(row):
             yield table
-            table = Table(separator, row)
+            table = Table(separator, row, sheet=sheet)
         else:
             table.rows.append(row)
     yield table
@@ -128,12 +130,21 @@ def _rows(lines: Lines, separator: str) -> Iterator[Row]:
     elif separator == "|":
         cut = [(number, _piped(text)) for number, text in lines]
     elif separator == ",":
-        cut = _separated([(number, _typed(text)) for number, text in lines], separator)
+        cut = _separated(list(_typed_lines(lines)), separator)
     else:
         cut = _separated(lines, separator)
+    # In a spreadsheet's cell, * and _ are part of a name.
+    seen = tidy if separator in ("|", _ALIGNED) else spaced
     for number, written in cut:
         if any(map(str.isalnum, "".join(written))):
-            yield Row(number, written, [cell and tidy(cell) for cell in written])
+            yield Row(number, written, [cell and seen(cell) for cell in written])
+
+
+def _typed_lines(lines: Lines) -> Iterator[tuple[int, str]]:
+    within_quotes = False
+    for number, text in lines:
+        yield number, text if within_quotes else _typed(text)
+        within_quotes ^= text.count('"') % 2 == 1
 
 
 def _typed(text: str) -> str:
@@ -143,7 +154,12 @@ def _typed(text: str) -> str:
 
 
 def _separated(lines: Lines, separator: str) -> list[tuple[int, list[str]]]:
-    texts = (text + "\n" for _, text in lines)
+    # Empty lines are put back, since they may be inside a cell.
+    following = [number for number, _ in lines[1:]] + [0]
+    texts = (
+        text + "\n" * max(after - number, 1)
+        for (number, text), after in zip(lines, following, strict=False)
+    )
     reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
     cut, start = [], 0
     try:

@@ -9,7 +9,7 @@ from .cells import Table
 from .headings import LABELS, role
 from .numbers import count_in
 from .results import Question
-from .words import NOTE, TOTAL
+from .words import NOTE, TOTAL, TROOPS
 
 _BULLET = re.compile(r"\d{1,4}[.)]|[•*·]")
 _ROW_NUMBERS = ("#", "no", "nr", "num", "number")
@@ -52,11 +52,14 @@ class Columns:
         unknown = [column for column in self.numbers if not self.roles.get(column)]
         if named:
             return likely or sorted(named + unknown)
-        return [column for column in self.numbers if self.roles.get(column) not in _DETAILS]
+        possible = [column for column in self.numbers if self.roles.get(column) not in _DETAILS]
+        return [column for column in possible if not self._numbers_rows(column)] or possible
 
     def is_sure(self, counts: list[int]) -> bool:
         """A lone column of numbers is the count, unless its heading says something else."""
-        return len(counts) == 1 and self.roles.get(counts[0], "count") == "count"
+        if len(counts) != 1 or self.roles.get(counts[0], "count") != "count":
+            return False
+        return not (self._numbers_rows(counts[0]) and len(self.cells.get(counts[0], ())) > 1)
 
     def question(self, counts: list[int]) -> Question:
         options = tuple((str(column), self._label(column)) for column in counts)
@@ -77,6 +80,10 @@ class Columns:
                 types.sort(key=lambda column: column not in self.words)
         else:
             names = types = [column for column in spare if column < count][::-1][:2] or spare[:1]
+            after = [column for column in spare if column > count][:1]
+            # "Red Hand, 60, Archers" ends with its type, but "Archers, 60, unpaid" does not.
+            if after and self._likeness(after[0]) > self._likeness(types[0]):
+                types = after
         if types:
             layout["type"] = types[0]
         if names := [column for column in names if column not in layout.values()]:
@@ -90,11 +97,19 @@ class Columns:
         labels = [self.headings[column].lower() for column in self.headed(*LABELS)]
         return len(self.headed("count")) > 1 and len(set(labels)) < len(labels)
 
+    def _likeness(self, column: int) -> tuple[int, int]:
+        """How like types a column's cells are: they name troops, or failing that are plural."""
+        cells = self.cells[column][:100]
+        return sum(bool(TROOPS.search(c)) for c in cells), sum(c.endswith("s") for c in cells)
+
     def _numbers_rows(self, column: int) -> bool:
         cells = [cell.rstrip(".") for cell in self.cells.get(column, ())]
+        if heading := self.headings.get(column):
+            fits = heading.lower().rstrip(".") in _ROW_NUMBERS and column == min(self.headings)
+        else:
+            fits = column == min(self.cells) and "2" in cells
         return (
-            self.headings[column].lower().rstrip(".") in _ROW_NUMBERS
-            and column == min(self.headings)
+            fits
             and all(cell.isdecimal() and len(cell) < 6 for cell in cells)
             and all(b in (1, a + 1) for a, b in pairwise([0, *map(int, cells)]))
         )

@@ -1,5 +1,6 @@
 """Turning an uploaded file into text."""
 
+from .alphabets import FileText, decoded
 from .limits import MAX_FILE_BYTES
 from .results import UnreadableFile
 from .text import printable, quoted
@@ -9,7 +10,11 @@ _SAVE_AS = "Save it as CSV UTF-8 (.csv) or an Excel workbook (.xlsx), or paste i
 
 
 def file_text(filename: str, data: bytes) -> str:
-    """An upload as text for `read_roster`. Raises UnreadableFile."""
+    return read_file(filename, data).text
+
+
+def read_file(filename: str, data: bytes) -> FileText:
+    """An upload as text for `read_roster`, and its alphabet. Raises UnreadableFile."""
     name = quoted(printable(filename))
     if not filename.lower().endswith((*_TEXT_FILES, ".xlsx")):
         raise UnreadableFile(f"{name} is not a kind of file that can be read. {_SAVE_AS}")
@@ -17,17 +22,16 @@ def file_text(filename: str, data: bytes) -> str:
         raise UnreadableFile(
             f"{name} is over {MAX_FILE_BYTES // 1_000_000} MB. Save only the roster, as CSV."
         )
-    # Both are imported late: typed lists need neither, and they are slow to load.
-    if filename.lower().endswith(".xlsx"):
-        from .workbooks import workbook_text
+    if not data:
+        read: FileText | None = FileText("")
+    elif filename.lower().endswith(".xlsx"):
+        from .workbooks import workbook_text  # slow to load, and typed lists do not need it
 
-        return workbook_text(data)
-    from charset_normalizer import from_bytes
-
-    # Fantasy names look like noise to the library, so no text is refused for its looks.
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in str(match):
+        read = FileText(workbook_text(data))
+    else:
+        read = decoded(data)
+    if read is None:
         raise UnreadableFile(f"{name} does not hold plain text. {_SAVE_AS}")
-    return printable(str(match))
+    if not read.text.strip('\ufeff \t\n,;"'):
+        raise UnreadableFile(f"{name} is empty. Save the roster in it, as CSV or .xlsx, and try again.")
+    return read

@@ -1,9 +1,9 @@
 """Counts and values, as people write them."""
 
 import re
-import unicodedata
 from fractions import Fraction
 
+from campaign.amounts import amount_in
 from rules.values import MAX_HEADS
 
 from .limits import MAX_VALUE
@@ -23,17 +23,13 @@ _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 _WORD = rf"(?:{SMALL_WORD}|{_SCALE})"
 _IN_WORDS = rf"(?:half (?:an? )?|an? )?{_WORD}(?:(?: and |[ -]){_WORD}){{0,9}}|an? pair"
 _IN_DIGITS = rf"\d++(?:[.,'’]\d++| \d{{3}}(?![^\W_x]|-[a-z])){{0,4}}+(?:e\+\d+| ?k\b| {_SCALE})?"
-_AMOUNT = rf"(?:{_IN_DIGITS}|{_IN_WORDS})"
+AMOUNT = rf"(?:{_IN_DIGITS}|{_IN_WORDS})"
 # Ranges, dice and negatives match too, so that they are refused whole and not read in part.
-_LOOSE = rf"[-−+]?(?:\.?{_AMOUNT}|d\d+)(?:(?: ?[-–—/] ?| to | or |d|\+){_AMOUNT}){{0,2}}[+%?]?"
-_TIMES = rf"(?P<times>{_AMOUNT}|an?)(?: ?[x×*] ?|(?: ?[x×])? {GROUPS}(?: each)? of )"
+_LOOSE = rf"[-−+]?(?:\.?{AMOUNT}|d\d+)(?:(?: ?[-–—/] ?| to | or |d|\+){AMOUNT}){{0,2}}[+%?]?"
+_TIMES = rf"(?P<times>{AMOUNT}|an?)(?: ?[x×*] ?|(?: ?[x×])? {GROUPS}(?: each)? of )"
 COUNT = rf"(?:{ABOUT})?(?:{_TIMES}(?:{ABOUT})?)?(?P<count>{_LOOSE})"
 
 _CELL = re.compile(rf"'?(?:[x×] ?)?{COUNT}(?: ?[x×]| {HEADS})?(?: ?\([^()]*\))?\.?", re.I)
-_GROUPED = re.compile(r"([1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
-_DECIMAL = re.compile(r"(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:e[-+]?\d\d?)?")
-_FRACTION = re.compile(r"(?:(\d+) )?(\d+) ?[/⁄] ?(\d+)")
-_VULGAR = re.compile("[¼-¾⅐-⅞]")
 # 1,200 or 1.200: twelve hundred in one country, one and a fifth in the next.
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
@@ -66,19 +62,13 @@ def heads(written: str) -> int:
 
 def per_head(written: str, what: str, *, decimal_point: bool) -> Fraction:
     """A combat value or worth. `decimal_point` says that 1.200 cannot be twelve hundred."""
-    text = _VULGAR.sub(lambda part: " " + unicodedata.normalize("NFKC", part[0]), written)
-    text = " ".join(text.lower().removeprefix("'").split())
-    if EITHER_WAY.fullmatch(text):
-        if not decimal_point:
-            raise Unclear(
-                f"the {what} {quoted(written)} can be read two ways. "
-                f"Write {re.sub('[.,]', '', text)} or {text}0."
-            )
-        number: Fraction | None = Fraction(text.replace(",", ""))
-    elif len(text) <= 80 and (parts := _FRACTION.fullmatch(text)) and int(parts[3]):
-        number = int(parts[1] or 0) + Fraction(int(parts[2]), int(parts[3]))
-    else:
-        number = _in_digits(text)
+    text = written.removeprefix("'").strip()
+    if EITHER_WAY.fullmatch(text) and not decimal_point:
+        raise Unclear(
+            f"the {what} {quoted(written)} can be read two ways. "
+            f"Write {re.sub('[.,]', '', text)} or {text}0."
+        )
+    number = amount_in(text)
     if number is None or number > MAX_VALUE:
         raise Unclear(
             f"{quoted(written)} is not a {what}. "
@@ -88,11 +78,10 @@ def per_head(written: str, what: str, *, decimal_point: bool) -> Fraction:
 
 
 def _in_digits(text: str) -> Fraction | None:
-    if len(text) > 80:
+    """Heads are whole, so 1.200 is twelve hundred of them, and 40/20 is no count at all."""
+    if "/" in text:
         return None
-    if grouped := _GROUPED.fullmatch(text):
-        return Fraction(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
-    return Fraction(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else None
+    return amount_in(text.replace(".", "") if EITHER_WAY.fullmatch(text) else text)
 
 
 def _in_words(text: str) -> Fraction | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from campaign.display.words import MAX_NAME, shortened
 
@@ -57,11 +57,12 @@ class Tally:
     problems: list[str] = field(default_factory=list)
     questions: dict[str, Question] = field(default_factory=dict)
     steps: int = 0
+    sheets: list[tuple[str, int]] = field(default_factory=list)  # each with its first unit's place
 
     def step(self) -> None:
         """Count one comma, remark or problem, so that text which is no roster ends soon."""
         self.steps += 1
-        if self.steps > 2 * MAX_LINES:
+        if self.steps > MAX_LINES:
             raise TooMuch(TOO_LONG)
 
     def ask(self, question: Question) -> str | None:
@@ -77,6 +78,21 @@ class Tally:
         if len(self.lines) + times > MAX_ROWS:
             raise TooMuch(f"This is more than {MAX_ROWS:,} units. Split it into parts.")
         self.lines += [line] * times
+
+    def begin_sheet(self, name: str) -> None:
+        if not self.sheets or self.sheets[-1][0] != name:
+            self.sheets.append((name, len(self.lines)))
+
+    def name_armies(self) -> None:
+        """Where several sheets have units and name no army, each sheet is one."""
+        ends = [start for _, start in self.sheets[1:]] + [len(self.lines)]
+        armies = [
+            (name[:MAX_NAME], slice(start, end))
+            for (name, start), end in zip(self.sheets, ends, strict=False)
+            if name and start < end and not any(line.army for line in self.lines[start:end])
+        ]
+        for name, part in armies if len(armies) > 1 else ():
+            self.lines[part] = [replace(line, army=name) for line in self.lines[part]]
 
     def pass_over(self, number: int, text: str, why: str) -> None:
         self.step()

@@ -31,6 +31,7 @@ def read_roster(text: str, answers: Mapping[str, str] | None = None) -> Reading:
             f"No units were found{' in ' if seen else ''}{seen}. "
             "Give each a count, as in “40 spearmen”, or use a column headed Count."
         )
+    tally.name_armies()
     return tally.reading()
 
 

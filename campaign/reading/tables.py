@@ -6,18 +6,20 @@ from .lists import read_list_line
 from .numbers import count_in, heads
 from .results import Tally, Unclear
 from .rows import BLANK, unit_in
+from .shared_cells import columns_of
 from .text import quoted
 from .words import DATE, NOTE, TOTAL
 
 
 def read_tables(tables: list[Table], tally: Tally) -> None:
-    found = [Columns(table) for table in tables]
+    found = [columns_of(table) for table in tables]
     # Beside a table that names its counts, the rest are titles, price lists and notes.
     named = any(columns.headed("count") for columns in found)
-    headed = any(table.headings for table in tables)
+    headed = any(columns.table.headings for columns in found)
     for columns in found:
         table, counts = columns.table, columns.counts()
         top = table.headings or table.rows[0]
+        tally.begin_sheet(table.sheet)
         if headed and not table.headings:
             _pass_over(table.rows, "not under the headings", tally)
         elif not counts or (named and not columns.headed("count")):

@@ -2,6 +2,16 @@
 
 import re
 
+
+def pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)
+
+
+BRACKETS = r"\([^()]{0,250}+\)|\[[^\[\]]{0,250}+\]"
+NUMBER = pattern(r"(?<![^\s,])[x×]?\d[\d.,]*+[x×k]?(?!\S)")
+VAGUE = pattern(
+    r"(?:an? (?:few|couple|handful|lot|number|bunch)|several|many|(?:dozen|hundred|thousand)s)\b"
+)
 ABOUT = r"(?:(?:about|around|roughly|some|approx\.?|approximately|circa) |ca?\. ?|[~≈] ?)"
 HEADS = r"(?:men|heads?|figures?|figs|models?|troops|soldiers|strong|each)\b"
 GROUPS = (
@@ -10,10 +20,34 @@ GROUPS = (
     r"|packs?|batter(?:y|ies)|brigades?|divisions?|banners?|lots?|arm(?:y|ies)|hosts?|hordes?"
     r"|forces?|garrisons?)"
 )
-# A number beside one of these is not a count.
+# Ways of measuring a unit that leave its heads unsaid.
+BASES = r"(?:bases?|stands?|elements?|units?)\b"
+# A number after one of these is not a count.
 STATS = (
-    r"(?:hd|hp|ac|cr|cv|xp|gp|sp|gold|pts|points|morale|level|lvl|tier|rank|mk|mark|cost|upkeep"
-    r"|turn|round|session|year|day|week|page|version|ft|feet)"
+    r"(?:hd|hp|hits?|hit (?:dice|die|points)|a?ac|armou?r(?: class)?|thac0|cr|cv|cl|xp|br|ml|mv|sv"
+    r"|al|#? ?at|att|atks?|attacks?|d(?= \d+[-–d]\d)|dmg|dam|damage|saves?|saving throws?|move(?:ment)?"
+    r"|speed|range|init(?:iative)?|morale|courage|discipline|stamina|quality|combat|defen[cs]e"
+    r"|wounds|str|dex|con|int|wis|cha|ws|bs|ld|level|lvl|tier|rank|mk|mark|gp|sp|gold|pts|points"
+    r"|costs?|price|upkeep|wages?|pay|salary|maintenance|value|treasur[ey]|income|budget|supply"
+    r"|supplies|rations|loot|turn|round|session|year|day|week|month|page|version)"
+)
+_ALONE = r"(?= ?(?:$|[^\w -]|- )| (?:each|per|an?|of|in|to|for|pieces?|coins?|total)\b)"
+# Nor is a number before one of these. Some can begin a type, as in "12 gold dragons".
+MEASURES = (
+    r"(?:(?:hd|hp|hit (?:dice|die|points)|ac|xp|[gscep]p|gps|pts?|points?|ft|bases?|stands?(?! of)"
+    r"|elements?)\b(?! of \d)|(?:gold|silver|copper|coins?|crowns?|ducats?|florins?|marks?|shillings?"
+    r"|pence|[gs]|attacks?|wounds?|hits?|damage|dmg|morale|armou?r|upkeep|feet|yards?|miles?"
+    rf"|hexes|rations|turns?|rounds?|days?|weeks?|months?|years?)\b{_ALONE})"
+)
+# "Fighter 3" is one soldier of the third level.
+CLASSES = (
+    r"(?:fighter|fighting[ -]man|warrior|cleric|thief|rogue|magic[ -]user|mage|wizard|sorcerer"
+    r"|paladin|ranger|druid|bard|monk|barbarian|assassin|expert|commoner|aristocrat|adept)"
+)
+TROOPS = pattern(
+    r"\b(?:inf(?:antry)?|cav(?:alry)?|foot|horse|\w*men|\w*bows?|archers?|knights?|pikes?|spears?"
+    r"|levy|levies|militia|skirmishers?|slingers?|lancers?|scouts?|artillery|heavy|medium|light"
+    r"|warriors?|orcs?|goblins?|ogres?|trolls?|dwar[fv]e?s|elves|skeletons?|zombies?)\b"
 )
 DESCRIBING = (
     r"(?:with|without|wearing|wielding|carrying|riding|armed|equipped|mounted on|led by|in|on"

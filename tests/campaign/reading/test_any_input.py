@@ -44,13 +44,13 @@ def test_any_file_gives_text_or_advice(name, noise, at):
 
 @pytest.mark.parametrize(
     "text",
-    ["4 orcs\n" * (MAX_ROWS + 1), "Unit,Count\n" + "orcs,4\n" * 99_999, "9999 units of 5 orcs"],
+    ["4 orcs\n" * (MAX_ROWS + 1), "Unit,Count\n" + "orcs,4\n" * 99_999, "99999 units of 5 orcs"],
     ids=["list", "table", "multiple"],
 )
 def test_too_many_units_are_refused_whole(text):
     reading = read_roster(text)
     assert reading.lines == ()
-    assert "5,000" in reading.problems[0]
+    assert "20,000" in reading.problems[0]
 
 
 @pytest.mark.parametrize("part", ["9", "1,", "(", '"', " ", "_a", "one ", "a and ", "total ", "\t"])
@@ -62,5 +62,5 @@ def test_a_long_run_of_anything_is_quick(part):
 
 
 def test_a_great_many_commas_are_refused():
-    (problem,) = read_roster(("b," * 20 + "\n") * 2000).problems
+    (problem,) = read_roster(("b," * 20 + "\n") * 3000).problems
     assert "too much" in problem
