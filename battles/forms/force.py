@@ -205,7 +205,7 @@ class ForceForm(forms.Form):
                     line.count,
                     values.value_of(line.type) if value is None else value,
                     self._multiplier(key),
-                    line.name,
+                    line.name or self.available.types.described(line.type),
                     line.hidden,
                 )
             )

@@ -9,6 +9,7 @@ from .cells import Table
 from .headings import LABELS, role
 from .numbers import count_in
 from .results import Question
+from .statistics import is_statistic
 from .words import NOTE, TOTAL, TROOPS
 
 _BULLET = re.compile(r"\d{1,4}[.)]|[•*·]")
@@ -71,6 +72,7 @@ class Columns:
         layout |= {detail: self.headed(detail)[0] for detail in _DETAILS if self.headed(detail)}
         labels = [column for column in self.headed(*LABELS) if column != count]
         spare = [c for c in self.words if c != count and self.roles.get(c, "") in ("", "count")]
+        spare = [c for c in spare if not all(map(is_statistic, self.cells[c]))] or spare
         if self.headings:
             # "Troops" heads the types as often as the counts.
             troops = [c for c in spare if self.headings.get(c, "").lower() == "troops"]
@@ -105,7 +107,8 @@ class Columns:
     def _numbers_rows(self, column: int) -> bool:
         cells = [cell.rstrip(".") for cell in self.cells.get(column, ())]
         if heading := self.headings.get(column):
-            fits = heading.lower().rstrip(".") in _ROW_NUMBERS and column == min(self.headings)
+            placed = column == min(self.headings) or len(self.headed("count")) > 1
+            fits = placed and heading.lower().rstrip(".") in _ROW_NUMBERS
         else:
             fits = column == min(self.cells) and "2" in cells
         return (

@@ -33,5 +33,7 @@ def read_file(filename: str, data: bytes) -> FileText:
     if read is None:
         raise UnreadableFile(f"{name} does not hold plain text. {_SAVE_AS}")
     if not read.text.strip('\ufeff \t\n,;"'):
-        raise UnreadableFile(f"{name} is empty. Save the roster in it, as CSV or .xlsx, and try again.")
+        raise UnreadableFile(
+            f"{name} is empty. Save the roster in it, as CSV or .xlsx, and try again."
+        )
     return read

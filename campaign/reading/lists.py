@@ -12,7 +12,7 @@ from .results import Tally
 from .shapes import COUNT_FIRST, COUNT_LAST, unit_shape
 from .text import SHEET, tidy
 from .units import read_units
-from .words import DATE, NOTE, TOTAL, pattern
+from .words import DATE, DETAILS, NOTE, TOTAL, pattern
 
 _BULLET = re.compile(
     r"(?:[^\w\s(\[#~≈.−–—/-] ?|[-–—]++(?!\d) ?|o |\[[ x]\] |#\d{1,4}[.:)]? "
@@ -38,19 +38,27 @@ def read_list(lines: Sequence[tuple[int, str]], tally: Tally) -> None:
         tally.pass_over(lines[0][0], tidy(lines[0][1]), "a title")
         lines = lines[1:]
     lines = list(_with_sizes(_unnumbered(lines, tally)))
-    doubts = _doubts(lines)
+    doubts = _unsure_statistics(lines) | _unsure_titles(lines)
     for _, section in groupby(_sections(lines), key=itemgetter(0)):
         (_, top, title), *members = section
-        first = len(tally.lines)
-        read_list_line(top, title, tally, doubts.get(top, ""))
-        own = [line.count for line in tally.lines[first:]]
+        if members and _is_total(title, [text for *_, text in members], tally):
+            tally.pass_over(top, tidy(title), "the total of the lines under it")
+        else:
+            read_list_line(top, title, tally, doubts.get(top, ""))
         for _, number, text in members:
             read_list_line(number, text, tally, doubts.get(number, ""))
-        # "Foot (60)" above "- 40 spearmen" and "- 20 archers" is not sixty more.
-        under = [line.count for line in tally.lines[first + len(own) :]]
-        if len(under) > 1 and own == [sum(under)]:
-            del tally.lines[first]
-            tally.pass_over(top, tidy(title), "the total of the lines under it")
+
+
+def _is_total(title: str, members: list[str], tally: Tally) -> bool:
+    """ "Foot (60)" above "- 40 spearmen" and "- 20 archers" is not sixty more."""
+    trial = Tally(tally.answers)
+    read_list_line(0, title, trial)
+    if len(trial.lines) != 1:
+        return False
+    for text in members:
+        read_list_line(0, text, trial)
+    own, *under = (line.count for line in trial.lines)
+    return len(under) > 1 and own == sum(under)
 
 
 def read_list_line(number: int, written: str, tally: Tally, doubt: str = "") -> None:
@@ -64,6 +72,8 @@ def read_list_line(number: int, written: str, tally: Tally, doubt: str = "") -> 
         tally.pass_over(number, line, "a title or note")
     elif _is_dated(text):
         tally.pass_over(number, line, "a date")
+    elif DETAILS.match(text):
+        tally.pass_over(number, line, "not a count")
     elif TOTAL.match(text):
         tally.pass_over(number, line, "a total")
     else:
@@ -96,7 +106,7 @@ def _unnumbered(lines: Sequence[tuple[int, str]], tally: Tally) -> Sequence[tupl
 
 
 def _with_sizes(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    """"Number: 40" on a line of its own is the count of the name above it."""
+    """ "Number: 40" on a line of its own is the count of the name above it."""
     held: list[tuple[int, str]] = []
     for number, text in lines:
         size = _SIZE.fullmatch(_words(text)) if held and ":" in text else None
@@ -109,7 +119,19 @@ def _with_sizes(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     yield from held
 
 
-def _doubts(lines: Sequence[tuple[int, str]]) -> dict[int, str]:
+def _unsure_titles(lines: Sequence[tuple[int, str]]) -> dict[int, str]:
+    """By line: "Core (450)" above "20 spearmen" may be a section and its points."""
+    doubts = {}
+    for (number, text), (_, below) in pairwise(lines):
+        if text.rstrip("*_ ").endswith((")", "]")):
+            unit, under = unit_shape(_words(text)), unit_shape(_words(below))
+            bracketed = unit and unit.re is COUNT_LAST and unit["open"]
+            if bracketed and under and under.re is COUNT_FIRST:
+                doubts[number] = "may be a title"
+    return doubts
+
+
+def _unsure_statistics(lines: Sequence[tuple[int, str]]) -> dict[int, str]:
     """By line: "Grit: 4" under "30 spearmen" may be a statistic, if indented or said of others."""
     labelled, indented, unit_depth = {}, set(), None
     if not any(":" in text for _, text in lines):

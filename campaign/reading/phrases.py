@@ -22,6 +22,10 @@ _DESCRIBING = pattern(rf"\b{DESCRIBING}")
 _WITH_ONE = pattern(rf"\b{DESCRIBING} an? ")
 _UNITS_OF = pattern(rf"\b{GROUPS} of {AMOUNT}")
 _BARE_OF = pattern(rf"^({AMOUNT}|another)(?: more)? of (?={AMOUNT} )")
+# "Two 24-man units of pikes" is "Two units of 24 pikes".
+_SIZED_GROUP = pattern(rf"(?<= )(\d++)-(?:man|strong|figure|model) ({GROUPS} of )")
+_FIGURES = pattern(r"(\d{1,6}) (?:figures?|figs|models?|miniatures?)")
+_WORD = pattern(r"[^\W\d_]|\d+(?:st|nd|rd|th)\b")
 _BREAK = pattern(rf"({BRACKETS})|: | [-–—=] |\. ")
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
@@ -40,7 +44,7 @@ def phrases(text: str, tally: Tally) -> Iterator[Phrase]:
         said = kinds(before)
         among = bool(said) and not said & kinds(phrase.statistics)
         yield phrase._replace(among_statistics=among and not _UNITS_OF.search(phrase.text))
-        before = phrase.statistics
+        before = before if among else phrase.statistics
 
 
 def _with_statistics(text: str, tally: Tally) -> Iterator[Phrase]:
@@ -48,9 +52,10 @@ def _with_statistics(text: str, tally: Tally) -> Iterator[Phrase]:
     for gap, joined in _joined(text, tally):
         # In "3 units of 15 kobolds, 2 of 8 wolves", "units" is said once for all.
         written = _BARE_OF.sub(_with_units, joined) if said_units else joined
+        written = _SIZED_GROUP.sub(r"\2\1 ", written)
         said_units = said_units or bool(_UNITS_OF.search(written, 0, MAX_PHRASE))
         head, statistics = _cut(written)
-        if held.statistics and not _starts_unit(gap, head, statistics):
+        if held.statistics and not _starts_unit(head):
             held = held._replace(statistics=(held.statistics + gap + written)[:MAX_PHRASE])
         elif not head and held.text:
             held = held._replace(statistics=statistics)
@@ -84,7 +89,9 @@ def _cut(phrase: str) -> tuple[str, str]:
 
 def _describes(head: str, rest: str) -> bool:
     unit = unit_shape(head)
-    if not unit or not _LETTER.match(rest) or COUNT_FIRST.fullmatch(rest):
+    if unit and (figures := _FIGURES.fullmatch(rest)) and unit["count"].isdecimal():
+        return int(figures[1]) < int(unit["count"])  # at scale, as in "600 orcs = 30 figures"
+    if not unit or not _WORD.match(rest) or COUNT_FIRST.fullmatch(rest):
         return False
     if unit.re is not COUNT_LAST:
         return bool(_DIGIT.search(rest))
@@ -95,16 +102,15 @@ def _is_marked(unit: re.Match[str] | None) -> bool:
     return bool(unit and unit.re is COUNT_LAST and (unit["open"] or unit["mark"]))
 
 
-def _starts_unit(gap: str, head: str, statistics: str) -> bool:
+def _starts_unit(head: str) -> bool:
     """Whether a phrase that comes after some statistics could be more than another of them."""
     unit = unit_shape(head) if len(head) <= MAX_PHRASE else None
     if not unit or unit.re is ARTICLE or not unit["count"][:1].isalnum():
         return False
     if re.search(r"\dd\d|^d\d", unit["count"]) or not _LETTER.match(unit["type"]):
         return False
-    # "Grit 4" and "Grit: 4" are statistics by any name, but "Archers (20)" and "Archers x20" not.
-    sure = unit.re is not COUNT_LAST or unit["open"] or set(unit["mark"] or "") & set("x×")
-    return bool(sure or (unit["mark"] and (statistics or gap.strip() != ",")))
+    # "Grit 4" is a statistic by any name, but "Archers (20)" and "Archers: 20" need not be.
+    return unit.re is not COUNT_LAST or _is_marked(unit)
 
 
 def _pieces(text: str, tally: Tally) -> Iterator[tuple[str, str]]:

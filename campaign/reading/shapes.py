@@ -6,7 +6,10 @@ from .numbers import AMOUNT, COUNT, count_in
 from .statistics import is_statistic
 from .words import BRACKETS, DESCRIBING, GROUPS, HEADS, pattern
 
-_AFTER_COUNT = r"(?: ?[x×*](?= )| ?×|(?-i:x(?=[A-Z]))| ?[:=]| [-–—]| of(?: the)?(?= )|(?= ))"
+_AFTER_COUNT = (
+    r"(?: ?[x×*](?= )| ?×|(?-i:x(?=[A-Z]))| ?[:=]| [-–—]"
+    r"|(?: figures| models)? of(?: the)?(?= )|(?= ))"
+)
 COUNT_FIRST = pattern(rf"(?:[x×] ?|{GROUPS} of )?{COUNT}{_AFTER_COUNT} ?(?P<type>.+)")
 _JOINED = pattern(r"(?P<times>)(?P<count>\d+)(?!(?:st|nd|rd|th)\b)(?P<type>[^\W\d_]{4}.*)")
 ARTICLE = pattern(r"(?P<times>)(?P<count>an?) (?:single |lone )?(?P<type>.+)")

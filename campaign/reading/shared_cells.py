@@ -7,14 +7,23 @@ from .shapes import COUNT_FIRST
 from .statistics import is_statistic, without_statistics
 from .words import NUMBER
 
+_MAY_SHARE = ("", "count", "type", "unit")
 
-def columns_of(table: Table) -> Columns:
-    """The table's columns, after giving such counts and types one each."""
-    columns = Columns(table)
-    if any(column in columns.numbers for column in columns.counts() if columns.is_sure([column])):
-        likely = columns.headed("count")
-    else:
-        likely = [c for c in columns.cells if columns.roles.get(c, "") in ("", "count", "type", "unit")]
+
+def columns_of(tables: list[Table]) -> list[Columns]:
+    """Each table's columns, after giving such counts and types one each."""
+    found = [Columns(table) for table in tables]
+    # Beside a better table, "3 May" in a title and "2 rounds" in a note are no units.
+    ranks = [(bool(columns.headed("count")), bool(columns.headings)) for columns in found]
+    best = max(ranks, default=None)
+    return [_parted(c) if rank == best else c for c, rank in zip(found, ranks, strict=True)]
+
+
+def _parted(columns: Columns) -> Columns:
+    table = columns.table
+    likely = [c for c in columns.headed("count") if c in columns.words]
+    if not any(columns.is_sure([column]) for column in columns.counts()):
+        likely = [c for c in columns.cells if columns.roles.get(c, "") in _MAY_SHARE]
     shared = [c for c in likely if (cells := columns.cells.get(c)) and _mostly_units(cells)]
     if len(shared) != 1 or table.downloaded or set(columns.headed("type")) - set(shared):
         return columns
@@ -44,8 +53,12 @@ def _parts(cell: str) -> tuple[str, str] | None:
 
 
 def _with(row: Row, column: int, *parts: str) -> Row:
-    return Row(
-        row.number,
-        [*row.written[:column], *parts, *row.written[column + 1 :]],
-        [*row.cells[:column], *parts, *row.cells[column + 1 :]],
-    ) if column < len(row.cells) else row
+    return (
+        Row(
+            row.number,
+            [*row.written[:column], *parts, *row.written[column + 1 :]],
+            [*row.cells[:column], *parts, *row.cells[column + 1 :]],
+        )
+        if column < len(row.cells)
+        else row
+    )

@@ -10,10 +10,11 @@ _MEASURED = rf"(?:(?<![\w,.])\d[\d.,/+]*+[k ]?[ -]?{MEASURES}|[$£€]\d)"
 _STATISTIC = rf"(?:{_LABELLED}|{_MEASURED})"
 _JOINT = r"(?:[ ,;:=@|.–—-]|\b(?:at|for|with|and|costs?|costing|worth|paid|each|all)\b)"
 
-# "Monthly cost: 250" and "Army points: 750" have a word or two before the one that tells.
+# "Monthly cost: 250" has a word before the one that tells, and "30 x 5gp" has a number.
 _OPENING = pattern(
     rf"(?:an? |each |(?:army|unit|base|(?:dai|week|month|year)ly|total) )?"
-    rf"(?:{_STATISTIC}|{STATS} ?:|{MEASURES} ?[:=] ?\d)"
+    rf"(?:(?:\d[\d,]*+ ?[x×*@] ?)?{_STATISTIC}"
+    rf"|{STATS} ?:|{MEASURES} ?[:=] ?\d)"
 )
 _FOUND = pattern(rf"({BRACKETS})|{_STATISTIC}")
 _JOINTS = pattern(rf"{_JOINT}{{1,12}}$")

@@ -12,7 +12,7 @@ from .words import DATE, NOTE, TOTAL
 
 
 def read_tables(tables: list[Table], tally: Tally) -> None:
-    found = [columns_of(table) for table in tables]
+    found = columns_of(tables)
     # Beside a table that names its counts, the rest are titles, price lists and notes.
     named = any(columns.headed("count") for columns in found)
     headed = any(columns.table.headings for columns in found)

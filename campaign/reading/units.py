@@ -22,14 +22,18 @@ _VERB = (
 )
 _LABEL = pattern(
     r"(?P<label>[^:]{1,100}?)(?:(?P<names>:|(?<!\d) [-–—](?= ))"
-    rf"| {_VERB}(?= (?:about |some |an? {GROUPS} of )?{AMOUNT})) ?"
+    rf"| {_VERB}(?= (?:about |some |an? {GROUPS} of )?{AMOUNT}|(?<=has) an? |(?<=of) an? )) ?"
 )
+_SENTENCE_DOUBT = "may be a sentence, not a unit"
 _SENTENCE = pattern(rf"\b{_VERB}\b")
 _FIELDS = pattern(r"[^\W\d_] ?([:/;|]) ?\d++ ?\1 ?\d")
 _IN_THE_MIDDLE = pattern(r"(?<= )\d[\d,.]*+ [^\W\d_]\D*+$")
 _DESCRIBING = pattern(rf"\b{DESCRIBING}")
 _NO_SIZE = pattern(rf"{GROUPS} of\b|{BASES}")
 _IN_BASES = pattern(rf"\d ?{BASES}")
+_BASES_OF = pattern(rf"\d+ {BASES} \w")
+_GROUP = pattern(GROUPS)
+_PRICE = pattern(r"\D+, \d+")
 _CLASS = pattern(rf"\b{CLASSES}$")
 _BRACKETED = re.compile(r"(.+?) ?\((\d+)\)")
 _ASIDE = pattern(rf",? ?[(\[]|,? {DESCRIBING}")
@@ -40,10 +44,15 @@ _DIGIT = re.compile(r"\d")
 def read_units(number: int, text: str, tally: Tally, doubt: str = "") -> None:
     """`doubt` is why the lines around this one make it unsure that it is a unit."""
     found = list(phrases(text.removesuffix(".").removesuffix("!"), tally))
+    counts_first = len(found) > 1 and COUNT_FIRST.fullmatch(found[0].text[:MAX_PHRASE])
     for phrase in found:
         with tally.on_line(number):
+            if _BASES_OF.match(phrase.statistics) and not phrase.text:
+                raise _needs_heads(phrase.statistics)
             if phrase.text:
                 unsure = "stands among statistics" if phrase.among_statistics else doubt
+                if counts_first and _PRICE.fullmatch(phrase.text):
+                    unsure = "may end with a price, not a count"
                 _read_phrase(number, phrase.text, tally, unsure, alone=len(found) == 1)
             if phrase.statistics:
                 tally.pass_over(number, phrase.statistics, "not a count")
@@ -64,13 +73,12 @@ def _read_phrase(number: int, phrase: str, tally: Tally, doubt: str, *, alone: b
         ask_meaning(number, phrase, "has several numbers", [(soldier, 1)], tally)
         return
     name = ""
-    if label := _label(phrase):
+    if label := _label(phrase, alone=alone):
         phrase = phrase[label.end() :]
+        if alone and not label["names"] and ARTICLE.match(phrase) and not _DIGIT.search(phrase):
+            doubt = _SENTENCE_DOUBT
         if alone and label["names"]:
             name = label["label"].strip()
-            if counted := _BRACKETED.fullmatch(name):
-                _read_counted_name(number, counted, phrase, tally)
-                return
         else:
             tally.pass_over(number, label[0].strip(), "a title")
     if VAGUE.match(phrase) or count_in(phrase):
@@ -80,27 +88,28 @@ def _read_phrase(number: int, phrase: str, tally: Tally, doubt: str, *, alone: b
         _read_countless(number, phrase, tally)
     elif _is_title(unit):
         tally.pass_over(number, phrase, "a title")
+    elif counted := _BRACKETED.fullmatch(name):
+        _read_counted_name(number, counted, unit, tally)
     else:
         _read_unit(number, unit, name, tally, doubt or _doubt(unit, alone=alone))
 
 
-def _read_counted_name(number: int, name: re.Match[str], phrase: str, tally: Tally) -> None:
+def _read_counted_name(number: int, name: re.Match[str], unit: re.Match[str], tally: Tally) -> None:
     """In "Guards (20): 2 sergeants", either number may be the count."""
-    unit = unit_shape(phrase)
     whole = Line(heads(name[2]), name[1])
-    if unit and units(unit)[0] * units(unit)[1] == whole.count:
+    times, count = units(unit)
+    if times * count == whole.count:
         _read_unit(number, unit, whole.type, tally, "")
-    elif unit:
-        times, count = units(unit)
+    else:
         meanings = [(whole, 1), (Line(count, unit["type"], whole.type), times)]
-        ask_meaning(number, f"{name[0]}: {phrase}", "has two numbers", meanings, tally)
+        ask_meaning(number, f"{name[0]}: {unit[0]}", "has two numbers", meanings, tally)
 
 
 def _has_count(unit: re.Match[str]) -> bool:
     """The number in "Wat the archer hp 9" belongs to the statistic."""
-    return unit.re is not COUNT_LAST or unit["count"] in without_statistics(unit[0]) + (
-        unit["count"] if unit["open"] else ""
-    )
+    if unit.re is not COUNT_LAST or unit["open"]:
+        return True
+    return unit["count"] in without_statistics(unit[0])
 
 
 def _read_countless(number: int, phrase: str, tally: Tally) -> None:
@@ -114,11 +123,13 @@ def _read_countless(number: int, phrase: str, tally: Tally) -> None:
         tally.pass_over(number, phrase, "no count")
 
 
-def _label(phrase: str) -> re.Match[str] | None:
+def _label(phrase: str, *, alone: bool) -> re.Match[str] | None:
     """What stands before a whole unit, as in "Left wing: 40 spearmen"."""
     label = _LABEL.match(phrase)
-    if not label or count_in(label["label"]) or not (unit := unit_shape(phrase[label.end() :])):
+    if not label or not (unit := unit_shape(phrase[label.end() :])):
         return None
+    if count_in(label["label"]):  # a total, as in "100 men: 60 spearmen, 40 archers"
+        return label if not alone and unit.re is COUNT_FIRST and _LETTER.search(label[0]) else None
     if unit.re is COUNT_LAST:
         return label if unit["mark"] and _LETTER.match(unit["type"]) and ":" in label[0] else None
     whole = COUNT_LAST.fullmatch(phrase)
@@ -143,12 +154,14 @@ def _doubt(unit: re.Match[str], *, alone: bool) -> str:
         return "may give a level, not a count" if bare and _CLASS.search(unit["type"]) else ""
     kind = _DESCRIBING.split(without_statistics(unit["type"]))[0]
     wordy = unit.re is ARTICLE and alone and len(kind.split()) > 3
-    return "may be a sentence, not a unit" if wordy or _SENTENCE.search(kind.partition(" ")[2]) else ""
+    return _SENTENCE_DOUBT if wordy or _SENTENCE.search(kind.partition(" ")[2]) else ""
 
 
 def _read_unit(number: int, unit: re.Match[str], name: str, tally: Tally, doubt: str) -> None:
     times, count = units(unit)
     kind = unit["type"].strip(' :,"')
+    if unit.re is SIZE_LAST and name and _GROUP.fullmatch(kind):  # "Pikes: 3 units (16 men each)"
+        kind, name = name, ""
     if not _LETTER.search(kind) or (_NO_SIZE.match(kind) and not unit["times"]):
         raise _needs_heads(unit[0])
     if unit.re is COUNT_LAST:

@@ -16,7 +16,7 @@ ABOUT = r"(?:(?:about|around|roughly|some|approx\.?|approximately|circa) |ca?\. 
 HEADS = r"(?:men|heads?|figures?|figs|models?|troops|soldiers|strong|each)\b"
 GROUPS = (
     r"(?:units?|compan(?:y|ies)|regiments?|squad(?:ron)?s?|(?:war)?bands?|groups?|troops?|mobs?"
-    r"|battalions?|cohorts?|centur(?:y|ies)|legions?|platoons?|detachments?|blocks?|stands?"
+    r"|battalions?|cohorts?|centur(?:y|ies)|legions?|platoons?|detachments?|blocks?|stands?|bases?"
     r"|packs?|batter(?:y|ies)|brigades?|divisions?|banners?|lots?|arm(?:y|ies)|hosts?|hordes?"
     r"|forces?|garrisons?)"
 )
@@ -25,18 +25,19 @@ BASES = r"(?:bases?|stands?|elements?|units?)\b"
 # A number after one of these is not a count.
 STATS = (
     r"(?:hd|hp|hits?|hit (?:dice|die|points)|a?ac|armou?r(?: class)?|thac0|cr|cv|cl|xp|br|ml|mv|sv"
-    r"|al|#? ?at|att|atks?|attacks?|d(?= \d+[-–d]\d)|dmg|dam|damage|saves?|saving throws?|move(?:ment)?"
-    r"|speed|range|init(?:iative)?|morale|courage|discipline|stamina|quality|combat|defen[cs]e"
-    r"|wounds|str|dex|con|int|wis|cha|ws|bs|ld|level|lvl|tier|rank|mk|mark|gp|sp|gold|pts|points"
+    r"|al|#? ?at|att|atks?|attacks?|d(?= \d+[-–d]\d)|dmg|dam|damage|saves?|saving throws?"
+    r"|move(?:ment)?|speed|range|init(?:iative)?|morale|courage|discipline|stamina|quality"
+    r"|combat|defen[cs]e|wounds|str|dex|con|int|wis|cha|ws|bs|ld|level|lvl|tier|rank|mk|mark"
+    r"|gp|sp|gold|pts|points"
     r"|costs?|price|upkeep|wages?|pay|salary|maintenance|value|treasur[ey]|income|budget|supply"
     r"|supplies|rations|loot|turn|round|session|year|day|week|month|page|version)"
 )
 _ALONE = r"(?= ?(?:$|[^\w -]|- )| (?:each|per|an?|of|in|to|for|pieces?|coins?|total)\b)"
 # Nor is a number before one of these. Some can begin a type, as in "12 gold dragons".
 MEASURES = (
-    r"(?:(?:hd|hp|hit (?:dice|die|points)|ac|xp|[gscep]p|gps|pts?|points?|ft|bases?|stands?(?! of)"
-    r"|elements?)\b(?! of \d)|(?:gold|silver|copper|coins?|crowns?|ducats?|florins?|marks?|shillings?"
-    r"|pence|[gs]|attacks?|wounds?|hits?|damage|dmg|morale|armou?r|upkeep|feet|yards?|miles?"
+    r"(?:(?:hd|hp|hit (?:dice|die|points)|ac|xp|[gscep]p|gps|pts?|points?|ft|bases?|stands?"
+    r"|elements?)\b(?! of \d)|(?:gold|silver|copper|coins?|crowns?|ducats?|florins?|marks?"
+    r"|shillings?|pence|[gs]|attacks?|wounds?|hits?|damage|dmg|morale|armou?r|upkeep|feet|yards?|miles?"
     rf"|hexes|rations|turns?|rounds?|days?|weeks?|months?|years?)\b{_ALONE})"
 )
 # "Fighter 3" is one soldier of the third level.
@@ -62,6 +63,13 @@ NOTE = re.compile(
     r"#(?!\d)|//|(?:notes?|n\.?b\.?|source|date|comments?|author)\s*+(?:[:–—-]|$)"
     r"|(?:last )?(?:updated|exported|generated|prepared|printed|created|as of)\b",
     re.IGNORECASE,
+)
+# A line that begins with one of these tells of the unit above it.
+DETAILS = pattern(
+    r"(?:equipment|weapons?|wargear|gear|kit|special(?: \w+)?|abilities|traits|spells|options"
+    r"|upgrades|alignment|save as|(?:no\.?|number|#) of attacks"
+    r"|(?:\w+ )?(?:costs?|wages?|pay|upkeep|price|points|pts)(?: (?:per|a|each|for) [\w ]{1,20})?)"
+    rf"(?: ?(?:{BRACKETS}))? ?:"
 )
 _TITLE = (
     r"(?:army|host|garrison|muster|roster|roll|list|forces?|battle|siege|campaign|warband|wing"

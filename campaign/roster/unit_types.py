@@ -39,7 +39,7 @@ _ENDINGS = [
     )
 ]
 _WORD = re.compile(r"[^\W\d]+")
-_DESCRIPTION = re.compile(r" (?:with|in|wearing|armed|bearing|carrying) |\(|,", re.IGNORECASE)
+_DESCRIPTION = re.compile(r" (?:with|in|wearing|armed|bearing|carrying) |[(\[,]", re.IGNORECASE)
 
 
 def usual_types(campaign: Campaign | None = None) -> list[UnitType]:
@@ -85,3 +85,8 @@ class KnownTypes:
             or self._stems.get(stem(written))
             or self._stems.get(stem(_DESCRIPTION.split(written, maxsplit=1)[0]))
         )
+
+    def described(self, written: str) -> str:
+        """The words, if they say more than the type that they match does. They name the unit."""
+        whole = written in self._exact or stem(written) in self._stems
+        return written if not whole and self.match(written) else ""

@@ -89,3 +89,12 @@ def test_an_army_of_too_many_units_is_told_the_limit(owner, campaign):
     page = owner.get(reverse("set_up", args=[campaign.pk]), {"a-armies": army.pk})
     assert "at most 1,000 units" in text_of(page)
     assert len(table.form_data(page)) < 100
+
+
+def test_what_is_said_of_a_known_type_names_the_unit(campaign):
+    battle = table.begin(campaign, "90 heavy infantry with axes, 5 archers", "90 levy")
+    units = Record(battle).state.sides[0].units
+    assert [(unit.type, unit.name) for unit in units] == [
+        ("Heavy infantry", "heavy infantry with axes"),
+        ("Archers", ""),
+    ]

@@ -4,7 +4,16 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from openpyxl import Workbook
 
-from campaign.reading import ALPHABETS, MAX_FILE_BYTES, Line, UnreadableFile, file_text, other_alphabets, read_file, read_roster
+from campaign.reading import (
+    ALPHABETS,
+    MAX_FILE_BYTES,
+    Line,
+    UnreadableFile,
+    file_text,
+    other_alphabets,
+    read_file,
+    read_roster,
+)
 from campaign.reading.cells import find_tables
 from campaign.reading.roster import _numbered_lines
 

@@ -143,3 +143,27 @@ def test_an_unclear_line_is_named_and_the_rest_are_read(text, named):
 
 def test_blank_text_is_no_problem():
     assert read_roster(" \r\n\t\n") == Reading()
+
+
+@pytest.mark.parametrize(
+    ("text", "meanings"),
+    [
+        ("20 Spearmen: 140", [[Line(20, "Spearmen")], [Line(140, "Spearmen")]]),
+        ("2 bands of pikes (60 men)", [[Line(60, "pikes")] * 2, [Line(60, "pikes")]]),
+        ("Aldo:Footman:1:6:12", [[Line(1, "Footman", "Aldo")]]),
+    ],
+)
+def test_a_doubtful_line_is_asked_about_and_the_answer_survives_other_edits(text, meanings):
+    asked = read_roster(text)
+    (question,) = asked.questions
+    assert asked.lines == ()
+    assert asked.problems[0].startswith("Line 1: ")
+    for (answer, _), lines in zip(question.options, [*meanings, []], strict=True):
+        reading = read_roster(f"3 giants\n{text}", {question.key: answer})
+        assert (reading.lines, reading.problems) == ((Line(3, "giants"), *lines), ())
+        assert bool(reading.passed_over) == (not lines)
+
+
+def test_statistics_that_are_passed_over_are_listed():
+    reading = read_roster("18 goblins: AC 7; HD 1\nWages: 4gp * 18 = 72")
+    assert [passed.text for passed in reading.passed_over] == ["AC 7; HD 1", "Wages: 4gp * 18 = 72"]

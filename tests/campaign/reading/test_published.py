@@ -3,12 +3,14 @@
 In published.txt each list ends with "=>" and its units, or "?" if it must not be guessed at.
 """
 
+import re
 from pathlib import Path
 
 import pytest
 
 from campaign.reading import read_roster
 
+ASIDE = re.compile(r" [(\[].*")
 LISTS = Path(__file__).with_name("published.txt").read_text("utf-8").strip().split("\n\n")
 
 
@@ -21,5 +23,5 @@ def test_a_list_is_read_rightly_or_not_at_all(case):
     else:
         assert reading.problems == ()
         # Brackets stay with a type, since they may tell two types apart.
-        read = (f"{u.count} {u.type.lower().partition(' (')[0]}" for u in reading.lines)
+        read = (f"{u.count} {ASIDE.sub('', u.type).lower()}" for u in reading.lines)
         assert " | ".join(read) == expected

@@ -16,6 +16,7 @@ ARMY = (Line(1200, "Spearmen"), Line(20, "Archers"))
         "| Unit | No. of men |\n|---|--:|\n| Spearmen | 1,200 |\n| *Archers* | 20 |",
         "Unit       Cost   Men\nSpearmen   2      1200\nArchers           20",
         "No.,Unit,Men\n1,Spearmen,1200\n2,Archers,20",
+        "Troops,Name,#\n1200 Spearmen,,1\n20 Archers,,2",
         "Unit,Size,Number\nSpearmen,Medium,1200\nArchers,Small,20",
         "Troops,Number\nSpearmen,1200\nArchers,20",
         "Name,Troops\nSpearmen,1200\nArchers,20",
