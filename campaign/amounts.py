@@ -20,7 +20,7 @@ TOO_FINE = "Use at most four decimal places, or a fraction no finer than 1/99."
 
 _STORED = re.compile(r"[0-9]{1,200}(/[1-9][0-9]{0,199})?")
 _GROUPED = re.compile(r"([1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
-_DECIMAL = re.compile(r"(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:e[-+]?\d\d?)?")
+_DECIMAL = re.compile(r"(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:e[-+]\d\d?)?")  # 1E+06, from Excel
 _FRACTION = re.compile(r"(?:(\d[\d,]*) )?(\d+) ?[/⁄] ?(\d+)")
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 

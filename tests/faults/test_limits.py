@@ -56,17 +56,18 @@ def test_500_units_of_a_million_a_side_go_from_set_up_to_the_roster(visitor, cam
     assert visitor.get(battle.url("report")).status == 200
 
 
-def test_a_roster_has_up_to_5000_rows(visitor, campaign):
+def test_a_roster_has_up_to_20000_rows(visitor, campaign):
     address = reverse("import", args=[campaign.pk])
 
     def preview(rows):
         return visitor.post(address, {"text": "7 archers\n" * rows, "key": "k" * 20}).text
 
-    assert "more than 5,000 units" in preview(5001)
+    assert "more than 20,000 units" in preview(20_001)
     assert (
-        visitor.post(address, table.form_data(preview(5000)).dict() | {"confirm": ""}).status == 302
+        visitor.post(address, table.form_data(preview(20_000)).dict() | {"confirm": ""}).status
+        == 302
     )
-    assert Unit.objects.count() == 5000
+    assert Unit.objects.count() == 20_000
 
 
 def test_a_small_workbook_with_one_cell_far_out(visitor, campaign):

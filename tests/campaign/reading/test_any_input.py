@@ -12,6 +12,7 @@ from .test_files import ROSTER, workbook
 PARTS = [
     *'\n\n\n\t,,;|"  :-x.()/#*\0²½٣İſ',
     *["Unit", "Count", "Name", "CV", "No.", "Total", "orcs", " and ", " units of ", "# Sheet: "],
+    *["AC ", "gp", " pts", " each", " has ", " = ", "Size: ", "1 ", "2 ", " men", " of "],
     *["0", "7", "40", "200", "1e+99", "k", "a ", "twenty ", "hundred ", "  ", "yes", "sep="],
     "Domain,Army,Name,Type,Count,Wounded,Combat value,Worth,Hidden\n",
 ]
