@@ -10,10 +10,11 @@ from battles.secrecy.hiding import SITE
 from campaign import ledger
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
-from campaign.models import Army, Campaign, Character, Domain, GameSession, Place, Unit
+from campaign.models import Army, Campaign, Character, Domain, GameSession, Picture, Place, Unit
 from campaign.models.ledger import LATEST_FIRST
 
 MAX_NOTE = 2000
+MAX_CAPTION = 300
 PLAYERS_SIDES = {"first": "The first side", "second": "The second side", "neither": "Neither"}
 STATUSES = {"open": "In progress", "decided": "Losses not yet posted", "posted": "Finished"}
 
@@ -144,3 +145,15 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return f"{self.key} in {self.battle}"
+
+
+class Photo(models.Model):
+    """Players get it with the report if its picture is shared."""
+
+    battle = models.ForeignKey(Battle, models.CASCADE, related_name="photos")
+    picture = models.OneToOneField(Picture, models.CASCADE, related_name="photo")
+    caption = models.CharField(max_length=MAX_CAPTION, blank=True)
+    moment = models.CharField(max_length=40, blank=True)  # such as "Round 2"; or the whole battle
+
+    def __str__(self) -> str:
+        return self.caption or f"A photo of {self.battle}"

@@ -6,6 +6,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from battles.exports.formats import FORMATS
 from battles.models import Battle
+from battles.play import photos
 from battles.systems.table import SYSTEMS
 from battles.views.rulings import forms_of
 from campaign import links, models, referees
@@ -32,6 +33,7 @@ class Route(NamedTuple):
 
 # Besides what a link reaches: the referee's addresses whose answers are meant for players.
 FOR_PLAYERS = {"export_battle", "export_chronicle", "download_feed", "picture", "view_as"}
+FOR_PLAYERS |= {"export_recap", "recap_card"}
 REFEREES_DOWNLOADS = {"roster_csv", "download_campaign"}
 
 
@@ -62,7 +64,7 @@ def furnish(campaign):
         x=0.1,
         y=0.1,
     )
-    store.replace(campaign, "map", cleaned(factories.picture()))
+    store.replace(campaign, "map", cleaned(factories.picture()), shared=True)
     factories.Character(army=ours, player=True)
     factories.Character(army=theirs, status="captive", captor=home)
     factories.Character(army=theirs)
@@ -92,6 +94,11 @@ def furnish(campaign):
     for battle in Battle.objects.filter(campaign=campaign, title__startswith="["):
         ours_key = battle.participants.get(domain=home).key
         battle.update(shared=True, disclosed=[[ours_key, ""]])
+
+    photos.add_photos(finished, [cleaned(factories.picture())], "The wall", "Round 1", False)
+    if not campaign.sessions.exists():
+        campaign.sessions.create(number=1)
+    campaign.sessions.update(shared=True, words="A long night.")
 
     for domain in (None, home):
         campaign.links.get_or_create(domain=domain)
@@ -147,7 +154,9 @@ def _rosters(campaign):
     yield from (_route(name, c) for name in ("places", "calendar", "edit_calendar"))
     yield from (_route(name, c) for name in ("map", "remove_map", "pin"))
     yield _route("move_pin", c, _latest(models.Place, c))
-    yield _route("stored_picture", c, campaign.pictures.get().key)
+    yield _route("stored_picture", c, campaign.pictures.get(role="map").key)
+    yield _route("players_map", c)
+    yield _route("share_map", c, campaign.pictures.get(role="map").key, method="post")
     yield _route("let_time_pass", c, query="?days=7")
     yield _route("take_time_back", c, _latest(models.Posting, c, kind="time"), method="post")
     yield _route("change_day", c, _latest(models.Posting, c, kind="muster", battle=""))
@@ -183,6 +192,12 @@ def _battles(campaign):
     yield of("finished", "survivors", 0)
     yield from (of("finished", name) for name in ("words", "names", "share_battle"))
     yield _route("carry_back", campaign.pk, method="post")
+    yield of("finished", "add_photos")
+    yield of("finished", "edit_photo", battles["finished"].photos.get().picture.key)
+    number = campaign.sessions.first().number
+    yield from (
+        _route(name, c, number) for name in ("recap", "edit_recap", "export_recap", "recap_card")
+    )
     yield of("finished", "step_note", battles["finished"].steps.latest("pk").pk)
     yield of("siege", "view_as", _latest(models.PlayerLink, c))
     yield from (of("finished", "export_battle", query=f"?format={f}", variant=f) for f in FORMATS)
@@ -191,9 +206,14 @@ def _battles(campaign):
 
 def for_players(campaign):
     token = campaign.links.get(domain__name="Home").token
-    for name in ("chronicle", "world", "domain", "feed"):
+    for name in ("chronicle", "world", "domain", "feed", "map"):
         yield _route(f"player_{name}", token, who="anyone")
     for stage in ("open", "siege", "finished"):
         slug = table.titled(campaign, f"[{stage}]").slug
         yield _route("player_battle", token, slug, who="anyone", variant=stage)
+    for name in ("player_recap", "player_recap_card"):
+        yield _route(name, token, campaign.sessions.first().number, who="anyone")
+    yield _route(
+        "player_stored_picture", token, campaign.pictures.get(role="map").key, who="anyone"
+    )
     yield _route("player_picture", token, slug, "card", who="anyone")

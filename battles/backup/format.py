@@ -140,6 +140,10 @@ class GameSession(Row, frozen=True):
     day: Day | None
     world_date: Name
     note: Prose
+    title: Name
+    words: Prose
+    shared: bool
+    changed: Moment | None
 
 
 class Posting(Row, frozen=True):
@@ -275,7 +279,8 @@ class Recall(Row, frozen=True):
 
 
 class Picture(Row, frozen=True):
-    role: Literal["map"]
+    role: Literal["map", "players-map", "photo"]
+    shared: bool
     key: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,40}\Z")]
     media_type: Literal["image/png", "image/jpeg", "image/webp"]
     width: Annotated[int, Meta(ge=1, le=100_000)]
@@ -333,6 +338,13 @@ class Participant(Row, frozen=True):
     character: int | None
 
 
+class Photo(Row, frozen=True):
+    battle: int
+    picture: int
+    caption: Line
+    moment: Annotated[str, _text(40)]
+
+
 class CampaignFile(Frozen, frozen=True):
     format: str
     version: int
@@ -364,3 +376,4 @@ class CampaignFile(Frozen, frozen=True):
     battles: list[Battle]
     steps: list[Step]
     participants: list[Participant]
+    photos: list[Photo]

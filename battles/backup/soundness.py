@@ -102,7 +102,12 @@ def check_rosters(file: CampaignFile) -> None:
 
 
 def check_pictures(file: CampaignFile) -> None:
-    require(len({row.role for row in file.pictures}) == len(file.pictures), "It has two maps.")
+    maps = [row.role for row in file.pictures if row.role != "photo"]
+    require(len(set(maps)) == len(maps), "It has two maps.")
+    require(
+        len({row.key for row in file.pictures}) == len(file.pictures),
+        "Two of its pictures are the same one.",
+    )
     for row in file.pictures:
         try:
             found = verified(row.content)

@@ -61,4 +61,5 @@ TABLES = (
     Table("battles", battles.Battle, format.Battle),
     Table("steps", battles.Step, format.Step, "battle__campaign"),
     Table("participants", battles.Participant, format.Participant, "battle__campaign"),
+    Table("photos", battles.Photo, format.Photo, "battle__campaign"),
 )

@@ -17,7 +17,7 @@ _NEW_TABLES: tuple[str, ...] = (
     "payments",
     "passages",
 )
-_NEW_TABLES += ("reminders", "recalls", "pictures", "amendments", "appointments")
+_NEW_TABLES += ("reminders", "recalls", "pictures", "amendments", "appointments", "photos")
 _RENAMED = {
     "unit_types": {"upkeep": "wage"},
     "armies": {"holding": "place"},
@@ -29,7 +29,7 @@ _NEW_COLUMNS: dict[str, Row] = {
     "places": {"hidden": False, "income": None, "x": None, "y": None},
     "armies": {"destination": None, "length": 0, "covered": 0, "since": None},
     "units": {"wage": None, "position": None, "note": ""},
-    "sessions": {"day": None},
+    "sessions": {"day": None, "title": "", "words": "", "shared": False, "changed": None},
     "postings": {"day": None},
     "entries": {"due": None},
     "battles": {"day": None, "disclosed": [], "names": {}},

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from battles.chronicle import changes
 from battles.secrecy.visible_rosters import OwnArmy, VisibleDomain
 from campaign.display.charts import strength_chart
-from campaign.display.words import change_in_words, counted, labelled, listed, troops
+from campaign.display.words import counted, labelled, listed, troops
 
 
 class Card(NamedTuple):
@@ -18,6 +19,7 @@ class Card(NamedTuple):
 
 class Change(NamedTuple):
     session: int | None
+    day: str
     kind: str
     lines: list[str]
     battle: str
@@ -45,12 +47,13 @@ def domain_page(domain: VisibleDomain) -> DomainPage:
         strength_chart(domain.strength, domain.colour, domain.calendar, domain.today),
         [
             Change(
-                session,
-                kind or "Numbers changed",
-                [f"{army}: {change_in_words(*numbers)}" for army, numbers in lines],
-                battle,
+                each.session,
+                domain.calendar.write(each.day, domain.today),
+                changes.heading(each),
+                changes.lines(each, domain.calendar),
+                each.battle,
             )
-            for session, kind, battle, lines in domain.changes
+            for each in domain.changes
         ],
     )
 

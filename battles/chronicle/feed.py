@@ -10,33 +10,35 @@ from django.template.loader import render_to_string
 from django.utils.crypto import salted_hmac
 
 from battles.exports import html
-from battles.exports.outline import battle_outline
+from battles.exports.post import Post
 from battles.exports.text import printable
-from battles.reports.build import report
-from battles.secrecy.visible import VisibleBattle
 
 LATEST = 10
 _NEVER = "1970-01-01T00:00:00+00:00"
 
 
-def write(campaign: int, name: str, battles: Iterable[VisibleBattle]) -> str:
-    entries = []
-    for battle in battles:
-        told = report(battle)
-        _, *body = battle_outline(told, dice=True)
-        entries.append(
-            {
-                "id": uuid5(NAMESPACE_URL, f"marchwarden:battle:{told.slug}").urn,
-                "title": told.title,
-                "summary": told.standing,
-                "updated": battle.changed.isoformat(timespec="seconds"),
-                "content": html.write(body, html.PLAIN),
-            }
-        )
+def write(campaign: int, name: str, posts: Iterable[Post]) -> str:
+    own = salted_hmac("feed", str(campaign)).hexdigest()
+    entries = [
+        {
+            "id": uuid5(NAMESPACE_URL, _lasting_name(post, own)).urn,
+            "title": post.title,
+            "summary": post.summary,
+            "updated": post.changed.isoformat(timespec="seconds") if post.changed else _NEVER,
+            "content": html.write(post.blocks[1:], html.PLAIN),
+        }
+        for post in posts
+    ]
     context = {
-        "id": uuid5(NAMESPACE_URL, salted_hmac("feed", str(campaign)).hexdigest()).urn,
+        "id": uuid5(NAMESPACE_URL, own).urn,
         "name": name,
         "updated": max((entry["updated"] for entry in entries), default=_NEVER),
         "entries": entries,
     }
     return printable(render_to_string("exports/feed.xml", context))
+
+
+def _lasting_name(post: Post, campaign: str) -> str:
+    """A battle's slug is random, but every campaign has a first session."""
+    kind, _, name = post.key.partition("-")
+    return f"marchwarden:{kind}:{name}" + ("" if kind == "battle" else f":{campaign}")

@@ -7,8 +7,18 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 from markupsafe import Markup
 
-from battles.exports.outline import Block, Bullets, Figure, Heading, Paragraph, Prose, Quote, Table
+from battles.exports.outline import (
+    Block,
+    Bullets,
+    Figure,
+    Heading,
+    Paragraph,
+    Prose,
+    Quote,
+    Table,
+)
 from battles.exports.text import printable
+from battles.secrecy.visible import VisiblePhoto
 from campaign.display import prose
 from campaign.display.colours import COLOURS
 
@@ -74,6 +84,8 @@ def _block(block: Block, flavour: Flavour) -> str:
             return tag("figure", str(svg) + tag("figcaption", escape(caption)))
         case Figure():
             return tag("p", tag("em", escape(block.text)))
+        case VisiblePhoto():
+            return ""
         case Prose(markdown, level):
             html = str(prose.to_html(markdown, level))
             return (

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from battles.reports.parts import Entry, Force, Hand, Report, Row, SideLosses
+from battles.secrecy.visible import VisiblePhoto
 
 REFEREES_COPY = "Referee’s copy: it holds secrets, so do not show it to players."
 
@@ -58,7 +59,7 @@ class Figure(NamedTuple):
     text: str
 
 
-Block = Heading | Paragraph | Quote | Prose | Bullets | Table | Figure
+Block = Heading | Paragraph | Quote | Prose | Bullets | Table | Figure | VisiblePhoto
 
 
 def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block]:
@@ -76,6 +77,7 @@ def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block
         for entry in report.entries:
             yield from _entry(entry, dice, "" if entry.label == label else f"{entry.label}.")
             label = entry.label
+    yield from report.photos
     yield from (Figure(each.svg, each.title, each.text) for each in report.pictures)
     yield Heading(level + 1, "The result" if report.result else "So far")
     yield Paragraph(f"{report.standing} {report.upset}".strip())
@@ -91,6 +93,14 @@ def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block
         yield Heading(level + 1, "Referee’s note")
         yield Prose(report.note, level + 2)
     yield Paragraph(report.credit, aside=True)
+
+
+def brief_outline(report: Report, level: int) -> Iterator[Block]:
+    """For a recap, which leaves the dice and the tables to the battle's own report."""
+    yield Heading(level, report.title)
+    yield Paragraph(report.dateline, aside=True)
+    yield Paragraph(report.standing)
+    yield from report.photos
 
 
 def chronicle_outline(

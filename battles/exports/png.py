@@ -6,8 +6,10 @@ import resvg_py
 from django.conf import settings
 from django.template.loader import render_to_string
 
+from battles.exports.post import Post
 from battles.exports.text import printable
 from battles.reports.parts import Report
+from campaign.display.words import shortened
 
 _FACES = ("Regular", "Semibold", "It")
 _REFEREES_MARK = '<text x="99%" y="98%" text-anchor="end" font-size="12">Referee’s copy</text>'
@@ -39,8 +41,24 @@ def card_svg(report: Report) -> str:
         "title": lines(report.title, 34, 2),
         "dateline": lines(report.dateline, 72, 1),
         "sides": sides,
+        "middle": [],
         "standing": lines(report.standing, 64, 2),
         "footer": "Referee’s copy" if report.for_referees else report.system,
+    }
+    return render_to_string("pictures/card.svg", context)
+
+
+def plain_card_svg(title: str, dateline: str, lines: list[str], for_referees: bool) -> str:
+    """For a recap, which has no two sides."""
+    shown = lines if len(lines) <= 4 else [*lines[:3], f"and {len(lines) - 3} more battles"]
+    context = {
+        "ems": _ems,
+        "title": wrap(title, 34, max_lines=2, placeholder="…"),
+        "dateline": wrap(dateline, 72, max_lines=1, placeholder="…"),
+        "sides": [],
+        "middle": [shortened(line, 60) for line in shown],
+        "standing": [],
+        "footer": "Referee’s copy" if for_referees else "",
     }
     return render_to_string("pictures/card.svg", context)
 
@@ -59,9 +77,9 @@ def draw(svg: str, width: int = 1200) -> bytes:
     )
 
 
-def picture(report: Report, name: str) -> bytes | None:
+def picture(post: Post, name: str) -> bytes | None:
     if name == "card":
-        return draw(card_svg(report))
-    end = f"{_REFEREES_MARK}</svg>" if report.for_referees else "</svg>"
-    drawn = (str(each.svg).replace("</svg>", end) for each in report.pictures if each.name == name)
+        return draw(post.card())
+    end = f"{_REFEREES_MARK}</svg>" if post.for_referees else "</svg>"
+    drawn = (str(each.svg).replace("</svg>", end) for each in post.charts if each.name == name)
     return next(map(draw, drawn), None)

@@ -7,7 +7,17 @@ from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from battles.exports.outline import Block, Bullets, Figure, Heading, Paragraph, Prose, Quote, Table
+from battles.exports.outline import (
+    Block,
+    Bullets,
+    Figure,
+    Heading,
+    Paragraph,
+    Prose,
+    Quote,
+    Table,
+)
+from battles.secrecy.visible import VisiblePhoto
 from campaign.display import prose
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
@@ -55,6 +65,8 @@ def _block(block: Block, dialect: Dialect) -> str:
             return _block(block.as_bullets(), dialect)
         case Figure():
             return f"*{text(block.text)}*"
+        case VisiblePhoto():
+            return ""
         case Prose():
             return "".join(_prose(block, dialect)).strip()
 

@@ -52,6 +52,7 @@ def report(battle: VisibleBattle) -> Report:
         entries=[entry for entry in entries if entry],
         abridged=abridged is not None,
         pictures=system.pictures(battle),
+        photos=battle.photos,
         result=head.standing if battle.outcome else "",
         standing=head.standing,
         upset=_upset(battle),

@@ -1,10 +1,13 @@
 """What a report is made of. It holds only words and pictures, never a model or an event."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
 from markupsafe import Markup
+
+from battles.secrecy.visible import VisiblePhoto
 
 FATES: dict[str, str] = {
     "unharmed": "was unharmed",
@@ -116,6 +119,7 @@ class Report:
     entries: list[Entry]
     abridged: bool
     pictures: list[Picture]
+    photos: Sequence[VisiblePhoto]
     result: str
     standing: str  # the result, or how far the battle has got
     upset: str

@@ -1,9 +1,10 @@
 """The one way from a stored battle to what an audience is told. What is not copied here is lost."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from battles.models import Battle
+from battles.models import Battle, Photo
 from battles.play.record import Record, records
 from battles.secrecy.audience import Audience
 from battles.secrecy.estimates import one_chance_in
@@ -13,7 +14,7 @@ from battles.secrecy.forces import visible_fates, visible_forces, visible_losses
 from battles.secrecy.hiding import SITE, Hiding, Tie
 from battles.secrecy.knowledge import Knowledge, kept_unnamed, labels_of
 from battles.secrecy.rosters import players_domains, ties_of
-from battles.secrecy.visible import VisibleBattle
+from battles.secrecy.visible import VisibleBattle, VisiblePhoto
 from campaign.display.calendar import Calendar
 from campaign.display.words import folded
 
@@ -45,11 +46,24 @@ def _redact_each(
     ties = ties_of(battles)
     players = players_domains(battles[0].campaign_id) if battles and not audience.referee else set()
     calendar = battles[0].campaign.calendar if battles else Calendar()
+    photos = _photos(battles, audience) if extent == WHOLE else {}
     for record in replayed:
         own = ties[record.battle.pk]
-        yield visible_battle(
-            record, _knowledge(record, audience, own, players), own, calendar, extent
-        )
+        knows = _knowledge(record, audience, own, players)
+        seen = visible_battle(record, knows, own, calendar, extent)
+        yield seen._replace(photos=photos.get(record.battle.pk, ()))
+
+
+def _photos(battles: Sequence[Battle], audience: Audience) -> dict[int, list[VisiblePhoto]]:
+    columns = "picture__key", "caption", "moment", "picture__media_type", "picture__width"
+    rows = Photo.objects.filter(battle__in=[battle.pk for battle in battles]).order_by("pk")
+    photos = defaultdict(list)
+    for battle, shared, *photo in rows.values_list(
+        "battle", "picture__shared", *columns, "picture__height"
+    ):
+        if shared or audience.referee:
+            photos[battle].append(VisiblePhoto._make((*photo, not shared)))
+    return photos
 
 
 def _knowledge(
@@ -85,7 +99,7 @@ def visible_battle(
         for_referees=knows.referee,
         slug=battle.slug,
         system=battle.system,
-        session=str(battle.session or ""),
+        session_number=battle.session.number if battle.session else None,
         title=battle.title,
         place=_place(battle, knows, ties),
         date=battle.date,

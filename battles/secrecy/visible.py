@@ -5,6 +5,8 @@ from datetime import date, datetime
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from battles.secrecy.visible_rosters import OwnChange
+from campaign.display.calendar import Calendar
 from campaign.display.words import within
 from rules.dice import Roll
 from rules.forces import Modifier, WayOut
@@ -156,11 +158,21 @@ class VisibleStep(NamedTuple):
     resolved: bool = False
 
 
+class VisiblePhoto(NamedTuple):
+    key: str  # of its picture
+    caption: str
+    moment: str
+    media_type: str
+    width: int
+    height: int
+    private: bool  # only a referee ever gets such a one
+
+
 class VisibleBattle(NamedTuple):
     for_referees: bool
     slug: str
     system: str
-    session: str
+    session_number: int | None
     title: str
     place: str
     date: date
@@ -180,3 +192,19 @@ class VisibleBattle(NamedTuple):
     losses: Sequence[VisibleLosses] = ()
     fates: Sequence[VisibleFate] = ()
     field: Fact = None  # what the rule system draws its pictures from
+    photos: Sequence[VisiblePhoto] = ()
+
+
+class VisibleRecap(NamedTuple):
+    for_referees: bool
+    number: int
+    title: str
+    date: date
+    world_date: str
+    changed: datetime | None
+    words: str
+    note: str
+    calendar: Calendar
+    days: tuple[int, int] | None  # the first and the last of those that passed
+    battles: Sequence[VisibleBattle]
+    changes: Sequence[OwnChange]  # earliest first

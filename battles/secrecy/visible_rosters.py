@@ -1,6 +1,6 @@
 """What players may know of the campaign beyond its battles. Secrets are absent."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from campaign.display.calendar import Calendar
 from campaign.display.charts import When
@@ -35,11 +35,32 @@ class OwnCharacter(NamedTuple):
     status: str
 
 
+class OwnNumbers(NamedTuple):
+    army: str
+    change: UnitNumbers
+    source: str = ""  # the unit or army of their own that these heads came from
+
+
+class OwnMove(NamedTuple):
+    army: str
+    kind: Literal["set out", "halted", "arrived"]
+    place: str  # where it is going, or has come to
+    day: int | None  # of its arrival, past or to come
+
+
+class OwnFate(NamedTuple):
+    name: str
+    status: str
+
+
 class OwnChange(NamedTuple):
     session: int | None
+    day: int | None
     kind: str  # empty where the cause is not theirs to know
     battle: str  # its slug, if they can read it
-    lines: list[tuple[str, UnitNumbers]]  # each with its army
+    numbers: list[OwnNumbers]
+    moves: list[OwnMove]
+    fates: list[OwnFate]
 
 
 class VisibleDomain(NamedTuple):

@@ -5,23 +5,26 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
 from markupsafe import Markup
 
 from battles.access import battle_view
 from battles.chronicle import sessions
+from battles.chronicle.posts import battle_post, recap_post
 from battles.exports import html, png
 from battles.exports.formats import FORMATS, Document
-from battles.exports.outline import Block, battle_outline, chronicle_outline
+from battles.exports.outline import Block, chronicle_outline
+from battles.exports.post import Post
 from battles.forms.exports import ExportForm
 from battles.models import Battle
 from battles.play.record import Record
-from battles.reports.build import report
-from battles.reports.parts import Report
 from battles.secrecy.audience import REFEREE, WHOLE_TABLE
+from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact, redact_each
 from battles.views.players import feed_of
-from campaign.access import Request, campaign_for
+from campaign.access import Request, campaign_for, part_for
+from campaign.models import GameSession
 from campaign.pages import download
 
 
@@ -57,29 +60,51 @@ def _respond(
     return render(request, "battles/export.html", context)
 
 
-def _report(battle: Battle, options: dict[str, Any]) -> Report:
+def _battle_post(battle: Battle, options: dict[str, Any]) -> Post:
     options["referee"] |= battle.rehearsal  # players never get one
-    return report(redact(Record(battle), REFEREE if options["referee"] else WHOLE_TABLE))
+    seen = redact(Record(battle), REFEREE if options["referee"] else WHOLE_TABLE)
+    return battle_post(seen, dice=not options["no_dice"])
+
+
+def _recap_post(session: GameSession, options: dict[str, Any]) -> Post:
+    audience = REFEREE if options["referee"] else WHOLE_TABLE
+    return recap_post(next(redact_recaps(session.campaign, [session], audience)))
+
+
+def _picture(post: Post, name: str) -> HttpResponse:
+    picture = png.picture(post, name)
+    if picture is None:
+        raise Http404
+    name = _file_name(f"{post.title} {name}", post.for_referees)
+    return download(picture, "image/png", name, "png")
 
 
 @battle_view
 def export_battle(request: Request, battle: Battle) -> HttpResponse:
     form, options = _options(request)
-    told = _report(battle, options)
-    blocks = list(battle_outline(told, dice=not options["no_dice"]))
-    context = {"campaign": battle.campaign, "battle": battle, "report": told}
-    return _respond(request, form, blocks, told.title, told.date, **context)
+    post = _battle_post(battle, options)
+    context = {"campaign": battle.campaign, "battle": battle, "post": post}
+    context["pictures_at"] = battle.get_absolute_url()
+    return _respond(request, form, post.blocks, post.title, post.date, **context)
 
 
 @battle_view
 def download_picture(request: Request, battle: Battle, name: str) -> HttpResponse:
-    told = _report(battle, _options(request)[1])
-    picture = png.picture(told, name)
-    if picture is None:
-        raise Http404
-    return download(
-        picture, "image/png", _file_name(f"{told.title} {name}", told.for_referees), "png"
-    )
+    return _picture(_battle_post(battle, _options(request)[1]), name)
+
+
+def export_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
+    session = part_for(request, GameSession, campaign_id, number=number)
+    form, options = _options(request)
+    post = _recap_post(session, options)
+    context: dict[str, Any] = {"campaign": session.campaign, "battle": None, "post": post}
+    context["pictures_at"] = reverse("recap", args=[campaign_id, number])
+    return _respond(request, form, post.blocks, post.title, post.date, **context)
+
+
+def download_recap_card(request: Request, campaign_id: int, number: int) -> HttpResponse:
+    session = part_for(request, GameSession, campaign_id, number=number)
+    return _picture(_recap_post(session, _options(request)[1]), "card")
 
 
 def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
@@ -94,7 +119,14 @@ def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
         chronicle_outline(campaign.name, campaign.description, reports, not options["no_dice"])
     )
     return _respond(
-        request, form, blocks, campaign.name, timezone.localdate(), campaign=campaign, battle=None
+        request,
+        form,
+        blocks,
+        campaign.name,
+        timezone.localdate(),
+        campaign=campaign,
+        battle=None,
+        post=None,
     )
 
 

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseStopPolling
 from markupsafe import Markup
 
+from battles.secrecy.maps import shared_ground
 from campaign.access import link_for
 from campaign.models import Domain, PlayerLink
 
@@ -34,8 +35,8 @@ def own_domain(link: PlayerLink) -> Domain | None:
 
 
 def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[str, Any]:
-    domain = own_domain(link)
-    shown = content.title, content.html, link.campaign.name, domain.name if domain else ""
+    domain, has_map = own_domain(link), shared_ground(link.campaign) is not None
+    shown = content.title, content.html, link.campaign.name, has_map, domain.name if domain else ""
     # Of what is shown, so that a secret change is no change at all.
     seen = sha256(repr(shown).encode()).hexdigest()[:16]
     query = {"page": request.GET["page"][:9]} if "page" in request.GET else {}
@@ -45,6 +46,7 @@ def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[s
         "token": link.token,
         "campaign_name": link.campaign.name,
         "own": shown[-1],
+        "has_map": has_map,
         "seen": seen,
         "query": query | {"seen": seen},
     }
@@ -81,7 +83,7 @@ def live_page(view: Callable[..., Content]) -> Callable[..., HttpResponse]:
     @login_not_required
     @require_safe
     @wraps(view)
-    def serve(request: HttpRequest, token: str, **more: str) -> HttpResponse:
+    def serve(request: HttpRequest, token: str, **more: object) -> HttpResponse:
         if "seen" in request.GET and "HX-Request" in request.headers:
             return _poll(request, token, lambda link: view(request, link, **more))
         link = link_for(token)

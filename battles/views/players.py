@@ -1,5 +1,7 @@
 """What a player link opens. These templates get only what the redaction has passed."""
 
+from operator import attrgetter
+
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -9,18 +11,24 @@ from django.views.decorators.http import require_safe
 
 from battles.chronicle import feed, sessions
 from battles.chronicle.domain_page import domain_page
+from battles.chronicle.posts import battle_post, recap_post
+from battles.chronicle.recaps import recap
 from battles.exports import png
 from battles.models import BattleQuerySet
 from battles.play.record import Record
 from battles.reports.build import report
-from battles.reports.parts import Report
 from battles.secrecy import domains
 from battles.secrecy.audience import players_of
+from battles.secrecy.maps import redact_map, shared_ground
+from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import HEADING, redact, redact_each
+from battles.secrecy.visible import VisibleBattle, VisibleRecap
 from battles.views.live import Content, live_page, own_domain
 from campaign.access import link_for
+from campaign.display.maps import Ground
 from campaign.models import Campaign, PlayerLink
 from campaign.pages import paged, shared_url
+from campaign.pictures.store import picture_response
 
 _AT_THE_TABLE = 1500  # milliseconds between polls
 
@@ -29,9 +37,14 @@ def _shared(campaign: Campaign) -> BattleQuerySet:
     return campaign.battles.for_players().select_related("session").latest_first()
 
 
-def _report(link: PlayerLink, slug: str) -> Report:
+def _battle(link: PlayerLink, slug: str) -> VisibleBattle:
     battle = get_object_or_404(_shared(link.campaign), slug=slug)
-    return report(redact(Record(battle), players_of(link.domain_id)))
+    return redact(Record(battle), players_of(link.domain_id))
+
+
+def _session(link: PlayerLink, number: int) -> VisibleRecap:
+    session = get_object_or_404(link.campaign.sessions, number=number, shared=True)
+    return next(redact_recaps(link.campaign, [session], players_of(link.domain_id)))
 
 
 def _drawn(request: HttpRequest, link: PlayerLink, name: str, **context: object) -> str:
@@ -42,13 +55,18 @@ def _drawn(request: HttpRequest, link: PlayerLink, name: str, **context: object)
 
 @live_page
 def show_chronicle(request: HttpRequest, link: PlayerLink) -> Content:
-    page = paged(request, _shared(link.campaign), 12)
-    by_session = sessions.headlines(redact_each(list(page), players_of(link.domain_id), HEADING))
-    page.object_list = []
-    words = link.campaign.description
+    battles = _shared(link.campaign)
+    page = paged(request, battles, 12)
+    seen = redact_each(list(page), players_of(link.domain_id), HEADING)
+    recaps = dict(link.campaign.sessions.filter(shared=True).values_list("number", "title"))
+    above = None
+    if recaps and page.has_previous():
+        above = battles.values_list("session__number", flat=True)[page.start_index() - 2] or 0
+    chapters = sessions.chapters(seen, recaps, above, not page.has_next())
+    page.object_list, words = [], link.campaign.description
     return Content(
         "The chronicle",
-        _drawn(request, link, "chronicle", sessions=by_session, page=page, description=words),
+        _drawn(request, link, "chronicle", sessions=chapters, page=page, description=words),
     )
 
 
@@ -65,14 +83,14 @@ def show_domain(request: HttpRequest, link: PlayerLink) -> Content:
         raise Http404
     domain.campaign = link.campaign
     seen = domains.DomainRedaction(domain)
-    page = paged(request, seen.postings(), 20)
+    page = paged(request, seen.changes.postings(), 20)
     told = domain_page(seen.redact(list(page)))
     return Content(told.name, _drawn(request, link, "domain", domain=told, page=page))
 
 
 @live_page
 def show_battle(request: HttpRequest, link: PlayerLink, slug: str) -> Content:
-    told = _report(link, slug)
+    told = report(_battle(link, slug))
     card = shared_url(request, reverse("player_picture", args=[link.token, slug, "card"]))
     return Content(
         told.title, _drawn(request, link, "battle", report=told), _AT_THE_TABLE, told.standing, card
@@ -82,17 +100,59 @@ def show_battle(request: HttpRequest, link: PlayerLink, slug: str) -> Content:
 @login_not_required
 @require_safe
 def show_picture(request: HttpRequest, token: str, slug: str, name: str) -> HttpResponse:
-    picture = png.picture(_report(link_for(token), slug), name)
+    picture = png.picture(battle_post(_battle(link_for(token), slug)), name)
     if picture is None:
         raise Http404
     return HttpResponse(picture, "image/png")
 
 
+@live_page
+def show_recap(request: HttpRequest, link: PlayerLink, number: int) -> Content:
+    told = recap(_session(link, number))
+    card = shared_url(request, reverse("player_recap_card", args=[link.token, number]))
+    html = _drawn(request, link, "recap", recap=told)
+    return Content(told.title, html, summary=told.summary, card=card)
+
+
+@login_not_required
+@require_safe
+def show_recap_card(request: HttpRequest, token: str, number: int) -> HttpResponse:
+    return HttpResponse(png.draw(recap_post(_session(link_for(token), number)).card()), "image/png")
+
+
+@live_page
+def show_map(request: HttpRequest, link: PlayerLink) -> Content:
+    picture = shared_ground(link.campaign)
+    if picture is None:
+        raise Http404
+    address = reverse("player_stored_picture", args=[link.token, picture.key])
+    ground = Ground(address, picture.width, picture.height)
+    seen = redact_map(link.campaign, ground, own_domain(link))
+    return Content("The map", _drawn(request, link, "map", map=seen))
+
+
+@login_not_required
+@require_safe
+def show_stored_picture(request: HttpRequest, token: str, key: str) -> HttpResponse:
+    campaign = link_for(token).campaign
+    picture = get_object_or_404(campaign.pictures, key=key, shared=True)
+    if picture.role == "photo":
+        get_object_or_404(_shared(campaign), photos__picture=picture)
+    elif picture != shared_ground(campaign):
+        raise Http404
+    return picture_response(request, picture)
+
+
 def feed_of(campaign: Campaign, domain: int | None) -> str:
     latest = list(_shared(campaign)[: feed.LATEST])
-    return feed.write(
-        campaign.pk, campaign.name, redact_each(latest, players_of(domain, passed_on=True))
-    )
+    recapped = list(campaign.sessions.filter(shared=True)[: feed.LATEST])
+    audience = players_of(domain, passed_on=True)
+    posts = [
+        *map(recap_post, redact_recaps(campaign, recapped, audience)),
+        *map(battle_post, redact_each(latest, audience)),
+    ]
+    posts.sort(key=attrgetter("date"), reverse=True)
+    return feed.write(campaign.pk, campaign.name, posts)
 
 
 @login_not_required

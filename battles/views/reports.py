@@ -97,5 +97,6 @@ def view_as(request: Request, battle: Battle, link: int = 0) -> HttpResponse:
         "campaign_name": battle.campaign.name,
         "viewer": f"the link of {domain}" if domain else "the campaign link",
         "back": battle.url("share_battle"),
+        "pictures_at": f"{battle.campaign.get_absolute_url()}pictures/",
     }
     return render(request, "players/preview.html", context)

@@ -15,6 +15,10 @@ class MapForm(forms.Form):
     picture = PictureField(label="A picture of the map")
 
 
+class PlayersMapForm(forms.Form):
+    players_picture = PictureField(label="A picture of the same ground, without your secrets")
+
+
 class Share(forms.FloatField):
     """Typed as a percentage, and cleaned to a fraction."""
 

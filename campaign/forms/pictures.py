@@ -4,7 +4,14 @@ from typing import Any
 
 from django import forms
 
-from campaign.pictures.cleaning import LIMITS, MAX_BYTES, MEDIA_TYPES, CleanPicture, cleaned
+from campaign.pictures.cleaning import (
+    LIMITS,
+    MAX_BYTES,
+    MAX_SIDE,
+    MEDIA_TYPES,
+    CleanPicture,
+    cleaned,
+)
 
 
 class PictureField(forms.FileField):
@@ -12,11 +19,12 @@ class PictureField(forms.FileField):
 
     default_error_messages = {"required": "Choose a picture.", "empty": "That file is empty."}
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, longest: int = MAX_SIDE, **options: Any) -> None:
+        self.longest = longest
         # Asked for these, an iPhone sends its HEIC photos as JPEG.
         widget = forms.FileInput({"accept": ",".join(MEDIA_TYPES)})
         super().__init__(widget=widget, help_text=LIMITS, **options)
 
     def clean(self, data: Any, initial: Any = None) -> CleanPicture | None:
         upload = super().clean(data, initial)
-        return cleaned(upload.read(MAX_BYTES + 1)) if upload else None
+        return cleaned(upload.read(MAX_BYTES + 1), self.longest) if upload else None

@@ -55,6 +55,11 @@ class GameSession(models.Model):
     day = models.IntegerField(null=True, blank=True)
     world_date = models.CharField("date in the world", max_length=MAX_NAME, blank=True)
     note = models.TextField("referee’s notes", max_length=MAX_PROSE, blank=True)
+    # Its recap
+    title = models.CharField(max_length=MAX_NAME, blank=True)
+    words = models.TextField("your own words", max_length=MAX_PROSE, blank=True)
+    shared = models.BooleanField("share this recap with the players", default=False)
+    changed = models.DateTimeField(null=True, blank=True)  # when it was last shared or reworded
 
     class Meta:
         ordering = ["-number"]

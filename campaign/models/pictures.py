@@ -12,7 +12,8 @@ class Picture(models.Model):
     """Its bytes are fetched only when they are asked for."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pictures")
-    role = models.CharField(max_length=20)  # "map"
+    role = models.CharField(max_length=20)  # "map", "players-map" or "photo"
+    shared = models.BooleanField(default=False)
     key = models.CharField(max_length=40, default=new_token)  # new with each picture
     media_type = models.CharField(max_length=20)
     width = models.IntegerField()

@@ -38,13 +38,17 @@ class CleanPicture(NamedTuple):
     content: bytes
 
 
-def cleaned(data: bytes) -> CleanPicture:
-    """Upright, in sRGB, and encoded afresh. Of an animation, the first frame."""
+def cleaned(data: bytes, longest: int = MAX_SIDE) -> CleanPicture:
+    """Upright, in sRGB, and encoded afresh. Of an animation, the first frame.
+
+    It is scaled down until no side is over `longest` pixels.
+    """
     with _decoded(data) as (image, kind):
         # Faulty EXIF is no reason to refuse the pixels.
         with suppress(*_BROKEN):
             ImageOps.exif_transpose(image, in_place=True)
         plain, file = _in_plain_colours(image), BytesIO()
+        plain.thumbnail((longest, longest))
         # Pillow would write some of the rest back out.
         plain.info = {key: value for key, value in plain.info.items() if key == "transparency"}
         plain.save(file, kind, **_FORMATS[kind])

@@ -10,15 +10,21 @@ from campaign.pictures.cleaning import CleanPicture
 _YEAR = 365 * 24 * 60 * 60
 
 
-def replace(campaign: Campaign, role: str, picture: CleanPicture) -> None:
+def replace(campaign: Campaign, role: str, picture: CleanPicture, shared: bool = False) -> None:
     with ledger.locked(campaign):
         remove(campaign, role)
-        campaign.pictures.create(role=role, **picture._asdict())
+        campaign.pictures.create(role=role, shared=shared, **picture._asdict())
 
 
-def remove(campaign: Campaign, role: str) -> None:
+def share(campaign: Campaign, key: str, shared: bool) -> None:
+    """By its key, so that a picture which has taken its place is not shared unseen."""
     with ledger.locked(campaign):
-        campaign.pictures.filter(role=role).delete()
+        campaign.pictures.filter(key=key).update(shared=shared)
+
+
+def remove(campaign: Campaign, *roles: str) -> None:
+    with ledger.locked(campaign):
+        campaign.pictures.filter(role__in=roles).delete()
 
 
 def picture_response(request: HttpRequest, picture: Picture) -> HttpResponse:

@@ -13,6 +13,7 @@ from campaign.places.positions import in_words
 from campaign.position import Position
 
 ROLE = "map"  # of its picture
+PLAYERS_ROLE = "players-map"  # another of the same ground, which players get in its place
 
 
 def pin(place: Place, x: float, y: float, hide: bool = False) -> None:

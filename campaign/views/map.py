@@ -4,13 +4,15 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
+from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
-from campaign.forms.map import MapForm, PinForm
+from campaign.forms.map import MapForm, PinForm, PlayersMapForm
 from campaign.models import Picture, Place
 from campaign.pages import paged, panel, posted
 from campaign.pictures import store
-from campaign.places.map import ROLE, pin, referees_map, unpin
+from campaign.places.map import PLAYERS_ROLE, ROLE, pin, referees_map, unpin
 from campaign.saving import submitted
 
 
@@ -29,9 +31,38 @@ def show_map(request: Request, campaign_id: int) -> HttpResponse:
         "campaign": campaign,
         "form": form,
         "map": referees_map(campaign),
+        "pictures": {p.role: p for p in campaign.pictures.filter(role__in=(ROLE, PLAYERS_ROLE))},
         "page": paged(request, unpinned.order_by("name__natural", "pk").values_list("pk", "name")),
     }
     return render(request, "map/page.html", context)
+
+
+@require_POST
+def share_map(request: Request, campaign_id: int, key: str) -> HttpResponse:
+    picture = part_for(request, Picture, campaign_id, key=key, role__in=(ROLE, PLAYERS_ROLE))
+    store.share(picture.campaign, key, "share" in request.POST)
+    return redirect("map", campaign_id)
+
+
+def give_players_a_map(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    form = PlayersMapForm(posted(request), request.FILES or None)
+
+    def save() -> None:
+        with ledger.locked(campaign):
+            store.replace(campaign, PLAYERS_ROLE, form.cleaned_data["players_picture"], shared=True)
+            campaign.pictures.filter(role=ROLE).update(shared=False)
+
+    back = reverse("map", args=[campaign_id])
+    return panel(
+        request,
+        form,
+        save,
+        title="The players’ map",
+        submit="Share it",
+        back=back,
+        campaign=campaign,
+    )
 
 
 def remove_map(request: Request, campaign_id: int) -> HttpResponse:
@@ -39,7 +70,7 @@ def remove_map(request: Request, campaign_id: int) -> HttpResponse:
     return panel(
         request,
         forms.Form(posted(request)),
-        lambda: store.remove(campaign, ROLE),
+        lambda: store.remove(campaign, ROLE, PLAYERS_ROLE),
         title="Remove the picture",
         submit="Remove it",
         back=reverse("map", args=[campaign_id]),

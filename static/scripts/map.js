@@ -1,6 +1,6 @@
 // Pans and zooms the map, and turns clicks on it into the forms that pin places and start marches.
 {
-  const map = document.querySelector(".map");
+  let map;
   const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
   function zoomable(view, sheet) {
@@ -153,10 +153,16 @@
     new MutationObserver(showSpot).observe(slot, { childList: true });
   }
 
-  if (map) {
+  // A player's map is drawn afresh whenever it changes.
+  function meetMap() {
+    const found = document.querySelector(".map:not(.live)");
+    if (!found) return;
+    map = found;
     const [view, sheet] = [map.querySelector(".map-window"), map.querySelector(".map-sheet")];
     const slot = document.getElementById("map-slot");
     zoomable(view, sheet);
     if (slot) commandable(view, sheet, slot);
   }
+  meetMap();
+  document.addEventListener("htmx:afterSettle", meetMap);
 }

@@ -24,6 +24,8 @@ def addresses(campaign, slugs):
         "link": [0, *(link.pk for link in links)],
         "campaign_id": [campaign.pk],
         "slug": slugs,
+        "number": [1, 2],
+        "key": ["map", "own-map", "open-photo", "private-photo", "unseen-photo"],
         "name": ["card", "manpower", "battlefield"],
     }
     for name, pattern, needed in routes.patterns():

@@ -11,11 +11,11 @@ from tests.secrecy.scenes import SECRET, armies
 
 def own_page(domain):
     redaction = DomainRedaction(domain)
-    return redaction.redact(list(redaction.postings()))
+    return redaction.redact(list(redaction.changes.postings()))
 
 
 @pytest.mark.parametrize("kind", ["split", "merge", "transfer", "correct"])
-def test_a_change_that_may_have_a_hidden_half_is_not_named(campaign, kind):
+def test_a_change_with_a_half_out_of_sight_is_not_named(campaign, kind):
     ours, theirs = armies(campaign)
     unit = ours.units.get()
     {
@@ -24,6 +24,9 @@ def test_a_change_that_may_have_a_hidden_half_is_not_named(campaign, kind):
         "transfer": lambda: changes.transfer(unit, theirs, 5),
         "correct": lambda: factories.correct(unit, 100, 0),
     }[kind]()
+    if kind in ("split", "merge"):
+        assert own_page(ours.domain).changes[0].kind == kind  # all of it is in sight
+        ours.units.exclude(pk=unit.pk).update(hidden=True)
     latest, *_, mustered = own_page(ours.domain).changes
     assert (bool(latest.kind), bool(mustered.kind)) == (False, True)
 
@@ -51,4 +54,4 @@ def test_nothing_of_another_campaign_is_described(campaign, referee):
 def test_secret_changes_take_no_room_in_the_pages_of_a_history(campaign):
     ours, _ = armies(campaign)
     factories.unit_of(ours, 5, hidden=True)
-    assert DomainRedaction(ours.domain).postings().count() == 1
+    assert DomainRedaction(ours.domain).changes.postings().count() == 1

@@ -15,6 +15,7 @@ from battles.play.survivors import save_survivors, unsaved_sides
 from battles.secrecy.sharing import Sharing, share
 from battles.setup.plan import ChosenUnit, Force
 from campaign import ledger, models
+from campaign.places.map import pin
 from campaign.referees import found_campaign
 from campaign.roster import editing
 from rules import battle as rules
@@ -39,12 +40,16 @@ class World:
         self.known, self.secret = Random(known), Random(secret)
         self.now, self.battles, self.to_conceal = datetime(2027, 1, 1, tzinfo=UTC), [], []
         self.campaign = found_campaign(referee, models.Campaign(pk=10**6, name="The Marches"))
-        self.campaign.sessions.create(number=1, world_date="Thaw", note=self.word())
+        recap = {"shared": True, "title": "The ford", "words": "It rained.", "note": self.word()}
+        self.campaign.sessions.create(number=1, world_date="Thaw", **recap)
+        self.picture("map", "map", shared=False)
+        self.picture("own-map", "players-map", shared=True)
         self.unshared, self.open_things, self.secret_units = ["f" * 10], [], []
         self.cabal = self.add(models.Domain, self.word(), hidden=True, colour="plum")
         self.home, self.foe = self.domain("Home", "teal", True), self.domain("Foe", "rust", False)
         self.rival = self.domain("Rival", "gold", rivals)
         self.fort = self.add(models.Place, "Mote", domain=self.foe, defence=Fraction(101, 100))
+        pin(self.fort, 0.5, 0.5)
         self.armies = [self.army(each) for each in (self.home, self.foe, self.rival)]
         for number, domain in enumerate([None, self.home, *([self.rival] if rivals else [])], 1):
             self.campaign.links.create(pk=10**6 + number, token=f"t{number}", domain=domain)
@@ -54,6 +59,11 @@ class World:
 
     def add(self, model, name, **values):
         return model.objects.create(campaign=self.campaign, name=name, **values)
+
+    def picture(self, key, role, shared, seen=None):
+        content = b"Plain" if (shared if seen is None else seen) else self.word().encode()
+        kind = {"media_type": "image/png", "width": 60, "height": 40, "content": content}
+        return self.campaign.pictures.create(key=key, role=role, shared=shared, **kind)
 
     def described(self, model, name, **values):
         part = self.add(model, name, description=f"Of {name}.", note=self.word(), **values)
@@ -140,6 +150,8 @@ class World:
         battle = table.begin(self.campaign, *sides, title=self.word(), mode=mode)
         if not Battle.objects.filter(campaign=self.campaign, slug=self.unshared[0]).exists():
             battle.update(slug=self.unshared[0])
+            if mode == "battle":
+                battle.photos.create(picture=self.picture("unseen-photo", "photo", True, False))
         table.resolve(battle)
         table.post_losses(battle).update(shared=mode == "rehearsal")
 
@@ -183,12 +195,21 @@ class World:
                 models.Place,
                 self.word(),
                 **self.secret.choice([{"domain": self.cabal}, {"hidden": True}]),
+                x=self.secret.random(),
+                y=0.5,
             )
             typed |= {"site": lair.pk, "defender": 1}
         battle = table.begin(self.campaign, *sides, **typed)
         self.hide_in(battle, Record(battle).state.sides[1].characters[-1].key)
         if system == "attrition":
             table.rule(battle, FieldLaid(OPEN_ZONES))
+        if not self.battles:
+            for key, shared in (("private-photo", False), ("open-photo", True)):
+                picture, caption = (
+                    self.picture(key, "photo", shared),
+                    "Dusk" if shared else self.word(),
+                )
+                battle.photos.create(picture=picture, caption=caption, moment="Round 1")
         share(battle, Sharing(shared=True))
         self.battles.append(battle)
 
@@ -247,8 +268,11 @@ class World:
         part, battle = self.known.choice(self.open_things), self.known.choice(self.battles)
         kind = {"Army": "armies"}.get(type(part).__name__, f"{type(part).__name__.lower()}s")
         part.hidden = not part.hidden
-        address = reverse("edit", args=[self.campaign.pk, kind, part.pk])
-        table.submit(self.client, address, {"hidden": "on" if part.hidden else None})
+        tick = {"hidden": "on" if part.hidden else None}
+        if kind == "units":
+            table.in_grid(self.client, part, **tick)
+        else:
+            table.submit(self.client, reverse("edit", args=[self.campaign.pk, kind, part.pk]), tick)
         table.submit(self.client, battle.url("words"), {"closing": f"{self.known.random()}"})
         if self.reveals:
             domains = [a.domain.key for side in Record(battle).state.sides for a in side.armies]

@@ -1,0 +1,108 @@
+"""A domain's changes in words: one by one for its page, and summed up for a recap."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from battles.secrecy.visible_rosters import OwnChange, OwnFate, OwnMove, OwnNumbers
+from campaign.display.calendar import Calendar
+from campaign.display.words import change_in_words, counted, listed, troops, within
+
+HEADINGS = {
+    "muster": "Mustered",
+    "recruit": "Recruited",
+    "recover": "Recovered from wounds",
+    "succumb": "Died of wounds",
+    "desert": "Deserted",
+    "disband": "Disbanded",
+    "split": "Split",
+    "merge": "Merged",
+    "transfer": "Transferred",
+    "battle": "Battle",
+    "ransom": "Ransomed",
+    "release": "Released",
+    "escape": "Escaped",
+    "perish": "Died in captivity",
+    "restore": "Restored",
+    "march": "On the march",
+    "time": "Time passed",
+}
+_FATES = {"free": "went free", "captive": "was taken captive", "dead": "died"}
+
+
+def heading(change: OwnChange) -> str:
+    return HEADINGS.get(change.kind, "Numbers changed" if change.numbers else "News")
+
+
+def lines(change: OwnChange, calendar: Calendar) -> list[str]:
+    return [
+        *map(_numbers, change.numbers),
+        *(f"{move.army} {_move(move, calendar, change.day)}" for move in change.moves),
+        *map(_fate, change.fates),
+    ]
+
+
+def _numbers(line: OwnNumbers) -> str:
+    heads, wounded, kind, name = line.change
+    if line.source:
+        who = troops(heads, kind) + (f" and {wounded:,} wounded" if wounded else "")
+        return f"{line.army}: {who} came from {within(line.source)}" + (
+            f", as {name}" if name else ""
+        )
+    if heads == -wounded > 0:
+        return f"{line.army}: {troops(heads, kind)} fit again"
+    return f"{line.army}: {change_in_words(*line.change)}"
+
+
+def _move(move: OwnMove, calendar: Calendar, near: int | None) -> str:
+    place, day = within(move.place), calendar.write(move.day, near)
+    if move.kind == "arrived":
+        return f"reached {place} on {day}" if day else f"stood at {place}"
+    return f"set out for {place}" if move.kind == "set out" else f"halted on the way to {place}"
+
+
+def _fate(fate: OwnFate) -> str:
+    return f"{fate.name} {_FATES.get(fate.status, 'left')}"
+
+
+def summed_up(changes: Sequence[OwnChange], calendar: Calendar) -> list[str]:
+    """A sentence for each army, from the earliest change to the latest. Reports tell of losses."""
+    by_army: dict[str, tuple[list[OwnMove], list[tuple[str, OwnNumbers]]]]
+    by_army = defaultdict(lambda: ([], []))
+    for change in changes:
+        for move in change.moves:
+            by_army[move.army][0].append(move)
+        for line in () if change.battle or change.kind in ("split", "merge") else change.numbers:
+            by_army[line.army][1].append((change.kind, line))
+    near = changes[-1].day if changes else None
+    told = [
+        f"{army} {listed(parts)}."
+        for army, (moves, numbers) in by_army.items()
+        if (parts := [*_counts(numbers), *_journey(moves, calendar, near)])
+    ]
+    return told + [f"{_fate(fate)}." for change in changes for fate in change.fates]
+
+
+def _journey(moves: list[OwnMove], calendar: Calendar, near: int | None) -> list[str]:
+    """Where it got to, and where it is going."""
+    reached = [move for move in moves[:-1] if move.kind == "arrived" and move.day is not None]
+    return [_move(move, calendar, near) for move in (*reached, *moves[-1:])]
+
+
+def _counts(numbers: list[tuple[str, OwnNumbers]]) -> Iterator[str]:
+    net, mustered, healed = Counter[str](), 0, 0
+    for kind, (_, (heads, wounded, troop_type, _), source) in numbers:
+        if source:
+            yield f"was joined by {troops(heads, troop_type)} from {within(source)}"
+        elif kind == "muster":
+            mustered += heads
+        else:
+            recovered = max(0, min(heads, -wounded))
+            healed += recovered
+            net[troop_type] += heads - recovered
+    if mustered:
+        yield f"mustered {counted(mustered, 'head')}"
+    if healed:
+        yield f"had {healed:,} back from their wounds"
+    for verb, counts in (("gained", +net), ("lost", -net)):
+        if counts:
+            yield f"{verb} {listed(troops(count, kind) for kind, count in counts.items())}"

@@ -1,0 +1,40 @@
+"""Redacted battles and game sessions as posts."""
+
+from functools import partial
+
+from battles.chronicle.recaps import recap, recap_outline
+from battles.exports import png
+from battles.exports.outline import battle_outline
+from battles.exports.post import Post
+from battles.reports.build import report
+from battles.secrecy.visible import VisibleBattle, VisibleRecap
+
+
+def battle_post(battle: VisibleBattle, dice: bool = True) -> Post:
+    told = report(battle)
+    return Post(
+        f"battle-{told.slug}",
+        told.title,
+        told.standing,
+        told.date,
+        battle.changed,
+        told.for_referees,
+        list(battle_outline(told, dice)),
+        partial(png.card_svg, told),
+        told.pictures,
+    )
+
+
+def recap_post(session: VisibleRecap) -> Post:
+    told = recap(session)
+    lines = [each.title for each in told.battles] or [told.passed]
+    return Post(
+        f"session-{told.number}",
+        told.title,
+        told.summary,
+        told.date,
+        max(filter(None, [session.changed, *(b.changed for b in session.battles)]), default=None),
+        told.for_referees,
+        list(recap_outline(told)),
+        partial(png.plain_card_svg, told.title, told.dateline, lines, told.for_referees),
+    )

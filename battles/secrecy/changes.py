@@ -1,0 +1,145 @@
+"""What has happened to one domain, as its players may know it.
+
+Reasons stay with the referee: they name battles and units freely.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+
+from battles.models import Battle
+from battles.secrecy.hiding import Hiding
+from battles.secrecy.maps import OPEN_PLACE
+from battles.secrecy.rosters import ties_of, transferred_into_secrecy
+from battles.secrecy.visible_rosters import OwnChange, OwnFate, OwnMove, OwnNumbers, UnitNumbers
+from campaign.ledger.strength import MOVES
+from campaign.models import Domain, Entry, Fate, Move, Place, Posting
+from campaign.models.ledger import LATEST_FIRST
+from campaign.position import Position
+
+# These may have a hidden other half. They share one heading with battles that are not shared.
+_DISCREET = (*MOVES, "correct", "revise", "archive")
+# A change that was taken back is left out, with its reversal, like an undone step.
+_STANDING = Q(posting__reversal=None) & ~Q(posting__kind="reversal")
+
+
+def open_entries(campaign: int) -> QuerySet[Entry]:
+    seen = Entry.objects.filter(
+        _STANDING, unit__hidden=False, unit__army__hidden=False, unit__army__domain__hidden=False
+    )
+    return seen.exclude(unit__in=transferred_into_secrecy(campaign))
+
+
+class DomainChanges:
+    """In two parts, because they are read a page at a time."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.domain, self.open = domain, open_entries(domain.campaign_id)
+        self.entries = self.open.filter(domain=domain)
+        places = Place.objects.filter(OPEN_PLACE, campaign=domain.campaign_id)
+        self.moves = Move.objects.filter(
+            _STANDING,
+            Q(destination__in=places) | Q(destination=None, place__in=places),
+            domain=domain,
+            army__hidden=False,
+            army__domain__hidden=False,
+        )
+        # What befell them in a battle is for its report to tell.
+        self.fates = Fate.objects.filter(
+            _STANDING,
+            domain=domain,
+            posting__battle="",
+            character__hidden=False,
+            character__army__hidden=False,
+            character__army__domain__hidden=False,
+        ).exclude(was="")
+
+    def postings(self) -> QuerySet:
+        """The ids of those that its players may know of, latest first."""
+        records: tuple[QuerySet, ...] = self.entries, self.moves, self.fates
+        known = Q.create([("pk__in", each.values("posting")) for each in records], Q.OR)
+        return Posting.objects.filter(known).order_by(*LATEST_FIRST).values_list("pk", flat=True)
+
+    def redact(self, postings: Collection[int]) -> list[OwnChange]:
+        """Latest first."""
+        wanted = Posting.objects.filter(pk__in=postings).order_by(*LATEST_FIRST)
+        columns = "pk", "session__number", "day", "kind", "battle"
+        rows = {pk: row for pk, *row in wanted.values_list(*columns, Count("entries"))}
+        numbers = list(self._numbers(postings))
+        seen_in = _units_seen_in(self.domain, {row[3] for row in rows.values()})
+        counts = Counter(posting for posting, *_ in numbers)
+        changes: dict[int, dict[bool, OwnChange]] = {pk: {} for pk in rows}
+
+        def change(posting: int, unit: int | None = None) -> OwnChange:
+            session, day, kind, slug, entries = rows[posting]
+            if slug:
+                told = unit in seen_in.get(slug, ()) if unit else slug in seen_in
+            else:
+                told = kind not in _DISCREET or (kind in MOVES and counts[posting] == entries)
+            blank = OwnChange(session, day, kind if told else "", slug if told else "", [], [], [])
+            return changes[posting].setdefault(told, blank)
+
+        for posting, unit, line in _paired(numbers):
+            change(posting, unit).numbers.append(line)
+        for posting, move in self._moves(postings):
+            change(posting).moves.append(move)
+        fates = self.fates.filter(posting__in=postings).order_by("pk")
+        for posting, name, status in fates.values_list("posting", "character__name", "status"):
+            change(posting).fates.append(OwnFate(name, status))
+        return [each for own in changes.values() for each in own.values()]
+
+    def _numbers(self, postings: Collection[int]) -> Iterator[tuple]:
+        rows = self.entries.filter(posting__in=postings).order_by("pk")
+        columns = "unit__army__name", "heads", "wounded", "type__name", "unit__name"
+        for posting, unit, source, army, *numbers in rows.values_list(
+            "posting", "unit", "source", *columns
+        ):
+            yield posting, unit, source, OwnNumbers(army, UnitNumbers._make(numbers))
+
+    def _moves(self, postings: Collection[int]) -> Iterator[tuple[int, OwnMove]]:
+        rows: Any = self.moves.filter(posting__in=postings).order_by("pk")
+        for posting, army, place, goal, day, *columns in rows.values_list(
+            "posting", "army__name", "place__name", "destination__name", "day", *Position._fields
+        ):
+            now = Position(*columns)
+            if not goal:
+                yield posting, OwnMove(army, "arrived", place, day)
+            else:
+                kind: Any = "halted" if now.since is None else "set out"
+                yield posting, OwnMove(army, kind, goal, now.arrives)
+
+
+def _paired(numbers: list[tuple]) -> list[tuple[int, int, OwnNumbers]]:
+    """Heads that left one unit in sight for another are one line."""
+    lines: list[tuple[int, int, OwnNumbers]] = []
+    last = None
+    for posting, unit, source, line in numbers:
+        if source and lines and lines[-1][:2] == (posting, source):
+            left = lines.pop()[2]
+            whence = left.army if left.army != line.army else left.change.name or left.change.type
+            all_of_them = line.change._replace(wounded=-left.change.wounded)
+            line, last = OwnNumbers(line.army, all_of_them, whence), (posting, unit, source)
+        elif last == (posting, unit, source):
+            continue  # more of the same wounded, due on another day
+        lines.append((posting, unit, line))
+    return lines
+
+
+def _units_seen_in(domain: Domain, slugs: set[str]) -> dict[str, set[int]]:
+    """By shared battle, the units that its report does not hide."""
+    shared = Battle.objects.for_players().filter(campaign=domain.campaign_id, slug__in=slugs)
+    battles = list(shared.only("campaign", "slug", "overrides", "site"))
+    ties, seen = ties_of(battles), {}
+    for battle in battles:
+        own = ties[battle.pk]
+        hidden = Hiding(own, battle.overrides).keys()
+        # An army that has since changed domain may have fought for a hidden one.
+        if any(
+            t.kind == "domain" and t.pk == domain.pk and k not in hidden for k, t in own.items()
+        ):
+            seen[battle.slug] = {
+                t.pk for key, t in own.items() if t.kind == "unit" and key not in hidden
+            }
+    return seen
