@@ -53,6 +53,7 @@ in_campaign = [
     path("characters/<int:pk>/free/", ledger.free_character, name="free_character"),
     path("import/", rosters_in_out.import_roster, name="import"),
     path("roster.csv", rosters_in_out.download_roster, name="roster_csv"),
+    path("roster.xlsx", rosters_in_out.download_roster, {"extension": "xlsx"}, name="roster_xlsx"),
     path("muster/", rosters_in_out.muster_sheet, name="muster"),
     path("settings/", campaigns.show_settings, name="settings"),
     path("settings/edit/", campaigns.edit_settings, name="edit_campaign"),

@@ -8,6 +8,7 @@ from PIL import Image
 from campaign import ledger, models
 from campaign.ledger.strength import unit_count
 from campaign.referees import found_campaign
+from campaign.roster.revising import UnitChange, UnitRow, unit_records
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 PASSWORD = "salt-marsh-road"
@@ -73,6 +74,13 @@ def unit_of(army, heads, kind="Medium infantry", **values):
     unit = models.Unit.objects.create(campaign=army.campaign, army=army, type=kind, **values)
     change(unit, "muster", heads)
     return unit
+
+
+def muster(campaign, units):
+    """Many units at once, each given as its army, type, name and heads."""
+    rows = [UnitRow(army.pk, kind.pk, name, heads=heads) for army, kind, name, heads in units]
+    records = unit_records(campaign, [UnitChange(None, row) for row in rows])
+    return ledger.post(campaign, "muster", records)
 
 
 def army_of(campaign, units, **values):

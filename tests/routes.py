@@ -34,7 +34,7 @@ class Route(NamedTuple):
 # Besides what a link reaches: the referee's addresses whose answers are meant for players.
 FOR_PLAYERS = {"export_battle", "export_chronicle", "download_feed", "picture", "view_as"}
 FOR_PLAYERS |= {"export_recap", "recap_card"}
-REFEREES_DOWNLOADS = {"roster_csv", "download_campaign"}
+REFEREES_DOWNLOADS = {"roster_csv", "roster_xlsx", "download_campaign"}
 
 
 def patterns(within=None, prefix="", names=()):
@@ -142,7 +142,7 @@ def _rosters(campaign):
     c = campaign.pk
     for name in ("armies", "domains", "characters", "types", "sessions", "history", "captives"):
         yield _route(name, c)
-    yield from (_route(name, c) for name in ("import", "roster_csv", "muster"))
+    yield from (_route(name, c) for name in ("import", "roster_csv", "roster_xlsx", "muster"))
     for kind, form in FORMS.items():
         pk = _latest(form._meta.model, c)
         if form.adds:

@@ -1,6 +1,5 @@
 """The roster import: what was read, the preview, and the referee's choices in it."""
 
-from hashlib import sha256
 from typing import Any
 
 from django import forms
@@ -11,20 +10,21 @@ from django.utils.datastructures import MultiValueDict
 from campaign.amounts import AmountInput
 from campaign.display.words import MAX_NAME, number
 from campaign.forms import fields
-from campaign.models import Army, Campaign, UnitType
-from campaign.reading import MAX_FILE_BYTES, Line, UnreadableFile, file_text, read_roster
-from campaign.roster.importing import (
-    UNALIGNED,
-    ArmyFinder,
-    Arrival,
-    Match,
-    TypeKey,
-    match_types,
-    type_key,
-)
-from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
+from campaign.models import Campaign
+from campaign.reading import MAX_FILE_BYTES, Question, UnreadableFile, file_text, read_roster
+from campaign.roster.sheets.difference import Difference
+from campaign.roster.sheets.plans import Choices, TypePlan
+from campaign.roster.sheets.types import CHANGE, Types, figures
 
-MOST_NEW = 200  # of types, and of armies: more means that a column was misread
+# More than these means that a column was misread.
+MOST_NEW_TYPES = 1_000
+MOST_NEW_ARMIES = 2_000
+MOST_ASKED = 100  # at a time
+MOST_PROBLEMS = 20
+
+
+def _either(label: str, **options: str) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=list(options.items()), widget=forms.RadioSelect)
 
 
 class ImportForm(forms.Form):
@@ -38,27 +38,28 @@ class ImportForm(forms.Form):
     army = fields.ArmyChoice(None, label="Add to", required=False, empty_label="A new army")
     new_army = forms.CharField(label="New army’s name", max_length=MAX_NAME, required=False)
     new_domain = forms.CharField(label="Its domain", max_length=MAX_NAME, required=False)
+    mode = _either(
+        "Where an army already has the unit",
+        update="Set its numbers to these",
+        add="Leave it, and add these as new units",
+    )
+    wages = _either("Each wage is for", head="One head", unit="The whole unit")
 
     def __init__(
         self, data: QueryDict | None, files: MultiValueDict, campaign: Campaign, **options: Any
     ) -> None:
         self.campaign, self.unreadable = campaign, ""
-        answers = self._with_file(data, files) if data is not None else QueryDict(mutable=True)
-        super().__init__(None if data is None else answers, **options)
+        self.sent = self._with_file(data, files) if data is not None else QueryDict(mutable=True)
+        self.sent.setdefault("mode", "update")
+        self.sent.setdefault("wages", "head")
+        super().__init__(None if data is None else self.sent, **options)
         self.fields["army"].offer(campaign)  # type: ignore[attr-defined]
         self.fields["file"].widget.attrs["accept"] = ".csv,.tsv,.txt,.md,.xlsx"
 
-        self.answers = {name[4:]: str(answers[name]) for name in answers if name.startswith("ask-")}
-        self.reading = read_roster(answers.get("text", ""), self.answers)
-        self.known, self.finder = KnownTypes.of(campaign), ArmyFinder(campaign)
-        self.matches = match_types(self.reading.lines, self.known)
-        # Only what the referee has seen previewed can be confirmed.
-        self.digest = sha256(repr((self.reading.lines, list(self.matches))).encode()).hexdigest()
-        self.previewed = answers.get("previewed") == self.digest
-        self.unsettled = {key: match for key, match in self.matches.items() if not match.settled}
-        if len(self.unsettled) <= MOST_NEW:
-            for index, match in enumerate(self.unsettled.values()):
-                self._ask_about(index, match, answers)
+        self.answers = {n[4:]: str(self.sent[n]) for n in self.sent if n.startswith("ask-")}
+        self.reading = read_roster(self.sent.get("text", ""), self.answers)
+        self.difference: Difference | None = None
+        self.digest = ""
 
     def _with_file(self, data: QueryDict, files: MultiValueDict) -> QueryDict:
         answers = data.copy()
@@ -71,74 +72,94 @@ class ImportForm(forms.Form):
                 self.unreadable = str(error)
         return answers
 
-    def _ask_about(self, index: int, match: Match, answers: QueryDict) -> None:
-        line, like = match.line, match.type
-        choices = [("", "A new type"), *((kind.pk, kind.name) for kind in self.known.all)]
-        self.fields[f"type-{index}"] = forms.TypedChoiceField(
-            label="Counts as", choices=choices, coerce=int, required=False
-        )
-        if not self.previewed:
-            answers[f"type-{index}"] = ""
-        for name, label in (("value", "Combat value"), ("worth", "Attrition worth")):
-            usual = getattr(like, name) if like else ORDINARY_SOLDIER[name]
-            given = usual if getattr(line, name) is None else getattr(line, name)
-            self.fields[f"{name}-{index}"] = AmountInput(label=label, initial=given)
-            if not self.previewed:
-                answers[f"{name}-{index}"] = number(given)
-
     def clean(self) -> dict[str, Any]:
-        data, lines = self.cleaned_data, self.reading.lines
         if self.unreadable:
             raise ValidationError({"file": self.unreadable})
         if self.reading.problems:
             raise ValidationError(list(self.reading.problems))
-        if not lines:
+        if not self.reading.lines:
             raise ValidationError({"text": "Paste some units, or choose a file."})
-        places = {self.place(line) for line in lines}
-        if max(len(self.unsettled), sum(not self.finder.find(*p) for p in places)) > MOST_NEW:
+        if not self.errors:
+            self._compare()
+        return self.cleaned_data
+
+    def _compare(self) -> None:
+        difference = Difference(self.campaign, self.reading.lines, self._choices())
+        for count, most, what in (
+            (len(difference.types.unsettled), MOST_NEW_TYPES, "unit types"),
+            (sum(not plan.army.pk for plan in difference.armies.plans), MOST_NEW_ARMIES, "armies"),
+        ):
+            if count > most:
+                raise ValidationError(
+                    f"That would make over {most:,} new {what}. "
+                    "Check the column headings, or import it in parts."
+                )
+        for plan in difference.types.unsettled:
+            self._settle(difference.types, plan)
+        difference.compare()
+        self.difference, self.digest = difference, difference.digest()
+        if problems := difference.findings.problems:
+            raise ValidationError(list(dict.fromkeys(problems))[:MOST_PROBLEMS])
+        if "confirm" in self.sent and difference.findings.unanswered:
+            raise ValidationError("Nothing is saved yet. Answer the questions below first.")
+        # Only what the referee has seen previewed can be confirmed.
+        if "confirm" in self.sent and self.sent.get("previewed") != self.digest:
             raise ValidationError(
-                f"That would make over {MOST_NEW} new unit types or armies. "
-                "Check the column headings, or import it in parts."
+                "Nothing is saved yet. The text, your choices or the rosters have changed since "
+                "the preview. Check this one, and confirm it."
             )
-        for army, domain in places:
-            if len(self.finder.find(army, domain)) > 1:
-                raise ValidationError(f"Two domains have an army called {army}. Name the domain.")
-        return data
 
-    def place(self, line: Line) -> tuple[str, str]:
-        """The army and domain that a line joins: its own if it names them, else those chosen."""
+    def _choices(self) -> Choices:
         data = self.cleaned_data
-        chosen: Army | None = data.get("army")
-        if chosen and not (line.army or line.domain):
-            return chosen.name, chosen.domain.name
-        domain = line.domain or data.get("new_domain", "")
-        army = line.army or data.get("new_army") or (f"Army of {domain}" if domain else "New army")
-        return army[:MAX_NAME], domain
+        return Choices(
+            army=data["army"].pk if data["army"] else None,
+            new_army=data["new_army"],
+            new_domain=data["new_domain"],
+            adding=data["mode"] == "add",
+            whole_wages=data["wages"] == "unit",
+            answers=self.answers,
+            rest_new="rest_new" in self.sent,
+            reveal="reveal" in self.sent,
+            dropped=set(self.sent.getlist("drop")),
+            drop_all="drop_all" in self.sent,
+        )
 
-    def armies(self) -> list[tuple[str, str, bool, list[tuple[Line, Match]]]]:
-        """For the preview: each army, its domain, whether it is new, and its lines."""
-        grouped: dict[tuple[str, str], list[tuple[Line, Match]]] = {}
-        for line in self.reading.lines:
-            match = self.matches[type_key(line, self.known)]
-            grouped.setdefault(self.place(line), []).append((line, match))
-        return [
-            (army, found[0].domain.name if found else domain or UNALIGNED, not found, lines)
-            for (army, domain), lines in grouped.items()
-            for found in [self.finder.find(army, domain)]
-        ]
+    def _settle(self, types: Types, plan: TypePlan) -> None:
+        choices = [("", "A new type")]
+        if plan.like:
+            choices.append((CHANGE, f"{plan.like}, changed to these figures"))
+        choices += [(str(kind.pk), kind.name) for kind in types.named.all]
+        box = forms.ChoiceField(label="Counts as", choices=choices, required=False)
+        choice = self._answer(f"type-{plan.tag}", box, plan.suggested)
+        given = figures(plan.line, plan.like)
+        value, worth = (
+            self._answer(
+                f"{name}-{plan.tag}", AmountInput(label=label, initial=given[name]), given[name]
+            )
+            for name, label in (("value", "Combat value"), ("worth", "Attrition worth"))
+        )
+        types.settle(plan, choice, value, worth)
 
-    def arrivals(self) -> list[Arrival]:
-        types: dict[TypeKey, Any] = {key: match.type for key, match in self.matches.items()}
-        for index, (written, match) in enumerate(self.unsettled.items()):
-            types[written] = self._type_for(index, match)
-        return [
-            Arrival(line, types[type_key(line, self.known)], *self.place(line))
-            for line in self.reading.lines
-        ]
+    def _answer(self, name: str, box: forms.Field, usual: Any) -> Any:
+        """Add a box to the preview. It holds the usual answer until the referee gives another."""
+        self.fields[name] = box
+        self.sent.setdefault(name, usual if isinstance(usual, str) else number(usual))
+        try:
+            return box.clean(self.sent[name])
+        except ValidationError as error:
+            self.add_error(name, error)
+            return usual
 
-    def _type_for(self, index: int, match: Match) -> UnitType:
-        data = self.cleaned_data
-        if chosen := data[f"type-{index}"]:
-            return next(kind for kind in self.known.all if kind.pk == chosen)
-        value, worth = data[f"value-{index}"], data[f"worth-{index}"]
-        return UnitType(campaign=self.campaign, name=match.line.type, value=value, worth=worth)
+    def questions(self) -> list[Question]:
+        """Those that are answered stay, so that their answers are sent again."""
+        if not self.difference:
+            return list(self.reading.questions)
+        findings = self.difference.findings
+        waiting = [each.key for each in findings.questions if each.key not in self.answers]
+        later = set(waiting[MOST_ASKED:])
+        return [*self.reading.questions, *(q for q in findings.questions if q.key not in later)]
+
+    @property
+    def has_wages(self) -> bool:
+        """Whether they might be for whole units, which a download's never are."""
+        return any(line.wage is not None and not line.exact for line in self.reading.lines)

@@ -51,9 +51,12 @@ def _figures(label: str) -> Callable[[Any, Any], str]:
 _AMOUNT = _limited(stored_amount, MAX_AMOUNT)
 FIELDS = {
     "name": Field(
-        ("unit",),
+        ("unit", "type"),
         _limited(str, MAX_NAME, len),
         lambda was, _: f"renamed from {was}" if was else "named",
+    ),
+    "other_names": Field(
+        ("type",), _limited(str, 300, len), lambda _, now: f"also called {now or 'nothing else'}"
     ),
     "note": Field(("unit", "army"), str, lambda *_: "note changed"),
     "position": Field(("unit",), _optional(_limited(int, 10**9)), lambda *_: ""),
@@ -81,6 +84,11 @@ def amendments(part: str, pk: int, was: object, **now: object) -> list[Amendment
         for field, value in now.items()
         if (old := getattr(was, field)) != value
     ]
+
+
+def arrival(part: str, pk: int, *, was_archived: bool = True) -> Amendment:
+    """It is on the rosters after this posting. Taken back, it is archived only if it was."""
+    return Amendment(**{f"{part}_id": pk}, field="archived", was=_text(was_archived), now="")
 
 
 def _grouped(records: Sequence[Amendment]) -> dict[tuple[str, str], dict[int, Amendment]]:

@@ -1,6 +1,7 @@
 """Archivals: an army or a domain goes into the archive, with no heads left, or comes out."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet, Sum
@@ -19,21 +20,58 @@ def stamp(records: Sequence[Archival]) -> None:
 
 def apply(posting: Posting, records: Sequence[Archival]) -> None:
     # Domains come out first and go in last, so that no live army is ever in an archived one.
-    for each in sorted(records, key=lambda r: r.archived == (r.army is None)):
-        part = each.army or each.domain
-        if each.archived:
-            _check_empty(part)
-        elif each.army and Domain.objects.get(pk=each.domain_id).archived:
-            raise ValidationError(f"{each.domain} is archived. Restore it first.")
-        part.set_archived(each.archived)
+    armies = {
+        going: [r.army for r in records if r.army and r.archived == going]
+        for going in (True, False)
+    }
+    domains = {
+        going: [r.domain for r in records if not r.army and r.archived == going]
+        for going in (True, False)
+    }
+    _bring_out(Domain, domains[False])
+    if armies[False]:
+        homes = {army.domain_id for army in armies[False]}
+        if home := Domain.objects.filter(pk__in=homes, archived=True).first():
+            raise ValidationError(f"{home} is archived. Restore it first.")
+        _bring_out(Army, armies[False])
+    if armies[True]:
+        sums = Entry.objects.filter(unit__army__in=armies[True]).values_list(
+            "unit__army__name", "unit__army"
+        )
+        for name, *_ in sums.annotate(all=Sum("heads") + Sum("wounded")).exclude(all=0)[:1]:
+            raise ValidationError(f"{name} has had more troops since, so it stays on the rosters.")
+        _set_archived(Army, armies[True], archived=True)
+    if domains[True]:
+        staying = Army.objects.filter(domain__in=domains[True], archived=False)
+        if army := staying.exclude(pk__in=posting.defections.values("army")).first():
+            raise ValidationError(
+                f"{army.domain} has had {army} since, so it stays on the rosters."
+            )
+        _set_archived(Domain, domains[True], archived=True)
 
 
-def _check_empty(part: Army | Domain) -> None:
-    if isinstance(part, Domain):
-        if army := part.armies.filter(archived=False).first():
-            raise ValidationError(f"{part} has had {army} since, so it stays on the rosters.")
-    elif _everyone(Entry.objects.filter(unit__army=part)):
-        raise ValidationError(f"{part} has had more troops since, so it stays on the rosters.")
+def _bring_out(model: Any, parts: Sequence[Army | Domain]) -> None:
+    """Another may have taken the name of one meanwhile, and `set_archived` then numbers it."""
+    if not parts:
+        return
+    live = model.objects.filter(campaign=parts[0].campaign_id, archived=False)
+    others = live.exclude(pk__in=[part.pk for part in parts])
+    rows = others.values_list("name", *model.named_within)
+    taken = {(name.casefold(), *within) for name, *within in rows}
+    free = []
+    for part in parts:
+        within = map(part.serializable_value, model.named_within)
+        if (part.name.casefold(), *within) in taken:
+            part.set_archived(False)
+        else:
+            free.append(part)
+    _set_archived(model, free, archived=False)
+
+
+def _set_archived(model: Any, parts: Sequence[Army | Domain], *, archived: bool) -> None:
+    model.objects.filter(pk__in=[part.pk for part in parts]).update(archived=archived)
+    for part in parts:
+        part.archived = archived
 
 
 def _everyone(entries: QuerySet[Entry]) -> int:

@@ -37,6 +37,8 @@ def about(subject: Subject) -> QuerySet[Defection] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = Defection.objects.filter(posting__in=may_hold(postings, "defect")).order_by("pk")
+    made = Defection.objects.filter(posting__in=may_hold(postings, "defect", "revise")).order_by(
+        "pk"
+    )
     for posting, army, giver, taker in made.values_list("posting", *NAMES):
         yield Line(posting, f"{army} passes from {giver} to {taker}")

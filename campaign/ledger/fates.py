@@ -30,17 +30,18 @@ def stamp(records: Sequence[Fate]) -> None:
 
 
 def apply(posting: Posting, records: Sequence[Fate]) -> None:
+    characters = Character.objects.in_bulk([fate.character_id for fate in records])
     for fate in records:
-        changes: dict[str, object] = {"status": fate.status or "free", "captor": fate.captor_id}
-        if not (fate.was and fate.status):
-            changes["archived"] = not fate.status
-        as_expected = Character.objects.filter(
-            pk=fate.character_id, status=fate.was or "free", captor=fate.was_held_by_id
-        )
-        if not as_expected.update(**changes):
+        character = characters[fate.character_id]
+        if (character.status, character.captor_id) != (fate.was or "free", fate.was_held_by_id):
             raise ValidationError(
                 f"The fate of {fate.character} has changed since. Take that back first."
             )
+        character.status, character.captor_id = fate.status or "free", fate.captor_id
+        if not (fate.was and fate.status):
+            character.archived = not fate.status
+    changed = ["status", "captor", "archived"]
+    Character.objects.bulk_update(characters.values(), changed, batch_size=100)
 
 
 def opposites(posting: Posting) -> list[Fate]:
@@ -67,5 +68,9 @@ def about(subject: Subject) -> QuerySet[Fate] | None:
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     if not isinstance(subject, Unit):
         fates = Fate.objects.filter(posting__in=[each.pk for each in postings]).order_by("pk")
+        imported = {each.pk for each in postings if each.kind == "revise"}
         for posting, name, status in fates.values_list("posting", "character__name", "status"):
+            if posting in imported:
+                yield Line(posting, f"{name} joins the campaign")
+                continue
             yield Line(posting, f"{name} is {status or 'struck from the record'}")

@@ -75,7 +75,7 @@ def _by_defection(domain: Domain, counted: QuerySet[Entry]) -> list[tuple]:
     sums = list(theirs.values_list("unit__army", "posting").annotate(Sum("heads")))
     rows = []
     for *when, army, taker in moves:
-        if heads := sum(n for its, posting, n in sums if its == army and posting < when[0]):
+        if heads := sum(n for its, posting, n in sums if its == army and posting <= when[0]):
             rows.append((*when, heads if taker == domain.pk else -heads))
     return rows
 

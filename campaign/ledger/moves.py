@@ -58,7 +58,9 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
     moves = about(subject) if subject else Move.objects.all()
     if moves is None:
         return
-    wanted = moves.filter(posting__in=may_hold(postings, "march", "time", "battle")).order_by("pk")
+    wanted = moves.filter(
+        posting__in=may_hold(postings, "march", "time", "battle", "revise")
+    ).order_by("pk")
     rows = wanted.values_list(
         "posting", *NAMES, "was_place", "was_destination", "day", *Position._fields
     )

@@ -1,8 +1,9 @@
 """Reading army rosters from typed lists, pasted cells and files, and writing them as CSV."""
 
 from .alphabets import ALPHABETS, FileText, other_alphabets
-from .download import roster_csv
 from .files import file_text, read_file
+from .download import as_written, roster_csv, roster_xlsx
+from .headings import DOWNLOADED
 from .limits import MAX_FILE_BYTES, MAX_ROWS
 from .line import Line
 from .results import PassedOver, Question, Reading, UnreadableFile
@@ -10,6 +11,7 @@ from .roster import read_roster
 
 __all__ = [
     "ALPHABETS",
+    "DOWNLOADED",
     "MAX_FILE_BYTES",
     "MAX_ROWS",
     "FileText",
@@ -18,9 +20,11 @@ __all__ = [
     "Question",
     "Reading",
     "UnreadableFile",
+    "as_written",
     "file_text",
     "other_alphabets",
     "read_file",
     "read_roster",
     "roster_csv",
+    "roster_xlsx",
 ]

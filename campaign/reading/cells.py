@@ -4,8 +4,9 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from .headings import DOWNLOADED, likeness
+from .headings import BRIEF, DOWNLOADED, likeness
 from .limits import MAX_COLUMNS, MAX_PHRASE, TOO_WIDE
 from .numbers import count_in
 from .results import TooMuch
@@ -51,20 +52,29 @@ class Table:
     rows: list[Row] = field(default_factory=list)
     sheet: str = ""
 
-    @property
+    @cached_property
     def downloaded(self) -> bool:
-        return self.headings is not None and tuple(self.headings.cells) == DOWNLOADED
+        """Even with its columns moved, or some taken out."""
+        cells = self.headings.cells if self.headings else ()
+        return (
+            tuple(cells[: len(BRIEF)]) == BRIEF
+            or {"Unit id", "Army hidden"} <= {*cells}
+            or ({"Unit id", "Type", "Count"} <= {*cells} and {*cells} <= {"", *DOWNLOADED})
+        )
 
     def is_exact(self, row: Row) -> bool:
         """A row that a download wrote is a unit, to the letter, whatever it is called."""
-        return self.downloaded and row[DOWNLOADED.index("Hidden")] in ("yes", "no")
+        if not (self.downloaded and self.headings):
+            return False
+        cells = dict(zip(self.headings.cells, row.cells, strict=False))
+        return not {"yes", "no"}.isdisjoint((cells.get("Hidden"), cells.get("Army hidden")))
 
 
 def find_tables(lines: Lines) -> list[Table]:
     """The tables in these numbered lines, or none if they are a typed list."""
     # A download's names may hold anything, even what looks like headings between semicolons.
-    downloaded = lines and lines[0][1] == ",".join(DOWNLOADED)
-    separators = (",",) if downloaded else _SEPARATORS
+    downloaded = [each for each in ",\t" if lines and lines[0][1].startswith(each.join(BRIEF))]
+    separators = downloaded or _SEPARATORS
     scores = {separator: _score(lines, separator) for separator in separators}
     separator = max(scores, key=scores.__getitem__)
     if not any(scores[separator]):

@@ -6,7 +6,7 @@ from itertools import pairwise
 from campaign.display.words import shortened
 
 from .cells import Table
-from .headings import LABELS, role
+from .headings import DETAILS, LABELS, role
 from .numbers import count_in
 from .results import Question
 from .statistics import is_statistic
@@ -14,7 +14,7 @@ from .words import NOTE, TOTAL, TROOPS
 
 _BULLET = re.compile(r"\d{1,4}[.)]|[•*·]")
 _ROW_NUMBERS = ("#", "no", "nr", "num", "number")
-_DETAILS = ("army", "domain", "value", "worth", "wounded", "hidden")
+_DETAILS = DETAILS
 
 
 class Columns:

@@ -1,37 +1,100 @@
-"""Writing a roster as CSV that Excel opens, and that reads back unchanged."""
+"""Writing a roster as CSV or a workbook that Excel opens, and that reads back unchanged."""
 
 import csv
 import io
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from campaign.display.words import number
 
-from .headings import DOWNLOADED
+from .headings import BRIEF, DOWNLOADED
 from .line import Line
 from .text import guarded, printable
 
+# A note stays on one line, so that no program on the way can lose its blank lines.
+_MARKS = {"\n": "¶", "\t": "⇥", "¶": "\\¶", "⇥": "\\⇥", "\\": "\\\\"}
+_MARKING = str.maketrans(_MARKS)
+_MEANINGS = {mark: meaning for meaning, mark in _MARKS.items()}
+_MARK = re.compile(r"\\[\\¶⇥]|[¶⇥]")
+_NOT_IN_XML = re.compile("[\ufffe\uffff]")
+_WIDE = ("domain", "army", "name", "type", "commander", "location", "note", "army_note")
 
-def roster_csv(lines: Iterable[Line]) -> bytes:
+
+def roster_csv(lines: Iterable[Line], headings: Sequence[str] = BRIEF) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(DOWNLOADED)
-    for line in lines:
-        names = map(_name, (line.domain, line.army, line.name, line.type))
-        numbers = line.count, line.wounded, _number(line.value), _number(line.worth)
-        writer.writerow([*names, *numbers, "yes" if line.hidden else "no"])
+    writer.writerow(headings)
+    for row in _rows(lines, headings):
+        writer.writerow([_number(cell) if type(cell) is Fraction else cell for cell in row])
     # Without a byte-order mark, Excel garbles every letter outside ASCII.
     return text.getvalue().encode("utf-8-sig")
 
 
+def roster_xlsx(lines: Iterable[Line], headings: Sequence[str]) -> bytes:
+    # Imported late, since it is slow to load.
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Roster")
+    sheet.freeze_panes = "A2"
+    for at, heading in enumerate(headings, 1):
+        width = 24 if DOWNLOADED[heading] in _WIDE else len(heading) + 4
+        sheet.column_dimensions[get_column_letter(at)].width = width
+
+    def stored(value: Any) -> Any:
+        if type(value) is Fraction:
+            return _number(value) if 10_000 % value.denominator else float(value)
+        if isinstance(value, str) and value.startswith("#"):
+            cell = WriteOnlyCell(sheet, value)
+            cell.data_type = "s"  # or #REF! would be stored as an error
+            return cell
+        return None if value == "" else value
+
+    sheet.append(list(headings))
+    for row in _rows(lines, headings):
+        sheet.append([stored(value) for value in row])
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def as_written(text: str) -> str:
+    """What is left of a name or a note after a download."""
+    return _NOT_IN_XML.sub("", printable(text)).strip()
+
+
+def note_in(cell: str) -> str:
+    return _MARK.sub(lambda mark: _MEANINGS[mark[0]], cell)
+
+
+def _rows(lines: Iterable[Line], headings: Sequence[str]) -> Iterator[list[Any]]:
+    fields = [DOWNLOADED[heading] for heading in headings]
+    for line in lines:
+        blank = () if line.type else ("count", "wounded", "hidden")
+        yield [None if field in blank else _cell(field, getattr(line, field)) for field in fields]
+
+
+def _cell(field: str, value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str) and value:
+        if field in ("note", "army_note"):
+            return guarded(as_written(value).translate(_MARKING))
+        return _name(value)
+    return value
+
+
 @lru_cache(maxsize=1024)
 def _name(name: str) -> str:
-    return guarded(printable(name).replace("\n", " ").strip())
+    return guarded(as_written(name).replace("\n", " "))
 
 
 @lru_cache(maxsize=1024)
-def _number(amount: Fraction | None) -> str:
-    text = "" if amount is None else number(amount).replace(",", "")
+def _number(amount: Fraction) -> str:
+    text = number(amount).replace(",", "")
     # Excel takes 1/3 for a date, and 0 1/3 for a third.
     return f"0 {text}" if "/" in text and " " not in text else text

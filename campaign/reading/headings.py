@@ -5,17 +5,33 @@ from collections.abc import Sequence
 
 from campaign.display.words import MAX_NAME
 
-DOWNLOADED = (
-    "Domain",
-    "Army",
-    "Name",
-    "Type",
-    "Count",
-    "Wounded",
-    "Combat value",
-    "Worth",
-    "Hidden",
-)
+# A download's columns, and the field of a Line that each holds.
+DOWNLOADED = {
+    "Domain": "domain",
+    "Army": "army",
+    "Name": "name",
+    "Type": "type",
+    "Count": "count",
+    "Wounded": "wounded",
+    "Combat value": "value",
+    "Worth": "worth",
+    "Hidden": "hidden",
+    "Wage": "wage",
+    "Type wage": "type_wage",
+    "Note": "note",
+    "Commander": "commander",
+    "Location": "location",
+    "Marching to": "destination",
+    "Morale": "morale",
+    "Army note": "army_note",
+    "Army hidden": "army_hidden",
+    "Domain hidden": "domain_hidden",
+    "Commander hidden": "commander_hidden",
+    "Location hidden": "location_hidden",
+    "Unit id": "key",
+}
+BRIEF = tuple(DOWNLOADED)[:9]  # all that a battle's list needs, and all that version 1 wrote
+DETAILS = tuple(field for field in DOWNLOADED.values() if field not in ("name", "type", "count"))
 
 _HEADS = "(?:men|heads?|figures|figs|models|troops|soldiers|warriors|creatures|people|bodies)"
 _COUNT = "(?:count|qty|quantity|no|nr|num|number|#|size|strength|amount)"
@@ -33,8 +49,18 @@ _SPELLINGS = {
     "worth": "(?:(?:attrition)?worth|cr|challenge(?:rating)?)(?:each|(?:per|a)?(?:head|man))?",
     "wounded": "wounded|injured",
     "hidden": "hidden|secret",
-    "other": ".*(?:cost|price|upkeep|wages?|pay|points|pts|total).*|notes?|comments?|remarks?"
-    "|morale|hd|hp|ac|xp|gp|level|move|speed|id",
+    "wage": "(?:(?:dai|week|month|year)ly)?(?:wages?|upkeep|pay)(?:each|(?:per|a)?(?:head|man))?",
+    "type_wage": "typewage",
+    "note": "(?:unit)?(?:notes?|comments?|remarks?)",
+    "commander": "(?:army)?(?:commander|general)|leader|ledby|commandedby",
+    "location": "(?:current|army)?location|place|where|(?:stationed|based|stands)(?:at|in)?",
+    "destination": "marchingto",
+    "morale": "(?:army)?morale",
+    "army_note": "armynotes?",
+    **{f"{part}_hidden": f"{part}hidden" for part in ("army", "domain", "commander", "location")},
+    "key": "unitid",
+    "other": ".*(?:cost|price|upkeep|wages?|pay|points|pts|total).*"
+    "|hd|hp|ac|xp|gp|level|move|speed|id",
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{spellings})" for role, spellings in _SPELLINGS.items()))
 _NOISE = re.compile(r"(?<=.)[(\[][^()\[\]]*+[)\]]|[^\w#]|_")

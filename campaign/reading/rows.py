@@ -1,8 +1,11 @@
 """One row of a table as a unit, once it is known which column holds what."""
 
+import re
 from fractions import Fraction
+from functools import lru_cache
 
 from .cells import Row, Table
+from .download import note_in
 from .line import Line
 from .numbers import count_in, heads, per_head, units
 from .results import Unclear
@@ -10,33 +13,71 @@ from .text import quoted, unguarded
 
 BLANK = ("", "-", "–", "—", "n/a", "none")
 _YES = ("yes", "y", "true", "1", "x", "✓", "✔", "hidden", "secret")
-_NO = ("no", "n", "false", "0", *BLANK)
+_NO = ("no", "n", "false", "0")
+_KEY = re.compile(r"[a-z0-9]{1,12}")
+_PRICE = re.compile(r"([$£€]?) ?(.*?[\d¼-¾⅐-⅞]) ?([a-z]{1,10}\.?)?(?: each| (?:a|per) head)?", re.I)
+_MORALE = re.compile(r"100|[0-9]{1,2}")
 
 
 def unit_in(table: Table, row: Row, layout: dict[str, int]) -> tuple[Line, int]:
     exact = table.is_exact(row)
+    cells = {field: text for field, at in layout.items() if (text := row[at]).lower() not in BLANK}
+    # An empty cell says "none" in a download. Elsewhere only an empty Wounded does.
+    given = {*(layout if exact else cells), *layout.keys() & {"wounded"}}
+    doubts: list[str] = []
 
     def cell(field: str) -> str:
-        text = row[layout.get(field)]
-        return "" if text.lower() in BLANK else text
+        return cells.get(field, "")
+
+    def written(field: str) -> str:
+        there = field in given and layout[field] < len(row.written)
+        return unguarded(row.written[layout[field]].strip()) if there else ""
 
     def words(field: str) -> str:
         if exact:
-            return unguarded(row.written[layout[field]].replace("\n", " ").strip())
-        return unguarded(cell(field))
+            return written(field).replace("\n", " ")
+        return unguarded(cells[field]) if field in cells else ""
+
+    def note(field: str) -> str:
+        return note_in(written(field)) if table.downloaded else written(field)
 
     def rating(field: str, what: str) -> Fraction | None:
-        text = cell(field)
-        return per_head(text, what, decimal_point=table.separator == ",") if text else None
+        return _amount(cells[field], what, table.separator) if field in cells else None
 
-    counted = count_in(cell("count"))
-    times, count = units(counted) if counted else (1, heads(row[layout["count"]]))
-    if not times:
-        times, count = 1, 0
-    if not (kind := words("type") or words("name")):
-        raise Unclear(f"{quoted(row.text)} has a count but no type. Say what the troops are.")
-    if (hidden := cell("hidden").lower()) not in _YES + _NO:
-        raise Unclear(f"{quoted(cell('hidden'))} does not say if it is hidden. Write yes or no.")
+    def yes(field: str) -> bool | None:
+        if not (text := cell(field).lower()):
+            given.discard(field)
+            return None
+        if text not in _YES + _NO:
+            raise Unclear(f"{quoted(cell(field))} does not say if it is hidden. Write yes or no.")
+        return text in _YES
+
+    def pass_over(field: str, why: object) -> None:
+        """Other games have wages and morale too, and theirs must not stop the units."""
+        given.discard(field)
+        doubts.append(f"Line {row.number}: {why}")
+
+    wage, coin, morale = None, "", None
+    if text := cell("wage"):
+        if price := _PRICE.fullmatch(text[:80]):
+            text, coin = price[2], price[1] or (price[3] or "").lower()
+        try:
+            wage = _amount(text, "wage", table.separator)
+        except Unclear as why:
+            pass_over("wage", why)
+    if _MORALE.fullmatch(text := cell("morale")):
+        morale = int(text)
+    elif text:
+        pass_over("morale", f"{quoted(text)} is not a morale. Write a whole number up to 100.")
+
+    kind, times, count = words("type") or words("name"), 1, 0
+    if kind or cell("count") or not (exact and words("army")):
+        counted = count_in(cell("count"))
+        times, count = units(counted) if counted else (1, heads(row[layout["count"]]))
+        if not times:
+            times, count = 1, 0
+        if not kind:
+            raise Unclear(f"{quoted(row.text)} has a count but no type. Say what the troops are.")
     line = Line(
         count=count,
         type=kind,
@@ -45,7 +86,29 @@ def unit_in(table: Table, row: Row, layout: dict[str, int]) -> tuple[Line, int]:
         domain=words("domain"),
         value=rating("value", "combat value"),
         worth=rating("worth", "worth"),
-        wounded=heads(cell("wounded") or "0"),
-        hidden=hidden in _YES,
+        wounded=heads(cells["wounded"]) if "wounded" in cells else 0,
+        hidden=bool(yes("hidden")),
+        wage=wage,
+        type_wage=rating("type_wage", "wage"),
+        note=note("note"),
+        key=cell("key") if table.downloaded and _KEY.fullmatch(cell("key")) else "",
+        commander=words("commander"),
+        location=words("location"),
+        destination=words("destination"),
+        morale=morale,
+        army_note=note("army_note"),
+        army_hidden=yes("army_hidden"),
+        domain_hidden=yes("domain_hidden"),
+        commander_hidden=yes("commander_hidden"),
+        location_hidden=yes("location_hidden"),
+        exact=exact,
+        given=frozenset(given),
+        coin=coin,
+        doubts=tuple(doubts),
     )
     return line, times
+
+
+@lru_cache(maxsize=256)
+def _amount(text: str, what: str, separator: str) -> Fraction:
+    return per_head(text, what, decimal_point=separator == ",")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, Sum
 
-from campaign.ledger.amendments import amendments
+from campaign.ledger.amendments import amendments, arrival
 from campaign.ledger.wounded import Batch, batches
 from campaign.models import Army, Campaign, Entry, Retyping, Unit
 from campaign.models.ledger import LedgerRecord
@@ -83,6 +83,9 @@ def unit_records(
                 records += amendments("unit", was.pk, was, archived=True)
         elif was:
             records += amendments("unit", was.pk, was, **{f: getattr(now, f) for f in _AMENDED})
+            if not (was.heads or was.wounded or now.archived) and (now.heads or now.wounded):
+                # Taking back empties it again, which would otherwise archive it.
+                records.append(arrival("unit", was.pk, was_archived=False))
             if was.type != now.type:
                 records.append(Retyping(unit_id=was.pk, was_id=was.type, type_id=now.type))
         fit, hurt = (0, 0) if now.archived else (now.heads, now.wounded)

@@ -1,23 +1,31 @@
-"""Rosters in from lists and files, and out as CSV or on paper."""
+"""Rosters in from lists and files, and out as sheets or on paper."""
 
 from collections import defaultdict
+from typing import cast
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
-from campaign.display.words import counted
 from campaign.forms.fields import with_choices
 from campaign.forms.importing import ImportForm
 from campaign.ledger import strength
 from campaign.models import Army, Campaign, Character, Domain
 from campaign.models.roster import LED_AND_PLACED
 from campaign.pages import download, posted
-from campaign.reading import roster_csv
-from campaign.roster.importing import muster, roster_lines
-from campaign.saving import saved_before, submitted
+from campaign.reading import DOWNLOADED, roster_csv, roster_xlsx
+from campaign.roster.sheets import saving
+from campaign.roster.sheets.difference import Difference
+from campaign.roster.sheets.lines import roster_lines
+from campaign.saving import submitted
+
+_FORMATS = {
+    "csv": (roster_csv, "text/csv; charset=utf-8"),
+    "xlsx": (roster_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+}
 
 
 def import_roster(request: Request, campaign_id: int) -> HttpResponse:
@@ -26,19 +34,20 @@ def import_roster(request: Request, campaign_id: int) -> HttpResponse:
     form = ImportForm(posted(request), request.FILES, campaign, initial=initial)
 
     def save() -> str:
-        units = muster(campaign, form.arrivals(), "Imported")
-        messages.success(request, f"Imported {counted(len(units), 'unit')}.")
-        if len({unit.army_id for unit in units}) == 1:
-            return units[0].army.get_absolute_url()
-        return reverse("armies", args=[campaign_id])
+        difference = cast(Difference, form.difference)
+        saving.save(difference)
+        messages.success(request, difference.outcome())
+        first, *others = difference.armies.plans
+        return reverse("armies", args=[campaign_id]) if others else first.army.get_absolute_url()
 
     if "confirm" in request.POST:
-        # Once it is saved, its new types are known, and so it no longer reads as it was previewed.
-        address = submitted(request, form, save) if form.previewed else saved_before(request)
-        if address:
-            return redirect(address)
+        # The form compares the text with the rosters, which must not change before it is saved.
+        with ledger.locked(campaign):
+            if address := submitted(request, form, save):
+                return redirect(address)
     form.is_valid()
-    return render(request, "roster/import.html", {"campaign": campaign, "form": with_choices(form)})
+    context = {"campaign": campaign, "form": with_choices(form), "difference": form.difference}
+    return render(request, "roster/import.html", context)
 
 
 def _chosen_armies(request: Request, campaign_id: int) -> tuple[Campaign, str, dict[int, Army]]:
@@ -56,9 +65,11 @@ def _chosen_armies(request: Request, campaign_id: int) -> tuple[Campaign, str, d
     return campaign, name, {each.pk: each for each in armies}
 
 
-def download_roster(request: Request, campaign_id: int) -> HttpResponse:
-    _, name, armies = _chosen_armies(request, campaign_id)
-    return download(roster_csv(roster_lines(armies)), "text/csv; charset=utf-8", name, "csv")
+def download_roster(request: Request, campaign_id: int, extension: str = "csv") -> HttpResponse:
+    campaign, name, armies = _chosen_armies(request, campaign_id)
+    write, content_type = _FORMATS[extension]
+    content = write(roster_lines(campaign, armies), list(DOWNLOADED))
+    return download(content, content_type, name, extension)
 
 
 def muster_sheet(request: Request, campaign_id: int) -> HttpResponse:

@@ -14,8 +14,6 @@ from battles.systems.typed import named_figures
 from campaign.amounts import typed_amount
 from campaign.display.words import number
 from campaign.models import Place, UnitType
-from campaign.reading import Line
-from campaign.roster.importing import Arrival, muster
 from tests import factories, table
 from tests.table import submit, text_of
 
@@ -85,7 +83,7 @@ def test_a_rematch_keeps_the_rehearsal_the_place_and_the_zones(owner, campaign, 
 
 def test_an_army_of_too_many_units_is_told_the_limit(owner, campaign):
     army = factories.Army(campaign=campaign)
-    muster(campaign, [Arrival(Line(1, "Levy"), UnitType.objects.first(), army.name, "")] * 1001, "")
+    factories.muster(campaign, [(army, UnitType.objects.first(), "", 1)] * 1001)
     page = owner.get(reverse("set_up", args=[campaign.pk]), {"a-armies": army.pk})
     assert "at most 1,000 units" in text_of(page)
     assert len(table.form_data(page)) < 100

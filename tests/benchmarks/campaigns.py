@@ -7,8 +7,7 @@ from django.db import transaction
 
 from campaign import ledger, models
 from campaign.places import marches
-from campaign.reading import Line
-from campaign.roster import importing, purses
+from campaign.roster import purses
 from tests import factories, routes, table
 
 USUAL = {"domains": 8, "armies": 25, "units": 200, "battles": 40, "entries": 2000}
@@ -27,16 +26,11 @@ def grown(referee, domains, armies, units, battles, entries):
     for army in hosts:
         factories.Character(army=army, player=army.domain.players)
     kinds = list(models.UnitType.objects.filter(campaign=campaign))[:5]
-    arrivals = [
-        importing.Arrival(
-            Line(chance.randint(20, 60), "", f"Company {n}"),
-            chance.choice(kinds),
-            hosts[n % armies].name,
-            "",
-        )
-        for n in range(units)
-    ]
-    importing.muster(campaign, arrivals, "")
+    sizes = [(chance.randint(20, 60), chance.choice(kinds)) for _ in range(units)]
+    factories.muster(
+        campaign,
+        [(hosts[n % armies], kind, f"Company {n}", heads) for n, (heads, kind) in enumerate(sizes)],
+    )
     companies = list(models.Unit.objects.filter(campaign=campaign).select_related("campaign"))
     places = _keep_time(campaign, realms, hosts, chance)
     written = models.Entry.objects.filter(posting__campaign=campaign)

@@ -13,9 +13,9 @@ from battles.exports.formats import FORMATS
 from battles.models import Battle
 from battles.play import aftermath, steps
 from campaign import ledger
-from campaign.models import Army, Campaign, Unit
+from campaign.models import Army, Campaign, Unit, UnitType
 from campaign.models.campaigns import new_token
-from tests import table
+from tests import factories, table
 from tests.benchmarks.timing import Job
 from tests.routes import every_route
 from tests.table import HTMX
@@ -179,6 +179,12 @@ def _in_and_out(build, post, campaign):
         lambda: ledger.reverse(campaign.postings.latest("pk")),
     )
 
+    for extension in ("csv", "xlsx"):
+        download = reverse(f"roster_{extension}", args=[campaign.pk])
+        yield Job(f"all rosters as {extension}", "whole", partial(build.get, download))
+    own = {"text": client.get(reverse("roster_csv", args=[campaign.pk])).text}
+    yield Job("import, previewing a download", "whole", partial(post, address, own))
+
     chronicle = reverse("export_chronicle", args=[campaign.pk])
     for name in FORMATS:
         query = {"format": name, "download": 1}
@@ -204,3 +210,29 @@ def _at_the_limits(build, post, campaign):
     typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 5000, "once": new_token()}
     address = reverse("import", args=[campaign.pk])
     yield Job("import, previewing 5,000 units", "", partial(post, address, typed))
+
+    client = Client(HTTP_HOST="localhost")
+    client.cookies = build.cookies
+    rows = (f"Host {n // 20},Company {n},Archers,40,Captain {n // 20}\n" for n in range(5000))
+    sheet = {"text": "Army,Name,Type,Count,Commander\n" + "".join(rows)}
+    seen = table.form_data(client.post(address, sheet)).dict() | {"confirm": ""}
+    yield Job(
+        "import, saving 5,000 units in 250 armies",
+        "",
+        lambda: post(address, seen | {"once": new_token()}),
+        lambda: ledger.reverse(campaign.postings.latest("pk")),
+    )
+
+    army = factories.Army(campaign=campaign)
+    kind = UnitType.objects.filter(campaign=campaign).earliest("pk")
+    factories.muster(campaign, [(army, kind, f"Company {n}", 40) for n in range(500)])
+    grid = army.get_absolute_url()
+    yield Job("500 units: the grid", "", partial(build.get, grid))
+    cells = table.grid_of(client.get(grid))
+    cells |= {f"heads-{unit.pk}": "+1" for unit in army.units.order_by("pk")[:9]}
+    yield Job(
+        "500 units: saving nine cells",
+        "",
+        lambda: post(grid, cells | {"once": new_token()}),
+        lambda: ledger.reverse(campaign.postings.latest("pk")),
+    )

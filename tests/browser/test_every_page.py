@@ -7,7 +7,15 @@ from campaign.models import Army, Campaign, Character, Domain, Unit
 from tests.routes import every_route
 
 LONG = "Wolfeschlegelsteinhausenbergerdorff’s Own Most Loyal and Very Long-Suffering Company"
-FILES = ("healthz", "link_code", "roster_csv", "picture", "player_picture", "player_feed")
+FILES = (
+    "healthz",
+    "link_code",
+    "roster_csv",
+    "roster_xlsx",
+    "picture",
+    "player_picture",
+    "player_feed",
+)
 FILES += ("download_feed", "download_campaign", "stored_picture")
 
 

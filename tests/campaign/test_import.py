@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from campaign.models import Army, Unit, UnitType
 from tests import factories
+from tests.sheets import boxes
 from tests.table import form_data, heads, submit, text_of
 
 
@@ -19,13 +20,14 @@ def confirm(client, address, preview, **typed):
 def test_nothing_is_saved_before_the_confirmation_and_then_only_once(owner, address):
     text = "The host\n40 huscarls\n20 Bowmen\n5 thegns\nTotal 65"
     preview = submit(owner, address, {"text": text, "new_army": "Host"})
-    for part in ("“Total 65”: a total", "Bowmen20Archers", "The campaign has no such type"):
+    for part in ("“Total 65”: a total", "20, as Archers", "The campaign has no such type"):
         assert part in text_of(preview)
     assert not Army.objects.exists()
 
     heavy = UnitType.objects.get(name="Heavy infantry")
+    typed = {boxes(preview, "type-")[0]: heavy.pk, boxes(preview, "value-")[1]: "9"}
     for _ in range(2):
-        confirm(owner, address, preview, **{"type-0": heavy.pk, "value-1": "9"})
+        confirm(owner, address, preview, **typed)
     assert heads(Army.objects.get()) == [40, 20, 5]
     assert [unit.type.value for unit in Unit.objects.order_by("pk")] == [8, 6, 9]
 

@@ -14,8 +14,6 @@ from battles.backup.write import write
 from battles.models import Battle
 from campaign.ledger.strength import unit_counts
 from campaign.models import Unit, UnitType
-from campaign.reading import Line
-from campaign.roster import importing
 from tests import factories, table
 from tests.servers import Server, Visitor
 
@@ -38,8 +36,7 @@ def visitor(session):
 @pytest.mark.parametrize("system", ["12d20", "attrition"])
 def test_500_units_of_a_million_a_side_go_from_set_up_to_the_roster(visitor, campaign, system):
     armies, levy = [factories.Army(campaign=campaign) for _ in "ab"], UnitType.objects.first()
-    arrivals = [importing.Arrival(Line(10**6, "Levy"), levy, army.name, "") for army in armies]
-    importing.muster(campaign, arrivals * 500, "")
+    factories.muster(campaign, [(army, levy, "", 10**6) for army in armies] * 500)
     address = reverse("set_up", args=[campaign.pk])
     page = visitor.get(f"{address}?a-armies={armies[0].pk}&b-armies={armies[1].pk}")
     form = table.form_data(page.text)

@@ -1,0 +1,1 @@
+"""Rosters as the rows of a sheet, and a sheet as a difference from the rosters."""

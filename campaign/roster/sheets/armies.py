@@ -1,0 +1,222 @@
+"""Which army each row joins, and what the rows say about that army and its domain."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from campaign.display.colours import colour_after
+from campaign.display.words import MAX_NAME
+from campaign.models import Army, Character, Domain, Place
+from campaign.reading import as_written
+from campaign.roster.importing import UNALIGNED
+from campaign.roster.sheets.plans import NEW, ArmyPlan, DomainPlan, Findings, Row, change, tag
+from campaign.roster.sheets.present import Rosters, closest, grouped, identity, plain, spelling
+
+_HEADINGS = {
+    "army_note": "the army’s note",
+    "army_hidden": "whether the army is hidden",
+    "domain_hidden": "whether the domain is hidden",
+}
+
+
+class Armies:
+    def __init__(self, rosters: Rosters, rows: Sequence[Row], findings: Findings) -> None:
+        self.rosters, self.findings, self.exact = rosters, findings, any(r.line.exact for r in rows)
+        self.domains: dict[object, DomainPlan] = {}
+        self.new_characters: dict[str, tuple[Character, ArmyPlan]] = {}
+        self.new_places: dict[str, Place] = {}
+        self._plans: dict[object, ArmyPlan] = {}
+        self._colours = count(len(rosters.domains.all))
+        self._place(rows)
+        for row in rows:
+            row.army.rows.append(row)
+        self.plans = list(grouped(rows, lambda row: row.army))
+        for plan in self.plans:
+            if plan.army.pk and (name := self._said(plan, "domain")):
+                plan.domain = self._domain(name)
+        for home, its in grouped(rows, lambda row: row.army.domain).items():
+            self._hide_domain(home, its)
+        for plan in self.plans:
+            self._describe(plan)
+            self._appoint(plan)
+            self._station(plan)
+
+    def _place(self, rows: Sequence[Row]) -> None:
+        choices, rosters = self.findings.choices, self.rosters
+        # An army's domain may be written on only one of its rows.
+        above = {plain(r.line.army): r.line.domain for r in reversed(rows) if r.line.domain}
+        named: dict[tuple[str, str], list[Row]] = {}
+        for row in rows:
+            line, home = row.line, rosters.army[row.source.army] if row.source else None
+            if line.domain:
+                above[plain(line.army)] = line.domain
+            if not (line.army or line.domain) and (choices.army or (home and not choices.new_army)):
+                row.army = self._existing(rosters.army.get(choices.army or 0) or home)
+            elif home and (line.army, line.domain) == (home.name, home.domain.name):
+                row.army = self._existing(home)
+            else:
+                domain = line.domain or (line.army and above.get(plain(line.army)))
+                domain = domain or choices.new_domain
+                army = line.army or choices.new_army or (domain and f"Army of {domain}")
+                named.setdefault(((army or "New army")[:MAX_NAME], domain), []).append(row)
+        found = {names: self._find(*names) for names in named}
+        taken = {*self._plans, *(army.pk for armies in found.values() for army in armies)}
+        for (name, domain), its in named.items():
+            chosen = self._choose(name, domain, found[name, domain], its, taken)
+            plan = self._existing(chosen) if chosen else self._new(name, domain)
+            for row in its:
+                row.army = plan
+
+    def _find(self, name: str, domain: str) -> list[Army]:
+        homes = self.rosters.domains.find(domain)
+        alike = self.rosters.armies.alike(name)
+        return closest([army for army in alike if not domain or army.domain in homes], name)
+
+    def _choose(
+        self, name: str, domain: str, found: list[Army], rows: list[Row], taken: set[object]
+    ) -> Army | None:
+        if len(found) == 1:
+            return found[0]
+        alike = found or self.rosters.armies.find(name)
+        sources = {row.source.army for row in rows if row.source}
+        if own := [army for army in alike if army.pk in sources]:
+            return own[0]
+        if sources and len(alike) == 1:
+            return alike[0]  # rows that were given another army, and kept their old domain
+        if not (alike := found or [army for army in alike if army.pk not in taken]):
+            return None
+        options = {str(army.pk): f"{army}, now of {army.domain}" for army in alike[:20]}
+        if not (found and domain):
+            options[NEW] = "A new army"
+        prompt = f"Which army is {name}{f' of {domain}' if domain else ''}?"
+        answer = self.findings.ask(tag("army", plain(name), plain(domain)), prompt, options)
+        return next((army for army in alike if str(army.pk) == answer), None)
+
+    def _existing(self, army: Any) -> ArmyPlan:
+        if army.pk not in self._plans:
+            home = self.domains.setdefault(army.domain_id, DomainPlan(army.domain))
+            self._plans[army.pk] = ArmyPlan(army, home)
+        return self._plans[army.pk]
+
+    def _new(self, name: str, domain: str) -> ArmyPlan:
+        home = self._domain(domain or UNALIGNED)
+        if (key := (identity(name, self.exact), home)) not in self._plans:
+            self._plans[key] = ArmyPlan(Army(campaign=self.rosters.campaign, name=name), home)
+        return self._plans[key]
+
+    def _domain(self, name: str) -> DomainPlan:
+        if found := self.rosters.domains.find(name):
+            return self.domains.setdefault(found[0].pk, DomainPlan(found[0]))
+        if (key := identity(name, self.exact)) not in self.domains:
+            colour = colour_after(next(self._colours))
+            domain = Domain(campaign=self.rosters.campaign, name=name, colour=colour)
+            self.domains[key] = DomainPlan(domain)
+        return self.domains[key]
+
+    def _agreed(self, owner: Army | Domain, rows: list[Row], field: str) -> Any:
+        """A downloaded cell that was left as it was gives way to one that was edited."""
+        left: list[Any] = []
+        edited: list[Any] = []
+        for row in rows:
+            if (value := getattr(row.line, field)) not in (None, ""):
+                stale = row.source and _same(value, self.rosters.cells[row.source.army][field])
+                (left if stale else edited).append(value)
+        values = edited or ([] if owner.pk else left[:1])
+        return self.findings.agreed(owner.name, _HEADINGS.get(field, f"its {field}"), values)
+
+    def _said(self, plan: ArmyPlan, field: str) -> Any:
+        return self._agreed(plan.army, plan.rows, field)
+
+    def _name(self, plan: ArmyPlan, field: str) -> str | None:
+        """Another commander or place: "" if a download's cells were emptied, None if no other."""
+        name: str | None = self._said(plan, field)
+        if not plan.army.pk:
+            return name
+        own = (
+            r for r in plan.rows if not r.line.type or (r.source and r.source.army == plan.army.pk)
+        )
+        if not any(getattr(row.line, field) for row in plan.rows):
+            name = "" if any(field in row.line.given for row in own) else None
+        present = self.rosters.cells[plan.army.pk][field]
+        return None if name is None or plain(name) == plain(present) else name
+
+    def _hide_domain(self, plan: DomainPlan, rows: list[Row]) -> None:
+        domain = plan.domain
+        said = self._agreed(domain, rows, "domain_hidden")
+        if (hidden := self.findings.hidden(domain.name, domain.hidden, said)) != domain.hidden:
+            plan.amended["hidden"] = hidden
+            rows[0].army.told.append(f"{domain} is {'hidden' if hidden else 'no longer hidden'}")
+
+    def _describe(self, plan: ArmyPlan) -> None:
+        army, home = plan.army, plan.domain
+        hidden = self.findings.hidden(army.name, army.hidden, self._said(plan, "army_hidden"))
+        if army.pk and home.domain.pk != army.domain_id:
+            plan.told.append(change("Domain", army.domain.name, home.domain.name))
+            # Leaving a hidden domain must not give a secret away.
+            hidden |= army.domain.hidden and not home.amended.get("hidden", home.domain.hidden)
+        if hidden != army.hidden:
+            plan.amended["hidden"] = hidden
+            plan.told.append("Hidden" if hidden else "No longer hidden")
+        if (morale := self._said(plan, "morale")) not in (None, army.morale):
+            plan.amended["morale"] = morale
+            plan.told.append(self._change(plan, "morale", morale))
+        if (note := self._said(plan, "army_note")) not in (None, as_written(army.note)):
+            plan.amended["note"] = note
+            plan.told.append("Note changed" if army.note else "Note added")
+
+    def _appoint(self, plan: ArmyPlan) -> None:
+        if (name := self._name(plan, "commander")) is None:
+            return
+        plan.appoints = True
+        plan.told.append(self._change(plan, "commander", name))
+        if found := self.rosters.characters.find(name):
+            plan.commander = min(found, key=lambda each: each.army_id != plan.army.pk)
+        elif name:
+            new = Character(campaign=self.rosters.campaign, name=name)
+            leader, _ = self.new_characters.setdefault(identity(name, self.exact), (new, plan))
+            leader.hidden |= any(row.line.commander_hidden for row in plan.rows)
+            plan.commander = leader
+            plan.told[-1] += " (a new character)"
+
+    def _station(self, plan: ArmyPlan) -> None:
+        army, name = plan.army, self._name(plan, "location")
+        own = (
+            row for row in plan.rows if not (army.pk and row.source and row.source.army != army.pk)
+        )
+        if goal := next((row.line.destination for row in own if row.line.destination), ""):
+            marching = army.destination and plain(army.destination.name) == plain(goal)
+            if name is not None or not marching:
+                self.findings.remarks.append(
+                    f"The file has {army} on the march to {goal}, and an import starts no march. "
+                    + (
+                        "To place it, empty its Marching to cells."
+                        if army.pk
+                        else "Set it off later."
+                    )
+                )
+            if army.pk:
+                return
+        if name is None:
+            return
+        plan.moves = True
+        plan.told.append(self._change(plan, "location", name))
+        if found := self.rosters.places.find(name):
+            plan.place = found[0]
+        elif name:
+            new = Place(campaign=self.rosters.campaign, name=name)
+            plan.place = self.new_places.setdefault(identity(name, self.exact), new)
+            plan.place.hidden |= any(row.line.location_hidden for row in plan.rows)
+            plan.told[-1] += " (a new place)"
+        if army.destination:
+            plan.told.append(f"Its march to {army.destination} ends")
+
+    def _change(self, plan: ArmyPlan, field: str, now: object) -> str:
+        if plan.army.pk:
+            return change(field.title(), self.rosters.cells[plan.army.pk][field], now)
+        return f"{field.title()} {now}"
+
+
+def _same(written: object, present: object) -> bool:
+    if isinstance(written, str) and isinstance(present, str):
+        return spelling(written) == spelling(present)
+    return written == present

@@ -1,0 +1,197 @@
+"""How a sheet differs from the rosters. The preview shows it, and `saving.py` posts it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+from campaign.amounts import too_fine
+from campaign.display.prose import MAX_PROSE
+from campaign.display.words import MAX_NAME, counted, labelled, listed, number, shortened, troops
+from campaign.models import Campaign
+from campaign.reading import Line, as_written
+from campaign.roster.revising import UnitRow
+from campaign.roster.sheets.armies import Armies
+from campaign.roster.sheets.matching import Matcher, name_by_unit
+from campaign.roster.sheets.plans import ArmyPlan, Choices, Findings, Row, change, shown, tag
+from campaign.roster.sheets.present import Rosters, plain, spelling
+from campaign.roster.sheets.types import Types
+from rules.values import MAX_HEADS
+
+_LONGEST = {"commander": MAX_NAME, "location": MAX_NAME, "note": MAX_PROSE, "army_note": MAX_PROSE}
+
+
+class Difference:
+    """Settle each of `types.unsettled`, and then call `compare`. Nothing here is saved."""
+
+    def __init__(self, campaign: Campaign, lines: Sequence[Line], choices: Choices) -> None:
+        self.rosters = rosters = Rosters(campaign)
+        self.lines, self.choices, self.findings = lines, choices, Findings(choices)
+        rows = [Row(line, *rosters.by_key.get(line.key, ())[:1]) for line in lines]
+        self.rows = [row for row in rows if row.line.type]
+        self.armies = Armies(rosters, rows, self.findings)
+        for plan in self.armies.plans:
+            name_by_unit(rosters, plan)
+        self.types = Types(rosters, self.rows, self.findings)
+        self._check()
+
+    def _check(self) -> None:
+        for line in self.lines:
+            self.findings.remarks += line.doubts
+            for field, most in _LONGEST.items():
+                if len(text := getattr(line, field)) > most:
+                    self.findings.problems.append(
+                        f"“{shortened(text, 60)}” is over {most:,} characters long. Shorten it."
+                    )
+        if len(coins := sorted({line.coin for line in self.lines} - {""})) > 1:
+            self.findings.problems.append(
+                f"The wages are in {listed(coins[:4])}. Write them all in one coin."
+            )
+
+    def compare(self) -> None:
+        self.types.finish()
+        if not self.choices.adding:
+            Matcher(self.rosters, self.armies.plans, self.findings).match()
+        keys = set(self.rosters.by_key)
+        for row in self.rows:
+            row.now = self._wanted(row, "" if row.line.key in keys else row.line.key)
+            keys.add(row.line.key)
+            row.told = self._changes(row, row.was) if row.was else self._details(row)
+            if row.now.heads + row.now.wounded > MAX_HEADS:
+                self.findings.problems.append(
+                    f"{self.label(row)} would pass {MAX_HEADS:,} heads, with its wounded. Split it."
+                )
+        for plan in self.armies.plans:
+            self._order(plan)
+
+    def _wanted(self, row: Row, key: str) -> UnitRow:
+        line, given = row.line, row.line.given
+        was = row.was or UnitRow(0, 0, line.name, key=key)
+        said = line.hidden if line.hidden or "hidden" in given else None
+        # A sheet with one Hidden column marks all the units of a hidden army.
+        if said and row.was and "army_hidden" not in given and self.rosters.army[was.army].secret:
+            said = None
+        # Where the name is how the unit was found, another spelling of it is no change.
+        same = spelling if row.source else plain
+        named = (line.name or (row.source and "name" in given)) and same(line.name) != same(
+            was.name
+        )
+        noted = "note" in given and line.note != as_written(was.note)
+        if said is not None:
+            said = self.findings.hidden(f"{self.label(row)} ({row.army.army})", was.hidden, said)
+        return was._replace(
+            name=line.name if named else was.name,
+            heads=line.count,
+            wounded=line.wounded if line.wounded or "wounded" in given else was.wounded,
+            hidden=was.hidden if said is None else said,
+            note=line.note if noted else was.note,
+            wage=self._wage(row, was),
+        )
+
+    def _wage(self, row: Row, was: UnitRow) -> Fraction | None:
+        line, wage = row.line, row.line.wage
+        if "wage" not in line.given:
+            return was.wage
+        if wage is None or line.exact:
+            return wage
+        if self.choices.whole_wages:
+            if not (
+                everyone := line.count + (line.wounded if "wounded" in line.given else was.wounded)
+            ):
+                return was.wage
+            wage /= everyone
+        if too_fine(wage):
+            wage = round(wage, 4)
+        usual = row.type.amended.get("wage", row.type.type.wage)
+        return None if wage == usual and wage != was.wage else wage
+
+    def _changes(self, row: Row, was: UnitRow) -> list[str]:
+        now, told = row.now, []
+        if was.army != row.army.army.pk:
+            told.append(f"moved from {self.rosters.army[was.army]}")
+        if was.type != row.type.type.pk:
+            told.append(change("type", self.rosters.types[was.type].name, row.type.type.name))
+        if was.heads != now.heads:
+            told.insert(0, f"{number(was.heads)} → {number(now.heads)}")
+        for field in ("wounded", "name", "wage", "note"):
+            if getattr(was, field) != getattr(now, field):
+                told.append(change(field, getattr(was, field), getattr(now, field)))
+        if was.hidden != now.hidden:
+            told.append("hidden" if now.hidden else "no longer hidden")
+        return told
+
+    def _details(self, row: Row) -> list[str]:
+        now, kind = row.now, row.type.type
+        told = [
+            number(now.heads),
+            now.wounded and f"{number(now.wounded)} wounded",
+            row.line.type != kind.name and f"as {kind}",
+            now.wage is not None and f"wage {shown(now.wage)} a head",
+            now.hidden and "hidden",
+            now.note and f"note “{shown(now.note)}”",
+        ]
+        return [each for each in told if isinstance(each, str) and each]
+
+    def _order(self, plan: ArmyPlan) -> None:
+        """A download's rows give the order. Units that it lacks keep their places."""
+        if self.choices.adding or not any(row.line.key for row in plan.rows):
+            return
+        staying: dict[int, Row | UnitRow] = {unit.pk: unit for unit in plan.absent}
+        staying |= {r.was.pk: r for r in plan.units if r.was and r.was.army == plan.army.pk}
+        present = self.rosters.by_army.get(plan.army.pk, ())
+        unsorted = [staying[unit.pk] for unit in present if unit.pk in staying]
+        unsorted += [r for r in plan.units if not (r.was and r.was.army == plan.army.pk)]
+        queue = iter(plan.units)
+        order = [next(queue) if isinstance(each, Row) else each for each in unsorted]
+        if order != unsorted:
+            plan.order = order
+            plan.told.append("Units in the file’s order")
+
+    def label(self, row: Row) -> str:
+        return labelled(row.line.name, row.line.type)
+
+    def label_of(self, unit: UnitRow) -> str:
+        return labelled(unit.name, troops(unit.heads, self.rosters.types[unit.type].name))
+
+    def drops(self, unit: UnitRow) -> bool:
+        return self.choices.drop_all or str(unit.pk) in self.choices.dropped
+
+    def state_of(self, row: Row) -> str:
+        if row.was:
+            return "changed" if row.told else "unchanged"
+        return "unclear" if row.unsure else "new"
+
+    def counts(self) -> Counter[str]:
+        counts = Counter(map(self.state_of, self.rows))
+        counts["absent"] = sum(len(plan.absent) for plan in self.armies.plans)
+        return counts
+
+    def touches(self, plan: ArmyPlan) -> bool:
+        return bool(not plan.army.pk or plan.told or any(row.told for row in plan.rows))
+
+    def untouched(self) -> list[str]:
+        plans = self.armies.plans
+        return [plan.army.name for plan in plans if not (self.touches(plan) or plan.absent)]
+
+    @property
+    def changes_nothing(self) -> bool:
+        """Apart from any absent units that are ticked."""
+        amended = any(plan.amended for plan in self.types.plans)
+        return not (amended or any(map(self.touches, self.armies.plans)))
+
+    def outcome(self) -> str:
+        counts = self.counts()
+        counts["archived"] = sum(self.drops(u) for plan in self.armies.plans for u in plan.absent)
+        if counts["new"] == len(self.rows) > 0 and not counts["archived"]:
+            return f"Imported {counted(counts['new'], 'unit')}."
+        told = [
+            f"{counts[each]:,} {each}" for each in ("new", "changed", "archived") if counts[each]
+        ]
+        return "The rosters are updated." + (f" Units: {listed(told)}." if told else "")
+
+    def digest(self) -> str:
+        """Differs if the text, the rosters or what is matched to what has changed."""
+        armies = [(p.army.pk, p.army.name, p.domain.domain.name) for p in self.armies.plans]
+        pairs = [row.was and row.was.pk for row in self.rows]
+        # A set's order differs from one process to the next.
+        lines = [[*(vars(line) | {"given": sorted(line.given)}).values()] for line in self.lines]
+        return tag(lines, armies, pairs, self.rosters.state(), self.choices.whole_wages)

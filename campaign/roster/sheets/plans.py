@@ -1,0 +1,137 @@
+"""What an import is to do with each row, army, domain and type, and what it must ask first."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
+
+from campaign.display.words import listed, number, shortened
+from campaign.models import Army, Character, Domain, Place, UnitType
+from campaign.reading import Line, Question
+from campaign.roster.revising import UnitRow
+from campaign.roster.sheets.present import plain
+
+NEW = "new"  # an answer: it is none of those on the rosters
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The referee's. The army and domain are for rows that name none."""
+
+    army: int | None = None
+    new_army: str = ""
+    new_domain: str = ""
+    adding: bool = False  # every row is a new unit
+    whole_wages: bool = False  # a wage is the unit's, not one head's
+    answers: Mapping[str, str] = field(default_factory=dict)
+    rest_new: bool = False  # answers every question that is left
+    reveal: bool = False
+    dropped: Collection[str] = ()  # the absent units to archive, by id
+    drop_all: bool = False
+
+
+@dataclass(eq=False)
+class DomainPlan:
+    domain: Domain  # here and below, one that is new has no pk
+    amended: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class TypePlan:
+    """One way that a type is written, and the campaign's type that it resembles."""
+
+    tag: str
+    line: Line
+    like: UnitType | None
+    type: UnitType
+    settled: bool
+    suggested: str = ""
+    amended: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class ArmyPlan:
+    army: Army
+    domain: DomainPlan
+    rows: list["Row"] = field(default_factory=list)
+    amended: dict[str, Any] = field(default_factory=dict)
+    commander: Character | None = None
+    appoints: bool = False
+    place: Place | None = None
+    moves: bool = False
+    absent: list[UnitRow] = field(default_factory=list)
+    order: list["Row | UnitRow"] = field(default_factory=list)  # if it changes
+    told: list[str] = field(default_factory=list)
+
+    @property
+    def units(self) -> list["Row"]:
+        return [row for row in self.rows if row.line.type]
+
+
+@dataclass(eq=False)
+class Row:
+    line: Line
+    source: UnitRow | None = None  # the unit whose id it bears, even as a copy
+    was: UnitRow | None = None
+    unsure: bool = False
+    army: ArmyPlan = field(init=False)
+    type: TypePlan = field(init=False)
+    now: UnitRow = field(init=False)  # but for its army and type, which may not be saved yet
+    told: list[str] = field(default_factory=list)
+
+
+def tag(*content: object) -> str:
+    """Names a choice by what it is about, so that it outlasts edits to the rest of the text."""
+    return sha256(repr(content).encode()).hexdigest()[:12]
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None or value == "":
+        return "none"
+    return shortened(value, 100) if isinstance(value, str) else number(value)
+
+
+def change(what: str, was: object, now: object) -> str:
+    return f"{what} {shown(was)} → {shown(now)}"
+
+
+@dataclass
+class Findings:
+    """What the preview must say or ask."""
+
+    choices: Choices
+    problems: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    unanswered: set[str] = field(default_factory=set)
+    secrets: list[str] = field(default_factory=list)  # hidden now, but not in the file
+
+    def ask(self, key: str, prompt: str, options: dict[str, str]) -> str | None:
+        self.questions.append(Question(key, prompt, tuple(options.items())))
+        if (answer := self.choices.answers.get(key)) in options:
+            return answer
+        if self.choices.rest_new:
+            return NEW
+        self.unanswered.add(key)
+        return None
+
+    def hidden(self, name: str, was: bool, said: bool | None) -> bool:
+        """A file may be older than a secret, so it shows nothing unless the referee agrees."""
+        if was and said is False:
+            self.secrets.append(name)
+            return not self.choices.reveal
+        return was or bool(said)
+
+    def agreed(self, owner: str, what: str, values: Iterable[Any]) -> Any:
+        """The one value that the rows give, if any."""
+        distinct: dict[object, Any] = {}
+        for value in values:
+            distinct.setdefault(plain(value) if isinstance(value, str) else value, value)
+        if len(distinct) > 1:
+            some = listed(f"“{shown(value)}”" for value in list(distinct.values())[:4])
+            self.problems.append(
+                f"The rows of {owner} disagree about {what}: {some}. Leave only the right one."
+            )
+        return next(iter(distinct.values()), None)

@@ -1,0 +1,102 @@
+"""Posting a difference, so that one undo takes back all of it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from campaign import ledger
+from campaign.ledger.amendments import amendments, arrival
+from campaign.models import (
+    Appointment,
+    Archival,
+    Army,
+    Character,
+    Defection,
+    Domain,
+    Fate,
+    Move,
+    Place,
+    Posting,
+    UnitType,
+)
+from campaign.models.ledger import LedgerRecord
+from campaign.position import Position
+from campaign.roster.revising import UnitChange, UnitRow, unit_records
+from campaign.roster.sheets.difference import Difference
+from campaign.roster.sheets.plans import ArmyPlan, Row
+
+
+def save(difference: Difference) -> Posting:
+    """Call it under the same lock that the difference was worked out under."""
+    campaign, plans = difference.rosters.campaign, difference.armies.plans
+    founded = _found(difference)
+    changes = [change for plan in plans for change in _units(difference, plan)]
+    # Units come first: taking back archives a new type only once no unit has it.
+    records = [*unit_records(campaign, changes), *founded, *_amend(difference)]
+    if not records:
+        raise ValidationError("That would change nothing.")
+    return ledger.post(campaign, "revise", records, reason="Imported")
+
+
+def _create(model: Any, planned: list[tuple[Any, dict[str, Any]]]) -> list[Any]:
+    """Those that are new, saved as they are to be."""
+    new = [(part, amended) for part, amended in planned if part.pk is None]
+    for part, amended in new:
+        for field, value in amended.items():
+            setattr(part, field, value)
+    return list(model.objects.bulk_create(part for part, _ in new))
+
+
+def _found(difference: Difference) -> list[LedgerRecord]:
+    """Save what is new, with the records that bring it in."""
+    armies = difference.armies
+    homes = dict.fromkeys(plan.domain for plan in armies.plans)
+    domains = _create(Domain, [(home.domain, home.amended) for home in homes])
+    for plan in armies.plans:
+        if plan.army.pk is None:
+            plan.army.domain = plan.domain.domain
+    hosts = _create(Army, [(plan.army, plan.amended) for plan in armies.plans])
+    types = _create(UnitType, [(plan.type, plan.amended) for plan in difference.types.plans])
+    leaders = [(leader, {"army": plan.army}) for leader, plan in armies.new_characters.values()]
+    places = Place.objects.bulk_create(armies.new_places.values())
+    places += {plan.place for plan in armies.plans if plan.place and plan.place.archived}
+    return [
+        *(Archival(domain=domain, archived=False) for domain in domains),
+        *(Archival(army=army, archived=False) for army in hosts),
+        *(Fate(character=leader, status="free") for leader in _create(Character, leaders)),
+        *(arrival("type", kind.pk) for kind in types),
+        *(arrival("place", place.pk) for place in places),
+    ]
+
+
+def _amend(difference: Difference) -> Iterator[LedgerRecord]:
+    for kind in difference.types.plans:
+        yield from amendments("type", kind.type.pk, kind.type, **kind.amended)
+    for home in difference.armies.domains.values():
+        yield from amendments("domain", home.domain.pk, home.domain, **home.amended)
+    for plan in difference.armies.plans:
+        army = plan.army
+        yield from amendments("army", army.pk, army, **plan.amended)
+        if army.domain_id != plan.domain.domain.pk:
+            yield Defection(army=army, giver=army.domain, taker=plan.domain.domain)
+        if plan.appoints:
+            yield Appointment(army=army, was_id=army.commander_id, commander=plan.commander)
+        if plan.moves:
+            there = Position(plan.place.pk if plan.place else None)
+            yield Move.between(army.pk, army.position, there)
+
+
+def _units(difference: Difference, plan: ArmyPlan) -> Iterator[UnitChange]:
+    order: list[Row | UnitRow] = plan.order or [*plan.units, *plan.absent]
+    for position, each in enumerate(order):
+        if isinstance(each, Row):
+            was, now = each.was, each.now._replace(army=plan.army.pk, type=each.type.type.pk)
+        else:
+            was, now = each, each._replace(archived=difference.drops(each))
+        if plan.order:
+            now = now._replace(position=position)
+        elif was and was.army != now.army:
+            now = now._replace(position=None)
+        if was != now:
+            yield UnitChange(was, now)

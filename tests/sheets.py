@@ -1,0 +1,57 @@
+"""Importing and downloading rosters, through their pages."""
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from campaign.models import Army, Character, Domain, Place, UnitType
+from campaign.roster.revising import unit_rows
+from tests.table import form_data, text_of
+
+
+def preview(client, campaign, text="", **typed):
+    return client.post(reverse("import", args=[campaign.pk]), {"text": text, **typed})
+
+
+def send(client, page, **typed):
+    return client.post(page.request["PATH_INFO"], dict(form_data(page).lists()) | typed)
+
+
+def confirm(client, page, **typed):
+    response = send(client, page, confirm="", **typed)
+    assert response.status_code == 302, text_of(response)
+
+
+def bring_in(client, campaign, text="", **typed):
+    confirm(client, preview(client, campaign, text, **typed))
+
+
+def boxes(page, prefix):
+    return [name for name in form_data(page) if name.startswith(prefix)]
+
+
+def downloaded(client, campaign, extension="csv"):
+    content = client.get(reverse(f"roster_{extension}", args=[campaign.pk])).content
+    return SimpleUploadedFile(f"roster.{extension}", content)
+
+
+def armies_of(campaign):
+    """Every army with all that a download should carry, read without the download's help."""
+    types = UnitType.objects.filter(campaign=campaign).in_bulk()
+    return [
+        (
+            *(army.name, army.hidden, army.morale, army.note, army.domain.name, army.domain.hidden),
+            [each and (each.name, each.hidden) for each in (army.commander, army.place)],
+            [
+                (u.key, u.name, u.heads, u.wounded, u.wage, u.hidden, u.note)
+                + tuple(getattr(types[u.type], f) for f in ("name", "value", "worth", "wage"))
+                for u in unit_rows(army=army, archived=False)
+            ],
+        )
+        for army in Army.objects.filter(campaign=campaign, archived=False).order_by("pk")
+    ]
+
+
+def everything(campaign):
+    live = {"campaign": campaign, "archived": False}
+    lists = (Domain, UnitType, Place, Character)
+    return armies_of(campaign), [list(m.objects.filter(**live).order_by("pk").values()) for m in lists]
