@@ -18,7 +18,7 @@ def send(client, page, **typed):
 
 def confirm(client, page, **typed):
     response = send(client, page, confirm="", **typed)
-    assert response.status_code == 302, text_of(response)
+    assert response.status_code == 302, text_of(response).partition("Preview")[2]
 
 
 def bring_in(client, campaign, text="", **typed):

@@ -59,6 +59,7 @@ def test_another_kind_of_file_is_told_what_to_save_it_as(owner, address):
 
 def test_a_download_imports_back_unchanged(owner, referee, sample):
     factories.unit_of(Army.objects.earliest("pk"), 7, "Levy", name='=HYPERLINK("x"), Ælfric')
+    Army.objects.update(destination=None)  # an import starts no march
     first = owner.get(reverse("roster_csv", args=[sample.pk])).content
     assert b",=" not in first
     assert b'"=' not in first

@@ -3,9 +3,9 @@ import re
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import reverse
 
 from campaign import ledger
+from campaign.ledger.history import lines_of
 from campaign.models import Army, Character, Place, Unit, UnitType
 from tests import factories
 from tests.sheets import boxes, bring_in, confirm, downloaded, everything, preview, send
@@ -147,7 +147,7 @@ def test_one_undo_takes_all_of_it_back_and_redo_brings_it_again(owner, campaign,
     after = everything(campaign)
     assert (heads(host), campaign.postings.count()) == ([41, 3], postings + 1)
     assert (Place.objects.count(), Character.objects.count()) == (1, 2)
-    history = text_of(owner.get(reverse("history", args=[campaign.pk])))
+    history = str(lines_of([campaign.postings.latest("pk")]))
     for told in ("passes from Wend to Fen", "Ulf leads Raiders", "stood at the Ford"):
         assert told in history
     for expected in (before, after, before):

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from campaign.display.words import folded
-from campaign.models import Army, Campaign, Character, Domain, Place, UnitType
+from campaign.models import Army, Campaign, Character, Domain, Place, Retyping, UnitType
 from campaign.models.roster import Archivable
 from campaign.reading import as_written
 from campaign.roster.revising import unit_rows
@@ -75,6 +75,14 @@ class Rosters:
         self.used = {unit.type for unit in self.units}
         offered = [t for t in self.types.values() if not t.archived or t.pk in self.used]
         self.known = KnownTypes(sorted(offered, key=lambda kind: not kind.archived))
+
+    def former_types(self, unit: int) -> list[UnitType]:
+        return [self.types[was] for _, was in self._retypings.get(unit, ())]
+
+    @cached_property
+    def _retypings(self) -> dict[int, list[tuple[int, int]]]:
+        made = Retyping.objects.filter(posting__campaign=self.campaign)
+        return grouped(made.values_list("unit", "was"), lambda each: each[0])
 
     def state(self) -> object:
         """Differs once the rosters have changed."""

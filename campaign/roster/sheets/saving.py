@@ -59,7 +59,7 @@ def _found(difference: Difference) -> list[LedgerRecord]:
     hosts = _create(Army, [(plan.army, plan.amended) for plan in armies.plans])
     types = _create(UnitType, [(plan.type, plan.amended) for plan in difference.types.plans])
     leaders = [(leader, {"army": plan.army}) for leader, plan in armies.new_characters.values()]
-    places = Place.objects.bulk_create(armies.new_places.values())
+    places = Place.objects.bulk_create(list(armies.new_places.values()))
     places += {plan.place for plan in armies.plans if plan.place and plan.place.archived}
     return [
         *(Archival(domain=domain, archived=False) for domain in domains),

@@ -33,12 +33,16 @@ class Types:
 
     def _plan(self, row: Row) -> TypePlan:
         line, own = row.line, self.rosters.types[row.source.type] if row.source else None
-        if own and spelling(own.name) != spelling(line.type):
+        if own and row.source:
+            retyped = spelling(own.name) != spelling(line.type)
+            old = [own] if retyped else []
+            if retyped or not _fits(line, own):
+                old += self.rosters.former_types(row.source.pk)
             # A downloaded row that was given another type still has the old one's figures.
-            if (line.value, line.worth) == (own.value, own.worth):
+            if any((line.value, line.worth) == (kind.value, kind.worth) for kind in old):
                 given = line.given - {"type_wage"}
                 row.line = line = replace(line, value=None, worth=None, type_wage=None, given=given)
-            own = None
+            own = None if retyped else own
         strict = line.exact and line.value is not None
         written = (line.type, line.value, line.worth, strict, own and own.pk)
         if written not in self._plans:
