@@ -42,8 +42,10 @@ def armies_of(campaign):
             *(army.name, army.hidden, army.morale, army.note, army.domain.name, army.domain.hidden),
             [each and (each.name, each.hidden) for each in (army.commander, army.place)],
             [
-                (u.key, u.name, u.heads, u.wounded, u.wage, u.hidden, u.note)
-                + tuple(getattr(types[u.type], f) for f in ("name", "value", "worth", "wage"))
+                (
+                    *(u.key, u.name, u.heads, u.wounded, u.wage, u.hidden, u.note),
+                    *(getattr(types[u.type], f) for f in ("name", "value", "worth", "wage")),
+                )
                 for u in unit_rows(army=army, archived=False)
             ],
         )
@@ -54,4 +56,6 @@ def armies_of(campaign):
 def everything(campaign):
     live = {"campaign": campaign, "archived": False}
     lists = (Domain, UnitType, Place, Character)
-    return armies_of(campaign), [list(m.objects.filter(**live).order_by("pk").values()) for m in lists]
+    return armies_of(campaign), [
+        list(m.objects.filter(**live).order_by("pk").values()) for m in lists
+    ]

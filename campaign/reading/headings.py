@@ -80,7 +80,8 @@ def likeness(cells: Sequence[str]) -> int:
     filled = [cell for cell in cells if cell]
     if len(filled) < 2 or any(cell.lstrip("-")[:1].isdigit() for cell in filled):
         # A year can head a column, but only beside two headings that leave no doubt.
-        roles = set(map(role, filled)) if len(filled) > 2 else set()
+        # In "Monster, 9, no" the last cell is an answer, and not short for Number.
+        roles = {role(cell) for cell in filled if cell.lower() != "no" and len(filled) > 2}
         return 3 if "count" in roles and roles & {"type", "unit", "name"} else 0
     known = [found for found in map(role, filled) if found]
     counts, labels = "count" in known, any(label in known for label in LABELS)

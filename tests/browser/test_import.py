@@ -24,9 +24,9 @@ def test_a_sheet_of_25_armies_comes_in_and_then_comes_in_changed(desk, server, c
     press(desk, "Import 50 units")
     shown(desk).to_contain_text("Imported 50 units.")
     armies = Army.objects.order_by("pk")
-    assert [(a.commander.name, a.place.name, [u.wage for u in a.units.order_by("pk")]) for a in armies] == [
-        (f"Captain {n}", f"Town {n % 9}", [3, 1.5]) for n in range(25)
-    ]
+    assert [
+        (a.commander.name, a.place.name, [u.wage for u in a.units.order_by("pk")]) for a in armies
+    ] == [(f"Captain {n}", f"Town {n % 9}", [3, 1.5]) for n in range(25)]
 
     sheet["G2"], sheet["C4"], sheet["D4"] = 41, "Osric", "Town 7"
     sheet.delete_rows(7)

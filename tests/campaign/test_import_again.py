@@ -116,7 +116,9 @@ def test_wages_may_be_for_whole_units_but_in_one_coin(owner, campaign):
 
 
 def test_an_edited_download_moves_copies_retypes_and_reorders(owner, campaign, host):
-    other = factories.army_of(campaign, {"Monster": 1}, name="Reserve", domain__name="Fen", morale=3)
+    other = factories.army_of(
+        campaign, {"Monster": 1}, name="Reserve", domain__name="Fen", morale=3
+    )
     levy_key = host.units.earliest("pk").key
     top, levy, archers, monster = downloaded(owner, campaign).read().decode().splitlines()
     copy = levy.replace("Levy,34", "Levy,7")

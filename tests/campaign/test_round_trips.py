@@ -97,11 +97,15 @@ def test_a_march_outlasts_its_download(owner, campaign):
     assert Army.objects.get().position == (ford.pk, fort.pk, 4, 0, FIRST_DAY)
 
     marches.march(army, fort, 0)
-    assert "This changes nothing." in text_of(preview(owner, campaign, text.replace("Levy,5", "Levy,6")))
+    assert "This changes nothing." in text_of(
+        preview(owner, campaign, text.replace("Levy,5", "Levy,6"))
+    )
 
 
 def test_a_download_from_version_1_imports(owner, campaign):
-    said = json.loads((Path(__file__).parents[1] / "released/version-1/said.json").read_text("utf-8"))
+    said = json.loads(
+        (Path(__file__).parents[1] / "released/version-1/said.json").read_text("utf-8")
+    )
     old = "\n".join(said["referees"]["/c/1/roster.csv"])
     bring_in(owner, campaign, old)
     new = downloaded(owner, campaign).read().decode().splitlines()

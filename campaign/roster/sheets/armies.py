@@ -27,6 +27,7 @@ class Armies:
         self.new_places: dict[str, Place] = {}
         self._plans: dict[object, ArmyPlan] = {}
         self._colours = count(len(rosters.domains.all))
+        self._outdated = set(filter(self._tells_of_a_former_army, rows))
         self._place(rows)
         for row in rows:
             row.army.rows.append(row)
@@ -40,6 +41,18 @@ class Armies:
             self._describe(plan)
             self._appoint(plan)
             self._station(plan)
+
+    def _tells_of_a_former_army(self, row: Row) -> bool:
+        """A row that moved its unit in an earlier import still has its old army's cells."""
+
+        def tells_of(army: int) -> bool:
+            cells = self.rosters.cells[army]
+            about = ("domain", "commander", "location", "morale")
+            return all(_same(getattr(row.line, field), cells[field]) for field in about)
+
+        if not row.source or tells_of(row.source.army):
+            return False
+        return any(map(tells_of, self.rosters.former_armies(row.source.key)))
 
     def _place(self, rows: Sequence[Row]) -> None:
         choices, rosters = self.findings.choices, self.rosters
@@ -120,7 +133,7 @@ class Armies:
         for row in rows:
             if (value := getattr(row.line, field)) not in (None, ""):
                 stale = row.source and _same(value, self.rosters.cells[row.source.army][field])
-                (left if stale else edited).append(value)
+                (left if stale or row in self._outdated else edited).append(value)
         values = edited or ([] if owner.pk else left[:1])
         return self.findings.agreed(owner.name, _HEADINGS.get(field, f"its {field}"), values)
 

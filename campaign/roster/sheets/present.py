@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from campaign.display.words import folded
-from campaign.models import Army, Campaign, Character, Domain, Place, Retyping, UnitType
+from campaign.models import Army, Campaign, Character, Domain, Place, Retyping, Unit, UnitType
 from campaign.models.roster import Archivable
 from campaign.reading import as_written
 from campaign.roster.revising import unit_rows
@@ -78,6 +78,15 @@ class Rosters:
 
     def former_types(self, unit: int) -> list[UnitType]:
         return [self.types[was] for _, was in self._retypings.get(unit, ())]
+
+    def former_armies(self, key: str) -> list[int]:
+        """Those that the unit has been moved out of."""
+        return [army for _, army in self._left_behind.get(key, ()) if army in self.army]
+
+    @cached_property
+    def _left_behind(self) -> dict[str, list[tuple[str, int]]]:
+        rows = Unit.objects.filter(campaign=self.campaign, archived=True)
+        return grouped(rows.values_list("key", "army"), lambda each: each[0])
 
     @cached_property
     def _retypings(self) -> dict[int, list[tuple[int, int]]]:
