@@ -1,8 +1,8 @@
 """Reading army rosters from typed lists, pasted cells and files, and writing them as CSV."""
 
 from .alphabets import ALPHABETS, FileText, other_alphabets
-from .files import file_text, read_file
 from .download import as_written, roster_csv, roster_xlsx
+from .files import file_text, read_file
 from .headings import DOWNLOADED
 from .limits import MAX_FILE_BYTES, MAX_ROWS
 from .line import Line

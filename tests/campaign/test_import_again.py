@@ -169,3 +169,10 @@ def test_queries_stay_level(owner, referee):
         return len(made)
 
     assert queries(3) == queries(25)
+
+
+def test_what_is_said_of_a_known_type_names_the_unit(owner, campaign):
+    text = "12 archers with axes\n30 archers"
+    bring_in(owner, campaign, text)
+    assert [str(unit) for unit in Unit.objects.order_by("pk")] == ["archers with axes", "Archers"]
+    assert "This changes nothing." in text_of(preview(owner, campaign, text))

@@ -14,13 +14,18 @@ _MOST_OPTIONS = 12
 
 
 def name_by_unit(rosters: Rosters, plan: ArmyPlan) -> None:
-    """In "20 Eel-men", what looks like a type may be the name of one of the army's units."""
+    """In "20 Eel-men", what looks like a type may be the name of one of the army's units.
+
+    Words that say more than their type, as in "archers with axes", are kept as a name.
+    """
     units = grouped(rosters.by_army.get(plan.army.pk, ()), lambda unit: plain(unit.name))
     for row in plan.units:
         line = row.line
         named = units.get(plain(line.type)) if line.name in ("", line.type) else None
         if named and not (line.exact or rosters.known.match(line.type)):
             row.line = replace(line, name=named[0].name, type=rosters.types[named[0].type].name)
+        elif not (line.name or line.exact) and (name := rosters.known.described(line.type)):
+            row.line = replace(line, name=name)
 
 
 class Matcher:
