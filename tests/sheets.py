@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from campaign.models import Army, Character, Domain, Place, UnitType
+from campaign.reading import read_file
 from campaign.roster.revising import unit_rows
 from tests.table import form_data, text_of
 
@@ -59,3 +60,7 @@ def everything(campaign):
     return armies_of(campaign), [
         list(m.objects.filter(**live).order_by("pk").values()) for m in lists
     ]
+
+
+def file_text(filename, data):
+    return read_file(filename, data).text

@@ -11,7 +11,7 @@ from battles.play.record import Record
 from battles.setup import beginning
 from battles.setup.keys import Keys
 from battles.systems.twelve_d20 import forecasts
-from campaign.reading import UnreadableFile, file_text, read_roster
+from campaign.reading import UnreadableFile, read_roster
 from rules import battle as rules
 from rules.attrition import odds as attrition_odds
 from rules.dice import each_die
@@ -20,6 +20,7 @@ from rules.house import HouseRules
 from rules.state import Changed, Setup
 from rules.twelve_d20 import odds as twelve_d20_odds
 from tests import table
+from tests.sheets import file_text
 
 FILES = {
     "test_battle": ("twelve_d20", "casualty_methods"),

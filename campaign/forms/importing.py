@@ -1,5 +1,6 @@
 """The roster import: what was read, the preview, and the referee's choices in it."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -11,7 +12,14 @@ from campaign.amounts import AmountInput
 from campaign.display.words import MAX_NAME, number
 from campaign.forms import fields
 from campaign.models import Campaign
-from campaign.reading import MAX_FILE_BYTES, Question, UnreadableFile, file_text, read_roster
+from campaign.reading import (
+    MAX_FILE_BYTES,
+    Question,
+    UnreadableFile,
+    other_alphabets,
+    read_file,
+    read_roster,
+)
 from campaign.roster.sheets.difference import Difference
 from campaign.roster.sheets.plans import Choices, TypePlan
 from campaign.roster.sheets.types import CHANGE, Types, figures
@@ -67,10 +75,24 @@ class ImportForm(forms.Form):
             for name in [name for name in answers if name.startswith("ask-")]:
                 del answers[name]
             try:
-                answers["text"] = file_text(upload.name, upload.read(MAX_FILE_BYTES + 1))
+                read = read_file(upload.name, upload.read(MAX_FILE_BYTES + 1))
+                answers["text"], answers["alphabet"] = read
             except UnreadableFile as error:
                 self.unreadable = str(error)
+        elif wanted := data.get("reread"):
+            others = other_alphabets(data.get("text", ""), data.get("alphabet", ""))
+            if wanted in others:
+                answers["text"], answers["alphabet"] = others[wanted], wanted
         return answers
+
+    def alphabets(self) -> dict[str, str]:
+        """The others that a Windows file could be in, each with a word as it would then read."""
+        text = self.sent.get("text", "")
+        odd = re.search(r"[^\W\d]{0,12}[^\x00-\x7f‘’“”–—…•][^\W\d]{0,12}", text[:100_000])
+        return {
+            name: other[odd.start() : odd.end()] if odd else ""
+            for name, other in other_alphabets(text, self.sent.get("alphabet", "")).items()
+        }
 
     def clean(self) -> dict[str, Any]:
         if self.unreadable:

@@ -2,7 +2,7 @@
 
 from .alphabets import ALPHABETS, FileText, other_alphabets
 from .download import as_written, roster_csv, roster_xlsx
-from .files import file_text, read_file
+from .files import read_file
 from .headings import DOWNLOADED
 from .limits import MAX_FILE_BYTES, MAX_ROWS
 from .line import Line
@@ -21,7 +21,6 @@ __all__ = [
     "Reading",
     "UnreadableFile",
     "as_written",
-    "file_text",
     "other_alphabets",
     "read_file",
     "read_roster",

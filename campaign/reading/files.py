@@ -9,10 +9,6 @@ _TEXT_FILES = (".csv", ".tsv", ".txt", ".md")
 _SAVE_AS = "Save it as CSV UTF-8 (.csv) or an Excel workbook (.xlsx), or paste its contents."
 
 
-def file_text(filename: str, data: bytes) -> str:
-    return read_file(filename, data).text
-
-
 def read_file(filename: str, data: bytes) -> FileText:
     """An upload as text for `read_roster`, and its alphabet. Raises UnreadableFile."""
     name = quoted(printable(filename))

@@ -16,7 +16,7 @@ from campaign.models import Army, Unit, UnitType
 from campaign.models.roster import LED_AND_PLACED
 from campaign.pages import paged, panel, posted
 from campaign.roster import archiving, grid
-from campaign.roster.renames import Rename, renamed
+from campaign.roster.renames import announce_renames
 from campaign.roster.revising import unit_rows
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 from campaign.saving import locking, submitted
@@ -31,17 +31,11 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     form = GridForm(posted(request), army, page, types)
 
     def save() -> str:
-        revision, names = form.revision(), {unit.pk: unit.name for unit in units if unit.name}
-        posting = grid.revise(army, revision)
+        posting = grid.revise(army, form.revision())
         undo = reverse("take_back_posting", args=[campaign_id, posting.pk])
         messages.success(request, format_html('Saved. <a href="{}">Take it back</a>', undo))
         back = request.get_full_path()
-        if renames := [
-            Rename("unit", unit.pk, names[unit.pk], unit.name)
-            for unit, _ in revision.units
-            if names.get(unit.pk, unit.name) != unit.name
-        ]:
-            renamed.send(army.campaign, request=request, renames=renames, back=back)
+        announce_renames(posting, request, back)
         return back
 
     if address := submitted(request, form, save):

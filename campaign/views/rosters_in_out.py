@@ -17,6 +17,7 @@ from campaign.models import Army, Campaign, Character, Domain
 from campaign.models.roster import LED_AND_PLACED
 from campaign.pages import download, posted
 from campaign.reading import DOWNLOADED, roster_csv, roster_xlsx
+from campaign.roster.renames import announce_renames
 from campaign.roster.sheets import saving
 from campaign.roster.sheets.difference import Difference
 from campaign.roster.sheets.lines import roster_lines
@@ -35,10 +36,12 @@ def import_roster(request: Request, campaign_id: int) -> HttpResponse:
 
     def save() -> str:
         difference = cast(Difference, form.difference)
-        saving.save(difference)
+        posting = saving.save(difference)
         messages.success(request, difference.outcome())
         first, *others = difference.armies.plans
-        return reverse("armies", args=[campaign_id]) if others else first.army.get_absolute_url()
+        back = reverse("armies", args=[campaign_id]) if others else first.army.get_absolute_url()
+        announce_renames(posting, request, back)
+        return back
 
     if "confirm" in request.POST:
         # The form compares the text with the rosters, which must not change before it is saved.
@@ -61,7 +64,9 @@ def _chosen_armies(request: Request, campaign_id: int) -> tuple[Campaign, str, d
     if domain.isdecimal():
         name = part_for(request, Domain, campaign_id, pk=domain).name
         armies = armies.filter(domain=int(domain))
-    armies = armies.select_related("domain", *LED_AND_PLACED).order_by("domain__name", "name")
+    armies = armies.select_related("domain", *LED_AND_PLACED).order_by(
+        "domain__name__natural", "name__natural"
+    )
     return campaign, name, {each.pk: each for each in armies}
 
 

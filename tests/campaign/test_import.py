@@ -68,3 +68,17 @@ def test_a_download_imports_back_unchanged(owner, referee, sample):
     address = reverse("import", args=[copy.pk])
     confirm(owner, address, submit(owner, address, {"file": SimpleUploadedFile("r.csv", first)}))
     assert owner.get(reverse("roster_csv", args=[copy.pk])).content == first
+
+
+def test_a_windows_file_names_its_alphabet_and_can_be_read_in_another(owner, address):
+    def file():
+        return SimpleUploadedFile("a.csv", "Name,Type,Count\nHrøð,Levy,4\n".encode("cp1252"))
+
+    preview = submit(owner, address, {"file": file()})
+    for alphabet, name in (("Central European", "Hrřđ"), ("Western European", "Hrøð")):
+        preview = owner.post(address, form_data(preview).dict() | {"reread": alphabet})
+        assert f"read as {alphabet}" in text_of(preview)
+        assert name in form_data(preview)["text"]
+    assert "Central European (Hrřđ)" in text_of(preview)
+    confirm(owner, address, preview)
+    assert Unit.objects.get().name == "Hrøð"

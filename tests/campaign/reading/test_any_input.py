@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.reading import MAX_ROWS, UnreadableFile, file_text, read_roster
+from campaign.reading import MAX_ROWS, UnreadableFile, read_roster
 from rules.values import MAX_HEADS
+from tests.sheets import file_text
 
 from .test_files import ROSTER, workbook
 

@@ -5,8 +5,9 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.reading import MAX_ROWS, Line, file_text, read_roster, roster_csv
+from campaign.reading import MAX_ROWS, Line, read_roster, roster_csv
 from rules.values import MAX_HEADS
+from tests.sheets import file_text
 
 AWKWARD = [*"=+-@'\",;|\t\xa0#*`\\ 1", "Total", "Unit", "Count", "1,200", "**", "# Sheet: ", "n/a"]
 letters = st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"])

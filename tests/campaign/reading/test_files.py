@@ -9,13 +9,13 @@ from campaign.reading import (
     MAX_FILE_BYTES,
     Line,
     UnreadableFile,
-    file_text,
     other_alphabets,
     read_file,
     read_roster,
 )
 from campaign.reading.cells import find_tables
 from campaign.reading.roster import _numbered_lines
+from tests.sheets import file_text
 
 ROSTER = [["Unit", "Count"], ["Marines", 80]]
 
