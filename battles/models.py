@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+import battles.discord.models  # noqa: F401 (Django looks for an app's models only here)
 from battles.secrecy.hiding import SITE
 from campaign import ledger
 from campaign.display.prose import MAX_PROSE

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.urls import URLResolver, get_resolver, reverse
 
+from battles.discord.models import DiscordChannel
 from battles.exports.formats import FORMATS
 from battles.models import Battle
 from battles.play import photos
@@ -103,6 +104,8 @@ def furnish(campaign):
     for domain in (None, home):
         campaign.links.get_or_create(domain=domain)
     links.replace(campaign.links.get(domain=home))
+    # Gone, so that no test which presses every button can reach Discord.
+    campaign.discord_channels.create(webhook_id="1", token="unused", gone=True)
     campaign.memberships.create(referee=factories.Referee())
     referees.invite(campaign)
     return campaign
@@ -132,6 +135,8 @@ def _site(campaign):
     yield _route("invite", c, method="post")
     yield _route("uninvite", c, _latest(models.Invitation, c), method="post")
     yield _route("remove_referee", c, _latest(models.Membership, c), method="post")
+    yield _route("set_discord_channel", c)
+    yield _route("remove_discord_channel", c, _latest(DiscordChannel, c))
     yield _route("link_code", c, _latest(models.PlayerLink, c))
     yield _route("change_link", c, _latest(models.PlayerLink, c), method="post")
     yield _route("bring_back_link", c, _latest(models.RetiredLink, c), method="post")
@@ -198,6 +203,7 @@ def _battles(campaign):
     yield from (
         _route(name, c, number) for name in ("recap", "edit_recap", "export_recap", "recap_card")
     )
+    yield from (of("finished", "battle_to_discord"), _route("recap_to_discord", c, number))
     yield of("finished", "step_note", battles["finished"].steps.latest("pk").pk)
     yield of("siege", "view_as", _latest(models.PlayerLink, c))
     yield from (of("finished", "export_battle", query=f"?format={f}", variant=f) for f in FORMATS)

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from battles.discord.channels import channels_of
 from campaign import links
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.fields import in_campaign, with_choices
@@ -46,6 +47,7 @@ def show_links(request: Request, campaign_id: int) -> HttpResponse:
         "page": page,
         "retired": list(campaign.retired_links.select_related("domain").order_by("-pk")[:10]),
         "addresses": {link.pk: shared_url(request, link.get_absolute_url()) for link in page},
+        "channels": list(channels_of(campaign)),
         "reachable": bool(outside_address(request)),
     }
     return render(request, "battles/links.html", context)

@@ -6,6 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from battles.chronicle.recaps import recap
+from battles.discord.posting import button_for
+from battles.discord.subjects import recap_subject
 from battles.forms.recaps import RecapForm
 from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.recaps import redact_recaps
@@ -26,6 +28,7 @@ def show_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
         "session": session,
         "recap": recap(next(redact_recaps(campaign, [session], WHOLE_TABLE))),
         "unshared": list(unshared[:20]),
+        "discord": button_for(recap_subject(session)),
     }
     return render(request, "battles/recap.html", context)
 

@@ -6,6 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from battles.access import battle_view
+from battles.discord.posting import button_for
+from battles.discord.subjects import battle_subject
 from battles.forms.reports import SharingForm, StepNoteForm, WordsForm
 from battles.models import Battle
 from battles.play import steps
@@ -28,6 +30,7 @@ def show_report(request: Request, battle: Battle) -> HttpResponse:
         "battle": battle,
         "report": report(redact(record, REFEREE)),
         "survivors": unsaved_sides(record),
+        "discord": button_for(battle_subject(battle)),
     }
     return render(request, "battles/report.html", context)
 

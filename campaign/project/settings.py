@@ -149,5 +149,9 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         "django.server": {"handlers": ["console"], "level": "INFO", "propagate": False},
         "waitress.queue": {"level": "ERROR"},
+        # Below this they log each address, and a webhook's is a password.
+        "httpx": {"level": "WARNING"},
+        "httpcore": {"level": "WARNING"},
     },
 }
+DEFAULT_EXCEPTION_REPORTER_FILTER = "campaign.project.logs.AlwaysDiscreet"

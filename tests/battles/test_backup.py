@@ -21,6 +21,7 @@ from tests.table import rolled_back, text_of
 
 # Accounts and ways in stay on the site that has them.
 LEFT_OUT = {"Referee", "Membership", "Invitation", "PlayerLink", "RetiredLink", "Receipt"}
+LEFT_OUT |= {"DiscordChannel", "DiscordMessage"}
 
 
 def chronicle(client, campaign):

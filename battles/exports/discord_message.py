@@ -1,0 +1,73 @@
+"""A post as one Discord message: an embed with its words and its card."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from battles.exports import png
+from battles.exports.discord import DISCORD, length
+from battles.exports.outline import Figure, Heading
+from battles.exports.post import Post
+from battles.exports.text import paragraphs, printable
+
+# Together they stay under the 6,000 characters that an embed may have in all.
+TITLE, DESCRIPTION, ALT_TEXT = 256, 4096, 1024
+CARD = "card.png"
+SHORTENED = "Shortened to fit Discord. The rest is in the chronicle."
+
+
+class Message(NamedTuple):
+    payload: dict[str, Any]
+    card: bytes
+
+
+def message(post: Post) -> Message:
+    description, whole = _fitted(list(_paragraphs(post)))
+    embed: dict[str, Any] = {
+        "title": _clipped(printable(DISCORD.text(post.title)), TITLE),
+        "description": description,
+        "image": {"url": f"attachment://{CARD}"},
+    }
+    if not whole:
+        embed["footer"] = {"text": SHORTENED}
+    alt_text = _clipped(printable(post.summary or post.title), ALT_TEXT)
+    payload = {
+        "embeds": [embed],
+        # An edit drops whatever is not listed, which is how the old card goes.
+        "attachments": [{"id": 0, "filename": CARD, "description": alt_text}],
+        "allowed_mentions": {"parse": []},
+    }
+    return Message(payload, png.draw(post.card()))
+
+
+def _paragraphs(post: Post) -> Iterator[str]:
+    """Each with the headings above it, so that a shortened post never ends on one."""
+    headings: list[str] = []
+    for block in post.blocks[1:]:
+        if isinstance(block, Figure):
+            continue
+        for text in "\n\n".join(paragraphs([block], DISCORD)).split("\n\n"):
+            if isinstance(block, Heading) or text.startswith("#"):
+                headings.append(text)
+            elif text:
+                yield "\n".join([*headings, text])
+                headings = []
+
+
+def _fitted(texts: list[str]) -> tuple[str, bool]:
+    """As many as fit, and whether that is all of them."""
+    kept = ""
+    for text in texts:
+        longer = f"{kept}\n\n{text}" if kept else text
+        if length(longer) > DESCRIPTION:
+            # Only a paragraph so long that next to nothing would be left is itself cut.
+            return kept if length(kept) > DESCRIPTION // 8 else _clipped(longer, DESCRIPTION), False
+        kept = longer
+    return kept, True
+
+
+def _clipped(text: str, room: int) -> str:
+    if length(text) <= room:
+        return text
+    start = text.encode("utf-16-le")[: 2 * (room - 1)].decode("utf-16-le", "ignore")
+    words = start.rpartition(" ")[0]
+    return (words if len(words) > len(start) // 2 else start).rstrip("\\") + "…"
