@@ -17,7 +17,7 @@ from battles.models import Battle
 from campaign.access import Request, campaign_for, part_for
 from campaign.models import GameSession
 from campaign.pages import panel, posted, stay
-from campaign.saving import locking
+from campaign.saving import locking, saved_before
 
 
 @sensitive_post_parameters()
@@ -39,6 +39,8 @@ def set_channel(request: Request, campaign_id: int) -> HttpResponse:
 
 @locking
 def remove_channel(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    if address := saved_before(request):
+        return stay(request, address)
     channel = part_for(request, DiscordChannel, campaign_id, "domain", pk=pk)
 
     def save() -> None:

@@ -139,9 +139,10 @@ def test_the_card_is_a_png(owner, battle, channel, discord, monkeypatch):
 
 
 def test_a_recap_is_posted_once_shared_and_its_number_may_be_reused(
-    owner, campaign, channel, discord
+    owner, campaign, battle, channel, discord
 ):
     session = campaign.sessions.create(number=9, words="It rained.")
+    battle.update(session=session)
     panel = reverse("recap_to_discord", args=[campaign.pk, 9])
     refused = owner.post(panel, {"channel": channel.pk})
     assert reverse("edit_recap", args=[campaign.pk, 9]) in refused.text
@@ -151,7 +152,7 @@ def test_a_recap_is_posted_once_shared_and_its_number_may_be_reused(
     assert "Update on Discord" in text_of(table.submit(owner, panel, follow=True))
     assert "It rained." in discord.only["embeds"][0]["description"]
     editing.delete_session(session)
-    campaign.sessions.create(number=9, shared=True)
+    battle.update(session=campaign.sessions.create(number=9, shared=True))
     table.submit(owner, panel)
     assert len(discord.messages) == 2
 
