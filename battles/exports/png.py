@@ -56,7 +56,7 @@ def plain_card_svg(title: str, dateline: str, lines: list[str], for_referees: bo
         "title": wrap(title, 34, max_lines=2, placeholder="…"),
         "dateline": wrap(dateline, 72, max_lines=1, placeholder="…"),
         "sides": [],
-        "middle": [shortened(line, 60) for line in shown],
+        "middle": [shortened(line, 60) for line in shown if line],
         "standing": [],
         "footer": "Referee’s copy" if for_referees else "",
     }

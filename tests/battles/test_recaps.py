@@ -94,3 +94,8 @@ def test_a_domains_own_transfer_is_told_unless_it_has_a_secret_half(campaign, ni
     assert ("Transferred Zz: 12 archers came from the host" in text) != hidden
     assert ("Numbers changed The host: −12 archers" in text) == hidden
     assert "The host reached Oxford on Day 3" in text
+
+
+def test_a_recap_with_nothing_in_it_still_has_a_card(owner, campaign):
+    campaign.sessions.create(number=1)
+    assert owner.get(reverse("recap_card", args=[campaign.pk, 1])).content.startswith(b"\x89PNG")

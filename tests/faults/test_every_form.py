@@ -74,6 +74,7 @@ def test_a_stale_form_undoes_nothing_and_a_clash_shows_both_values(owner, furnis
         "edit",
         "edit_calendar",
         "edit_campaign",
+        "edit_recap",
         "house_rules",
         "words",
         "step_note",
