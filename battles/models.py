@@ -12,6 +12,7 @@ from campaign import ledger
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.models import Army, Campaign, Character, Domain, GameSession, Picture, Place, Unit
+from campaign.models.campaigns import PLAYER_DICE
 from campaign.models.ledger import LATEST_FIRST
 
 MAX_NOTE = 2000
@@ -77,6 +78,10 @@ class Battle(models.Model):
     note = models.TextField("referee’s note", max_length=MAX_PROSE, blank=True)
 
     shared = models.BooleanField(default=False)
+    share_when_posted = models.BooleanField(default=False)
+    shown = models.DateTimeField(null=True, blank=True)  # last shared, or played in players' sight
+    player_dice = models.CharField(max_length=10, choices=PLAYER_DICE, blank=True)  # or the usual
+    waiting = models.JSONField(default=dict)  # by throw, players' rolls for the present question
     revealed = models.BooleanField(default=False)
     players_side = models.CharField(max_length=10, choices=PLAYERS_SIDES, blank=True)
     overrides = models.JSONField(default=dict)  # by key: hidden or not, whatever the roster says
@@ -98,6 +103,17 @@ class Battle(models.Model):
     @property
     def site_called(self) -> str:
         return str(self.names.get(SITE, self.site_name))
+
+    @property
+    def sharing(self) -> str:
+        return "live" if self.shared else "posted" if self.share_when_posted else "private"
+
+    @property
+    def dice_of_players(self) -> str:
+        """How they may roll just now: "tap", "type" or not at all."""
+        chosen = self.player_dice or self.campaign.player_dice
+        seen = self.shared and not (self.rehearsal or self.archived)
+        return chosen if seen and self.status == "open" and chosen != "off" else ""
 
     def url(self, name: str, *args: object) -> str:
         return reverse(name, args=[self.campaign_id, self.slug, *args])

@@ -10,6 +10,7 @@ from battles.views import (
     names,
     odds,
     photos,
+    player_table,
     players,
     recaps,
     reports,
@@ -21,6 +22,8 @@ from battles.views import (
 in_battle = [
     path("", table.show_battle, name="battle"),
     path("answer/", table.answer, name="answer"),
+    path("rolls/", table.show_rolls, name="player_rolls"),
+    path("switch/", reports.switch_sharing, name="switch_sharing"),
     path("undo/", table.undo, name="undo"),
     path("move/", table.move_party, name="move_party"),
     path("archive/", table.archive, name="archive_battle"),
@@ -69,7 +72,10 @@ in_campaign: list[URLPattern | URLResolver] = [
 ]
 
 for_players = [
-    path("battles/<slug:slug>/", players.show_battle, name="player_battle"),
+    path("battles/<slug:slug>/", player_table.show_battle, name="player_battle"),
+    path("battles/<slug:slug>/roll/", player_table.roll, name="player_roll"),
+    path("table/", player_table.follow_table, name="player_table"),
+    path("screen/", player_table.show_screen, name="player_screen"),
     path("battles/<slug:slug>/<slug:name>.png", players.show_picture, name="player_picture"),
     path("", players.show_chronicle, name="player_chronicle"),
     path("sessions/<int:number>/", players.show_recap, name="player_recap"),

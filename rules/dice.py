@@ -4,7 +4,7 @@ import re
 from random import Random
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from rules.values import Frozen, Key, RuleError, SideIndex
 
@@ -41,6 +41,7 @@ class Roll(Frozen, frozen=True):
     faces: tuple[Face, ...] = ()  # empty when only the result was typed
     verdict: Key = ""  # a word typed in place of dice
     typed: bool = False
+    by: Key | UnsetType = UNSET  # the domain whose players rolled it, if the referee did not
 
 
 def each_die(dice: tuple[Dice, ...]) -> list[int]:

@@ -26,13 +26,19 @@ class Question(Frozen, frozen=True):
     choices: tuple[Choice, ...] = ()
     side: SideIndex | None = None
 
-    def reply(self, typed: Mapping[str, str], chance: Random) -> Answer:
-        """Read what was typed under each key. A throw left empty is rolled."""
+    def reply(
+        self, typed: Mapping[str, str], chance: Random, made: Mapping[str, Roll] = {}
+    ) -> Answer:
+        """Read what was typed under each key. A throw left empty is rolled, if not yet `made`."""
         choices = {}
         for choice in self.choices:
             picked = typed.get(choice.key) or (choice.usual if choice.prefilled else "")
             if picked not in choice.options:
                 raise RuleError("Choose one of these.", choice.key)
             choices[choice.key] = picked
-        rolls = {throw.key: throw.take(typed.get(throw.key, ""), chance) for throw in self.throws}
+        rolls = {}
+        for throw in self.throws:
+            text = typed.get(throw.key, "")
+            standing = None if text.strip() else made.get(throw.key)
+            rolls[throw.key] = standing or throw.take(text, chance)
         return Answer(rolls, choices)

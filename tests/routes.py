@@ -94,7 +94,7 @@ def furnish(campaign):
     table.turn(siege, 50, 5, 50, 5)
     for battle in Battle.objects.filter(campaign=campaign, title__startswith="["):
         ours_key = battle.participants.get(domain=home).key
-        battle.update(shared=True, disclosed=[[ours_key, ""]])
+        battle.update(shared=True, player_dice="type", disclosed=[[ours_key, ""]])
 
     photos.add_photos(finished, [cleaned(factories.picture())], "The wall", "Round 1", False)
     if not campaign.sessions.exists():
@@ -186,7 +186,16 @@ def _battles(campaign):
     yield from (_route(name, c, method="post") for name in ("preview", "odds_at_setup"))
     for stage in stages:
         yield from (of(stage, name) for name in ("battle", "report", "rematch", "odds_now"))
-    for name in ("answer", "undo", "move_party", "preview_reinforcements", "archive_battle"):
+    yield of("open", "player_rolls")
+    yield _route("edit_table", c)
+    for name in (
+        "switch_sharing",
+        "answer",
+        "undo",
+        "move_party",
+        "preview_reinforcements",
+        "archive_battle",
+    ):
         yield of("siege", name, method="post")
     for kind in {kind: None for system in SYSTEMS.values() for kind in forms_of(system)}:
         stage = {"zones": "siege", "meeting": "siege", "correct": "decided"}.get(kind, "open")
@@ -212,7 +221,7 @@ def _battles(campaign):
 
 def for_players(campaign):
     token = campaign.links.get(domain__name="Home").token
-    for name in ("chronicle", "world", "domain", "feed", "map"):
+    for name in ("chronicle", "world", "domain", "feed", "map", "table", "screen"):
         yield _route(f"player_{name}", token, who="anyone")
     for stage in ("open", "siege", "finished"):
         slug = table.titled(campaign, f"[{stage}]").slug
@@ -222,4 +231,5 @@ def for_players(campaign):
     yield _route(
         "player_stored_picture", token, campaign.pictures.get(role="map").key, who="anyone"
     )
+    yield _route("player_roll", token, slug, who="anyone", method="post")
     yield _route("player_picture", token, slug, "card", who="anyone")

@@ -5,7 +5,7 @@ An `id` numbers a row within its own table of this file, and other rows refer to
 
 import datetime as dt
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct
 
@@ -59,6 +59,8 @@ class Settings(Frozen, frozen=True):
     morale_target: Small
     dodge: DodgeSave
     encounters: Prose
+    sharing: Literal["private", "posted", "live"]
+    player_dice: Literal["off", "tap", "type"]
 
 
 class Row(Frozen, frozen=True):
@@ -311,6 +313,10 @@ class Battle(Row, frozen=True):
     closing: Prose
     note: Prose
     shared: bool
+    share_when_posted: bool
+    shown: Moment | None
+    player_dice: Literal["", "off", "tap", "type"]
+    waiting: dict[Key, Any]
     revealed: bool
     players_side: Literal["", "first", "second", "neither"]
     overrides: dict[Key, bool]

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from django.core.exceptions import ValidationError
-from msgspec import json
+from msgspec import convert, json
 from msgspec.structs import asdict
 
 from battles import storage
@@ -31,6 +31,7 @@ from campaign.pictures.cleaning import verified
 from campaign.position import Position
 from rules import battle as rules
 from rules.attrition.zones import check_field
+from rules.dice import Roll
 from rules.values import MAX_HEADS
 
 
@@ -147,6 +148,7 @@ def check_stored_battles(file: CampaignFile) -> None:
             steps[s.battle].append((s.id, s.revision, s.events, s.note, s.private, s.resolved))
     try:
         for row in file.battles:
+            convert(row.waiting, dict[str, Roll])
             _check_battle(Record(_unsaved(row), steps[row.id]), linked[row.id])
     except (
         LookupError,

@@ -32,9 +32,19 @@ _NEW_COLUMNS: dict[str, Row] = {
     "sessions": {"day": None, "title": "", "words": "", "shared": False, "changed": None},
     "postings": {"day": None},
     "entries": {"due": None},
-    "battles": {"day": None, "disclosed": [], "names": {}},
+    "battles": {
+        "share_when_posted": False,
+        "shown": None,
+        "player_dice": "",
+        "waiting": {},
+        "day": None,
+        "disclosed": [],
+        "names": {},
+    },
 }
 _NEW_SETTINGS = {
+    "sharing": "private",
+    "player_dice": "off",
     "payday": 1,
     "recovery_days": None,
     "day": None,

@@ -13,6 +13,7 @@ from battles.secrecy.sharing import Secrets, Sharing
 from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
 from campaign.forms.merging import MergingForm
 from campaign.forms.roster import offer_day
+from campaign.models.campaigns import PLAYER_DICE
 
 
 class WordsForm(MergingForm, forms.ModelForm):
@@ -55,6 +56,7 @@ class StepNoteForm(MergingForm, forms.ModelForm):
 
 class SharingForm(MergingForm, forms.Form):
     shared = forms.BooleanField(label="Share this battle with the players", required=False)
+    player_dice = forms.ChoiceField(label="Dice", required=False)
     players_side = forms.ChoiceField(
         label="The players’ side",
         required=False,
@@ -84,14 +86,17 @@ class SharingForm(MergingForm, forms.Form):
         things, usual = secrets.labels(), secrets.exactness.usual_players_side()
         self.initial = {
             "shared": battle.shared,
+            "player_dice": battle.player_dice,
             "players_side": battle.players_side,
             "revealed": battle.revealed,
             "odds": bool(battle.chances),
             "disclosed": [" ".join(pair).strip() for pair in battle.disclosed],
             "hidden": list(filter(secrets.is_hidden, things)),
         }
+        usual_dice = PLAYER_DICE[battle.campaign.player_dice]
         choices = {
             "hidden": things,
+            "player_dice": {"": f"As usual: {usual_dice.lower()}"} | PLAYER_DICE,
             "disclosed": _disclosures(secrets.exactness),
             "players_side": {"": f"By who is there: {'Neither' if usual is None else names[usual]}"}
             | dict(zip(PLAYERS_SIDES, (*names, "Neither"), strict=True)),
@@ -106,6 +111,8 @@ class SharingForm(MergingForm, forms.Form):
             del self.fields["disclosed"]
         if battle.rehearsal:
             del self.fields["shared"]
+        if battle.rehearsal or battle.status != "open":
+            del self.fields["player_dice"]
         if record.setup.paper:
             del self.fields["odds"]
 
@@ -117,7 +124,9 @@ class SharingForm(MergingForm, forms.Form):
         return {key: key in now for key in now ^ seen}
 
     def sharing(self) -> Sharing:
-        plain = {"shared", "players_side", "revealed", "odds"} & set(self.changed_data)
+        plain = {"shared", "player_dice", "players_side", "revealed", "odds"} & set(
+            self.changed_data
+        )
         disclose = {key.partition(" ")[::2]: on for key, on in self._toggled("disclosed").items()}
         return Sharing(
             **{name: self.cleaned_data[name] for name in plain},

@@ -25,7 +25,7 @@ _STATUSES = {"captured": "captive", "dead": "dead"}
 def post(battle: Battle, revision: int, decisions: Decisions) -> None:
     chosen, captors = decisions.aftermath, decisions.captors
     with steps.claimed(battle, revision):
-        battle.refresh_from_db(fields=["overrides"])
+        battle.refresh_from_db(fields=["overrides", "share_when_posted"])
         if battle.status != "decided":
             raise RuleError("The battle is not over yet.")
         if not battle.rehearsal:
@@ -43,7 +43,14 @@ def post(battle: Battle, revision: int, decisions: Decisions) -> None:
                 session=battle.session_id,
                 day=battle.day,
             )
-        battle.update(status="posted", changed=timezone.now(), aftermath=storage.write(chosen))
+        now = timezone.now()
+        shared = {"shared": True, "share_when_posted": False, "shown": now}
+        battle.update(
+            status="posted",
+            changed=now,
+            aftermath=storage.write(chosen),
+            **(shared if battle.share_when_posted else {}),
+        )
         if not battle.rehearsal:
             survivors.save_again(record)
 

@@ -13,6 +13,7 @@ from battles import storage
 from battles.models import Battle, Step
 from battles.play.corrections import types_for, uncorrected
 from battles.play.record import Record, as_stored
+from battles.play.waiting import waiting_rolls
 from battles.setup.freezing import freeze_force
 from battles.setup.keys import Keys
 from battles.setup.plan import Force
@@ -21,6 +22,7 @@ from campaign.display.calendar import FIRST_DAY
 from campaign.models import Entry
 from rules import battle as rules
 from rules import unattended
+from rules.dice import Roll
 from rules.state import Decided, Event, Joined
 from rules.values import RuleError, SideIndex
 
@@ -43,11 +45,13 @@ _NO_REASON = Reason()
 
 
 @contextmanager
-def claimed(battle: Battle, revision: int, posted: bool = False) -> Iterator[None]:
+def claimed(
+    battle: Battle, revision: int, posted: bool = False, also: Mapping[str, object] = {}
+) -> Iterator[None]:
     """Of any number of requests for one revision, one gets in."""
     with ledger.locked(battle.campaign):
         this_moment = Battle.objects.filter(pk=battle.pk, revision=revision)
-        if battle.revision != revision or not this_moment.update(revision=revision + 1):
+        if battle.revision != revision or not this_moment.update(revision=revision + 1, **also):
             raise Stale
         if (battle.status == "posted") != posted:
             raise RuleError("Take back the losses first." if not posted else "Nothing is posted.")
@@ -58,7 +62,9 @@ def claimed(battle: Battle, revision: int, posted: bool = False) -> Iterator[Non
 def answer(
     battle: Battle, revision: int, typed: Mapping[str, str], note: str = "", pace: Pace = "step"
 ) -> Record:
-    with claimed(battle, revision):
+    # The players' table follows the fighting. Resolve is apart, since it may be undone at once.
+    shown = {"shown": timezone.now()} if battle.shared and pace != "resolve" else {}
+    with claimed(battle, revision, also=shown):
         record = Record(battle)
         question = rules.ask(record.state)
         if question is None:
@@ -66,7 +72,8 @@ def answer(
         unchosen = {c.key: c.usual for c in question.choices if not typed.get(c.key)}
         if pace == "resolve":
             typed = {**typed, **unchosen}
-        events = rules.answer(record.state, question.reply(typed, CHANCE))
+        reply = question.reply(typed, CHANCE, _take_waiting(record))
+        events = rules.answer(record.state, reply)
         first = Step(note=note, resolved=bool(unchosen) and events[0].is_decision)
         onward: Iterable[list[Event]] = ()
         if pace == "resolve":
@@ -134,12 +141,27 @@ def move(battle: Battle, revision: int, key: str, overruled: bool = False) -> Re
 
 
 def undo(battle: Battle, revision: int) -> Record:
+    """Players' rolls that are still waiting are the last thing that happened."""
     with claimed(battle, revision):
+        if battle.dice_of_players and _take_waiting(record := Record(battle)):
+            return record
+        if battle.waiting:
+            battle.update(waiting={})
         live = Step.objects.filter(battle=battle.pk, struck=False)
         last = live.order_by("-pk").values("revision")[:1]
         if not live.filter(revision=last, revision__gt=0).update(struck=True):
             raise RuleError("There is nothing to undo.")
         return _with_status(Record(battle))
+
+
+def _take_waiting(record: Record) -> dict[str, Roll]:
+    battle = record.battle
+    if battle.dice_of_players:  # a roll may have come in since the battle's row was read
+        battle.refresh_from_db(fields=["waiting"])
+    rolls = waiting_rolls(battle, rules.ask(record.state))
+    if battle.waiting:
+        battle.update(waiting={})
+    return rolls
 
 
 def _add_ruling(record: Record, events: list[Event], why: Reason) -> Record:

@@ -28,7 +28,7 @@ def troop_list(by_type: Iterable[Troops]) -> list[str]:
 
 
 def forces(system: str, labels: SideLabels, sides: Sequence[VisibleForce]) -> list[Force]:
-    return [_force(system, *each) for each in zip(*labels, sides, strict=True)]
+    return [_force(system, *each) for each in zip(labels.names, labels.colours, sides, strict=True)]
 
 
 def _force(system: str, name: str, colour: str, side: VisibleForce) -> Force:

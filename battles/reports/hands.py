@@ -32,6 +32,7 @@ def hand(
         text = f"{roll.result}, the {caption}"
     else:
         caption = text = f"{roll.result} on {thrown}"
-    how = ("typed" if roll.typed else "rolled") if for_referees else ""
+    how, player = "typed" if roll.typed else "rolled", labels.domains.get(roll.by or "")
+    how = f"{how} by {player}" if player else how if for_referees else ""
     colour = "" if side is None else labels.colours[side]
     return Hand(who or labels.names[side or 0], colour, dice, caption, text, how)

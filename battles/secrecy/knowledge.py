@@ -80,7 +80,9 @@ def labels_of(state: State, hidden: Collection[str] = ()) -> SideLabels:
     second = colours[1]
     if second in ("", first):
         second = "crimson" if first != "crimson" else "azure"
-    return SideLabels((names[0], names[1]), (first, second))
+    domains = {army.domain.key: army.domain.name for side in state.sides for army in side.armies}
+    in_sight = {key: name for key, name in domains.items() if key not in hidden}
+    return SideLabels((names[0], names[1]), (first, second), in_sight)
 
 
 def matchup_of(state: State) -> str:

@@ -51,6 +51,8 @@ class Sharing(NamedTuple):
     """What to change. None leaves a thing as it is."""
 
     shared: bool | None = None
+    when_posted: bool = False  # with `shared` False
+    player_dice: str | None = None
     players_side: str | None = None
     revealed: bool | None = None
     odds: bool | None = None
@@ -62,10 +64,15 @@ def share(battle: Battle, chosen: Sharing) -> None:
     with ledger.locked(battle.campaign):
         battle.refresh_from_db()
         record = Record(battle)
-        plain = {name: getattr(chosen, name) for name in ("shared", "players_side", "revealed")}
+        names = "shared", "player_dice", "players_side", "revealed"
+        plain = {name: getattr(chosen, name) for name in names}
         changes: dict[str, object] = {name: v for name, v in plain.items() if v is not None}
         if chosen.shared and not battle.shared:
             changes["changed"] = timezone.now()
+        if chosen.shared:
+            changes["shown"] = timezone.now()
+        if chosen.shared is not None:
+            changes["share_when_posted"] = chosen.when_posted and battle.status != "posted"
         if chosen.odds is not None:
             changes["chances"] = battle.chances or _chances(record) if chosen.odds else []
         disclosed = dict.fromkeys(map(tuple, battle.disclosed), True) | dict(chosen.disclose)

@@ -1,6 +1,6 @@
 """A battle as one audience may know it. Secrets are absent, so whatever tells it cannot leak."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ Fact = Any  # one of those below, or one of a rule system's own
 class SideLabels(NamedTuple):
     names: Pair[str]
     colours: Pair[str]
+    domains: Mapping[str, str] = {}  # the names of those in sight, by key
 
     def within(self, side: SideIndex) -> str:
         return within(self.names[side])
@@ -156,6 +157,21 @@ class VisibleStep(NamedTuple):
     pk: int = 0
     private: bool = False
     resolved: bool = False
+
+
+class VisibleThrow(NamedTuple):
+    label: str
+    side: SideIndex | None
+    keep: str
+    roll: Roll | None  # once it is made
+
+
+class VisibleQuestion(NamedTuple):
+    token: str  # an answer names it, so that a late one is not taken for the next question's
+    topic: str
+    may_type: bool
+    labels: SideLabels
+    throws: list[VisibleThrow]
 
 
 class VisiblePhoto(NamedTuple):

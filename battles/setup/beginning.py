@@ -48,7 +48,10 @@ def store(battle: Battle, setup: Setup, keys: Keys) -> Battle:
     battle.system, battle.setup = setup.system, storage.write(setup)
     battle.matchup = matchup_of(rules.replay(setup))
     battle.overrides = keys.overrides
-    battle.campaign.refresh_from_db(fields=["day"])
+    battle.campaign.refresh_from_db(fields=["day", "sharing"])
+    usual = "private" if battle.rehearsal else battle.campaign.sharing
+    battle.shared, battle.share_when_posted = usual == "live", usual == "posted"
+    battle.shown = timezone.now() if battle.shared else None
     battle.date, battle.day = timezone.localdate(), battle.campaign.day
     if session := battle.campaign.sessions.first():
         battle.session, battle.date = session, session.date

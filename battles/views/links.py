@@ -55,7 +55,7 @@ def show_links(request: Request, campaign_id: int) -> HttpResponse:
 
 def show_code(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     link = part_for(request, PlayerLink, campaign_id, pk=pk)
-    code = segno.make_qr(shared_url(request, link.get_absolute_url()), error="m")
+    code = segno.make_qr(shared_url(request, reverse("player_table", args=[link.token])), error="m")
     code.save(drawn := BytesIO(), kind="svg", scale=6, light="#fff")
     return HttpResponse(drawn.getvalue(), "image/svg+xml")
 

@@ -34,6 +34,12 @@ def own_domain(link: PlayerLink) -> Domain | None:
     return link.domain if link.domain and not link.domain.hidden else None
 
 
+def drawn(request: HttpRequest, link: PlayerLink, name: str, **context: object) -> str:
+    return render_to_string(
+        f"players/{name}.html", {"request": request, "token": link.token, **context}
+    )
+
+
 def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[str, Any]:
     domain, has_map = own_domain(link), shared_ground(link.campaign) is not None
     shown = content.title, content.html, link.campaign.name, has_map, domain.name if domain else ""

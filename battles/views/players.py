@@ -5,7 +5,6 @@ from operator import attrgetter
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
@@ -16,21 +15,18 @@ from battles.chronicle.recaps import recap
 from battles.exports import png
 from battles.models import BattleQuerySet
 from battles.play.record import Record
-from battles.reports.build import report
 from battles.secrecy import domains
 from battles.secrecy.audience import players_of
 from battles.secrecy.maps import redact_map, shared_ground
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import HEADING, redact, redact_each
 from battles.secrecy.visible import VisibleBattle, VisibleRecap
-from battles.views.live import Content, live_page, own_domain
+from battles.views.live import Content, drawn, live_page, own_domain
 from campaign.access import link_for
 from campaign.display.maps import Ground
 from campaign.models import Campaign, PlayerLink
 from campaign.pages import paged, shared_url
 from campaign.pictures.store import picture_response
-
-_AT_THE_TABLE = 1500  # milliseconds between polls
 
 
 def _shared(campaign: Campaign) -> BattleQuerySet:
@@ -47,12 +43,6 @@ def _session(link: PlayerLink, number: int) -> VisibleRecap:
     return next(redact_recaps(link.campaign, [session], players_of(link.domain_id)))
 
 
-def _drawn(request: HttpRequest, link: PlayerLink, name: str, **context: object) -> str:
-    return render_to_string(
-        f"players/{name}.html", {"request": request, "token": link.token, **context}
-    )
-
-
 @live_page
 def show_chronicle(request: HttpRequest, link: PlayerLink) -> Content:
     battles = _shared(link.campaign)
@@ -66,14 +56,14 @@ def show_chronicle(request: HttpRequest, link: PlayerLink) -> Content:
     page.object_list, words = [], link.campaign.description
     return Content(
         "The chronicle",
-        _drawn(request, link, "chronicle", sessions=chapters, page=page, description=words),
+        drawn(request, link, "chronicle", sessions=chapters, page=page, description=words),
     )
 
 
 @live_page
 def show_world(request: HttpRequest, link: PlayerLink) -> Content:
     page = paged(request, domains.redact_descriptions(link.campaign), 40)
-    return Content("Who’s who", _drawn(request, link, "world", page=page))
+    return Content("Who’s who", drawn(request, link, "world", page=page))
 
 
 @live_page
@@ -85,16 +75,7 @@ def show_domain(request: HttpRequest, link: PlayerLink) -> Content:
     seen = domains.DomainRedaction(domain)
     page = paged(request, seen.changes.postings(), 20)
     told = domain_page(seen.redact(list(page)))
-    return Content(told.name, _drawn(request, link, "domain", domain=told, page=page))
-
-
-@live_page
-def show_battle(request: HttpRequest, link: PlayerLink, slug: str) -> Content:
-    told = report(_battle(link, slug))
-    card = shared_url(request, reverse("player_picture", args=[link.token, slug, "card"]))
-    return Content(
-        told.title, _drawn(request, link, "battle", report=told), _AT_THE_TABLE, told.standing, card
-    )
+    return Content(told.name, drawn(request, link, "domain", domain=told, page=page))
 
 
 @login_not_required
@@ -110,7 +91,7 @@ def show_picture(request: HttpRequest, token: str, slug: str, name: str) -> Http
 def show_recap(request: HttpRequest, link: PlayerLink, number: int) -> Content:
     told = recap(_session(link, number))
     card = shared_url(request, reverse("player_recap_card", args=[link.token, number]))
-    html = _drawn(request, link, "recap", recap=told)
+    html = drawn(request, link, "recap", recap=told)
     return Content(told.title, html, summary=told.summary, card=card)
 
 
@@ -128,7 +109,7 @@ def show_map(request: HttpRequest, link: PlayerLink) -> Content:
     address = reverse("player_stored_picture", args=[link.token, picture.key])
     ground = Ground(address, picture.width, picture.height)
     seen = redact_map(link.campaign, ground, own_domain(link))
-    return Content("The map", _drawn(request, link, "map", map=seen))
+    return Content("The map", drawn(request, link, "map", map=seen))
 
 
 @login_not_required

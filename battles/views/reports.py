@@ -4,6 +4,8 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from battles.access import battle_view
 from battles.discord.posting import button_for
@@ -16,8 +18,9 @@ from battles.play.survivors import unsaved_sides
 from battles.reports.build import report
 from battles.secrecy.audience import REFEREE, players_of
 from battles.secrecy.redaction import redact
-from battles.secrecy.sharing import share
+from battles.secrecy.sharing import Sharing, share
 from campaign.access import Request
+from campaign.models.campaigns import SHARING
 from campaign.pages import outside_address, panel, posted, shared_url
 from campaign.saving import locking, submitted
 
@@ -88,6 +91,20 @@ def share_battle(request: Request, battle: Battle) -> HttpResponse:
         "reachable": bool(outside_address(request)),
     }
     return render(request, "battles/share.html", context)
+
+
+@require_POST
+@battle_view
+def switch_sharing(request: Request, battle: Battle) -> HttpResponse:
+    wanted, rolling = request.POST.get("to"), bool(battle.dice_of_players)
+    if wanted in SHARING and not battle.rehearsal:
+        share(battle, Sharing(shared=wanted == "live", when_posted=wanted == "posted"))
+    if request.htmx:
+        # Players' dice start and stop with the sharing, and the table has to know.
+        if bool(battle.dice_of_players) != rolling:
+            return HttpResponseClientRefresh()
+        return render(request, "battles/switch.html", {"battle": battle})
+    return redirect(battle)
 
 
 @battle_view

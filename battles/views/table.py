@@ -9,20 +9,25 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
+from django_htmx.http import reswap
 
 from battles.access import battle_view, revision_of
 from battles.models import MAX_NOTE, Battle
 from battles.play import steps
 from battles.play.record import Record
+from battles.play.waiting import waiting_rolls
 from battles.reports import narration
 from battles.reports.forces import forces
+from battles.reports.hands import hand
 from battles.secrecy.audience import REFEREE
+from battles.secrecy.knowledge import labels_of
 from battles.secrecy.redaction import Extent, redact
-from battles.secrecy.visible import VisibleBattle, VisibleStep
+from battles.secrecy.visible import SideLabels, VisibleBattle, VisibleStep
 from battles.systems.table import prompt
 from battles.views.rulings import on_offer
 from campaign.access import Request
 from campaign.pages import stay
+from rules import battle as rules
 from rules.values import RuleError
 
 RECENT = 10  # entries of the log; the rest are a click away
@@ -48,17 +53,30 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
         "result": narration.result(seen.outcome, labels) if seen.outcome else "",
         "log": log,
         "more": wanted < len(record.steps) or next(entries, None) is not None,
-        "can_undo": len(record.steps) > 1 and battle.status != "posted",
+        "can_undo": (len(record.steps) > 1 or battle.dice_of_players) and battle.status != "posted",
         "decisions": _decisions(seen.steps[-len(clicked) :], seen),
         "rulings": on_offer(record, labels),
         "pictures": system.pictures(seen),
         "refusal": refusal,
         "typed": request.POST if refusal else {},
         "moves": system.moves(state),
-    }
+    } | _rolls(record, labels)
     if request.method == "POST" and request.htmx:
         return render(request, "battles/table.html", context)
     return render(request, "battles/battle.html", context | {"assumed": system.ASSUMPTIONS()})
+
+
+def _rolls(record: Record, labels: SideLabels) -> dict[str, Any]:
+    """What players have rolled for the present question, and a mark of it to poll with."""
+    question = rules.ask(record.state) if record.battle.dice_of_players else None
+    rolls = waiting_rolls(record.battle, question)
+    hands = {
+        t.key: hand(labels, t.side, rolls[t.key], True, "Rolled", t.keep == "highest")
+        if t.key in rolls
+        else None
+        for t in (question.throws if question else ())
+    }
+    return {"rolled": hands, "have": len(rolls)}
 
 
 def _decisions(steps: Sequence[VisibleStep], battle: VisibleBattle) -> list[tuple[str, int]]:
@@ -80,6 +98,20 @@ def _played(request: Request, battle: Battle, step: Callable[[], Record]) -> Htt
 @battle_view
 def show_battle(request: Request, battle: Battle) -> HttpResponse:
     return _table(request, Record(battle))
+
+
+@battle_view
+def show_rolls(request: Request, battle: Battle) -> HttpResponse:
+    """The referee's page asks while players may roll, and changes nothing but their dice."""
+    if not request.htmx:
+        return redirect(battle)
+    if request.GET.get("revision") != str(battle.revision):
+        return reswap(HttpResponse(), "none")
+    record = Record(battle)
+    context = _rolls(record, labels_of(record.state))
+    if request.GET.get("have") == str(context["have"]):
+        return reswap(HttpResponse(), "none")
+    return render(request, "battles/rolls.html", context | {"battle": battle})
 
 
 @require_POST

@@ -43,6 +43,18 @@ class CampaignForm(MergingForm, forms.ModelForm):
         help_texts = {"description": PUBLIC}
 
 
+class TableForm(MergingForm, forms.ModelForm):
+    class Meta:
+        model = Campaign
+        fields = ["sharing", "player_dice"]
+        labels = {
+            "sharing": "A new battle is",
+            "player_dice": "Dice, unless a battle says otherwise",
+        }
+        widgets = {"sharing": forms.RadioSelect, "player_dice": forms.RadioSelect}
+        help_texts = {"player_dice": "Players roll for their own side, from their domain’s link."}
+
+
 class HouseRuleFields(forms.Form):
     """The same options for a campaign, for one battle, and for the odds page."""
 

@@ -15,6 +15,13 @@ from campaign.display.words import MAX_NAME
 from campaign.house_rules import CASUALTIES, DODGE, MORALE, read_encounters, usual_encounters
 from rules.house import HouseRules
 
+SHARING = {"private": "Private", "posted": "Shared once posted", "live": "Shared live"}
+PLAYER_DICE = {
+    "off": "Only the referee rolls",
+    "tap": "Players tap to roll",
+    "type": "Players tap, or type their own dice",
+}
+
 
 def new_token() -> str:
     return secrets.token_urlsafe(18)
@@ -43,6 +50,9 @@ class Campaign(models.Model):
     morale_target = models.SmallIntegerField(default=7)
     dodge = models.CharField("Dodge", max_length=20, choices=DODGE, default="under")
     encounters = models.TextField(max_length=MAX_PROSE, default=usual_encounters)
+    # What a new battle starts with
+    sharing = models.CharField(max_length=10, choices=SHARING, default="private")
+    player_dice = models.CharField(max_length=10, choices=PLAYER_DICE, default="off")
     # Rises with every change, so that players' pages know when to look again.
     updates = models.BigIntegerField(default=0, editable=False)
 

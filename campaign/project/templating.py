@@ -3,6 +3,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from django.contrib.messages import get_messages
+from django.template.backends.utils import csrf_input
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
@@ -30,6 +31,7 @@ def environment(**options: Any) -> Environment:
     env = Environment(**options)
     env.globals.update(
         url=url,
+        csrf_for=csrf_input,
         static=cache(static),
         get_messages=get_messages,
         with_query=with_query,

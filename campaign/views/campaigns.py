@@ -14,6 +14,7 @@ from campaign.forms.campaigns import (
     DeleteCampaignForm,
     HouseRulesForm,
     NewCampaignForm,
+    TableForm,
 )
 from campaign.pages import outside_address, panel, posted, shared_url
 from campaign.roster import editing
@@ -47,6 +48,20 @@ def show_settings(request: Request, campaign_id: int) -> HttpResponse:
         "reachable": bool(outside_address(request)),
     }
     return render(request, "campaigns/settings.html", context)
+
+
+@locking
+def edit_table(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    form = TableForm(posted(request), instance=campaign)
+    return panel(
+        request,
+        form,
+        lambda: editing.edit_campaign(campaign, form.fields),
+        title="At the table",
+        back=reverse("share", args=[campaign_id]),
+        campaign=campaign,
+    )
 
 
 @locking

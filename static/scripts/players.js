@@ -11,3 +11,10 @@ addEventListener("pageshow", ({ persisted }) => {
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.serverResponse) document.getElementById("announcer").textContent = "";
 });
+
+// A refused roll has words of its own, and is no sign that the table is out of reach.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id === "not-rolled" && [409, 429].includes(detail.xhr.status)) {
+    Object.assign(detail, { shouldSwap: true, isError: false });
+  }
+});

@@ -12,11 +12,14 @@
     trouble.hidden = false;
   };
 
+  // Watching for players' dice says nothing about whether the referee's own step was saved.
+  const unasked = ({ elt }) => elt.matches("[data-unasked]");
+
   for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
-    document.addEventListener(failure, ({ detail }) => complain(detail.xhr.responseText));
+    document.addEventListener(failure, ({ detail }) => unasked(detail) || complain(detail.xhr.responseText));
   }
   document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-    if (detail.xhr.status < 400) trouble.hidden = true;
+    if (detail.xhr.status < 400 && !unasked(detail)) trouble.hidden = true;
   });
 
   // A plain form that cannot reach the server would be replaced by the browser's error page.

@@ -39,7 +39,9 @@ class World:
         self.client, self.reveals = client, reveals
         self.known, self.secret = Random(known), Random(secret)
         self.now, self.battles, self.to_conceal = datetime(2027, 1, 1, tzinfo=UTC), [], []
-        self.campaign = found_campaign(referee, models.Campaign(pk=10**6, name="The Marches"))
+        self.campaign = found_campaign(
+            referee, models.Campaign(pk=10**6, name="The Marches", player_dice="type")
+        )
         recap = {"shared": True, "title": "The ford", "words": "It rained.", "note": self.word()}
         self.campaign.sessions.create(number=1, world_date="Thaw", **recap)
         self.picture("map", "map", shared=False)

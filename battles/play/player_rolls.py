@@ -1,0 +1,36 @@
+"""The one thing that a player's link can change: a roll of its own, made once."""
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from battles.models import Battle
+from battles.play import steps
+from battles.play.record import Record
+from battles.secrecy.questions import own_throws
+from campaign import ledger
+from campaign.models import PlayerLink
+from rules.values import RuleError
+
+PASSED = "That question has passed, so nothing was rolled."
+
+
+def roll(link: PlayerLink, slug: str, token: str, which: str, typed: str) -> None:
+    """`which` is a throw's place among their own, or "all" for those not yet made."""
+    with ledger.locked(link.campaign):
+        still = Battle.objects.for_players().filter(campaign__links__token=link.token, slug=slug)
+        battle = still.select_related("campaign").first()
+        own = own_throws(Record(battle), link.domain_id) if battle else None
+        if not battle or not own or own.seen.token != token:
+            raise RuleError(PASSED)
+        if typed.strip() and not (own.seen.may_type and which != "all"):
+            raise RuleError("The referee has asked for dice to be rolled here, not typed.")
+        rolls = {
+            # A verdict such as "pass" is the referee's to give.
+            throw.key: replace(throw, verdicts=()).take(typed, steps.CHANCE)
+            for index, (throw, seen) in enumerate(zip(own.throws, own.seen.throws, strict=True))
+            if which in (str(index), "all") and seen.roll is None
+        }
+        if not rolls:
+            raise RuleError("That has been rolled already, and the first roll stands.")
+        made = {key: to_builtins(replace(each, by=own.domain)) for key, each in rolls.items()}
+        battle.update(waiting=battle.waiting | made)

@@ -1,0 +1,19 @@
+"""Players' rolls wait on the battle until the referee answers its question."""
+
+from msgspec import convert
+
+from battles.models import Battle
+from rules.dice import Roll
+from rules.questions import Question
+
+
+def waiting_rolls(battle: Battle, question: Question | None) -> dict[str, Roll]:
+    """One stands for as long as the same dice are asked for, whatever else is ruled meanwhile."""
+    if not (battle.waiting and question and battle.dice_of_players):
+        return {}
+    rolls = convert(battle.waiting, dict[str, Roll])
+    return {
+        throw.key: rolls[throw.key]
+        for throw in question.throws
+        if throw.key in rolls and rolls[throw.key].dice == throw.dice
+    }

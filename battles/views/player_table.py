@@ -1,0 +1,105 @@
+"""A battle on a player's phone or a TV: following the table, and rolling their own dice."""
+
+from time import time
+
+from django.contrib.auth.decorators import login_not_required
+from django.core.cache import cache
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import escape
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from battles.models import Battle
+from battles.play import player_rolls
+from battles.play.record import Record
+from battles.reports.build import report
+from battles.reports.hands import hand
+from battles.secrecy.audience import players_of
+from battles.secrecy.questions import own_throws
+from battles.secrecy.redaction import redact
+from battles.views.live import Content, drawn, live_page
+from campaign.access import link_for
+from campaign.models import PlayerLink
+from campaign.pages import shared_url
+from rules.values import RuleError
+
+AT_THE_TABLE = 1500  # milliseconds between polls
+MOST_TRIES, WITHIN = 30, 10  # requests to roll from one link, in so many seconds
+
+
+def _battle(request: HttpRequest, link: PlayerLink, battle: Battle) -> Content:
+    record = Record(battle)
+    told = report(redact(record, players_of(link.domain_id)))
+    own = own_throws(record, link.domain_id)
+    question, hands = own.seen if own else None, []
+    if question:
+        hands = [
+            roll and hand(question.labels, side, roll, False, label, keep == "highest")
+            for label, side, keep, roll in question.throws
+        ]
+    html = drawn(request, link, "battle", report=told, question=question, hands=hands)
+    card = shared_url(request, reverse("player_picture", args=[link.token, battle.slug, "card"]))
+    return Content(told.title, html, AT_THE_TABLE, told.standing, card)
+
+
+@live_page
+def show_battle(request: HttpRequest, link: PlayerLink, slug: str) -> Content:
+    shared = link.campaign.battles.for_players().select_related("session")
+    return _battle(request, link, get_object_or_404(shared, slug=slug))
+
+
+def _on_the_table(link: PlayerLink) -> Battle | None:
+    shared = link.campaign.battles.for_players().select_related("session")
+    return shared.order_by(F("shown").desc(nulls_last=True), "-pk").first()
+
+
+def _nothing_yet(request: HttpRequest, link: PlayerLink) -> Content:
+    return Content("At the table", drawn(request, link, "no_battle"), AT_THE_TABLE)
+
+
+@live_page
+def follow_table(request: HttpRequest, link: PlayerLink) -> Content:
+    battle = _on_the_table(link)
+    return _battle(request, link, battle) if battle else _nothing_yet(request, link)
+
+
+@live_page
+def show_screen(request: HttpRequest, link: PlayerLink) -> Content:
+    battle = _on_the_table(link)
+    if battle is None:
+        return _nothing_yet(request, link)
+    told = report(redact(Record(battle), players_of(link.domain_id)))
+    return Content(told.title, drawn(request, link, "screen", report=told), AT_THE_TABLE)
+
+
+def _too_often(token: str) -> bool:
+    key = f"rolls {token} {time() // WITHIN}".replace(" ", ":")
+    cache.add(key, 0, 2 * WITHIN)
+    return cache.incr(key) > MOST_TRIES
+
+
+@login_not_required
+@csrf_exempt  # the link itself is the secret, and no cookie stands for it
+@require_POST
+def roll(request: HttpRequest, token: str, slug: str) -> HttpResponse:
+    link, sent, status, refusal = link_for(token), request.POST, 200, ""
+    back = reverse("player_battle", args=[token, slug])
+    if _too_often(token):
+        status, refusal = 429, "That is too many tries at once. Wait a few seconds."
+    else:
+        try:
+            answer = (sent.get(name, "")[:200] for name in ("question", "throw", "faces"))
+            player_rolls.roll(link, slug, *answer)
+        except RuleError as error:
+            status, refusal = 409, str(error)
+    if "HX-Request" in request.headers:
+        # The poll that this wakes shows the dice.
+        return HttpResponse(escape(refusal), status=status, headers={"HX-Trigger": "wake"})
+    if not refusal:
+        return redirect(back)
+    context = {"request": request, "refusal": refusal, "back": back}
+    return HttpResponse(render_to_string("players/not_rolled.html", context), status=status)

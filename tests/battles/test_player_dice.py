@@ -1,0 +1,192 @@
+"""Players roll their own dice, and their link can do nothing else."""
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from battles.backup.restore import restore
+from battles.backup.write import write
+from battles.models import Battle
+from battles.play import steps
+from battles.play.record import Record
+from battles.views.player_table import MOST_TRIES
+from campaign.models import Campaign
+from rules.state import Decided, Noted
+from tests import factories, table
+from tests.table import HTMX, form_data, parsed, submit, text_of
+
+
+@pytest.fixture
+def armies(campaign):
+    both = [factories.army_of(campaign, {"Levy": 100}, domain__name=n) for n in ("Wend", "North")]
+    for army in both:
+        campaign.links.create(domain=army.domain)
+    return both
+
+
+@pytest.fixture
+def battle(campaign, armies):
+    Campaign.objects.update(sharing="live", player_dice="type")
+    campaign.refresh_from_db()
+    return table.begin(campaign, *armies)
+
+
+def page(domain, name="player_table"):
+    return Client().get(reverse(name, args=[domain.links.get().token]))
+
+
+def asked(army):
+    """Each form on their phone: its address, and what it would send."""
+    shown = page(army.domain)
+    forms = enumerate(parsed(shown).iter("form"))
+    return [(form.get("action"), form_data(shown, n).dict()) for n, form in forms]
+
+
+def send(form, **typed):
+    return Client(enforce_csrf_checks=True).post(form[0], form[1] | typed, headers=HTMX)
+
+
+def fresh(battle):
+    return Battle.objects.get(pk=battle.pk)
+
+
+def results(battle):
+    return [roll.result for roll in Record(fresh(battle)).steps[-1].events[0].rolls]
+
+
+def test_it_is_off_unless_turned_on(owner, campaign, armies):
+    battle = table.begin(campaign, *armies)
+    assert (battle.sharing, asked(armies[0])) == ("private", [])
+    owner.post(battle.url("switch_sharing"), {"to": "live"})
+    assert asked(armies[0]) == []
+    submit(owner, battle.url("share_battle"), {"player_dice": "tap"})
+    (form,) = asked(armies[0])
+    assert "not typed" in send(form, faces="20").text
+    assert (send(form).status_code, list(fresh(battle).waiting)) == (200, ["d20-0"])
+    table_link = campaign.links.create()
+    assert "<form" not in Client().get(reverse("player_table", args=[table_link.token])).text
+
+
+def test_the_first_roll_stands_and_the_log_says_whose_it_was(owner, battle, armies):
+    (ours,), (theirs,) = map(asked, armies)
+    send(ours, faces="12")
+    assert "the first roll stands" in send(ours, faces="20").text
+    send(theirs, faces="11")
+    table.rule(fresh(battle), Noted(), note="A secret step changes nothing.")
+    table.answer(fresh(battle))
+    assert results(battle) == [12, 11]
+    for shown in (owner.get(battle.get_absolute_url()), page(armies[1].domain)):
+        assert "typed by Wend" in text_of(shown)
+    assert "That question has passed" in send(ours, faces="20").text
+    assert fresh(battle).waiting == {}
+
+
+def test_the_referee_overrules_and_never_waits(battle, armies):
+    send(asked(armies[0])[0], faces="20")
+    table.fight(fresh(battle), 10, 11)
+    assert results(battle) == [10, 11]
+
+
+def test_a_roll_that_arrives_as_the_referee_answers_is_used(battle, armies):
+    loaded = fresh(battle)
+    send(asked(armies[0])[0], faces="12")
+    table.answer(loaded, {"d20-1": 11})
+    assert results(battle) == [12, 11]
+
+
+def test_undo_takes_back_waiting_rolls_before_any_step(battle, armies):
+    table.fight(battle, 10, 11)
+    send(asked(armies[0])[0], faces="3")
+    for steps_left in (2, 1):
+        now = fresh(battle)
+        assert (len(steps.undo(now, now.revision).steps), len(asked(armies[0]))) == (steps_left, 1)
+
+
+def test_a_link_answers_for_nobody_else(campaign, battle, armies):
+    (ours,), (theirs,) = map(asked, armies)
+    bystander = campaign.links.create(domain=factories.Domain(campaign=campaign))
+    for link in (bystander, campaign.links.create()):
+        address = reverse("player_roll", args=[link.token, battle.slug])
+        assert send((address, ours[1])).status_code == 409
+    assert send((ours[0], theirs[1])).status_code == 409
+    assert send(ours, throw="1").status_code == 409
+    assert "cannot be 21" in send(ours, faces="21").text
+    battle.update(shared=False)
+    assert (send(ours).status_code, fresh(battle).waiting) == (409, {})
+
+
+def test_only_their_own_characters_in_sight_are_asked_to_dodge(campaign, armies):
+    ally = factories.army_of(campaign, {"Levy": 5})
+    for army, name, hidden in (
+        (armies[0], "Spy", True),
+        (armies[0], "Edda", False),
+        (ally, "Ulf", False),
+    ):
+        factories.Character(army=army, name=name, hidden=hidden)
+    battle = table.begin(campaign, [armies[0], ally], armies[1])
+    battle.update(shared=True, player_dice="type")
+    table.rule(battle, Decided(1, "rout"))
+    table.answer(battle)
+    (form,) = asked(armies[0])
+    question = text_of(page(armies[0].domain)).partition("Your roll: dodge")[2][:60]
+    assert ("Edda" in question, "Ulf" in question, asked(armies[1])) == (True, False, [])
+    assert "whole numbers." in send(form, faces="pass").text
+    assert "Spy" not in page(armies[0].domain).text
+
+
+def test_attrition_rolls_both_dice_at_a_tap_and_they_are_backed_up(
+    referee, campaign, battle, armies
+):
+    battle = table.begin(campaign, *armies, system="attrition")
+    table.answer(battle, {"encounter": 1})
+    send(asked(armies[1])[-1])
+    assert set(fresh(battle).waiting) == {"d100-1", "d20-1"}
+    assert (
+        restore(write(campaign), referee).battles.get(slug=battle.slug).waiting
+        == fresh(battle).waiting
+    )
+
+
+def test_tries_are_limited(battle, armies, monkeypatch):
+    monkeypatch.setattr("battles.views.player_table.time", lambda: 0)
+    (form,) = asked(armies[0])
+    statuses = [send(form, faces="x").status_code for _ in range(MOST_TRIES + 1)]
+    assert (set(statuses[:-1]), statuses[-1]) == ({409}, 429)
+    assert send(asked(armies[1])[0]).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("usual", "before", "after"),
+    [("private", False, False), ("posted", False, True), ("live", True, True)],
+)
+def test_a_campaign_says_how_its_battles_are_shared(owner, campaign, armies, usual, before, after):
+    submit(owner, reverse("edit_table", args=[campaign.pk]), {"sharing": usual})
+    assert table.begin(campaign, *armies, mode="rehearsal").sharing == "private"
+    battle = table.begin(campaign, *armies)
+    table.resolve(battle)
+    assert fresh(battle).shared == before
+    assert table.post_losses(battle).shared == after
+
+
+def test_switching_to_private_stops_a_battle_being_shared_once_posted(owner, battle):
+    for wanted in ("posted", "private"):
+        owner.post(battle.url("switch_sharing"), {"to": wanted})
+        assert fresh(battle).sharing == wanted
+    table.resolve(fresh(battle))
+    assert not table.post_losses(fresh(battle)).shared
+
+
+@pytest.mark.parametrize("name", ["player_table", "player_screen"])
+def test_the_table_shows_the_battle_last_shared_or_played(campaign, battle, armies, name):
+    def showing():
+        return "".join(parsed(page(armies[0].domain, name)).find(".//h1").itertext()).strip()
+
+    battle.update(title="First")
+    second = table.begin(campaign, "5 levy", "5 levy", title="Second")
+    assert showing() == "Second"
+    table.fight(battle, 10, 11)
+    assert showing() == "First"
+    battle.update(shared=False)
+    assert showing() == "Second"
+    second.update(archived=True)
+    assert showing() == "At the table"
