@@ -36,6 +36,8 @@ def test_referees_of_the_campaign_get_in(furnished, is_owner):
             assert response.status_code == 404
         elif route.name in OWNERS_ONLY and not is_owner:
             assert response.status_code == 403, route
+        elif route.name == "player_roll":
+            assert response.status_code == 409  # it names no question
         else:
             assert response.status_code in ((200,) if route.method == "get" else (200, 302)), route
             assert "?next=" not in response.get("Location", ""), route
@@ -63,7 +65,7 @@ def test_strangers_are_sent_to_log_in(furnished):
     for route in every_route(furnished):
         response = visit(route)
         expected = {"anyone": 200, "nobody": 404}.get(route.who, 302)
-        assert response.status_code == expected, route
+        assert response.status_code == (409 if route.name == "player_roll" else expected), route
         if expected == 302:
             assert response["Location"].startswith(reverse("login")), route
 
@@ -75,9 +77,9 @@ def test_looking_changes_nothing(furnished, owner):
     assert write(furnished) == before
 
 
-def test_players_pages_take_no_posts(furnished, client):
+def test_players_pages_take_no_posts_but_a_roll(furnished, client):
     for route in every_route(furnished):
-        if route.address.startswith("/p/"):
+        if route.address.startswith("/p/") and route.name != "player_roll":
             assert client.post(route.address).status_code == 405, route
 
 

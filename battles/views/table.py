@@ -103,8 +103,6 @@ def show_battle(request: Request, battle: Battle) -> HttpResponse:
 @battle_view
 def show_rolls(request: Request, battle: Battle) -> HttpResponse:
     """The referee's page asks while players may roll, and changes nothing but their dice."""
-    if not request.htmx:
-        return redirect(battle)
     if request.GET.get("revision") != str(battle.revision):
         return reswap(HttpResponse(), "none")
     record = Record(battle)
