@@ -8,6 +8,7 @@ from battles.discord.models import DiscordChannel
 from battles.exports.formats import FORMATS
 from battles.models import Battle
 from battles.play import photos
+from battles.publishing import POST_ZIPS, WAR_ZIPS
 from battles.systems.table import SYSTEMS
 from battles.views.rulings import forms_of
 from campaign import links, models, referees
@@ -216,6 +217,11 @@ def _battles(campaign):
     yield of("finished", "step_note", battles["finished"].steps.latest("pk").pk)
     yield of("siege", "view_as", _latest(models.PlayerLink, c))
     yield from (of("finished", "export_battle", query=f"?format={f}", variant=f) for f in FORMATS)
+    yield from (
+        of("finished", "export_battle", query=f"?zip={z}", variant=f"{z}.zip") for z in POST_ZIPS
+    )
+    for kind in WAR_ZIPS:
+        yield _route("export_chronicle", campaign.pk, query=f"?zip={kind}", variant=f"{kind}.zip")
     yield from (of("siege", "picture", n, variant=n) for n in ("card", "manpower", "battlefield"))
 
 

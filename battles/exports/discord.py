@@ -19,7 +19,12 @@ def escape(text: str) -> str:
     return text.replace("@", "@\u200b")  # a backslash does not stop a ping
 
 
-DISCORD = Dialect(escape, deepest_heading=3, tables=False)
+def _bare(address: str) -> str:
+    """Discord finds an address by itself, and takes a backslash for part of it."""
+    return re.sub("@(?=everyone|here)", "%40", address)
+
+
+DISCORD = Dialect(escape, deepest_heading=3, tables=False, images=False, bare=_bare, safe_bang="!")
 
 
 def length(text: str) -> int:

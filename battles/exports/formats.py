@@ -1,18 +1,28 @@
 """Every export format, and one outline written in any of them."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from datetime import date
 from typing import Literal, NamedTuple
 
-from battles.exports import discord, html, markdown
+from battles.exports import blogs, discord, html, markdown
+from battles.exports.archive import Fetch
 from battles.exports.outline import Block
+from battles.exports.pictures import Addresses
+from battles.secrecy.visible import VisiblePhoto
 
 
 class Document(NamedTuple):
+    name: str  # which no edit changes
     title: str
     date: date
     blocks: list[Block]
+    fetch: Fetch
     front_matter: bool = False
+
+    @property
+    def photos(self) -> list[VisiblePhoto]:
+        return [block for block in self.blocks if isinstance(block, VisiblePhoto)]
 
 
 class Format(NamedTuple):
@@ -22,17 +32,20 @@ class Format(NamedTuple):
     write: Callable[[Document], list[str]]  # pieces, each to be copied on its own
     # The page's own policy allows no style attributes, so a preview does without them.
     preview: html.Flavour | None
-    copied_as: Literal["text", "rich text", "messages"] = "text"
+    copied_as: Literal["text", "rich text", "messages"] | None = "text"
 
     def file_name(self, document: Document) -> str:
-        return f"{document.date} {document.title}"
+        if document.front_matter and self.extension == "md":
+            return blogs.jekyll_name(document.name)
+        return f"{document.date} {blogs.readable_name(document.title, document.name)}"
 
 
 def _markdown(document: Document) -> list[str]:
     if not document.front_matter:
         return [markdown.write(document.blocks)]
     _, *body = document.blocks  # the blog prints the title itself
-    return [markdown.front_matter(document.title, document.date) + markdown.write(body)]
+    fields = blogs.header(document.title, document.name, document.date)
+    return [markdown.front_matter(fields) + markdown.write(body)]
 
 
 def _fragment(flavour: html.Flavour) -> Callable[[Document], list[str]]:
@@ -47,7 +60,12 @@ def _discord(document: Document) -> list[str]:
 
 
 def _single_file(document: Document) -> list[str]:
-    return [html.single_file(document.title, document.blocks)]
+    photos = {photo.key: photo for photo in document.photos}
+    embedded: Addresses = {
+        photos[key]: f"data:{photos[key].media_type};base64,{b64encode(content).decode()}"
+        for key, content in document.fetch(photos)
+    }
+    return [html.single_file(document.title, document.blocks, embedded)]
 
 
 FORMATS = {
@@ -67,6 +85,6 @@ FORMATS = {
     ),
     "discord": Format("Discord", "text/plain", "txt", _discord, None, "messages"),
     "file": Format(
-        "One file, with its pictures", "text/html", "html", _single_file, html.ILLUSTRATED
+        "One file, with its pictures", "text/html", "html", _single_file, html.ILLUSTRATED, None
     ),
 }

@@ -1,10 +1,12 @@
 """HTML for blogs, rich text for Substack, and the single file that needs no server."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
+from markdown_it.token import Token
 from markupsafe import Markup
 
 from battles.exports.outline import (
@@ -17,77 +19,128 @@ from battles.exports.outline import (
     Quote,
     Table,
 )
+from battles.exports.pictures import Addresses, Pictured, alt_text, caption, in_words
+from battles.exports.tables import Grid, alignments, in_lines, parts, without_columns
 from battles.exports.text import printable
 from battles.secrecy.visible import VisiblePhoto
-from campaign.display import prose
 from campaign.display.colours import COLOURS
+from campaign.display.prose import parser
 
 # Hex colours in style attributes are what WordPress keeps.
 _CELL = "padding:4px 10px;border-bottom:1px solid #c9bda5;text-align:"
 # WordPress runs [shortcodes], and static site builders run {{ braces }}.
 _INERT = str.maketrans({mark: f"&#{ord(mark)};" for mark in "[]{}"})
+_CODE = re.compile("<pre>.*?</pre>", re.DOTALL)
 
 
 class Flavour(NamedTuple):
     styles: bool = False
     tables: bool = True
-    pictures: bool = False
+    charts: bool = False  # as SVG in the page
+    images: bool = True  # those that the prose takes from the web
 
 
 BLOG = Flavour(styles=True)
 RICH_TEXT = Flavour(tables=False)
 PLAIN = Flavour()
-ILLUSTRATED = Flavour(pictures=True)
+ILLUSTRATED = Flavour(charts=True)
 
 
-def write(blocks: Iterable[Block], flavour: Flavour) -> str:
+def write(blocks: Iterable[Block], flavour: Flavour, pictures: Addresses | None = None) -> str:
     """With no newlines, which Blogger can turn into breaks."""
-    return printable("".join(_block(block, flavour) for block in blocks)).translate(_INERT)
+    writer = _Writer(flavour, pictures or {})
+    return printable("".join(map(writer.block, blocks))).translate(_INERT)
 
 
-def single_file(title: str, blocks: Iterable[Block]) -> str:
-    body = Markup(write(blocks, Flavour(styles=True, pictures=True)))
+def single_file(title: str, blocks: Iterable[Block], pictures: Addresses) -> str:
+    body = Markup(write(blocks, Flavour(styles=True, charts=True), pictures))
     return printable(render_to_string("exports/single_file.html", {"title": title, "body": body}))
 
 
-def _block(block: Block, flavour: Flavour) -> str:
-    def tag(name: str, inner: str, style: str = "") -> str:
-        styled = f' style="{style}"' if style and flavour.styles else ""
-        return f"<{name}{styled}>{inner}</{name}>"
+class _Writer(NamedTuple):
+    flavour: Flavour
+    pictures: Addresses
 
-    match block:
-        case Heading(level, text, colour):
-            rule = f"border-left:6px solid {COLOURS[colour]};padding-left:10px" if colour else ""
-            return tag(f"h{level}", escape(text), rule)
-        case Paragraph(text, lead, aside):
-            body = tag("em", escape(text)) if aside else escape(text)
-            return tag("p", f"{tag('strong', escape(lead))} {body}" if lead else body)
-        case Quote(text):
-            return tag("blockquote", tag("p", escape(text)))
-        case Bullets(items):
-            return tag("ul", "".join(tag("li", escape(item)) for item in items))
-        case Table(columns, rows) if flavour.tables:
-            head, *body_rows = (
-                "".join(
-                    tag("td" if number else "th", escape(cell), _CELL + ("right" if i else "left"))
-                    for i, cell in enumerate(row)
+    def styled(self, style: str) -> str:
+        return f' style="{style}"' if style and self.flavour.styles else ""
+
+    def tag(self, name: str, inner: str, style: str = "", scope: str = "") -> str:
+        scoped = f' scope="{scope}"' if scope else ""
+        return f"<{name}{scoped}{self.styled(style)}>{inner}</{name}>"
+
+    def block(self, block: Block) -> str:
+        tag = self.tag
+        match block:
+            case Heading(level, text, colour):
+                rule = (
+                    f"border-left:6px solid {COLOURS[colour]};padding-left:10px" if colour else ""
                 )
-                for number, row in enumerate((columns, *rows))
-            )
-            inner = tag("thead", tag("tr", head)) + tag(
-                "tbody", "".join(tag("tr", r) for r in body_rows)
-            )
-            return tag("table", inner, "border-collapse:collapse")
-        case Table():
-            return _block(block.as_bullets(), flavour)
-        case Figure(svg, caption, _) if flavour.pictures:
-            return tag("figure", str(svg) + tag("figcaption", escape(caption)))
-        case Figure():
-            return tag("p", tag("em", escape(block.text)))
-        case VisiblePhoto():
-            return ""
-        case Prose(markdown, level):
-            html = str(prose.to_html(markdown, level))
-            return (
-                html.replace(">\n<", "><").replace("\n", "&#10;" if "<pre" in html else " ").strip()
-            )
+                return tag(f"h{level}", escape(text), rule)
+            case Paragraph(text, lead, aside):
+                body = tag("em", escape(text)) if aside else escape(text)
+                return tag("p", f"{tag('strong', escape(lead))} {body}" if lead else body)
+            case Quote(text):
+                return tag("blockquote", tag("p", escape(text)))
+            case Bullets(items):
+                return self.bullets(map(escape, items))
+            case Table(columns, rows) if self.flavour.tables:
+                cells = [list(map(escape, row)) for row in (columns, *rows)]
+                return self.table(cells, alignments(block))
+            case Table():
+                return self.block(without_columns(block))
+            case Figure() | VisiblePhoto():
+                return self.picture(block)
+            case Prose():
+                return self.prose(block)
+
+    def bullets(self, items: Iterable[str]) -> str:
+        return self.tag("ul", "".join(self.tag("li", item) for item in items))
+
+    def table(self, rows: list[list[str]], aligned: list[str]) -> str:
+        of_words = not rows[0][0]
+
+        def cell(row: int, column: int, inner: str) -> str:
+            scope = "" if not inner else "col" if not row else "row" if of_words > column else ""
+            return self.tag("th" if scope else "td", inner, _CELL + aligned[column], scope)
+
+        head, *body = (
+            self.tag("tr", "".join(cell(row, *each) for each in enumerate(cells)))
+            for row, cells in enumerate(rows)
+        )
+        inner = self.tag("thead", head) + self.tag("tbody", "".join(body))
+        return self.tag("table", inner, "border-collapse:collapse")
+
+    def picture(self, block: Pictured) -> str:
+        if block in self.pictures:
+            source, alt = escape(self.pictures[block]), escape(alt_text(block))
+            shown = f'<img src="{source}" alt="{alt}"{self.styled("max-width:100%")}>'
+        elif isinstance(block, Figure) and self.flavour.charts:
+            shown = str(block.svg)
+        else:
+            return self.tag("p", self.tag("em", escape(in_words(block)))) if in_words(block) else ""
+        under = self.tag("figcaption", escape(caption(block))) if caption(block) else ""
+        return self.tag("figure", shown + under)
+
+    def prose(self, block: Prose) -> str:
+        written: list[str] = []
+        run: list[Token] = []
+        for part in parts(block.markdown, self.flavour.images):
+            if isinstance(part, Grid):
+                rows = [[_rendered([cell]) for cell in row] for row in part.rows]
+                written.append(_rendered(run))
+                if self.flavour.tables:
+                    written.append(self.table(rows, part.alignments))
+                else:
+                    written.append(self.bullets(in_lines(rows)))
+                run = []
+            else:
+                if part.type.startswith("heading_"):
+                    part.tag = f"h{min(block.level, 6)}"
+                run.append(part)
+        return "".join(written) + _rendered(run)
+
+
+def _rendered(tokens: list[Token]) -> str:
+    html: str = parser.renderer.render(tokens, parser.options, {})
+    html = _CODE.sub(lambda code: code[0].replace("\n", "&#10;"), html)
+    return html.replace("\n", " ").strip()

@@ -1,7 +1,7 @@
 """What the text formats share: blocks as Markdown, given a way to escape."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -17,11 +17,15 @@ from battles.exports.outline import (
     Quote,
     Table,
 )
+from battles.exports.pictures import Addresses, alt_text, caption, in_words
+from battles.exports.tables import Grid, alignments, in_lines, parts, without_columns
 from battles.secrecy.visible import VisiblePhoto
-from campaign.display import prose
+from campaign.display.addresses import BARE, described
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _MARKS = {"strong": "**", "em": "*", "s": "~~"}
+_RULES = {"right": "--:", "center": ":-:"}
+_BREAK = "  \n"
 
 
 def printable(text: str) -> str:
@@ -33,6 +37,10 @@ class Dialect(NamedTuple):
     escape: Callable[[str], str]
     deepest_heading: int
     tables: bool
+    images: bool
+    bare: Callable[[str], str]  # writes a web address that is its own text
+    safe_bang: str  # a "!" that may stand before a link
+    pictures: Addresses = {}
 
     def text(self, text: str) -> str:
         return self.escape(text.replace("\r", " ").replace("\n", " "))
@@ -55,45 +63,66 @@ def _block(block: Block, dialect: Dialect) -> str:
             body = f"*{text(words)}*" if aside else text(words)
             return f"**{text(lead)}** {body}".strip() if lead else body
         case Quote(words):
-            return f"> {text(words.strip())}"
+            return f"> {''.join(_with_addresses(words.strip(), dialect))}"
         case Bullets(items):
             return "\n".join(f"- {text(item)}" for item in items)
         case Table(columns, rows) if dialect.tables:
-            head, *lines = (f"| {' | '.join(map(text, row))} |" for row in (columns, *rows))
-            return "\n".join([head, "|:--" + "|--:" * (len(columns) - 1) + "|", *lines])
+            cells = [list(map(text, row)) for row in (columns, *rows)]
+            return "\n".join(_table(cells, alignments(block)))
         case Table():
-            return _block(block.as_bullets(), dialect)
-        case Figure():
-            return f"*{text(block.text)}*"
-        case VisiblePhoto():
-            return ""
+            return _block(without_columns(block), dialect)
+        case Figure() | VisiblePhoto() if block in dialect.pictures:
+            image = f"![{text(alt_text(block))}]({dialect.pictures[block]})"
+            return f"{image}{_BREAK}*{text(caption(block))}*" if caption(block) else image
+        case Figure() | VisiblePhoto():
+            return f"*{text(in_words(block))}*" if in_words(block) else ""
         case Prose():
             return "".join(_prose(block, dialect)).strip()
+
+
+def _with_addresses(words: str, dialect: Dialect) -> Iterator[str]:
+    for index, part in enumerate(BARE.split(words)):
+        yield dialect.bare(_quoted(part)) if index % 2 else dialect.text(part)
+
+
+def _quoted(address: object) -> str:
+    return quote(str(address), safe="%/:?#@&=+,;")
+
+
+def _table(rows: Sequence[Sequence[str]], alignments: Iterable[str]) -> list[str]:
+    head, *lines = (f"| {' | '.join(row)} |" for row in rows)
+    return [head, f"|{'|'.join(_RULES.get(each, ':--') for each in alignments)}|", *lines]
 
 
 def _prose(block: Prose, dialect: Dialect) -> Iterator[str]:
     """Written out afresh from its parse, so that the referee's words get the same escaping."""
     margins: list[str] = []  # what each open quote or list item puts before a line
     heading = False
-    for token in prose.parser.parse(block.markdown) if block.markdown else ():
+    for part in parts(block.markdown, dialect.images):
         lines: list[str] = []
-        match token.type:
-            case "blockquote_open":
-                margins.append("> ")
-            case "list_item_open":
-                margins.append(f"{token.info}. " if token.info else "- ")
-            case "blockquote_close" | "list_item_close":
-                margins.pop()
-            case "heading_open" | "heading_close":
-                heading = token.nesting > 0
-            case "inline":
-                line = "".join(_inline(token.children or [], dialect))
-                lines = [dialect.heading(block.level, line)] if heading else line.split("\n")
-            case "fence" | "code_block":
-                # Not as code: entities do not work there, and Jekyll would run its braces.
-                lines = [dialect.text(line.strip()) + "  " for line in token.content.splitlines()]
-            case "hr":
-                lines = ["* * *"]
+        if isinstance(part, Grid):
+            rows = [[_inline(cell, dialect) for cell in row] for row in part.rows]
+            if dialect.tables:
+                lines = _table(rows, part.alignments)
+            else:
+                lines = [f"- {line}" for line in in_lines(rows)]
+        elif part.type == "blockquote_open":
+            margins.append("> ")
+        elif part.type == "list_item_open":
+            margins.append(f"{part.info}. " if part.info else "- ")
+        elif part.type in ("blockquote_close", "list_item_close"):
+            margins.pop()
+        elif part.type.startswith("heading_"):
+            heading = part.nesting > 0
+        elif part.type == "inline" and heading:
+            lines = [dialect.heading(block.level, _inline(part, dialect).replace(_BREAK, " "))]
+        elif part.type == "inline":
+            lines = _inline(part, dialect).split("\n")
+        elif part.type in ("fence", "code_block"):
+            # Not as code: entities do not work there, and Jekyll would run its braces.
+            lines = [dialect.text(line.strip()) + "  " for line in part.content.splitlines()]
+        elif part.type == "hr":
+            lines = ["* * *"]
         for line in lines:
             yield "".join(margins) + line + "\n"
             margins = [margin if margin == "> " else " " * len(margin) for margin in margins]
@@ -101,15 +130,22 @@ def _prose(block: Prose, dialect: Dialect) -> Iterator[str]:
             yield "\n"
 
 
-def _inline(tokens: list[Token], dialect: Dialect) -> Iterator[str]:
-    address = ""
-    for token in tokens:
+def _inline(inline: Token, dialect: Dialect) -> str:
+    written: list[str] = []
+    address, opened = "", 0
+    for token in inline.children or []:
         if token.type == "link_open":
-            address = quote(str(token.attrs["href"]), safe="%/:?#@&=+,;")
-            yield "["
+            address, opened = _quoted(token.attrs["href"]), len(written)
+        elif token.type == "link_close" and token.info == "auto" and BARE.match(address):
+            written[opened:] = [dialect.bare(address)]
         elif token.type == "link_close":
-            yield f"]({address})"
+            if opened and written[opened - 1].endswith("!"):  # which would make it a picture
+                written[opened - 1] = written[opened - 1][:-1] + dialect.safe_bang
+            written[opened:] = [f"[{''.join(written[opened:])}]({address})"]
+        elif token.type == "image":
+            written.append(f"![{dialect.text(described(token))}]({_quoted(token.attrs['src'])})")
         elif token.type.endswith("break"):
-            yield " " if token.type == "softbreak" else "  \n"
+            written.append(_BREAK)
         else:
-            yield _MARKS.get(token.tag) or dialect.text(token.content)
+            written.append(_MARKS.get(token.tag) or dialect.text(token.content))
+    return "".join(written)

@@ -1,6 +1,7 @@
-"""A battle or the whole chronicle, to copy or download."""
+"""A battle, a recap or the whole war, to copy or download."""
 
-from datetime import date
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.http import Http404, HttpResponse
@@ -10,21 +11,22 @@ from django.utils import timezone
 from markupsafe import Markup
 
 from battles.access import battle_view
-from battles.chronicle import sessions
+from battles.chronicle import war
 from battles.chronicle.posts import battle_post, recap_post
 from battles.exports import html, png
+from battles.exports.blogs import lasting_name
 from battles.exports.formats import FORMATS, Document
-from battles.exports.outline import Block, chronicle_outline
 from battles.exports.post import Post
 from battles.forms.exports import ExportForm
 from battles.models import Battle
 from battles.play.record import Record
+from battles.publishing import POST_ZIPS, WAR_ZIPS, post_zip, stored_pictures, war_zip, whole_war
 from battles.secrecy.audience import REFEREE, WHOLE_TABLE
 from battles.secrecy.recaps import redact_recaps
-from battles.secrecy.redaction import redact, redact_each
+from battles.secrecy.redaction import redact
 from battles.views.players import feed_of
 from campaign.access import Request, campaign_for, part_for
-from campaign.models import GameSession
+from campaign.models import Campaign, GameSession
 from campaign.pages import download
 
 
@@ -38,26 +40,63 @@ def _options(request: Request) -> tuple[ExportForm, dict[str, Any]]:
 
 
 def _file_name(name: str, for_referees: bool) -> str:
-    return f"{name[:60]} referees copy" if for_referees else name
+    return f"{name[:66]} referees copy" if for_referees else name
+
+
+def _zip(
+    request: Request,
+    kinds: dict[str, str],
+    name: str,
+    for_referees: bool,
+    pack: Callable[[str], bytes],
+) -> HttpResponse:
+    kind = request.GET["zip"]
+    if kind not in kinds:
+        raise Http404
+    return download(
+        pack(kind), "application/zip", _file_name(f"{name} {kind}", for_referees), "zip"
+    )
 
 
 def _respond(
-    request: Request, form: ExportForm, blocks: list[Block], title: str, when: date, **context: Any
+    request: Request, form: ExportForm, campaign: Campaign, document: Document, **context: Any
 ) -> HttpResponse:
     options = form.cleaned_data
-    chosen, document = (
-        FORMATS[options["format"]],
-        Document(title, when, blocks, options["front_matter"]),
-    )
-    pieces = chosen.write(document)
+    chosen = FORMATS[options["format"]]
+    document = document._replace(front_matter=options["front_matter"])
     if "download" in request.GET:
         name = _file_name(chosen.file_name(document), options["referee"])
-        return download(
-            "\n\n\n".join(pieces), f"{chosen.media_type}; charset=utf-8", name, chosen.extension
-        )
-    context["preview"] = Markup(html.write(blocks, chosen.preview)) if chosen.preview else ""
-    context |= {"form": form, "pieces": pieces, "copied_as": chosen.copied_as}
+        text = "\n\n\n".join(chosen.write(document))
+        return download(text, f"{chosen.media_type}; charset=utf-8", name, chosen.extension)
+    preview = ""
+    if chosen.preview:
+        at = f"{campaign.get_absolute_url()}pictures/"
+        shown = document.photos if chosen.preview.charts else []
+        # This page may load no picture from elsewhere.
+        flavour = chosen.preview._replace(images=False)
+        preview = Markup(html.write(document.blocks, flavour, {p: f"{at}{p.key}/" for p in shown}))
+    context |= {
+        "campaign": campaign,
+        "form": form,
+        "preview": preview,
+        "pieces": chosen.write(document) if chosen.copied_as else [],
+        "copied_as": chosen.copied_as,
+    }
     return render(request, "battles/export.html", context)
+
+
+def _export_post(
+    request: Request, form: ExportForm, campaign: Campaign, post: Post, **context: Any
+) -> HttpResponse:
+    name = lasting_name(post, campaign.pk)
+    if "zip" in request.GET:
+        return _zip(
+            request, POST_ZIPS, name, post.for_referees, lambda kind: post_zip(campaign, kind, post)
+        )
+    document = Document(
+        name, post.title, post.date, post.blocks, partial(stored_pictures, campaign)
+    )
+    return _respond(request, form, campaign, document, post=post, zips=POST_ZIPS, **context)
 
 
 def _battle_post(battle: Battle, options: dict[str, Any]) -> Post:
@@ -83,9 +122,8 @@ def _picture(post: Post, name: str) -> HttpResponse:
 def export_battle(request: Request, battle: Battle) -> HttpResponse:
     form, options = _options(request)
     post = _battle_post(battle, options)
-    context = {"campaign": battle.campaign, "battle": battle, "post": post}
-    context["pictures_at"] = battle.get_absolute_url()
-    return _respond(request, form, post.blocks, post.title, post.date, **context)
+    at = battle.get_absolute_url()
+    return _export_post(request, form, battle.campaign, post, battle=battle, pictures_at=at)
 
 
 @battle_view
@@ -97,9 +135,8 @@ def export_recap(request: Request, campaign_id: int, number: int) -> HttpRespons
     session = part_for(request, GameSession, campaign_id, number=number)
     form, options = _options(request)
     post = _recap_post(session, options)
-    context: dict[str, Any] = {"campaign": session.campaign, "battle": None, "post": post}
-    context["pictures_at"] = reverse("recap", args=[campaign_id, number])
-    return _respond(request, form, post.blocks, post.title, post.date, **context)
+    at = reverse("recap", args=[campaign_id, number])
+    return _export_post(request, form, session.campaign, post, battle=None, pictures_at=at)
 
 
 def download_recap_card(request: Request, campaign_id: int, number: int) -> HttpResponse:
@@ -110,24 +147,23 @@ def download_recap_card(request: Request, campaign_id: int, number: int) -> Http
 def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     form, options = _options(request)
-    battles = Battle.objects.filter(campaign=campaign).select_related("session").latest_first()
-    chosen, audience = (
-        (battles.real(), REFEREE) if options["referee"] else (battles.for_players(), WHOLE_TABLE)
-    )
-    reports = sessions.reports(redact_each(list(chosen)[::-1], audience))
-    blocks = list(
-        chronicle_outline(campaign.name, campaign.description, reports, not options["no_dice"])
-    )
-    return _respond(
-        request,
-        form,
-        blocks,
+    audience, dice = REFEREE if options["referee"] else WHOLE_TABLE, not options["no_dice"]
+    if "zip" in request.GET:
+        return _zip(
+            request,
+            WAR_ZIPS,
+            campaign.name[:50],
+            audience.referee,
+            lambda kind: war_zip(campaign, kind, audience, dice),
+        )
+    document = Document(
+        f"chronicle-c{campaign.pk}",
         campaign.name,
         timezone.localdate(),
-        campaign=campaign,
-        battle=None,
-        post=None,
+        list(war.outline(whole_war(campaign, audience), dice)),
+        partial(stored_pictures, campaign),
     )
+    return _respond(request, form, campaign, document, battle=None, post=None, zips=WAR_ZIPS)
 
 
 def download_feed(request: Request, campaign_id: int) -> HttpResponse:

@@ -3,10 +3,11 @@
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from campaign.display.addresses import addresses
+
 MAX_PROSE = 20_000
 
-# Not every place that a report goes has tables, and none can reach the referee's pictures.
-parser = MarkdownIt("js-default", {"maxNesting": 20}).disable(["table", "image"])
+parser = MarkdownIt("js-default", {"maxNesting": 20, "breaks": True}).use(addresses)
 
 
 def to_html(text: str, heading_level: int = 2) -> Markup:

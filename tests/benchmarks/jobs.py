@@ -51,6 +51,7 @@ def _pages(build, campaign):
         if route.method == "get" and route.who != "nobody":
             goal = "table" if route.name in AT_THE_TABLE else "page"
             goal = "whole" if route.name in WHOLE else "" if route.name in PICTURES else goal
+            goal = "" if route.name == "export_battle" and "zip=" in route.address else goal
             yield Job(str(route), goal, partial(build.get, route.address))
     army = Army.objects.filter(campaign=campaign).earliest("pk")
     link = campaign.links.get_or_create(domain=army.domain)[0].get_absolute_url()

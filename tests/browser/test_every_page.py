@@ -38,7 +38,7 @@ def test_axe_finds_nothing_and_long_names_fit(desk, server, furnished, theme, wi
     desk.set_viewport_size({"width": width, "height": 800})
     found = {}
     for route in every_route(furnished):
-        if route.method == "get" and route.name not in FILES:
+        if route.method == "get" and route.name not in FILES and "zip=" not in route.address:
             desk.goto(server.url + route.address)
             found[str(route)] = faults_of(desk)
     assert {page: faults for page, faults in found.items() if faults} == {}

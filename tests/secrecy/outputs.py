@@ -1,8 +1,11 @@
 """All that players can get of a campaign, by every address in the route table."""
 
 import re
+from hashlib import sha256
 from html import unescape
+from io import BytesIO
 from itertools import product
+from zipfile import ZipFile
 
 from django.core.cache import cache
 from django.test import Client
@@ -10,10 +13,20 @@ from django.urls import reverse
 
 from battles.exports.formats import FORMATS
 from battles.models import Battle
+from battles.publishing import POST_ZIPS, WAR_ZIPS
 from tests import routes
 from tests.table import HTMX
 
 EXPORTS = [f"?download&format={name}" for name in FORMATS] + ["?download&front_matter=on"]
+EXPORTS += [f"?zip={kind}" for kind in WAR_ZIPS | POST_ZIPS]
+
+
+def unpacked(content):
+    """Every file in the open, so that a secret would be seen, and a digest of the zip's bytes."""
+    with ZipFile(BytesIO(content)) as archive:
+        names = [name for name in archive.namelist() if not name.startswith(("fonts/", "styles/"))]
+        files = [f"{name}\n{archive.read(name).decode(errors='replace')}" for name in names]
+    return "\n".join([*files, sha256(content).hexdigest()])
 
 
 def addresses(campaign, slugs):
@@ -48,7 +61,8 @@ def all_that_players_get(owner, campaign, unshared=()):
             continue
         client = player if address.startswith("/p/") else owner
         response = client.get(address, headers=HTMX if "seen=" in address else None)
-        text = response.content.decode(errors="replace")
+        zipped = response.get("Content-Type") == "application/zip"
+        text = unpacked(response.content) if zipped else response.content.decode(errors="replace")
         got[address] = f"{response.status_code} {sorted(response.headers.items())}\n{text}"
         if client is player:
             found = map(unescape, re.findall(r'(?:hx-get="[^"?]*|href=")(\?[^"]+)', text))

@@ -1,0 +1,114 @@
+"""The whole war as a static site: one folder of pages, which link to each other by name."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from django.conf import settings
+from django.template.loader import render_to_string
+
+from battles.chronicle.recaps import recap
+from battles.chronicle.sessions import chapters
+from battles.chronicle.war import War
+from battles.exports.archive import File, Stored
+from battles.exports.outline import REFEREES_COPY
+from battles.exports.pictures import digest, file_name, photo_name
+from battles.exports.text import printable
+from battles.reports.build import Headline, headline, report
+from battles.secrecy.visible import VisiblePhoto
+from battles.secrecy.visible_rosters import Described
+from campaign.display.maps import Map
+from campaign.display.words import natural
+
+_SHEETS = ("theme", "layout", "controls", "battle", "report", "map", "print", "site")
+_FONTS = ("LICENSE.txt", *(f"SourceSerifPro-{face}.ttf" for face in ("Regular", "Semibold", "It")))
+
+
+class Atlas(NamedTuple):
+    map: Map
+    key: str  # of the picture under it
+    media_type: str
+
+
+class _Domain(NamedTuple):
+    name: str
+    colour: str
+    description: str
+    battles: list[Headline]
+
+    @property
+    def page(self) -> str:
+        """By its name, since its number would tell how many hidden ones came before it."""
+        return f"domain-{digest(self.name)}.html"
+
+
+def _domains(war: War, described: Sequence[Described]) -> list[_Domain]:
+    """Those that the reader has heard of: by a description, or in a battle."""
+    known = {each.name: each for each in described if each.kind == "Domains"}
+    fought: dict[str, list[Headline]] = defaultdict(list)
+    for battle in reversed(war.battles):
+        line = headline(battle)
+        for name in {name for force in battle.forces for name in force.domains}:
+            fought[name].append(line)
+    return [
+        _Domain(name, known[name].colour, known[name].description, fought[name])
+        if name in known
+        else _Domain(name, "", "", fought[name])
+        for name in sorted(known.keys() | fought.keys(), key=lambda name: (natural(name), name))
+    ]
+
+
+def _photo_path(photo: VisiblePhoto) -> str:
+    return f"pictures/{photo_name(photo)}"
+
+
+def _unlinked(drawn: Map, picture: str) -> Map:
+    """The referee's pins and tokens lead back into the app."""
+    return drawn._replace(
+        ground=drawn.ground._replace(address=picture),
+        pins=[pin._replace(address="") for pin in drawn.pins],
+        tokens=[each._replace(force=each.force._replace(address="")) for each in drawn.tokens],
+    )
+
+
+def _styles() -> Iterator[File]:
+    static = settings.ASSETS / "static"
+    sheets = ((static / "styles" / f"{name}.css").read_text("utf-8") for name in _SHEETS)
+    yield "styles/site.css", "\n".join(sheets)
+    yield "icon.svg", (static / "icon.svg").read_bytes()
+    yield from ((f"fonts/{name}", (settings.FONTS / name).read_bytes()) for name in _FONTS)
+
+
+def site(war: War, described: Sequence[Described], atlas: Atlas | None) -> Iterator[File]:
+    domains = _domains(war, described)
+    others = [each for each in described if each.kind != "Domains"]
+    tabs = {"index.html": "Chronicle"}
+    tabs |= {"who.html": "Who’s who"} if domains or others else {}
+    tabs |= {"map.html": "Map"} if atlas else {}
+    shared = {"site": war.name, "tabs": tabs, "photo_path": _photo_path}
+    shared["warning"] = REFEREES_COPY if war.for_referees else ""
+
+    def page(path: str, template: str, title: str, **context: object) -> File:
+        context |= shared | {"here": path, "title": title}
+        return path, printable(render_to_string(f"site/{template}.html", context))
+
+    titles = {each.number: each.title for each in war.recaps}
+    nights = chapters(reversed(war.battles), titles, above=None, last=True)
+    yield page("index.html", "chronicle", "The chronicle", nights=nights, words=war.description)
+    lines = [None, *map(headline, war.battles), None]
+    for battle, before, after in zip(war.battles, lines, lines[2:], strict=False):
+        told = report(battle)
+        yield page(
+            f"battle-{told.slug}.html", "battle", told.title, report=told, near=(before, after)
+        )
+        yield from ((_photo_path(photo), Stored(photo.key)) for photo in battle.photos)
+    for night in map(recap, war.recaps):
+        yield page(f"session-{night.number}.html", "recap", night.title, recap=night)
+    if "who.html" in tabs:
+        yield page("who.html", "who", "Who’s who", domains=domains, others=others)
+    yield from (page(each.page, "domain", each.name, domain=each) for each in domains)
+    if atlas:
+        picture = f"pictures/{file_name(atlas.key, atlas.media_type)}"
+        yield page("map.html", "map", "The map", map=_unlinked(atlas.map, picture))
+        yield picture, Stored(atlas.key)
+    yield from _styles()

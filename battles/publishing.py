@@ -1,0 +1,69 @@
+"""Loading a campaign for its exports, which get only what the redaction has passed."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from battles.chronicle import war
+from battles.chronicle.site import Atlas, site
+from battles.exports import blogs
+from battles.exports.archive import zipped
+from battles.exports.post import Post
+from battles.secrecy.audience import Audience
+from battles.secrecy.domains import redact_descriptions
+from battles.secrecy.maps import redact_map, shared_ground
+from battles.secrecy.recaps import redact_recaps
+from battles.secrecy.redaction import redact_each
+from campaign.display.maps import Ground
+from campaign.models import Campaign
+from campaign.places.map import ROLE, referees_map
+
+WAR_ZIPS = {"site": "A website", "hugo": "Hugo posts", "jekyll": "Jekyll posts"}
+POST_ZIPS = {"post": "Text and pictures", "hugo": "For Hugo", "jekyll": "For Jekyll"}
+
+
+def stored_pictures(campaign: Campaign, keys: Collection[str]) -> Iterator[tuple[str, bytes]]:
+    rows = campaign.pictures.filter(key__in=list(keys)).order_by("key")
+    for key, content in rows.values_list("key", "content").iterator(chunk_size=10):
+        yield key, bytes(content)
+
+
+def whole_war(campaign: Campaign, audience: Audience) -> war.War:
+    battles = campaign.battles.real() if audience.referee else campaign.battles.for_players()
+    fought = list(battles.select_related("session").latest_first())[::-1]
+    sessions = (
+        campaign.sessions.all() if audience.referee else campaign.sessions.filter(shared=True)
+    )
+    return war.War(
+        campaign.name,
+        campaign.description,
+        audience.referee,
+        list(redact_each(fought, audience)),
+        list(redact_recaps(campaign, list(sessions.order_by("number")), audience)),
+    )
+
+
+def _atlas(campaign: Campaign, audience: Audience) -> Atlas | None:
+    if audience.referee:
+        picture, drawn = campaign.pictures.filter(role=ROLE).first(), referees_map(campaign)
+    else:
+        picture = shared_ground(campaign)
+        ground = Ground("", picture.width, picture.height) if picture else None
+        drawn = redact_map(campaign, ground, None) if ground else None
+    return Atlas(drawn, picture.key, picture.media_type) if drawn and picture else None
+
+
+def war_zip(campaign: Campaign, kind: str, audience: Audience, dice: bool) -> bytes:
+    known = whole_war(campaign, audience)
+    if kind == "site":
+        files = site(known, redact_descriptions(campaign), _atlas(campaign, audience))
+    else:
+        files = blogs.for_blog(blogs.BLOGS[kind], war.posts(known, dice), campaign.pk)
+    return zipped(files, partial(stored_pictures, campaign))
+
+
+def post_zip(campaign: Campaign, kind: str, post: Post) -> bytes:
+    if kind == "post":
+        files = blogs.by_hand(post, campaign.pk)
+    else:
+        files = blogs.for_blog(blogs.BLOGS[kind], [post], campaign.pk)
+    return zipped(files, partial(stored_pictures, campaign))
