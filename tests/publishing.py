@@ -35,12 +35,13 @@ def upload():
 
 def awkward_war(client, campaign):
     """Five shared battles of today, each with a photo, a recap, a map, and a few secrets."""
+    campaign.sessions.get_or_create(number=1)
     home = factories.Domain(campaign=campaign, name=AWKWARD, players=True, description="Ours.")
     factories.Domain(campaign=campaign, name=f"{SECRET} unheard of")
     army = factories.army_of(campaign, {"Levy": 900}, domain=home)
-    factories.army_of(campaign, {"Levy": 5}, domain=home, name=f"{SECRET} at home")
+    factories.army_of(campaign, {"Levy": 5}, domain=home, name="The home guard")
     for title in TITLES:
-        system = "attrition" if title == AWKWARD else "twelve_d20"
+        system = "attrition" if title == AWKWARD else "12d20"
         battle = table.begin(campaign, army, "800 levy", system=system, title=title)
         if system == "attrition":
             table.answer(battle, {"encounter": 1})
@@ -54,7 +55,7 @@ def awkward_war(client, campaign):
     table.submit(client, battle.url("add_photos"), private)
     table.begin(campaign, "9 levy", "9 levy", title=SECRET)
     campaign.sessions.update(shared=True, title=AWKWARD, words="A long night.", note=SECRET)
-    store.replace(campaign, "map", cleaned(upload()), shared=True)
+    store.replace(campaign, "map", cleaned(upload().read()), shared=True)
     Place.objects.create(campaign=campaign, name="The ford", x=0.4, y=0.5)
     Place.objects.create(campaign=campaign, name=SECRET, x=0.6, y=0.5, hidden=True)
     return campaign

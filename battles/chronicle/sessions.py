@@ -1,13 +1,12 @@
 """A campaign's battles, by game session."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
 from battles.chronicle.recaps import title_of
-from battles.reports.build import Headline, headline, report
-from battles.reports.parts import Report
+from battles.reports.build import Headline, headline
 from battles.secrecy.visible import VisibleBattle
 
 
@@ -41,9 +40,3 @@ def chapters(
         else Chapter(number, title_of(number, recaps.get(number, "")), number in recaps, own)
         for number, own in fought
     ]
-
-
-def reports(battles: Iterable[VisibleBattle]) -> Iterator[tuple[str, Report]]:
-    for battle in battles:
-        number = battle.session_number
-        yield "" if number is None else title_of(number, ""), report(battle)

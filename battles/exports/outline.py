@@ -1,6 +1,6 @@
 """A report as a few kinds of block, which every format knows how to write."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -101,20 +101,6 @@ def brief_outline(report: Report, level: int) -> Iterator[Block]:
     yield Paragraph(report.dateline, aside=True)
     yield Paragraph(report.standing)
     yield from report.photos
-
-
-def chronicle_outline(
-    name: str, description: str, reports: Iterable[tuple[str, Report]], dice: bool
-) -> Iterator[Block]:
-    """`reports` pairs each with the name of its game session, in order."""
-    yield Heading(1, name)
-    yield Prose(description, 2)
-    last = ""
-    for session, report in reports:
-        if session != last:
-            yield Heading(2, session)
-        last = session
-        yield from battle_outline(report, dice, 3 if session else 2)
 
 
 def _dice(hands: list[Hand]) -> str:

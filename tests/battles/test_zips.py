@@ -100,6 +100,7 @@ def test_the_site_stands_alone(owner, war, tmp_path, copy):
     assert (SECRET in (tmp_path / "map.html").read_text("utf-8")) == bool(copy)
     (domain,) = tmp_path.glob("domain-*")
     assert all(words in text_of(domain.read_text("utf-8")) for words in ["Ours.", *TITLES])
+    assert "home guard" not in domain.read_text("utf-8")
 
 
 @pytest.mark.parametrize("kind", WAR_ZIPS)
@@ -117,7 +118,7 @@ def test_a_zip_keeps_secrets_unless_asked_and_its_names_through_edits(owner, war
 def test_two_campaigns_can_share_a_blog(owner, referee, campaign):
     names = []
     for each in (campaign, factories.campaign_of(referee)):
-        each.sessions.update(shared=True)
+        each.sessions.create(number=1, shared=True)
         names += war_zip(owner, each, "hugo").namelist()
     assert len(set(names)) == 4
 
