@@ -46,8 +46,8 @@ class Character(DjangoModelFactory):
     campaign = factory.SelfAttribute("army.campaign")
 
 
-def campaign_of(referee, name="The Marches"):
-    return found_campaign(referee, models.Campaign(name=name))
+def campaign_of(referee, name="The Marches", pk=None):
+    return found_campaign(referee, models.Campaign(pk=pk, name=name))
 
 
 def change(unit, kind, count, reason=""):

@@ -98,7 +98,7 @@ def test_the_sample_keeps_its_secret_and_no_export_holds_a_token(owner, sample):
 
 
 def players_output(owner, referee, foot, horse, plan, lurkers):
-    campaign = factories.campaign_of(referee)
+    campaign = factories.campaign_of(referee, pk=10**6)  # file names have its number
     ours = factories.army_of(campaign, {"Levy": 260}, name="Ours", domain=linked(campaign))
     foes = factories.Domain(campaign=campaign, name="Foes")
     theirs = factories.army_of(
