@@ -18,4 +18,6 @@ def to_html(text: str, heading_level: int = 2) -> Markup:
     for token in tokens:
         if token.type.startswith("heading_"):
             token.tag = f"h{heading_level}"
+        elif token.attrs.pop("style", "") == "text-align:right":  # pages allow no style attributes
+            token.attrs["class"] = "figure"
     return Markup(parser.renderer.render(tokens, parser.options, {}))

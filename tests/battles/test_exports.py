@@ -16,6 +16,7 @@ from battles.play.record import Record
 from battles.reports.build import report
 from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.redaction import redact
+from campaign.display import prose
 from campaign.models import UnitType
 from rules.attrition.events import FieldLaid
 from rules.attrition.zones import Zone
@@ -206,3 +207,10 @@ def test_a_table_of_words_has_row_headings_or_becomes_a_line_for_each_side():
     assert message == "- Us. Led by: Ulf; Losses: 3 of 9\n- Them. Losses: few"
     assert '<th scope="row">Led by</th><td>Ulf</td>' in page
     assert "right" not in html.write([box], html.BLOG)
+
+
+def test_on_a_page_an_image_is_a_clean_link_and_a_table_has_no_styles():
+    page = prose.to_html("![Ford](https://a.org/b.png) ![x](javascript:x)\n\n| a |\n|--:|\n| 1 |")
+    assert page.startswith('<p><a href="https://a.org/b.png">Ford</a> ')
+    assert '<td class="figure">1</td>' in page
+    assert not re.search('<img|style=|"javascript', page)
