@@ -29,6 +29,7 @@ RELEASED_MIGRATIONS = {
 def facts(lines):
     """The figures on a page, and the campaign's own names. The words around them may improve."""
     text = "\n".join(line for line in lines if "Strength over time" not in line)
+    text = text.replace("&#33;", "!")  # an escape, not a figure
     models = Army, Character, Domain, Place, Unit
     names = {name for model in models for name in model.objects.values_list("name", flat=True)}
     names |= set(Battle.objects.values_list("title", flat=True))
