@@ -18,6 +18,11 @@ from campaign.models.ledger import LATEST_FIRST
 MAX_NOTE = 2000
 MAX_CAPTION = 300
 PLAYERS_SIDES = {"first": "The first side", "second": "The second side", "neither": "Neither"}
+ENEMY_FIGURES = {
+    "rough": "Rough: the nearest of 1, 2, 5, 10, 20, 50…",
+    "close": "Close: within 20%, and exact up to five",
+    "exact": "Exact",
+}
 STATUSES = {"open": "In progress", "decided": "Losses not yet posted", "posted": "Finished"}
 
 
@@ -82,7 +87,7 @@ class Battle(models.Model):
     shown = models.DateTimeField(null=True, blank=True)  # last shared, or played in players' sight
     player_dice = models.CharField(max_length=10, choices=PLAYER_DICE, blank=True)  # or the usual
     waiting = models.JSONField(default=dict)  # by throw, players' rolls for the present question
-    revealed = models.BooleanField(default=False)
+    enemy_figures = models.CharField(max_length=10, choices=ENEMY_FIGURES, default="close")
     players_side = models.CharField(max_length=10, choices=PLAYERS_SIDES, blank=True)
     overrides = models.JSONField(default=dict)  # by key: hidden or not, whatever the roster says
     names = models.JSONField(default=dict)  # by key: corrections, laid over the set-up and steps

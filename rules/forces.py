@@ -45,6 +45,7 @@ class Character(Frozen, frozen=True):
     dodge: Score
     player: bool = False
     army: Key = ""
+    leads: bool = False  # commanded that army on the day
 
 
 class Modifier(Frozen, frozen=True):

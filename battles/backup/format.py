@@ -317,7 +317,7 @@ class Battle(Row, frozen=True):
     shown: Moment | None
     player_dice: Literal["", "off", "tap", "type"]
     waiting: dict[Key, Any]
-    revealed: bool
+    enemy_figures: Literal["rough", "close", "exact"]
     players_side: Literal["", "first", "second", "neither"]
     overrides: dict[Key, bool]
     names: dict[Annotated[str, _text(40)], Name]

@@ -68,6 +68,7 @@ def from_version_1(data: bytes) -> bytes:
         file["campaign"] |= _NEW_SETTINGS | {"period_days": days_in(file["campaign"]["period"])}
         for battle in file["battles"]:
             del battle["pulse"]
+            battle["enemy_figures"] = {True: "exact", False: "rough"}[battle.pop("revealed")]
         for table in _RENAMED.keys() | _NEW_COLUMNS.keys():
             for row in file[table]:
                 row |= {new: row.pop(old) for old, new in _RENAMED.get(table, {}).items()}

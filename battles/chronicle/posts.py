@@ -15,7 +15,7 @@ def battle_post(battle: VisibleBattle, dice: bool = True) -> Post:
     return Post(
         f"battle-{told.slug}",
         told.title,
-        told.standing,
+        told.lead,
         told.date,
         battle.changed,
         told.for_referees,

@@ -57,7 +57,7 @@ def recap(seen: VisibleRecap) -> Recap:
         ". ".join(filter(None, [when, f"Played on {day(seen.date)}"])),
         min(seen.date, timezone.localdate()),
         seen.for_referees,
-        " ".join(each.standing for each in battles[:2]) or listed(filter(None, parts)),
+        " ".join(each.lead for each in battles[:2]) or listed(filter(None, parts)),
         seen.words,
         battles,
         f"{passed} passed." if passed else "",

@@ -1,11 +1,11 @@
 """A report as a few kinds of block, which every format knows how to write."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from battles.reports.parts import Entry, Force, Hand, Report, Row, SideLosses
+from battles.reports.parts import Force, Hand, Report, Row, SideLosses
 from battles.secrecy.visible import VisiblePhoto
 
 REFEREES_COPY = "Referee’s copy: it holds secrets, so do not show it to players."
@@ -66,29 +66,21 @@ def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block
     yield Heading(level, report.title)
     if report.for_referees:
         yield Paragraph("", lead=REFEREES_COPY)
-    yield Paragraph(report.dateline, aside=True)
-    yield Prose(report.introduction, level + 1)
-    yield Heading(level + 1, "The forces")
-    for force in report.forces:
-        yield from _force(force, level + 2)
-    if report.entries:
-        yield Heading(level + 1, "The battle")
-        label = ""
-        for entry in report.entries:
-            yield from _entry(entry, dice, "" if entry.label == label else f"{entry.label}.")
-            label = entry.label
-    yield from report.photos
+    yield from _telling(report, level + 1)
     yield from (Figure(each.svg, each.title, each.text) for each in report.pictures)
-    yield Heading(level + 1, "The result" if report.result else "So far")
-    yield Paragraph(f"{report.standing} {report.upset}".strip())
-    for losses in report.losses:
-        yield from _losses(losses, dice, level + 2)
-    if report.fates:
-        yield Heading(level + 1, "Fates")
-        yield Bullets(
-            [f"{text} ({_dice([hand])})" if dice and hand else text for text, hand in report.fates]
-        )
-    yield Prose(report.closing, level + 1)
+    if report.workings:
+        yield Heading(level + 1, "The forces")
+        for force in report.workings:
+            yield from _force(force, level + 2)
+    if dice and report.dice:
+        yield Heading(level + 1, "The dice")
+        if report.omission:
+            yield Paragraph(report.omission)
+        yield _table_of_dice(report)
+    if report.detailed_losses:
+        yield Heading(level + 1, report.losses_heading)
+        for losses in report.detailed_losses:
+            yield from _losses(losses, dice, level + 2)
     if report.note:
         yield Heading(level + 1, "Referee’s note")
         yield Prose(report.note, level + 2)
@@ -98,13 +90,44 @@ def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block
 def brief_outline(report: Report, level: int) -> Iterator[Block]:
     """For a recap, which leaves the dice and the tables to the battle's own report."""
     yield Heading(level, report.title)
-    yield Paragraph(report.dateline, aside=True)
-    yield Paragraph(report.standing)
-    yield from report.photos
+    yield from _telling(report, level + 1)
 
 
-def _dice(hands: list[Hand]) -> str:
+def _telling(report: Report, level: int) -> Iterator[Block]:
+    yield Paragraph(report.lead)
+    yield Paragraph(report.summary.caption, aside=True)
+    yield Table(["", *(force.name for force in report.forces)], report.summary.rows)
+    yield Prose(report.introduction, level)
+    for passage in report.story:
+        yield from map(Paragraph, passage.paragraphs)
+        note = (
+            f"Referees only: {passage.note}" if passage.private and passage.note else passage.note
+        )
+        yield from (Quote(line) for line in note.splitlines() if line.strip())
+        yield from passage.photos
+    yield Prose(report.closing, level)
+
+
+def _dice(hands: Iterable[Hand]) -> str:
     return "; ".join(f"{hand.who}: {hand.text}" for hand in hands)
+
+
+def _table_of_dice(report: Report) -> Table:
+    """A row for each round, so that a side is named once, at the head of its column."""
+    rounds: dict[tuple[str, str], list[list[str]]] = {}
+    for entry in report.dice:
+        *sides, others, working = rounds.setdefault((entry.label, entry.topic), [[], [], [], []])
+        for hand in entry.hands:
+            (others if hand.side is None else sides[hand.side]).append(hand.text)
+        working += [text.removesuffix(".") + "." for text in (entry.working, entry.figures) if text]
+    other = next((h.who for entry in report.dice for h in entry.hands if h.side is None), "")
+    columns = ["", *report.short_names, other, "Working"]
+    rows = [
+        [topic or label, *map("; ".join, hands), " ".join(working)]
+        for (label, topic), (*hands, working) in rounds.items()
+    ]
+    used = [place for place in range(len(columns)) if any(row[place] for row in rows)]
+    return Table([columns[place] for place in used], [[row[p] for p in used] for row in rows])
 
 
 def _named(row: Row) -> str:
@@ -113,29 +136,15 @@ def _named(row: Row) -> str:
 
 def _force(force: Force, level: int) -> Iterator[Block]:
     yield Heading(level, force.name, force.colour)
-    if force.domains:
-        yield Paragraph(f"For {force.domains}.")
     rows = [*force.rows, *filter(None, [force.total])]
     yield Bullets(
         [f"{_named(r)} {r.working}".strip() + (f" = {r.figure}" if r.figure else "") for r in rows]
     )
-    if force.characters:
-        yield Paragraph(f"With them: {', '.join(map(_named, force.characters))}.")
-
-
-def _entry(entry: Entry, dice: bool, lead: str) -> Iterator[Block]:
-    if entry.text or lead:
-        yield Paragraph(entry.text, lead)
-    if dice and entry.hands:
-        yield Paragraph(_dice(entry.hands), aside=True)
-    note = f"Referees only: {entry.note}" if entry.private and entry.note else entry.note
-    yield from (Quote(line) for line in note.splitlines() if line.strip())
 
 
 def _losses(losses: SideLosses, dice: bool, level: int) -> Iterator[Block]:
     yield Heading(level, losses.name, losses.colour)
-    yield Paragraph(losses.summary)
-    if dice and losses.hands:
-        yield Paragraph(_dice(losses.hands), aside=True)
-    if losses.rows:
-        yield Table(losses.columns, losses.rows)
+    yield Table(losses.columns, losses.rows)
+    rolled = f"{_dice(losses.hands)}." if dice and losses.hands else ""
+    if rolled or losses.rate:
+        yield Paragraph(f"{losses.rate} {rolled}".strip(), aside=True)

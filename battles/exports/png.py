@@ -1,5 +1,6 @@
 """The battle's card and its charts as PNG, which is what blogs and link previews take."""
 
+import re
 from textwrap import wrap
 
 import resvg_py
@@ -8,10 +9,13 @@ from django.template.loader import render_to_string
 
 from battles.exports.post import Post
 from battles.exports.text import printable
-from battles.reports.parts import Report
+from battles.reports.parts import Force, Report
 from campaign.display.words import shortened
 
 _FACES = ("Regular", "Semibold", "It")
+# The serif covers Latin, Greek, Cyrillic and punctuation. Finding the system's fonts is slow.
+_FOREIGN = re.compile("[^\0-\u017f\u0386-\u03ce\u0400-\u045f\u2010-\u2026]")
+_WORDS = re.compile("(?<=>)[^<]+")
 _REFEREES_MARK = '<text x="99%" y="98%" text-anchor="end" font-size="12">Referee’s copy</text>'
 
 
@@ -23,26 +27,45 @@ def _ems(lines: list[str]) -> float:
     )
 
 
+def _troops(force: Force) -> list[str]:
+    """All of them, in smaller type if need be, or else their total. Never some of them."""
+    wrapped = (wrap(force.troops, width) for width in (42, 54))
+    return next((lines for lines in wrapped if len(lines) <= 3), [force.in_short])
+
+
+def _losses(report: Report, side: int) -> list[str]:
+    if not report.losses:
+        return []
+    text = f"{'Losses' if report.finished else 'Provisional losses'}: {report.losses[side].cost}"
+    lines = wrap(text, 50)
+    return lines if len(lines) <= 2 else []
+
+
 def card_svg(report: Report) -> str:
     def lines(text: str, width: int, most: int) -> list[str]:
         return wrap(text, width, max_lines=most, placeholder="…")
 
     sides = [
         {
-            "name": lines(force.name, 27, 1),
+            "name": [
+                force.name if len(force.name) <= 40 else shortened(report.short_names[index], 40)
+            ],
             "colour": force.colour,
-            "troops": lines(force.troops, 42, 2),
-            "losses": lines(report.losses[index].summary, 46, 2) if report.losses else [],
+            "troops": _troops(force),
+            "losses": _losses(report, index),
         }
         for index, force in enumerate(report.forces)
     ]
+    news = f"{report.headline}." if report.decided else report.standing
     context = {
         "ems": _ems,
-        "title": lines(report.title, 34, 2),
+        "title": lines(report.title, max(34, min(64, len(report.title) // 2 + 8)), 2),
         "dateline": lines(report.dateline, 72, 1),
         "sides": sides,
         "middle": [],
-        "standing": lines(report.standing, 64, 2),
+        "standing": []
+        if report.decided and report.title == report.headline
+        else lines(news, 64, 2),
         "footer": "Referee’s copy" if report.for_referees else report.system,
     }
     return render_to_string("pictures/card.svg", context)
@@ -65,8 +88,10 @@ def plain_card_svg(title: str, dateline: str, lines: list[str], for_referees: bo
 
 def draw(svg: str, width: int = 1200) -> bytes:
     text = printable(svg)
-    # The serif covers Latin, Greek and Cyrillic; finding other scripts' fonts is slow.
-    foreign = any("\u0530" <= letter < "\u1e00" or letter >= "\u2e80" for letter in text)
+    if foreign := _FOREIGN.search(text):
+        # resvg borrows letters from another font only if both make as many glyphs of the line,
+        # which a ligature such as "fi" upsets.
+        text = _WORDS.sub(lambda words: words[0].replace("f", "f\u200c"), text)
     return resvg_py.svg_to_bytes(
         text,
         background="#f7f1e3",

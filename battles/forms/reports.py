@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from battles.models import PLAYERS_SIDES, Battle, Step
+from battles.models import ENEMY_FIGURES, PLAYERS_SIDES, Battle, Step
 from battles.play.record import Record
 from battles.secrecy.exactness import Exactness
 from battles.secrecy.knowledge import labels_of
@@ -62,8 +62,10 @@ class SharingForm(MergingForm, forms.Form):
         required=False,
         help_text="The campaign link and exports have its exact figures.",
     )
-    revealed = forms.BooleanField(
-        label="Reveal the exact figures of the referee’s forces", required=False
+    enemy_figures = forms.ChoiceField(
+        label="Enemy figures",
+        choices=ENEMY_FIGURES,
+        help_text="Unless they are exact, the enemy’s losses are told as a share: “about half”.",
     )
     disclosed = forms.MultipleChoiceField(
         label="Players’ exact figures",
@@ -88,7 +90,7 @@ class SharingForm(MergingForm, forms.Form):
             "shared": battle.shared,
             "player_dice": battle.player_dice,
             "players_side": battle.players_side,
-            "revealed": battle.revealed,
+            "enemy_figures": battle.enemy_figures,
             "odds": bool(battle.chances),
             "disclosed": [" ".join(pair).strip() for pair in battle.disclosed],
             "hidden": list(filter(secrets.is_hidden, things)),
@@ -124,7 +126,7 @@ class SharingForm(MergingForm, forms.Form):
         return {key: key in now for key in now ^ seen}
 
     def sharing(self) -> Sharing:
-        plain = {"shared", "player_dice", "players_side", "revealed", "odds"} & set(
+        plain = {"shared", "player_dice", "players_side", "enemy_figures", "odds"} & set(
             self.changed_data
         )
         disclose = {key.partition(" ")[::2]: on for key, on in self._toggled("disclosed").items()}

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("battles", "0007_tell_more"),
+        ("battles", "0008_choose_enemy_figures"),
         ("campaign", "0010_tell_more"),
     ]
 

@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from battles.reports import losses, narration
+from battles.reports import lead, losses, narration
 from battles.reports.forces import forces
 from battles.reports.parts import Report
-from battles.secrecy.estimates import LONGEST_ODDS
+from battles.reports.story import story
+from battles.reports.summary import MOST_TYPES, summary
 from battles.secrecy.visible import Outcome, VisibleBattle, VisibleStep
 from battles.systems.table import SYSTEMS
 from campaign.display.words import day
+
+_OMISSION = "It was a long battle, so only the turns that stood out are listed here."
 
 
 class Headline(NamedTuple):
@@ -25,7 +28,7 @@ def headline(battle: VisibleBattle) -> Headline:
     when, outcome = battle.world_date or day(battle.date), battle.outcome
     return Headline(
         battle.slug,
-        battle.title or battle.labels.matchup,
+        battle.title or lead.headline(battle),
         f"{when}, {battle.place}" if battle.place else when,
         narration.result(outcome, battle.labels)
         if outcome
@@ -37,8 +40,11 @@ def headline(battle: VisibleBattle) -> Headline:
 def report(battle: VisibleBattle) -> Report:
     system, head = SYSTEMS[battle.system], headline(battle)
     steps = list(filter(_is_story, battle.steps))
-    abridged = system.abridge(steps)
-    entries = (narration.entry(step, battle) for step in abridged or steps)
+    # Until the losses are posted people may be watching, and they must miss no turn.
+    abridged = system.abridge(steps) if battle.finished else None
+    briefly = battle._replace(labels=narration.short_labels(battle))
+    told = [(step, narration.entry(step, briefly)) for step in abridged or steps]
+    sides, costs = forces(battle.system, battle.labels, battle.forces), losses.of_both_sides(battle)
     return Report(
         slug=battle.slug,
         title=head.title,
@@ -47,18 +53,27 @@ def report(battle: VisibleBattle) -> Report:
         system=system.LABEL,
         for_referees=battle.for_referees,
         finished=battle.finished,
-        introduction=battle.introduction,
-        forces=forces(battle.system, battle.labels, battle.forces),
-        entries=[entry for entry in entries if entry],
-        abridged=abridged is not None,
-        pictures=system.pictures(battle),
-        photos=battle.photos,
-        result=head.standing if battle.outcome else "",
+        headline=lead.headline(battle),
+        lead=lead.lead(battle),
         standing=head.standing,
-        upset=_upset(battle),
-        losses=losses.of_both_sides(battle),
-        fates=losses.fates(battle),
+        decided=battle.outcome is not None,
+        summary=summary(battle, sides, costs),
+        introduction=battle.introduction,
+        story=story(steps, briefly),
+        photos=battle.photos,
+        pictures=system.pictures(briefly),
         closing=battle.closing,
+        forces=sides,
+        workings=[
+            force
+            for force, seen in zip(sides, battle.forces, strict=True)
+            if seen.figures or len(seen.troops) > MOST_TYPES
+        ],
+        short_names=briefly.labels.names,
+        entries=[entry for _, entry in told if entry],
+        dice=[e for step, e in told if e and (e.hands or e.figures) and not step.afterwards],
+        omission=_OMISSION if abridged else "",
+        losses=costs,
         note=battle.note,
         credit=system.CREDIT,
     )
@@ -67,14 +82,3 @@ def report(battle: VisibleBattle) -> Report:
 def _is_story(step: VisibleStep) -> bool:
     """The fighting. Casualty dice and saves are told with the losses, as they finally stood."""
     return bool(step.note) or not step.afterwards or any(type(f) is Outcome for f in step.facts)
-
-
-def _upset(battle: VisibleBattle) -> str:
-    if not battle.odds or not battle.outcome or battle.outcome.victor is None:
-        return ""
-    victor = battle.labels.within(battle.outcome.victor)
-    if battle.odds == 1:
-        return f"The odds had favoured {victor} from the start."
-    if battle.odds > LONGEST_ODDS:
-        return f"At the outset, {victor} had less than one chance in {LONGEST_ODDS:,}."
-    return f"At the outset, {victor} had about one chance in {battle.odds:,}."

@@ -6,18 +6,10 @@ from battles.reports.parts import Force, Row
 from battles.secrecy.visible import SideLabels, Troops, VisibleForce
 from battles.systems.table import SYSTEMS
 from campaign.display.words import counted, labelled, listed, number, troop_noun, troops
-from rules.values import ROUND_NUMBERS
-
-_SMALL = ["one", "two", "five", "ten", "twenty", "fifty"]
-_SMALL += ["a hundred", "two hundred", "five hundred"]
 
 
 def roughly(estimate: int) -> str:
-    thousands, place = divmod(ROUND_NUMBERS.index(estimate), len(_SMALL))
-    if not thousands:
-        return f"about {_SMALL[place]}" if place else "perhaps one"
-    large = ("thousand", "million", "billion")[thousands - 1]
-    return f"about {_SMALL[place] if place else 'a'} {large}"
+    return f"about {estimate:,}" if estimate > 1 else "perhaps 1"
 
 
 def troop_list(by_type: Iterable[Troops]) -> list[str]:
@@ -25,6 +17,13 @@ def troop_list(by_type: Iterable[Troops]) -> list[str]:
         troops(heads, name) if exact else f"{roughly(heads)} {troop_noun(heads, name)}"
         for name, heads, exact in by_type
     ]
+
+
+def _in_short(by_type: Sequence[Troops]) -> str:
+    total = sum(each.heads for each in by_type)
+    exact = all(each.exact for each in by_type)
+    heads = f"{total:,}" if exact else roughly(round(total, 2 - len(str(total))))
+    return f"{heads} in all, of {counted(len({each.type for each in by_type}), 'kind')}"
 
 
 def forces(system: str, labels: SideLabels, sides: Sequence[VisibleForce]) -> list[Force]:
@@ -38,6 +37,7 @@ def _force(system: str, name: str, colour: str, side: VisibleForce) -> Force:
     ]
     by_type = troop_list(side.troops) or ["Strength unknown"]
     force = Force(name, colour, listed(side.domains), listed(by_type), characters)
+    force.in_short = _in_short(side.troops)
     if side.figures is None:
         force.rows = [Row(text) for text in by_type]
         return force

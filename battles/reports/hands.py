@@ -35,4 +35,4 @@ def hand(
     how, player = "typed" if roll.typed else "rolled", labels.domains.get(roll.by or "")
     how = f"{how} by {player}" if player else how if for_referees else ""
     colour = "" if side is None else labels.colours[side]
-    return Hand(who or labels.names[side or 0], colour, dice, caption, text, how)
+    return Hand(who or labels.names[side or 0], colour, dice, caption, text, how, side)

@@ -1,10 +1,10 @@
-"""What the battle cost, and what became of its characters."""
+"""What the battle cost each side."""
 
 from battles.reports.forces import troop_list
 from battles.reports.hands import hand
-from battles.reports.parts import FATES, CharacterFate, Gauge, SideLosses
-from battles.secrecy.visible import LossFigures, VisibleBattle, VisibleLosses
-from campaign.display.words import listed
+from battles.reports.parts import Gauge, SideLosses
+from battles.secrecy.visible import LossFigures, TypeLosses, VisibleBattle, VisibleLosses
+from campaign.display.words import listed, troop_noun, within
 from rules.values import SIDES
 
 _KINDS = {"lost": "Lost", "wounded": "Of them wounded", "captured": "Captured", "fled": "Fled"}
@@ -13,23 +13,54 @@ _KINDS = {"lost": "Lost", "wounded": "Of them wounded", "captured": "Captured", 
 def of_both_sides(battle: VisibleBattle) -> list[SideLosses]:
     both, labels = [], battle.labels
     for index, side in zip(SIDES, battle.losses, strict=False):
-        losses = SideLosses(labels.names[index], labels.colours[index], "", [], [], [], None)
+        losses = SideLosses(labels.names[index], labels.colours[index], _estimated(side))
         if side.figures:
             _add_figures(losses, side.figures)
-            losses.hands = [
-                hand(labels, index, roll, battle.for_referees, who)
-                for roll, who in side.figures.dice
+            rolls = [(roll, who or "Casualty roll") for roll, who in side.figures.dice]
+            rolls += [
+                (each.save.roll, f"{each.name}, {each.save.who}")
+                for each in battle.fates
+                if each.save and each.side == index
             ]
-        else:
-            losses.summary = _estimated(side)
+            losses.hands = [hand(labels, index, r, battle.for_referees, who) for r, who in rolls]
         both.append(losses)
     return both
 
 
 def _estimated(side: VisibleLosses) -> str:
-    kinds = ("Lost", side.lost), ("Captured", side.captured)
-    said = " ".join(f"{kind}: {listed(troop_list(troops))}." for kind, troops in kinds if troops)
-    return said or "No losses were seen."
+    """Exactly for any allies whose figures are known, and as a share of the others."""
+    if side.shares is None:
+        return "unknown"
+    lost, captured, of_all = side.shares
+    if captured == "the rest" and lost == "none":
+        share = "all captured"
+    elif captured:
+        share = f"{lost}, {'but' if lost == 'none' else 'and'} {captured} captured"
+    else:
+        share = lost
+    known = [
+        listed(troop_list(troops)) + how
+        for troops, how in ((side.lost, ""), (side.captured, " captured"))
+        if troops
+    ]
+    if of_all:
+        return share
+    return f"{'; '.join(known) or 'none of those counted exactly'}; of the others, {share}"
+
+
+def _by_unit(figures: LossFigures) -> list[tuple[str, TypeLosses]]:
+    """Each type, and under it its named units. One that is the whole of its type stands for it."""
+    rows = []
+    for kind in figures.by_type:
+        named = [unit for unit in figures.named if unit.type == kind.type]
+        if len(named) == 1 and named[0].fought == kind.fought:
+            rows.append((f"{named[0].name} ({troop_noun(kind.fought, kind.type)})", kind))
+        else:
+            rows += [
+                (kind.type, kind),
+                *((f"of which {within(unit.name)}", unit) for unit in named),
+            ]
+    return rows
 
 
 def _add_figures(losses: SideLosses, figures: LossFigures) -> None:
@@ -38,31 +69,22 @@ def _add_figures(losses: SideLosses, figures: LossFigures) -> None:
     }
     kinds = [kind for kind in _KINDS if kind == "lost" or totals[kind]]
     losses.columns = ["Troops", "Fought", *(_KINDS[kind] for kind in kinds), "Left"]
-    for row in figures.by_type:
+    for label, row in _by_unit(figures):
         counts = (
             row.fought,
             *(getattr(row, kind) for kind in kinds),
             row.fought - row.lost - row.captured,
         )
-        losses.rows.append([row.type, *(f"{count:,}" for count in counts)])
+        losses.rows.append([label, *(f"{count:,}" for count in counts)])
     start, lost, captured = totals["fought"], totals["lost"], totals["captured"]
     losses.gauge = Gauge(
         start - lost - captured, start, f"{start - lost - captured} of {start} left"
     )
-    losses.summary = f"Lost {lost:,} of {start:,}"
+    losses.cost = f"{f'{lost:,}' if lost else 'none'} of {start:,}"
+    losses.cost += f", and {captured:,} captured" if captured else ""
     if figures.percent is not None:
         share = f"{figures.percent}%"
         if figures.stayed < start:
             share += f" of the {figures.stayed:,} who stayed"
-        losses.summary += f" ({share})" if figures.rolled == lost else f" (the rules gave {share})"
-    losses.summary += f", and {captured:,} captured." if captured else "."
-
-
-def fates(battle: VisibleBattle) -> list[CharacterFate]:
-    return [
-        CharacterFate(
-            f"{name} {FATES[fate]}.",
-            hand(battle.labels, side, save.roll, battle.for_referees, save.who) if save else None,
-        )
-        for side, name, fate, save in battle.fates
-    ]
+        changed = "" if figures.rolled == lost else ", which the referee adjusted"
+        losses.rate = f"The toll was {share}{changed}."

@@ -31,20 +31,30 @@ def entry(step: VisibleStep, battle: VisibleBattle) -> Entry | None:
     return told if told.text or told.note else None
 
 
+def short_labels(battle: VisibleBattle) -> SideLabels:
+    first, second = battle.short_names
+    return battle.labels if first == second else battle.labels._replace(names=(first, second))
+
+
 def _narrate(fact: Fact, battle: VisibleBattle, told: Entry) -> str:
-    labels, system = battle.labels, SYSTEMS[battle.system]
+    if type(fact) is Outcome:
+        return ("Overruled: " if fact.overrules else "") + result(fact, battle.labels)
+    return ruling(fact, battle) or SYSTEMS[battle.system].narrate(fact, battle, told)
+
+
+def ruling(fact: Fact, battle: VisibleBattle) -> str:
+    """Empty unless it is one of the rulings that all systems share."""
+    labels = battle.labels
     match fact:
-        case Outcome():
-            return ("Overruled: " if fact.overrules else "") + result(fact, labels)
         case Arrived(side, troops, characters):
             return f"{labels.names[side]} gained {listed(troop_list(troops) + characters)}."
         case Departed(side, troops):
             return f"{labels.names[side]} withdrew {listed(troop_list(troops))}."
         case Changes():
-            return _changes(fact, labels, system.MODIFIERS.sign)
+            return _changes(fact, labels, SYSTEMS[battle.system].MODIFIERS.sign)
         case PercentRuled(side, percent):
             return f"The referee set the losses of {labels.within(side)} at {percent}%."
-    return system.narrate(fact, battle, told)
+    return ""
 
 
 def _changes(fact: Changes, labels: SideLabels, sign: str) -> str:

@@ -32,6 +32,7 @@ class Hand(NamedTuple):
     caption: str
     text: str
     how: str  # "typed" or "rolled", for referees
+    side: int | None = None
 
 
 @dataclass(slots=True)
@@ -40,6 +41,8 @@ class Entry:
     text: str = ""
     hands: list[Hand] = field(default_factory=list)
     working: str = ""
+    figures: str = ""  # what of the text belongs with the dice, since the story leaves it out
+    topic: str = ""  # of the dice, if they are not the round's own
     note: str = ""
     private: bool = False
     ruling: bool = False
@@ -80,22 +83,36 @@ class Force:
     total: Row | None = None
     heads: str = ""
     gauge: Gauge | None = None
+    in_short: str = ""  # for where the list of troops is too long
 
 
 @dataclass(slots=True)
 class SideLosses:
     name: str
     colour: str
-    summary: str
-    columns: list[str]
+    cost: str  # such as "15 of 218", or "about half"
+    rate: str = ""  # what the rules gave
+    columns: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    hands: list[Hand] = field(default_factory=list)
+    gauge: Gauge | None = None
+
+
+class Summary(NamedTuple):
+    """The box that an encyclopedia gives a battle. A row is a heading, and a cell for each side."""
+
+    caption: str
     rows: list[list[str]]
-    hands: list[Hand]
-    gauge: Gauge | None
 
 
-class CharacterFate(NamedTuple):
-    text: str
-    hand: Hand | None
+@dataclass(slots=True)
+class Passage:
+    """Some of the story, and then what the referee added at that point."""
+
+    paragraphs: list[str]
+    note: str = ""
+    private: bool = False
+    photos: Sequence[VisiblePhoto] = ()
 
 
 class Picture(NamedTuple):
@@ -114,17 +131,30 @@ class Report:
     system: str
     for_referees: bool
     finished: bool
-    introduction: str
-    forces: list[Force]
-    entries: list[Entry]
-    abridged: bool
-    pictures: list[Picture]
-    photos: Sequence[VisiblePhoto]
-    result: str
+    headline: str  # what happened, which is also the title if the referee gave none
+    lead: str
     standing: str  # the result, or how far the battle has got
-    upset: str
-    losses: list[SideLosses]
-    fates: list[CharacterFate]
+    decided: bool
+    summary: Summary
+    introduction: str
+    story: list[Passage]
+    photos: Sequence[VisiblePhoto]  # all of them: the story's passages place each one
+    pictures: list[Picture]
     closing: str
+    forces: list[Force]
+    workings: list[Force]  # those of which there is more to say than the summary has
+    short_names: tuple[str, str]
+    entries: list[Entry]  # step by step, for those who watch and for the referee's notes
+    dice: list[Entry]
+    omission: str  # says so, if some turns' dice are left out
+    losses: list[SideLosses]
     note: str
     credit: str
+
+    @property
+    def losses_heading(self) -> str:
+        return "Losses by unit" if self.finished else "Provisional losses by unit"
+
+    @property
+    def detailed_losses(self) -> list[SideLosses]:
+        return [side for side in self.losses if side.rows]

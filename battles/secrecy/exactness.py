@@ -77,7 +77,7 @@ class Exactness:
                 return owner in disclosed
             if owner is None and not own_side and disclosed | withheld:
                 return not withheld  # typed troops beside a player's army are that player's
-            return own_side or battle.revealed
+            return own_side or battle.enemy_figures == "exact"
 
         exact = {owner: is_exact(owner) for owner in (None, *owners.values())}
         return [unit.key for unit in side.units if not exact[owners.get(unit.army)]]

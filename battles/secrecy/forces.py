@@ -1,9 +1,11 @@
 """Redacting who fought, what they lost, and what became of their characters."""
 
+from battles.secrecy.estimates import FEWEST_FOR_A_SHARE, share_of
 from battles.secrecy.knowledge import Knowledge
 from battles.secrecy.visible import (
     Figures,
     LossFigures,
+    LossShares,
     TypeLosses,
     VisibleCharacter,
     VisibleFate,
@@ -13,7 +15,7 @@ from battles.secrecy.visible import (
 )
 from battles.storage import Aftermath
 from battles.systems.redactor import Redactor
-from rules.forces import by_type
+from rules.forces import Unit, by_type
 from rules.state import LossesCounted, State
 from rules.values import SIDES, SideIndex
 
@@ -41,11 +43,11 @@ def _force(state: State, index: SideIndex, knows: Knowledge, redactor: Redactor)
                 each.name,
                 each.dodge if exact and each.key not in knows.estimated else None,
                 each.key in knows.secret,
+                knows.leads(each),
             )
             for each in knows.characters(side.characters)
         ],
         figures,
-        knows.short_name(state, index),
     )
 
 
@@ -54,30 +56,48 @@ def visible_losses(
 ) -> list[VisibleLosses]:
     lost = {key: loss.lost for key, loss in final.losses.items()}
     captured = {key: loss.captured for key, loss in final.losses.items()}
-    return [
-        VisibleLosses(
-            knows.troops(side.units, lost),
-            knows.troops(side.units, captured),
-            # No percentage for others: beside a count of losses, it would give the army's size.
-            _loss_figures(state, counted, final, knows, redactor) if counted and exact else None,
+    both = []
+    for side, counted, exact in zip(state.sides, state.tolls, knows.exact, strict=True):
+        units = knows.units(side.units)
+        known = [unit for unit in units if unit.key not in knows.estimated]
+        estimated = [unit for unit in units if unit.key in knows.estimated]
+        both.append(
+            VisibleLosses(
+                knows.troops(known, lost),
+                knows.troops(known, captured),
+                _shares(estimated, final, knows, of_all=not known) if estimated else None,
+                _loss_figures(state, counted, final, knows, redactor)
+                if counted and exact
+                else None,
+            )
         )
-        for side, counted, exact in zip(state.sides, state.tolls, knows.exact, strict=True)
-    ]
+    return both
+
+
+def _summed(units: list[Unit], final: Aftermath, name: str = "") -> TypeLosses:
+    counts = (
+        (u.heads, x.lost, x.wounded, x.captured, x.fled)
+        for u in units
+        for x in [final.losses[u.key]]
+    )
+    return TypeLosses._make((units[0].type, *map(sum, zip(*counts, strict=True)), name))
+
+
+def _shares(units: list[Unit], final: Aftermath, knows: Knowledge, of_all: bool) -> LossShares:
+    total, told = _summed(units, final), knows.troops(units)
+    handful = sum(each.heads for each in told) < FEWEST_FOR_A_SHARE
+    lost = share_of(total.lost, total.fought, handful and not all(each.exact for each in told))
+    captured = "the rest" if total.lost + total.captured == total.fought else "some"
+    return LossShares(lost, captured if total.captured else "", of_all)
 
 
 def _loss_figures(
     state: State, counted: LossesCounted, final: Aftermath, knows: Knowledge, redactor: Redactor
 ) -> LossFigures:
-    units, rows = knows.units(state.sides[counted.side].units), []
-    for name, alike in by_type(units).items():
-        counts = (
-            (u.heads, x.lost, x.wounded, x.captured, x.fled)
-            for u in alike
-            for x in [final.losses[u.key]]
-        )
-        rows.append(TypeLosses(name, *map(sum, zip(*counts, strict=True))))
+    units = knows.units(state.sides[counted.side].units)
     return LossFigures(
-        rows,
+        [_summed(alike, final) for alike in by_type(units).values()],
+        [_summed([unit], final, unit.name) for unit in units if unit.name],
         counted.percent,
         rolled=sum(counted.lost.get(unit.key, 0) for unit in units),
         stayed=sum(unit.heads for unit in units if not unit.withdrawn),
@@ -98,6 +118,13 @@ def visible_fates(
                 and state.fates.get(each.key) == fate
             )
             fates.append(
-                VisibleFate(index, each.name, fate, saves.get(each.key) if as_rolled else None)
+                VisibleFate(
+                    index,
+                    each.name,
+                    fate,
+                    saves.get(each.key) if as_rolled else None,
+                    each.key in knows.secret,
+                    knows.leads(each),
+                )
             )
     return fates

@@ -21,6 +21,7 @@ class Tie(NamedTuple):
     domain: int | None = None
     domain_hidden: bool = False
     name: str = ""  # a place's
+    taker: int | None = None  # the domain that a place passed to, when the losses were last posted
 
 
 class Hiding:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from battles.secrecy.estimates import estimate
+from battles.secrecy.estimates import EXACT_UP_TO, estimate
 from battles.secrecy.hiding import SHORT_NAMES, SIDE_NAMES, SITE
 from battles.secrecy.visible import SideLabels, Troops
 from campaign.display.colours import COLOURS
-from campaign.display.words import folded, listed, shortened
+from campaign.display.words import folded, listed, shortened, within
 from rules.forces import Army, Character, Modifier, Side, Unit
 from rules.state import Setup, State
 from rules.values import SIDES, Pair, SideIndex
@@ -26,6 +26,7 @@ class Knowledge(NamedTuple):
     overrides: Mapping[str, bool] = {}
     site_name: str = ""
     names: Mapping[str, str] = {}  # the battle's corrections
+    close: bool = False  # its estimates are, and not rough
 
     @classmethod
     def of_referee(cls, secret: Collection[str] = ()) -> "Knowledge":
@@ -39,6 +40,9 @@ class Knowledge(NamedTuple):
 
     def characters(self, characters: Iterable[Character]) -> list[Character]:
         return [each for each in characters if each.key not in self.hidden]
+
+    def leads(self, character: Character) -> bool:
+        return character.leads and character.army not in self.hidden
 
     def modifiers(self, modifiers: Iterable[Modifier]) -> list[Modifier]:
         secret_name = self.site_name if SITE in self.hidden else None
@@ -58,7 +62,9 @@ class Knowledge(NamedTuple):
             kind = unit.type, unit.key not in self.estimated
             counts[kind] = counts.get(kind, 0) + (unit.heads if heads is None else heads[unit.key])
         return [
-            Troops(name, count if exact else estimate(count), exact)
+            Troops(name, count, True)
+            if exact or (self.close and count <= EXACT_UP_TO)
+            else Troops(name, estimate(count, self.close), False)
             for (name, exact), count in counts.items()
             if count
         ]
@@ -70,7 +76,7 @@ def labels_of(state: State, hidden: Collection[str] = ()) -> SideLabels:
     for index in SIDES:
         side = state.setup.sides[index]
         armies = [army for army in side.armies if army.key not in hidden]
-        called = [army.name for army in armies]
+        called = [within(army.name) if n else army.name for n, army in enumerate(armies)]
         if len(called) > 3:
             called[1:] = ["allies"]
         names.append(_public(side.name, index, side, hidden) or listed(called) or _UNNAMED[index])

@@ -14,7 +14,7 @@ from battles.secrecy.forces import visible_fates, visible_forces, visible_losses
 from battles.secrecy.hiding import SITE, Hiding, Tie
 from battles.secrecy.knowledge import Knowledge, kept_unnamed, labels_of
 from battles.secrecy.rosters import players_domains, ties_of
-from battles.secrecy.visible import VisibleBattle, VisiblePhoto
+from battles.secrecy.visible import Stakes, VisibleBattle, VisiblePhoto
 from campaign.display.calendar import Calendar
 from campaign.display.words import folded
 
@@ -86,6 +86,7 @@ def _knowledge(
         battle.overrides,
         battle.site_called,
         battle.names,
+        close=battle.enemy_figures != "rough",
     )
 
 
@@ -110,15 +111,22 @@ def visible_battle(
         note=battle.note if knows.referee else "",
         finished=battle.status == "posted",
         labels=labels_of(state, knows.hidden),
+        short_names=(knows.short_name(state, 0), knows.short_name(state, 1)),
         moment=redactor.moment(state),
         outcome=outcome_of(outcome) if outcome else None,
         odds=one_chance_in(battle.chances[victor])
         if battle.chances and victor is not None
         else None,
     )
+    latest = extent.latest_steps
+    final = record.final() if all(state.tolls) and not latest else None
+    if final and battle.status != "open":
+        heading = heading._replace(
+            stakes=_stakes(record, ties) if heading.place and SITE not in knows.hidden else None,
+            fates=visible_fates(state, final, knows, redactor),
+        )
     if not extent.body:
         return heading
-    latest = extent.latest_steps
     steps = (
         visible_step(step, knows, redactor) for step in record.steps[-latest if latest else 0 :]
     )
@@ -127,13 +135,20 @@ def visible_battle(
         steps=[step for step in steps if step],
         field=redactor.field(),
     )
-    if latest or not all(state.tolls):
-        return told
-    final = record.final()
-    return told._replace(
-        losses=visible_losses(state, final, knows, redactor),
-        fates=visible_fates(state, final, knows, redactor) if battle.status != "open" else (),
-    )
+    return told._replace(losses=visible_losses(state, final, knows, redactor)) if final else told
+
+
+def _stakes(record: Record, ties: Mapping[str, Tie]) -> Stakes | None:
+    """The taker goes unnamed, since it may be a hidden domain."""
+    battle, outcome = record.battle, record.state.outcome
+    victor = record.state.sides[outcome.victor] if outcome and outcome.victor is not None else None
+    place, taker = battle.site_called, ties[SITE].taker if SITE in ties else None
+    if taker and battle.status == "posted":
+        theirs = victor and any(ties[army.domain.key].pk == taker for army in victor.armies)
+        return Stakes(place, "fell" if theirs else "changed hands")
+    if victor and any(each.name == place for each in victor.modifiers):
+        return Stakes(place, "held")
+    return None
 
 
 def _place(battle: Battle, knows: Knowledge, ties: Mapping[str, Tie]) -> str:

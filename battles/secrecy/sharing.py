@@ -54,7 +54,7 @@ class Sharing(NamedTuple):
     when_posted: bool = False  # with `shared` False
     player_dice: str | None = None
     players_side: str | None = None
-    revealed: bool | None = None
+    enemy_figures: str | None = None
     odds: bool | None = None
     hide: Mapping[str, bool] = {}
     disclose: Mapping[tuple[str, str], bool] = {}  # a player's domain, to another or to everyone
@@ -64,7 +64,7 @@ def share(battle: Battle, chosen: Sharing) -> None:
     with ledger.locked(battle.campaign):
         battle.refresh_from_db()
         record = Record(battle)
-        names = "shared", "player_dice", "players_side", "revealed"
+        names = "shared", "player_dice", "players_side", "enemy_figures"
         plain = {name: getattr(chosen, name) for name in names}
         changes: dict[str, object] = {name: v for name, v in plain.items() if v is not None}
         if chosen.shared and not battle.shared:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from battles.secrecy.visible_rosters import OwnChange
 from campaign.display.calendar import Calendar
@@ -53,6 +53,7 @@ class VisibleCharacter(NamedTuple):
     name: str
     dodge: int | None
     secret: bool
+    leads: bool
 
 
 class Strength(NamedTuple):
@@ -73,7 +74,6 @@ class VisibleForce(NamedTuple):
     troops: list[Troops]
     characters: list[VisibleCharacter]
     figures: Figures | None  # for those who may know them exactly
-    short_name: str
 
 
 class TypeLosses(NamedTuple):
@@ -83,19 +83,30 @@ class TypeLosses(NamedTuple):
     wounded: int
     captured: int
     fled: int
+    name: str = ""  # a named unit's, whose losses are among those of its type
 
 
 class LossFigures(NamedTuple):
     by_type: list[TypeLosses]
+    named: list[TypeLosses]
     percent: int | None
     rolled: int  # heads lost by the rules, before the referee moved any
     stayed: int  # heads that had not withdrawn
     dice: list[NamedRoll]
 
 
+class LossShares(NamedTuple):
+    """Of the troops whose numbers are estimated. A count could contradict the estimate."""
+
+    lost: str  # such as "about half"
+    captured: str  # "some", "the rest" or nothing: a captor knows the count, so no share
+    of_all: bool  # the side has no other troops
+
+
 class VisibleLosses(NamedTuple):
-    lost: list[Troops]
+    lost: list[Troops]  # of the troops whose numbers are known
     captured: list[Troops]
+    shares: LossShares | None
     figures: LossFigures | None
 
 
@@ -104,6 +115,15 @@ class VisibleFate(NamedTuple):
     name: str
     fate: str
     save: NamedRoll | None
+    secret: bool
+    leads: bool
+
+
+class Stakes(NamedTuple):
+    """What became of the place that was fought over."""
+
+    place: str
+    end: Literal["held", "fell", "changed hands"]  # the last, to somebody other than the victor
 
 
 class Outcome(NamedTuple):
@@ -199,14 +219,16 @@ class VisibleBattle(NamedTuple):
     note: str
     finished: bool
     labels: SideLabels
+    short_names: Pair[str]
     moment: str
     outcome: Outcome | None
     odds: int | None  # the victor had about one chance in this many; 1 for the favourite
+    stakes: Stakes | None = None
+    fates: Sequence[VisibleFate] = ()
     # These are empty when only the heading was asked for.
     forces: Sequence[VisibleForce] = ()
     steps: Sequence[VisibleStep] = ()
     losses: Sequence[VisibleLosses] = ()
-    fates: Sequence[VisibleFate] = ()
     field: Fact = None  # what the rule system draws its pictures from
     photos: Sequence[VisiblePhoto] = ()
 

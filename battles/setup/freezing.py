@@ -59,12 +59,13 @@ def freeze_force(force: Force, keys: Keys) -> FrozenForce:
         )
         for unit in force.units
     ]
-    characters = []
+    characters, commanders = [], {(army.pk, army.commander_id) for army in force.armies}
     for each in force.characters:
         army = armies.get(each.army_id or 0)
         key = keys.key("character", each.pk, each.hidden or bool(army and army.key in keys.hidden))
+        leads = bool(each.pk) and (each.army_id, each.pk) in commanders
         characters.append(
-            Character(key, each.name, each.dodge, each.player, army.key if army else "")
+            Character(key, each.name, each.dodge, each.player, army.key if army else "", leads)
         )
     return FrozenForce(tuple(units), tuple(armies.values()), tuple(characters))
 

@@ -14,6 +14,7 @@ from battles.systems.odds import Odds
 from battles.systems.options import Measure, ModifierKind, Options
 from battles.systems.prompts import Move, Prompt
 from battles.systems.redactor import Redactor
+from battles.systems.storyteller import Storyteller
 from rules.dice import Throw
 from rules.forces import Modifier
 from rules.questions import Question
@@ -58,12 +59,13 @@ class System(Protocol[S]):
 
     # Narration, which gets only what the redactor passes on
     REDACTOR: type[Redactor]
+    STORYTELLER: type[Storyteller]
 
     def narrate(self, fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
         """One of the system's own facts in words. Dice and working go into the entry."""
 
     def abridge(self, steps: list[VisibleStep]) -> list[VisibleStep] | None:
-        """The steps worth telling, if there are too many to tell them all."""
+        """The steps whose dice are worth showing, if there are too many to show them all."""
 
     def add_strength(self, force: Force, figures: Figures) -> None:
         """Add the side's modifiers and its total to the rows of its units."""

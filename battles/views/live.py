@@ -17,6 +17,7 @@ from markupsafe import Markup
 from battles.secrecy.maps import shared_ground
 from campaign.access import link_for
 from campaign.models import Domain, PlayerLink
+from campaign.pages import shared_url
 
 # Any change to the campaign makes a new key. This is for a change made behind the app's back.
 _CACHE_SECONDS = 5
@@ -93,8 +94,8 @@ def live_page(view: Callable[..., Content]) -> Callable[..., HttpResponse]:
         if "seen" in request.GET and "HX-Request" in request.headers:
             return _poll(request, token, lambda link: view(request, link, **more))
         link = link_for(token)
-        return render(
-            request, "players/page.html", _context(request, link, view(request, link, **more))
-        )
+        context = _context(request, link, view(request, link, **more))
+        address = shared_url(request, request.path)
+        return render(request, "players/page.html", context | {"address": address})
 
     return serve

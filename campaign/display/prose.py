@@ -8,6 +8,8 @@ from campaign.display.addresses import addresses
 MAX_PROSE = 20_000
 
 parser = MarkdownIt("js-default", {"maxNesting": 20, "breaks": True}).use(addresses)
+# The Content-Security-Policy allows no style attribute.
+_ALIGNED = {"text-align:right": "figure", "text-align:center": "centred"}
 
 
 def to_html(text: str, heading_level: int = 2) -> Markup:
@@ -18,6 +20,6 @@ def to_html(text: str, heading_level: int = 2) -> Markup:
     for token in tokens:
         if token.type.startswith("heading_"):
             token.tag = f"h{heading_level}"
-        elif token.attrs.pop("style", "") == "text-align:right":  # pages allow no style attributes
-            token.attrs["class"] = "figure"
+        elif aligned := _ALIGNED.get(str(token.attrs.pop("style", ""))):
+            token.attrs["class"] = aligned
     return Markup(parser.renderer.render(tokens, parser.options, {}))

@@ -34,15 +34,18 @@ def dice_in(text):
 
 def test_the_referee_sees_each_sides_own_dice_after_a_rout(owner, campaign):
     text = text_of(owner.get(beaten(campaign, "fail").url("report")))
-    assert "Lost 126 of 200 (63%)." in text
-    assert "Lost 14 of 200 (7%)." in text
+    assert "126 of 200" in text
+    assert "The toll was 63%." in text
+    assert "14 of 200" in text
+    assert "The toll was 7%." in text
     assert dice_in(text)[-2:] == [BEATEN, VICTORS]
     assert text.count(BEATEN) == text.count(VICTORS)
 
 
 def test_routed_players_get_no_dice_from_which_to_work_out_the_enemys(campaign):
     text = players_page(beaten(campaign, "fail"))
-    assert "Lost 126 of 200 (63%)." in text
+    assert "126 of 200" in text
+    assert "The toll was 63%." in text
     assert dice_in(text) == []
 
 
@@ -55,7 +58,14 @@ def test_routed_players_get_no_dice_from_which_to_work_out_the_enemys(campaign):
     ],
 )
 def test_players_see_the_dice_that_give_nothing_away(campaign, morale, players, revealed, dice):
-    assert dice_in(players_page(beaten(campaign, morale, players, revealed=revealed))) == dice
+    assert (
+        dice_in(
+            players_page(
+                beaten(campaign, morale, players, enemy_figures="exact" if revealed else "close")
+            )
+        )
+        == dice
+    )
 
 
 def test_a_rout_under_the_standard_method_shows_the_players_their_dice(campaign):

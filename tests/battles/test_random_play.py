@@ -111,7 +111,7 @@ def test_every_battle_can_end_and_every_head_is_accounted_for(campaign, system, 
         gone = [start - now for (start, _), (now, _) in zip(before[0], after, strict=True)]
         assert gone == [losses[unit.key].gone for unit in units if unit.army]
         assert held == sum(loss.captured for loss in losses.values())
-        assert report(redact(Record(battle), WHOLE_TABLE)).result
+        assert report(redact(Record(battle), WHOLE_TABLE)).decided
         check_battles(campaign)
 
         aftermath.take_back(battle, battle.revision)

@@ -84,13 +84,13 @@ def test_a_side_called_after_a_hidden_army_stays_secret(owner, campaign, army):
     battle.update(overrides={battle.participants.get(army=army).key: True})
     correct(owner, battle, {"short-1": "frist host"})
     renaming.rename(battle, {battle.participants.get(army=army).key: "First Host"})
-    assert seen(battle, REFEREE).forces[1].short_name == "First Host"
-    assert seen(battle).labels.names[1] == seen(battle).forces[1].short_name == "Open Hand"
+    assert seen(battle, REFEREE).short_names[1] == "First Host"
+    assert seen(battle).labels.names[1] == seen(battle).short_names[1] == "Open Hand"
 
 
 def test_a_wholly_hidden_side_stays_unnamed(owner, battle):
     correct(owner, battle, {"side-1": "The Long Knives", "short-1": "Knives"})
-    assert seen(battle).forces[1].short_name == "Knives"
+    assert seen(battle).short_names[1] == "Knives"
     battle.update(overrides={key_of(battle, "Frist Host"): True})
     assert "Knives" not in repr(seen(battle))
 
@@ -100,7 +100,7 @@ def test_a_hidden_place_is_secret_under_every_name(battle):
     table.rule(battle, Changed(1, Record(battle).state.sides[1].modifiers))
     renaming.rename(battle, {"site": "Tamwell"})
     assert [each.name for each in Record(battle).state.sides[1].modifiers] == ["Tamwell"]
-    battle.update(overrides={"site": True}, revealed=True)
+    battle.update(overrides={"site": True}, enemy_figures="exact")
     assert "Tamw" not in repr(seen(battle))
 
 

@@ -83,7 +83,8 @@ def test_reinforcements_arrive_once_and_can_withdraw(owner, battle, campaign):
     table.answer(battle, {"casualties-0": 6, "casualties-1": 1})
     text = text_of(owner.get(battle.url("report")))
     assert "The attackers gained 20 heavy cavalry and 3 archers." in text
-    assert "Lost 3 of 69 (6% of the 49 who stayed)." in text
+    assert "3 of 69" in text
+    assert "The toll was 6% of the 49 who stayed." in text
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from django.test import Client
 
 from battles.backup.restore import restore
 from battles.backup.write import write
-from battles.models import Battle
+from battles.models import Battle, Step
 from campaign.ledger import strength
 from campaign.models import Army, Campaign, Character, Domain, Invitation, Place, Referee, Unit
 from tests import factories, table
@@ -27,12 +27,17 @@ RELEASED_MIGRATIONS = {
 
 
 def facts(lines):
-    """The figures on a page, and the campaign's own names. The words around them may improve."""
+    """The figures on a page, and the campaign's own names and notes. Other words may improve.
+
+    So estimates are exempt, since version 1 spelt them out. An enemy's estimated losses, which
+    could contradict its estimated strength, are now a share.
+    """
     text = "\n".join(line for line in lines if "Strength over time" not in line)
     text = text.replace("&#33;", "!")  # an escape, not a figure
     models = Army, Character, Domain, Place, Unit
     names = {name for model in models for name in model.objects.values_list("name", flat=True)}
     names |= set(Battle.objects.values_list("title", flat=True))
+    names |= set(Step.objects.values_list("note", flat=True))
     # History now gives a change its session's date.
     figures = re.findall(r"\d+(?:[,./]\d+)*", re.sub(r"(?m)^(Session \d+) · .*", r"\1", text))
     return {name for name in names if name.casefold() in text.casefold()} | set(figures)
@@ -71,6 +76,13 @@ def test_every_page_and_export_says_what_it_said(upgraded, readers):
     for address, lines in SAID[readers].items():
         client = Client() if address.startswith("/p/") else referee
         assert facts(lines) - facts(said(client.get(address))) == set(), address
+
+
+def test_the_enemys_figures_are_as_rough_as_they_were(upgraded):
+    stored = json.loads((VERSION_1 / "campaign.json").read_bytes())["battles"]
+    expected = {each["slug"]: "exact" if each["revealed"] else "rough" for each in stored}
+    assert dict(Battle.objects.values_list("slug", "enemy_figures")) == expected
+    assert set(expected.values()) == {"exact", "rough"}
 
 
 def test_every_secret_is_still_kept(upgraded):

@@ -17,7 +17,7 @@ def test_a_domain_that_was_a_players_keeps_its_figures(campaign):
     put(theirs.domain, players=True)
     battle = table.begin(campaign, ours, theirs)
     put(theirs.domain, players=False)
-    battle.update(revealed=True)
+    battle.update(enemy_figures="exact")
     assert exact_heads(battle, ours.domain) == [137]
 
 

@@ -134,4 +134,4 @@ def test_the_odds_are_told_only_if_revealed(owner, campaign):
     submit(owner, battle.url("share_battle"), {"shared": "on"})
     assert "chance" not in text_of(owner.get(page))
     submit(owner, battle.url("share_battle"), {"odds": "on"})
-    assert "the attackers had about one chance in 10." in text_of(owner.get(page))
+    assert "the victors had about one chance in 10." in text_of(owner.get(page))

@@ -123,7 +123,7 @@ def players_output(owner, referee, foot, horse, plan, lurkers):
     table.rule(siege, Decided(0, "retreat"))
     for battle in (pitched, siege):
         table.post_losses(battle, {"shortfall": AftermathForm(None, Record(battle)).shortfall})
-        battle.update(shared=True)
+        battle.update(shared=True, enemy_figures="rough")
 
     cache.clear()
     got = all_that_players_get(owner, campaign)
@@ -137,7 +137,7 @@ def players_output(owner, referee, foot, horse, plan, lurkers):
 def test_the_enemys_exact_numbers_make_no_difference_to_what_players_get(owner, referee):
     first = players_output(owner, referee, foot=212, horse=4, plan="1", lurkers=0)
     second = players_output(owner, referee, foot=205, horse=5, plan="1.02", lurkers=2)
-    assert "about two hundred levy" in "".join(first)
+    assert "about 200 levy" in "".join(first)
     assert first == second
     assert first != players_output(owner, referee, foot=212, horse=3, plan="1", lurkers=0)
 
@@ -145,12 +145,12 @@ def test_the_enemys_exact_numbers_make_no_difference_to_what_players_get(owner, 
 @pytest.mark.parametrize(
     ("count", "nearest", "words"),
     [
-        (1, 1, "perhaps one"),
-        (3, 2, "about two"),
-        (34, 20, "about twenty"),
-        (37, 50, "about fifty"),
-        (760, 1000, "about a thousand"),
-        (1_000_000, 1_000_000, "about a million"),
+        (1, 1, "perhaps 1"),
+        (3, 2, "about 2"),
+        (34, 20, "about 20"),
+        (37, 50, "about 50"),
+        (760, 1000, "about 1,000"),
+        (1_000_000, 1_000_000, "about 1,000,000"),
     ],
 )
 def test_estimates(count, nearest, words):
@@ -170,7 +170,7 @@ def rivals(campaign):
 
 def figures_seen(battle, links):
     pages = (Client().get(reverse("player_battle", args=[x.token, battle.slug])) for x in links)
-    return [re.findall(r"(137|171) levy", text_of(page)) for page in pages]
+    return [sorted(set(re.findall(r"(137|171) levy", text_of(page)))) for page in pages]
 
 
 def test_when_players_fight_each_other_each_sees_only_their_own(rivals):
@@ -178,7 +178,7 @@ def test_when_players_fight_each_other_each_sees_only_their_own(rivals):
 
 
 def test_revealing_the_referees_forces_reveals_no_players(owner, rivals):
-    submit(owner, rivals[0].url("share_battle"), {"revealed": "on"})
+    submit(owner, rivals[0].url("share_battle"), {"enemy_figures": "exact"})
     assert figures_seen(*rivals) == [["137"], ["171"], []]
 
 
@@ -261,11 +261,11 @@ def test_moving_an_army_to_a_hidden_domain_hides_it_and_its_place(owner, campaig
     lair = Place.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=2)
     submit(owner, reverse("edit", args=[campaign.pk, "armies", theirs.pk]), {"domain": cabal.pk})
     for each in (battle, table.begin(campaign, ours, theirs, site=lair.pk)):
-        each.update(revealed=True)
+        each.update(enemy_figures="exact")
         assert SECRET not in owner.get(each.url("view_as", 0)).text
     # With an army in plain sight holding it, the revealed multipliers are listed.
     held = table.begin(campaign, ours, "9 levy", site=lair.pk, defender=1)
-    held.update(revealed=True)
+    held.update(enemy_figures="exact")
     text = text_of(owner.get(held.url("view_as", 0)))
     assert "× 2" in text.partition("9 levy × 2")[2]
     assert SECRET not in text

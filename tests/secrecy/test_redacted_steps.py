@@ -24,7 +24,7 @@ def battle(campaign):
         factories.unit_of(army, 40, "Levy", name=SECRET, hidden=True)
     factories.Character(army=both[0], dodge=9)
     battle = table.begin(campaign, *both)
-    battle.update(revealed=True)
+    battle.update(enemy_figures="exact")
     return battle
 
 
@@ -49,7 +49,7 @@ def test_a_hidden_character_does_not_arrive_with_troops_in_sight(battle):
 
 
 def test_changes_to_the_enemy_have_no_details(battle):
-    battle.update(revealed=False)
+    battle.update(enemy_figures="close")
     table.rule(battle, Changed(1, (Modifier(SECRET, Fraction(2)),)))
     assert facts(battle, Changes) == [Changes(1)]
 
@@ -63,7 +63,7 @@ def test_a_change_does_not_name_a_hidden_place(campaign):
 
 
 def test_the_enemys_percentage_and_its_reason_are_left_out(battle):
-    battle.update(revealed=False)
+    battle.update(enemy_figures="close")
     decide(battle)
     table.rule(battle, PercentSet(0, 30))
     table.rule(battle, PercentSet(1, 40), note=SECRET, private=False)
@@ -108,7 +108,7 @@ def test_a_save_that_the_referee_set_aside_is_not_shown(battle, fate, told):
 def test_loss_dice_that_would_give_the_enemys_roll_are_left_out(campaign, revealed):
     ours, theirs = armies(campaign)
     battle = table.begin(campaign, ours, theirs, casualties="d4")
-    put(battle, revealed=revealed)
+    put(battle, enemy_figures="exact" if revealed else "close")
     decide(battle, victor=1, ending="rout")
     assert bool(seen(battle).losses[0].figures.dice) == revealed
 
@@ -127,6 +127,6 @@ def test_steps_carry_nothing_that_is_for_referees(battle):
 
 
 def test_the_enemy_is_not_said_to_lose_troops_that_it_kept(battle):
-    battle.update(revealed=False)
+    battle.update(enemy_figures="close")
     decide(battle)
     assert seen(battle).losses[1].captured == []

@@ -220,7 +220,7 @@ class World:
         slug, sides = f"{len(self.battles):010}", (self.armies[0], self.secret_army(self.cabal))
         battle = table.begin(self.campaign, *sides, slug=slug, b_name=sides[1].name)
         table.rule(battle, Decided(0, "retreat"))
-        share(battle, Sharing(shared=True, revealed=self.reveals))
+        share(battle, Sharing(shared=True, enemy_figures="exact" if self.reveals else "rough"))
         self.battles.append(battle)
         self.finish(battle)
 
@@ -279,7 +279,13 @@ class World:
         if self.reveals:
             domains = [a.domain.key for side in Record(battle).state.sides for a in side.armies]
             everyone = {(key, ""): True for key in domains} if self.known.random() < 0.5 else {}
-            share(battle, Sharing(revealed=self.known.random() < 0.8, disclose=everyone))
+            share(
+                battle,
+                Sharing(
+                    enemy_figures="exact" if self.known.random() < 0.8 else "close",
+                    disclose=everyone,
+                ),
+            )
 
     def take_back(self):
         battle = Battle.objects.get(pk=self.battles[0].pk)

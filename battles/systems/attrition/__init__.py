@@ -23,6 +23,7 @@ from battles.systems.attrition.narration import (
 from battles.systems.attrition.prompts import balance, moves, progress, prompt, throw_label
 from battles.systems.attrition.redaction import REDACTOR
 from battles.systems.attrition.rulings import RULINGS
+from battles.systems.attrition.story import STORYTELLER
 
 __all__ = [
     "ASSUMPTIONS",
@@ -36,6 +37,7 @@ __all__ = [
     "OPTIONS",
     "REDACTOR",
     "RULINGS",
+    "STORYTELLER",
     "abridge",
     "add_strength",
     "balance",

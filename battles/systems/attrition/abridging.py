@@ -1,8 +1,9 @@
-"""What is worth telling of a long Attrition battle."""
+"""Which dice are worth showing of a long Attrition battle."""
 
 from battles.secrecy.visible import Fact, VisibleStep
 from battles.systems.attrition.facts import TurnFought
 from rules.attrition.events import CaptureAnswered, EncounterRolled, RetreatAnswered
+from rules.values import SideIndex
 
 LONG_BATTLE = 10  # turns
 # After this many entries, an encounter that has come up before is no longer news.
@@ -17,12 +18,14 @@ def abridge(steps: list[VisibleStep]) -> list[VisibleStep] | None:
         return None
     kept: list[VisibleStep] = []
     met: set[str] = set()
-    turning = _changes_of_lead(turns) | {max(turns)}
+    turning = {*changes_of_lead(turns), max(turns)}
     for place, step in enumerate(steps):
         news = place in turning or step.decided or _is_news(firsts[place], met, len(kept))
         if news or step.note:
             kept.append(step)
-    return kept
+    # A turn is shown whole, or its row of dice would have holes.
+    moments = {step.moment for step in kept}
+    return [step for step in steps if step.moment in moments]
 
 
 def _is_news(fact: Fact, met: set[str], told: int) -> bool:
@@ -33,13 +36,13 @@ def _is_news(fact: Fact, met: set[str], told: int) -> bool:
     return fresh and fact.needs_the_table
 
 
-def _changes_of_lead(turns: dict[int, TurnFought]) -> set[int]:
-    """In manpower where both sides' is known, and otherwise in turns won."""
-    changes, lead, tally = set(), 0, 0
+def changes_of_lead(turns: dict[int, TurnFought]) -> dict[int, SideIndex]:
+    """Who went ahead: in manpower where both sides' is known, and otherwise in turns won."""
+    changes, lead, tally = dict[int, SideIndex](), 0, 0
     for place, (ahead, (first, second)) in turns.items():
         tally += {0: 1, 1: -1, None: 0}[ahead]
         margin = first.left - second.left if first and second else tally
         if margin and margin * lead <= 0:
-            changes.add(place)
+            changes[place] = 0 if margin > 0 else 1
             lead = margin
     return changes

@@ -58,19 +58,24 @@ def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
             went = f"The party {verb} {within(zone.name)} ({zone.state})."
             met = "The enemy party was there." if zone.enemy_party else ""
             return " ".join(filter(None, (went, zone.event, met)))
-        case FieldChanged(changes, None):
-            said = (
-                f"{zone.name} became {zone.state}." if seen else f"{zone.name} came into view."
-                for zone, seen in changes
-            )
-            return " ".join(said) or "The battlefield was changed."
+        case FieldChanged(_, None):
+            return zones_changed(fact) or "The battlefield was changed."
         case FieldChanged(_, zones):
-            return f"The field had {counted(zones or 0, 'zone')}."
+            entry.figures = f"The field had {counted(zones or 0, 'zone')}."
+            return entry.figures
         case ManpowerStood(left):
-            return f"Manpower stood at {left[0]:,} against {left[1]:,}."
+            entry.figures = f"Manpower stood at {left[0]:,} against {left[1]:,}."
+            return entry.figures
         case HeadsLost(side, heads):
             return f"{names[side]} lost {counted(heads, 'head')} in all."
     return ""
+
+
+def zones_changed(fact: FieldChanged) -> str:
+    return " ".join(
+        f"{zone.name} became {zone.state}." if seen else f"{zone.name} came into view."
+        for zone, seen in fact.changes
+    )
 
 
 def _turn(turn: TurnFought, battle: VisibleBattle, entry: Entry) -> str:
@@ -87,6 +92,9 @@ def _turn(turn: TurnFought, battle: VisibleBattle, entry: Entry) -> str:
             bonus = f" + {own.bonus:,}" if own.bonus else ""
             sums.append(f"{own.rolls[0].result} + {own.before:,}{bonus} = {own.total:,}")
             said.append(f"{names[side]} lost {own.before - own.left}, leaving {own.left:,}.")
+    if known := [own for own in turn.sides if own]:
+        lost = " and ".join(str(own.before - own.left) for own in known)
+        entry.figures = f"Lost {lost}, leaving {' and '.join(f'{own.left:,}' for own in known)}."
     first, second = turn.sides
     # Sums that leave hidden units out may not agree with who had the better of it.
     if not (first and second) or higher(first.total, second.total) == ahead:

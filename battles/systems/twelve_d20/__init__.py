@@ -23,6 +23,7 @@ from battles.systems.twelve_d20.narration import (
 )
 from battles.systems.twelve_d20.prompts import balance, moves, progress, prompt, throw_label
 from battles.systems.twelve_d20.redaction import REDACTOR
+from battles.systems.twelve_d20.story import STORYTELLER
 
 __all__ = [
     "ASSUMPTIONS",
@@ -36,6 +37,7 @@ __all__ = [
     "OPTIONS",
     "REDACTOR",
     "RULINGS",
+    "STORYTELLER",
     "abridge",
     "add_strength",
     "balance",

@@ -29,6 +29,10 @@ class CasualtyDice(NamedTuple):
     corrected: bool
 
 
+class SaveCorrected(NamedTuple):
+    name: str
+
+
 class Save(NamedTuple):
     side: SideIndex
     name: str

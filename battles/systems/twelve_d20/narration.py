@@ -3,7 +3,14 @@
 from battles.reports.hands import hand
 from battles.reports.parts import FATES, Entry, Force, Picture, Row
 from battles.secrecy.visible import Fact, Figures, HeadsLost, SideLabels, VisibleBattle, VisibleStep
-from battles.systems.twelve_d20.facts import CasualtyDice, DiceStood, MoraleResult, MoraleTest, Save
+from battles.systems.twelve_d20.facts import (
+    CasualtyDice,
+    DiceStood,
+    MoraleResult,
+    MoraleTest,
+    Save,
+    SaveCorrected,
+)
 from campaign.display.words import counted, number, signed
 from rules.dice import notation
 from rules.twelve_d20.events import (
@@ -53,15 +60,20 @@ def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
             return _SCENES[result].format(labels.within(side))
         case DiceStood(ratio, values):
             entry.working = ratio_working(values, ratio) if values else ""
-            return f"The dice stood at {ratio[0]}:{ratio[1]}."
+            entry.figures = f"The dice stood at {ratio[0]}:{ratio[1]}."
+            return entry.figures
         case MoraleResult(side, passed, roll, test):
             if roll and test:
                 entry.hands.append(hand(labels, side, roll, battle.for_referees))
+                entry.topic = "Morale"
                 entry.working = "" if roll.verdict else f"Morale: {to_pass(test)}."
             return f"{labels.names[side]} {'passed' if passed else 'failed'} the morale check."
         case CasualtyDice(corrected):
             entry.label = "Losses"
             return "A casualty roll was corrected." if corrected else ""
+        case SaveCorrected(name):
+            entry.label = "Dodge"
+            return f"The Dodge save of {name} was corrected."
         case Save(side, name, dodge, roll, fate, corrected):
             entry.label = "Dodge"
             entry.hands.append(
@@ -81,7 +93,9 @@ def narrate_round(event: RoundFought, labels: SideLabels, for_referees: bool, en
     entry.hands += [hand(labels, s, event.rolls[s], for_referees, highest=True) for s in SIDES]
     if event.lower is None:
         then = "It came down to the player characters." if event.scene else "The battle went on."
-        return f"A tie at {event.rolls[0].result}. {then}"
+        entry.figures = f"A tie at {event.rolls[0].result}."
+        return f"{entry.figures} {then}"
+    entry.figures = f"A lead of {event.difference}."
     lead = f"{labels.names[other(event.lower)]} led by {event.difference}"
     return {
         "goes on": f"{lead}, and the battle went on.",

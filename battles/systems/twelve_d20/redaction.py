@@ -6,7 +6,14 @@ from msgspec.structs import replace
 
 from battles.secrecy.visible import Fact, NamedRoll, Strength
 from battles.systems.redactor import Redactor
-from battles.systems.twelve_d20.facts import CasualtyDice, DiceStood, MoraleResult, MoraleTest, Save
+from battles.systems.twelve_d20.facts import (
+    CasualtyDice,
+    DiceStood,
+    MoraleResult,
+    MoraleTest,
+    Save,
+    SaveCorrected,
+)
 from rules.state import Event, LossesCounted, State
 from rules.twelve_d20.events import (
     ArmiesValued,
@@ -19,7 +26,7 @@ from rules.twelve_d20.events import (
 )
 from rules.twelve_d20.saves import morale_dice
 from rules.twelve_d20.strength import army_value, dice_ratio
-from rules.values import SideIndex
+from rules.values import SIDES, SideIndex
 
 
 def morale_test(state: State, index: SideIndex) -> MoraleTest:
@@ -49,10 +56,21 @@ class TwelveD20Redactor(Redactor[TwelveD20State]):
                 return MoraleResult(side, passed)
             case CasualtiesRolled() if knows.referee:
                 return CasualtyDice(event.corrected)
-            case DodgeRolled(side, key, dodge, roll, fate, corrected) if knows.referee:
+            case CasualtiesRolled(rolls, True) if rolls.keys() <= self._rolls_in_sight(after):
+                return CasualtyDice(True)
+            case DodgeRolled(side, key, dodge, roll, fate, corrected) if key not in knows.hidden:
                 name = next(each.name for each in after.sides[side].characters if each.key == key)
-                return Save(side, name, dodge, roll, fate, corrected)
+                if knows.referee:
+                    return Save(side, name, dodge, roll, fate, corrected)
+                return SaveCorrected(name) if corrected else None
         return None
+
+    def _rolls_in_sight(self, state: TwelveD20State) -> set[str]:
+        """The keys of the casualty rolls that are for troops whom this audience knows of."""
+        units = [
+            (side, unit) for side in SIDES for unit in self.knows.units(state.sides[side].units)
+        ]
+        return {key for side, unit in units for key in (unit.key, f"casualties-{side}")}
 
     def _value(self, state: TwelveD20State, index: SideIndex) -> Fraction:
         side = state.sides[index]
