@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from rules.values import Frozen, Heads, Key, Score, Text, round_half_up, share_out
 
 WayOut = Literal["open", "chokepoint", "none"]
@@ -45,7 +47,7 @@ class Character(Frozen, frozen=True):
     dodge: Score
     player: bool = False
     army: Key = ""
-    leads: bool = False  # commanded that army on the day
+    leads: bool | UnsetType = UNSET  # commanded that army on the day; version 1 did not say
 
 
 class Modifier(Frozen, frozen=True):

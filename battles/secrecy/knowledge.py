@@ -42,7 +42,7 @@ class Knowledge(NamedTuple):
         return [each for each in characters if each.key not in self.hidden]
 
     def leads(self, character: Character) -> bool:
-        return character.leads and character.army not in self.hidden
+        return character.leads is True and character.army not in self.hidden
 
     def modifiers(self, modifiers: Iterable[Modifier]) -> list[Modifier]:
         secret_name = self.site_name if SITE in self.hidden else None

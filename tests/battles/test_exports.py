@@ -70,7 +70,8 @@ def test_names_stay_text_in_markdown(owner, battle):
     text = exported(owner, battle, "markdown")
     assert_names_are_text(commonmark(text))
     assert not re.search(r"\{\{|\{%|\[gallery", text)
-    assert named("type") in [cell.text for cell in parsed(commonmark(text)).iter("td")]
+    cells = [cell.text for cell in parsed(commonmark(text)).iter("td")]
+    assert f"{named('unit')} ({named('type')})" in cells
 
 
 def test_front_matter_is_quoted_and_dated_in_the_real_world(owner, battle):
