@@ -43,7 +43,7 @@ def _battle(request: HttpRequest, link: PlayerLink, battle: Battle) -> Content:
         ]
     html = drawn(request, link, "battle", report=told, question=question, hands=hands)
     card = shared_url(request, reverse("player_picture", args=[link.token, battle.slug, "card"]))
-    return Content(told.title, html, AT_THE_TABLE, told.standing, card)
+    return Content(told.title, html, AT_THE_TABLE, told.lead, card)
 
 
 @live_page
