@@ -79,5 +79,6 @@ def post_the_losses(page):
     assert [box.input_value() for box in page.locator("[name^=lost-]").all()] == list("8331")
     expect(page.locator("td.will-have")).to_have_text(["26", "9", "34", "14"])
     press(page, "Post the losses")
-    for words in ("by escalade", "Wulfwaru was captured.", "Osric was killed.", "11 of 46 (24%)"):
+    fates = "Wulfwaru was captured, and Osric was killed."
+    for words in ("by escalade", fates, "11 of 46", "The toll was 24%."):
         shown(page).to_contain_text(words)
