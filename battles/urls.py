@@ -49,6 +49,7 @@ in_battle = [
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", home.show_home, name="home"),
+    path("find/", home.find_anything, name="find"),
     path("battles/", home.list_battles, name="battles"),
     path("battles/new/", setup.set_up, name="set_up"),
     path("battles/new/preview/", setup.preview, name="preview"),

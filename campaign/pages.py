@@ -58,8 +58,8 @@ def panel(
     return render(request, template, context)
 
 
-def search_text(request: HttpRequest) -> str:
-    return request.GET.get("q", "").replace("\0", "").strip()[:100]
+def search_text(request: HttpRequest, box: str = "q") -> str:
+    return request.GET.get(box, "").replace("\0", "").strip()[:100]
 
 
 def searched(request: HttpRequest, rows: QuerySet[Any], *fields: str) -> QuerySet[Any]:

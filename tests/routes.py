@@ -188,7 +188,7 @@ def _battles(campaign):
     for stage in stages:
         yield from (of(stage, name) for name in ("battle", "report", "rematch", "odds_now"))
     yield of("open", "player_rolls")
-    yield _route("edit_table", c)
+    yield from (_route("edit_table", c), _route("find", c, query="?find=e"))
     for name in (
         "switch_sharing",
         "answer",

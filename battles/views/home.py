@@ -2,14 +2,16 @@
 
 from django.db.models import Sum
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
+from battles import finding
 from battles.models import STATUSES, Battle
 from battles.systems.table import SYSTEMS
 from campaign.access import Request, campaign_for
+from campaign.display.words import folded
 from campaign.ledger import strength
 from campaign.models import Character, Domain
-from campaign.pages import paged, searched
+from campaign.pages import paged, search_text, searched
 from campaign.places.map import referees_map
 from campaign.roster.overview import army_lines, listed_armies
 from campaign.roster.purses import paydays
@@ -58,3 +60,14 @@ def list_battles(request: Request, campaign_id: int) -> HttpResponse:
     page = paged(request, searched(request, battles.for_lists(), "title", "matchup", "place"))
     context = {"campaign": campaign, "page": page, "statuses": STATUSES, "systems": SYSTEMS}
     return render(request, "battles/list.html", context)
+
+
+def find_anything(request: Request, campaign_id: int) -> HttpResponse:
+    campaign, text = campaign_for(request, campaign_id), search_text(request, "find")
+    found = finding.find(campaign, text)
+    exact = [each for each in found[:2] if folded(each.name) == folded(text)]
+    if not request.htmx and 1 in (len(found), len(exact)):
+        return redirect(found[0].address)
+    return render(
+        request, "battles/found.html", {"campaign": campaign, "text": text, "found": found}
+    )

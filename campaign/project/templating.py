@@ -11,6 +11,7 @@ from jinja2 import Environment, StrictUndefined
 
 from campaign.display import prose, words
 from campaign.display.colours import COLOURS
+from campaign.display.tabs import tabs
 from campaign.models.campaigns import new_token
 from campaign.pages import with_query
 from campaign.places.positions import whereabouts
@@ -31,6 +32,7 @@ def environment(**options: Any) -> Environment:
     env = Environment(**options)
     env.globals.update(
         url=url,
+        tabs_for=tabs,
         csrf_for=csrf_input,
         static=cache(static),
         get_messages=get_messages,

@@ -48,6 +48,7 @@
     for (const menu of document.querySelectorAll(".menu[open]")) {
       if (!menu.firstElementChild.contains(target)) menu.open = false;
     }
+    if (!target.closest(".jump")) document.querySelector(".jump .matches")?.remove();
     if (target.closest("[data-copy]")) copy(target.closest("[data-copy]"));
     if (target.closest("[data-print]")) print();
     if (target.closest(".slot [data-close]")) {
@@ -69,6 +70,18 @@
       .toLowerCase()
       .replace(/[\u0300-\u036f]/g, "")
       .replace(/[^ -~]/g, (letter) => PLAIN[letter] ?? letter);
+
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    const stops = [...document.querySelectorAll(".jump input, .jump a")];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (key === "Escape") document.querySelector(".jump .matches")?.remove();
+    const typing = target.matches("input, textarea, select");
+    const next = key === "/" && !typing ? stops[0] : step && stops.includes(target) && stops[stops.indexOf(target) + step];
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+  });
 
   document.addEventListener("input", ({ target }) => {
     if (!target.matches("[data-sift]")) return;

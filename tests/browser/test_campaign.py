@@ -32,6 +32,7 @@ def test_from_a_spreadsheet_through_a_battle_and_a_ransom(desk, server, campaign
     press(desk, "Post the losses")
     shown(desk).to_contain_text("The losses are posted.")
 
+    press(desk, "Armies")
     press(desk, "Captives")
     shown(desk).to_contain_text("Held by The North")
     press(desk, "Ransom or release 38 heavy infantry")
@@ -66,3 +67,13 @@ def test_back_from_a_new_battle_keeps_its_set_up(desk, server, campaign):
     asked(desk).to_contain_text("Round 1")
     desk.go_back(wait_until="commit")
     expect(desk.locator("#balance")).to_contain_text("3 : 6")
+
+
+def test_the_search_box_is_used_by_keyboard_alone(desk, server, sample):
+    desk.goto(server.url + sample.get_absolute_url())
+    desk.keyboard.press("/")
+    desk.keyboard.type("garris")
+    expect(desk.locator(".jump a").first).to_contain_text("Ulfkell’s garrison")
+    desk.keyboard.press("ArrowDown")
+    desk.keyboard.press("Enter")
+    expect(desk.locator("h1")).to_have_text("Ulfkell’s garrison")

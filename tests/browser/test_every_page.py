@@ -17,7 +17,7 @@ FILES = (
     "player_feed",
 )
 FILES += ("download_feed", "download_campaign", "stored_picture")
-FILES += ("recap_card", "player_recap_card", "player_stored_picture")
+FILES += ("player_rolls", "recap_card", "player_recap_card", "player_stored_picture")
 
 
 def faults_of(page):

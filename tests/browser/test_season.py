@@ -129,7 +129,7 @@ def test_a_season(desk, server, campaign, rivals):
 
     let_a_week_pass(desk, "Norhold", "Wend pays its wages")
     figure(desk, "The band", "Where").to_have_text("Norhold: march The band")
-    press(desk, "Captives")
+    press(desk, "All captives, to ransom or release")
     press(desk, "Ransom or release Hrafn")
     save(desk, ransom="80")
     desk.goto(server.url + band.domain.get_absolute_url())
