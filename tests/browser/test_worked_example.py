@@ -24,14 +24,13 @@ def test_the_worked_example(page):
 
     with server:
         for army, rows in (
-            ("Wulfwaru’s company", [r"Medium infantry\s+26", r"Archers\s+9"]),
-            ("Ulfkell’s garrison", [r"Medium infantry\s+34", r"Heavy infantry\s+14"]),
+            ("Wulfwaru’s company", {"Medium infantry": "26", "Archers": "9"}),
+            ("Ulfkell’s garrison", {"Medium infantry": "34", "Heavy infantry": "14"}),
         ):
             page.goto(f"{server.url}{home}armies/")
             press(page, army)
-            expect(page.locator("#units tbody tr:visible")).to_have_text(
-                list(map(re.compile, rows))
-            )
+            for unit, fit in rows.items():
+                expect(page.get_by_label(f"{unit}: Fit")).to_have_value(fit)
         press(page, "Characters")
         expect(page.locator("li", has_text="Dodge 7")).to_contain_text("Captive of Ulfkell’s March")
         expect(page.locator("li", has_text="Dodge 9")).to_contain_text("Dead")
