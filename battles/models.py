@@ -17,6 +17,7 @@ from campaign.models.ledger import LATEST_FIRST
 
 MAX_NOTE = 2000
 MAX_CAPTION = 300
+MAX_SIGHTING = 300
 PLAYERS_SIDES = {"first": "The first side", "second": "The second side", "neither": "Neither"}
 ENEMY_FIGURES = {
     "rough": "Rough: the nearest of 1, 2, 5, 10, 20, 50…",
@@ -179,3 +180,17 @@ class Photo(models.Model):
 
     def __str__(self) -> str:
         return self.caption or f"A photo of {self.battle}"
+
+
+class Sighting(models.Model):
+    """What the referee has told players of others. Nothing in it says whether it is true."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sightings")
+    domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")  # or everyone
+    place = models.ForeignKey(Place, models.CASCADE, null=True, related_name="+")
+    day = models.IntegerField(null=True)
+    words = models.CharField(max_length=MAX_SIGHTING)
+    size = models.IntegerField(null=True)
+
+    def __str__(self) -> str:
+        return self.words

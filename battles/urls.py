@@ -16,7 +16,9 @@ from battles.views import (
     reports,
     rulings,
     setup,
+    sightings,
     table,
+    war_room,
 )
 
 in_battle = [
@@ -63,6 +65,9 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("sessions/<int:number>/recap/discord/", discord.post_recap, name="recap_to_discord"),
     path("share/discord/", discord.set_channel, name="set_discord_channel"),
     path("share/discord/<int:pk>/", discord.remove_channel, name="remove_discord_channel"),
+    path("sightings/", sightings.list_sightings, name="sightings"),
+    path("sightings/new/", sightings.add_sighting, name="add_sighting"),
+    path("sightings/<int:pk>/", sightings.edit_sighting, name="edit_sighting"),
     path("share/", links.show_links, name="share"),
     path("share/<int:pk>/", links.change_link, name="change_link"),
     path("share/old/<int:pk>/", links.bring_back_link, name="bring_back_link"),
@@ -81,10 +86,13 @@ for_players = [
     path("", players.show_chronicle, name="player_chronicle"),
     path("sessions/<int:number>/", players.show_recap, name="player_recap"),
     path("sessions/<int:number>/card.png", players.show_recap_card, name="player_recap_card"),
-    path("map/", players.show_map, name="player_map"),
+    path("map/", war_room.show_map, name="player_map"),
     path("pictures/<slug:key>/", players.show_stored_picture, name="player_stored_picture"),
     path("world/", players.show_world, name="player_world"),
-    path("domain/", players.show_domain, name="player_domain"),
+    path("domain/", war_room.show_domain, name="player_domain"),
+    path("domain/roster.csv", war_room.download_roster, name="player_roster"),
+    path("history/", war_room.show_history, name="player_history"),
+    path("sightings/", war_room.show_sightings, name="player_sightings"),
     path("feed.xml", players.show_feed, name="player_feed"),
 ]
 

@@ -1,16 +1,19 @@
 """Every view loads through here. To an outsider, a campaign's pages do not exist."""
 
+import re
 from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
-from campaign.models import Campaign, PlayerLink, Referee
+from campaign.models import Campaign, Domain, PlayerLink, Referee
+from campaign.models.roster import RUN_BY_PLAYERS
 
 M = TypeVar("M", bound=Model)
+_PREVIEW = re.compile(r"as-([0-9]{1,9})-([0-9]{1,9})")  # shorter than any real token
 
 
 class Request(HttpRequest):
@@ -18,11 +21,11 @@ class Request(HttpRequest):
     user: Referee
 
 
-def campaigns_of(request: Request) -> QuerySet[Campaign]:
+def campaigns_of(request: HttpRequest) -> QuerySet[Campaign]:
     return Campaign.objects.filter(memberships__referee=request.user.pk)
 
 
-def campaign_for(request: Request, pk: int) -> Campaign:
+def campaign_for(request: HttpRequest, pk: int) -> Campaign:
     return get_object_or_404(campaigns_of(request), pk=pk)
 
 
@@ -47,3 +50,29 @@ def part_for(request: Request, model: type[M], campaign: int, *related: str, **l
 
 def link_for(token: str) -> PlayerLink:
     return get_object_or_404(PlayerLink.objects.select_related("campaign", "domain"), token=token)
+
+
+def preview_token(campaign: int, domain: int | None = None) -> str:
+    """It stands where a link's token would, and opens only for the campaign's referees."""
+    return f"as-{campaign}-{domain or 0}"
+
+
+def is_preview(token: str) -> bool:
+    return bool(_PREVIEW.fullmatch(token))
+
+
+def link_or_preview(request: HttpRequest, token: str) -> PlayerLink:
+    """A preview's link is never saved."""
+    preview = _PREVIEW.fullmatch(token)
+    if not preview:
+        return link_for(token)
+    if not request.user.is_authenticated:
+        raise Http404
+    campaign, pk = campaign_for(request, int(preview[1])), int(preview[2])
+    domain = get_object_or_404(run_by_players(campaign), pk=pk) if pk else None
+    return PlayerLink(campaign=campaign, domain=domain, token=token)
+
+
+def run_by_players(campaign: Campaign) -> QuerySet[Domain]:
+    theirs = Domain.objects.filter(RUN_BY_PLAYERS, campaign=campaign).values("pk")
+    return Domain.objects.filter(pk__in=theirs).order_by("name__natural", "pk")

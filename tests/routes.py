@@ -6,7 +6,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from battles.discord.models import DiscordChannel
 from battles.exports.formats import FORMATS
-from battles.models import Battle
+from battles.models import Battle, Sighting
 from battles.play import photos
 from battles.publishing import POST_ZIPS, WAR_ZIPS
 from battles.systems.table import SYSTEMS
@@ -35,7 +35,7 @@ class Route(NamedTuple):
 
 # Besides what a link reaches: the referee's addresses whose answers are meant for players.
 FOR_PLAYERS = {"export_battle", "export_chronicle", "download_feed", "picture", "view_as"}
-FOR_PLAYERS |= {"export_recap", "recap_card"}
+FOR_PLAYERS |= {"export_recap", "recap_card", "player_roster"}
 REFEREES_DOWNLOADS = {"roster_csv", "roster_xlsx", "download_campaign"}
 
 
@@ -77,6 +77,7 @@ def furnish(campaign):
     )
     marches.march(ours, fort, 5)
     campaign.reminders.create(day=campaign.day + 3, text="The herald comes")
+    campaign.sightings.create(words="Smoke over the walls", place=fort, day=campaign.day, size=200)
     table.wait(campaign, 1)
 
     finished = table.begin(campaign, ours, "9 levy", title="[finished]", a_troops="3 archers")
@@ -189,6 +190,8 @@ def _battles(campaign):
         yield from (of(stage, name) for name in ("battle", "report", "rematch", "odds_now"))
     yield of("open", "player_rolls")
     yield from (_route("edit_table", c), _route("find", c, query="?find=e"))
+    yield from (_route(name, c) for name in ("sightings", "add_sighting"))
+    yield _route("edit_sighting", c, _latest(Sighting, c))
     for name in (
         "switch_sharing",
         "answer",
@@ -228,6 +231,8 @@ def _battles(campaign):
 def for_players(campaign):
     token = campaign.links.get(domain__name="Home").token
     for name in ("chronicle", "world", "domain", "feed", "map", "table", "screen"):
+        yield _route(f"player_{name}", token, who="anyone")
+    for name in ("history", "roster", "sightings"):
         yield _route(f"player_{name}", token, who="anyone")
     for stage in ("open", "siege", "finished"):
         slug = table.titled(campaign, f"[{stage}]").slug

@@ -115,12 +115,11 @@ def in_grid(client, unit, more=None, **cells):
 
 
 def wait(campaign, days):
-    """Let time pass, with everything that falls due."""
+    """Let time pass, with everything that starts ticked."""
     campaign.refresh_from_db()
     now = passing.situation(campaign, days)
-    return passing.let_time_pass(
-        campaign, now.today, now.today + days, falls_due(now, now.today + days)
-    )
+    lines = [line for line in falls_due(now, now.today + days) if not line.hidden]
+    return passing.let_time_pass(campaign, now.today, now.today + days, lines)
 
 
 def titled(campaign, words):

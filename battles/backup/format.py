@@ -351,6 +351,14 @@ class Photo(Row, frozen=True):
     moment: Annotated[str, _text(40)]
 
 
+class Sighting(Row, frozen=True):
+    domain: int | None
+    place: int | None
+    day: Day | None
+    words: Line
+    size: Annotated[int, Meta(ge=1, le=MAX_HEADS)] | None
+
+
 class CampaignFile(Frozen, frozen=True):
     format: str
     version: int
@@ -383,3 +391,4 @@ class CampaignFile(Frozen, frozen=True):
     steps: list[Step]
     participants: list[Participant]
     photos: list[Photo]
+    sightings: list[Sighting]

@@ -62,4 +62,5 @@ TABLES = (
     Table("steps", battles.Step, format.Step, "battle__campaign"),
     Table("participants", battles.Participant, format.Participant, "battle__campaign"),
     Table("photos", battles.Photo, format.Photo, "battle__campaign"),
+    Table("sightings", battles.Sighting, format.Sighting),
 )

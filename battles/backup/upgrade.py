@@ -16,6 +16,7 @@ _NEW_TABLES: tuple[str, ...] = (
     "moves",
     "payments",
     "passages",
+    "sightings",
 )
 _NEW_TABLES += ("reminders", "recalls", "pictures", "amendments", "appointments", "photos")
 _RENAMED = {

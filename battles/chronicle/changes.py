@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from battles.secrecy.visible_rosters import OwnChange, OwnFate, OwnMove, OwnNumbers
+from battles.secrecy.visible_rosters import OwnChange, OwnFate, OwnMove, OwnNumbers, OwnPayment
 from campaign.display.calendar import Calendar
-from campaign.display.words import change_in_words, counted, listed, troops, within
+from campaign.display.words import change_in_words, counted, listed, number, troops, within
 
 HEADINGS = {
     "muster": "Mustered",
@@ -30,15 +30,25 @@ _FATES = {"free": "went free", "captive": "was taken captive", "dead": "died"}
 
 
 def heading(change: OwnChange) -> str:
-    return HEADINGS.get(change.kind, "Numbers changed" if change.numbers else "News")
+    unexplained = (
+        "Numbers changed" if change.numbers else "The purse" if change.payments else "News"
+    )
+    return HEADINGS.get(change.kind, unexplained)
 
 
-def lines(change: OwnChange, calendar: Calendar) -> list[str]:
+def lines(change: OwnChange, calendar: Calendar, coin: str) -> list[str]:
     return [
         *map(_numbers, change.numbers),
         *(f"{move.army} {_move(move, calendar, change.day)}" for move in change.moves),
         *map(_fate, change.fates),
+        *(_payment(payment, coin) for payment in change.payments),
     ]
+
+
+def _payment(payment: OwnPayment, coin: str) -> str:
+    purpose, amount = payment
+    text = f"{'Paid' if amount < 0 else 'Received'} {number(abs(amount))} {coin}"
+    return f"{text} in {purpose}" if purpose else text
 
 
 def _numbers(line: OwnNumbers) -> str:

@@ -1,20 +1,52 @@
-"""A domain's own page, in words."""
+"""A domain's war room and its history, in words."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from battles.chronicle import changes
-from battles.secrecy.visible_rosters import OwnArmy, VisibleDomain
+from battles.secrecy.visible_rosters import (
+    Captive,
+    OwnArmy,
+    OwnCharacter,
+    OwnPurse,
+    VisibleDomain,
+    VisibleHistory,
+    Whereabouts,
+)
 from campaign.display.charts import strength_chart
-from campaign.display.words import counted, labelled, listed, troops
+from campaign.display.words import counted, labelled, listed, number, troops, within
 
 
-class Card(NamedTuple):
+class ArmyCard(NamedTuple):
     name: str
-    detail: str
     description: str
-    lines: tuple[str, ...] = ()
+    commander: str
+    where: str
+    countdown: str
+    heads: int
+    wages: str
+    units: list[str]
+    wounded: list[str]
+
+
+class WarRoom(NamedTuple):
+    name: str
+    colour: str
+    description: str
+    date: str
+    places: str
+    figures: list[tuple[str, str]]
+    money: str
+    short: bool  # of money, now or at the next payday
+    armies: list[ArmyCard]
+    characters: list[OwnCharacter]
+    taken: list[str]
+    held: list[str]
 
 
 class Change(NamedTuple):
@@ -25,48 +57,114 @@ class Change(NamedTuple):
     battle: str
 
 
-class DomainPage(NamedTuple):
+class History(NamedTuple):
     name: str
     colour: str
-    description: str
-    places: str
-    armies: list[Card]
-    characters: list[Card]
     chart: Markup | None
     changes: list[Change]
 
 
-def domain_page(domain: VisibleDomain) -> DomainPage:
-    return DomainPage(
+def war_room(domain: VisibleDomain) -> WarRoom:
+    units, purse = [unit for army in domain.armies for unit in army.units], domain.purse
+    wages = sum((army.wages for army in domain.armies), Fraction(0))
+    counts = ("Fit", sum(u.heads for u in units)), ("Wounded", sum(u.wounded for u in units))
+    sums = (f"Wages a {domain.period}", wages), ("Income", purse.income if purse else 0)
+    figures = [(label, number(count)) for label, count in counts if count]
+    figures += [(label, f"{number(amount)} {domain.coin}") for label, amount in sums if amount]
+    if purse:
+        label = "In arrears" if purse.balance < 0 else "Purse"
+        figures.append((label, f"{number(abs(purse.balance))} {domain.coin}"))
+    return WarRoom(
         domain.name,
         domain.colour,
         domain.description,
+        domain.calendar.write(domain.today),
         listed(domain.places),
-        list(map(_army, domain.armies)),
-        [Card(c.name, f"Dodge {c.dodge}, {c.status}", c.description) for c in domain.characters],
-        strength_chart(domain.strength, domain.colour, domain.calendar, domain.today),
+        figures,
+        _money(domain, purse) if purse and wages else "",
+        bool(purse and (purse.balance < 0 or purse.paydays_left == 0)),
+        [_army(army, domain) for army in domain.armies],
+        domain.characters,
+        _captives(domain.taken, "held by"),
+        _captives(domain.held, "of"),
+    )
+
+
+def _money(domain: VisibleDomain, purse: OwnPurse) -> str:
+    left, write = purse.paydays_left, domain.calendar.write
+    if left is None:
+        lasts = "The income covers the wages."
+    elif not left:
+        lasts = "The purse cannot meet the next payday."
+    elif purse.runs_short is None:
+        lasts = f"The purse lasts {counted(left, 'payday')}."
+    else:
+        short = write(purse.runs_short, domain.today)
+        lasts = f"The purse meets {counted(left, 'more payday')}, and runs short on {short}."
+    payday = write(domain.payday, domain.today)
+    return f"Payday is {payday}. {lasts}" if payday else lasts
+
+
+def _army(army: OwnArmy, domain: VisibleDomain) -> ArmyCard:
+    status = f" ({army.commander_status})" if army.commander_status not in ("", "free") else ""
+    wounded = [
+        listed(troops(each.heads, each.type) for each in batch) + _back(due, domain)
+        for due, batch in groupby(army.wounded, attrgetter("due"))
+    ]
+    return ArmyCard(
+        army.name,
+        army.description,
+        army.commander + status,
+        *(_where(army.where, domain) if army.where else ("", "")),
+        sum(unit.heads for unit in army.units),
+        f"{number(army.wages)} {domain.coin} a {domain.period}" if army.wages else "",
+        [labelled(unit.name, troops(unit.heads, unit.type)) for unit in army.units],
+        wounded,
+    )
+
+
+def _back(due: int | None, domain: VisibleDomain) -> str:
+    if due is None or domain.today is None:
+        return ""
+    if due <= domain.today:
+        return ", back any day"
+    return f", back on {domain.calendar.write(due, domain.today)}"
+
+
+def _where(where: Whereabouts, domain: VisibleDomain) -> tuple[str, str]:
+    place, goal, left = within(where.place), within(where.destination), where.days_left
+    if not goal:
+        return f"At {place}" if place else "Ask the referee where it is", ""
+    if where.arrives is None:
+        return f"Halted, {counted(left, 'day')} from {goal}", ""
+    march = f"Marching from {place} to {goal}" if place else f"Marching to {goal}"
+    if not left:
+        return f"{march}, due any day", ""
+    day = domain.calendar.write(where.arrives, domain.today)
+    return f"{march}, arriving on {day}", f"in {counted(left, 'day')}"
+
+
+def _captives(captives: Sequence[Captive], tie: str) -> list[str]:
+    return [
+        (name if heads is None else troops(heads, name))
+        + (f", {tie} {within(domain)}" if domain else "")
+        for name, heads, domain in captives
+    ]
+
+
+def history(seen: VisibleHistory) -> History:
+    return History(
+        seen.name,
+        seen.colour,
+        strength_chart(seen.strength, seen.colour, seen.calendar, seen.today),
         [
             Change(
                 each.session,
-                domain.calendar.write(each.day, domain.today),
+                seen.calendar.write(each.day, seen.today),
                 changes.heading(each),
-                changes.lines(each, domain.calendar),
+                changes.lines(each, seen.calendar, seen.coin),
                 each.battle,
             )
-            for each in domain.changes
+            for each in seen.changes
         ],
     )
-
-
-def _army(army: OwnArmy) -> Card:
-    facts = [counted(sum(unit.heads for unit in army.units), "head")]
-    if army.commander:
-        facts.append(f"under {army.commander}")
-    if army.place:
-        facts.append(f"at {army.place}")
-    lines = tuple(
-        labelled(unit.name, troops(unit.heads, unit.type))
-        + (f", and {unit.wounded:,} wounded" if unit.wounded else "")
-        for unit in army.units
-    )
-    return Card(army.name, ", ".join(facts), army.description, lines)

@@ -3,8 +3,9 @@
 Reasons stay with the referee: they name battles and units freely.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from fractions import Fraction
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
@@ -13,9 +14,16 @@ from battles.models import Battle
 from battles.secrecy.hiding import Hiding
 from battles.secrecy.maps import OPEN_PLACE
 from battles.secrecy.rosters import ties_of, transferred_into_secrecy
-from battles.secrecy.visible_rosters import OwnChange, OwnFate, OwnMove, OwnNumbers, UnitNumbers
+from battles.secrecy.visible_rosters import (
+    OwnChange,
+    OwnFate,
+    OwnMove,
+    OwnNumbers,
+    OwnPayment,
+    UnitNumbers,
+)
 from campaign.ledger.strength import MOVES
-from campaign.models import Domain, Entry, Fate, Move, Place, Posting
+from campaign.models import Domain, Entry, Fate, Move, Payment, Place, Posting
 from campaign.models.ledger import LATEST_FIRST
 from campaign.position import Position
 
@@ -35,7 +43,7 @@ def open_entries(campaign: int) -> QuerySet[Entry]:
 class DomainChanges:
     """In two parts, because they are read a page at a time."""
 
-    def __init__(self, domain: Domain) -> None:
+    def __init__(self, domain: Domain, money: bool = False) -> None:
         self.domain, self.open = domain, open_entries(domain.campaign_id)
         self.entries = self.open.filter(domain=domain)
         places = Place.objects.filter(OPEN_PLACE, campaign=domain.campaign_id)
@@ -55,10 +63,12 @@ class DomainChanges:
             character__army__hidden=False,
             character__army__domain__hidden=False,
         ).exclude(was="")
+        payments = Payment.objects.filter(_STANDING, domain=domain)
+        self.payments = payments if money and domain.purse else payments.none()
 
     def postings(self) -> QuerySet:
         """The ids of those that its players may know of, latest first."""
-        records: tuple[QuerySet, ...] = self.entries, self.moves, self.fates
+        records: tuple[QuerySet, ...] = self.entries, self.moves, self.fates, self.payments
         known = Q.create([("pk__in", each.values("posting")) for each in records], Q.OR)
         return Posting.objects.filter(known).order_by(*LATEST_FIRST).values_list("pk", flat=True)
 
@@ -72,13 +82,17 @@ class DomainChanges:
         counts = Counter(posting for posting, *_ in numbers)
         changes: dict[int, dict[bool, OwnChange]] = {pk: {} for pk in rows}
 
-        def change(posting: int, unit: int | None = None) -> OwnChange:
+        def change(posting: int, unit: int | None = None, money: bool = False) -> OwnChange:
             session, day, kind, slug, entries = rows[posting]
             if slug:
                 told = unit in seen_in.get(slug, ()) if unit else slug in seen_in
+            elif money:  # it may have been for something out of their sight
+                told = kind in ("payment", "time") or True in changes[posting]
             else:
                 told = kind not in _DISCREET or (kind in MOVES and counts[posting] == entries)
-            blank = OwnChange(session, day, kind if told else "", slug if told else "", [], [], [])
+            blank = OwnChange(
+                session, day, kind if told else "", slug if told else "", [], [], [], []
+            )
             return changes[posting].setdefault(told, blank)
 
         for posting, unit, line in _paired(numbers):
@@ -88,7 +102,19 @@ class DomainChanges:
         fates = self.fates.filter(posting__in=postings).order_by("pk")
         for posting, name, status in fates.values_list("posting", "character__name", "status"):
             change(posting).fates.append(OwnFate(name, status))
+        for (posting, purpose), amount in self._sums(postings).items():
+            change(posting, money=True).payments.append(OwnPayment(purpose, amount))
         return [each for own in changes.values() for each in own.values()]
+
+    def _sums(self, postings: Collection[int]) -> dict[tuple[int, str], Fraction]:
+        """Wages are one sum, whoever drew them."""
+        sums: dict[tuple[int, str], Fraction] = defaultdict(Fraction)
+        rows = self.payments.filter(posting__in=postings).order_by("purpose", "pk")
+        for posting, purpose, top, bottom in rows.values_list(
+            "posting", "purpose", "numerator", "denominator"
+        ):
+            sums[posting, purpose] += Fraction(top, bottom)
+        return sums
 
     def _numbers(self, postings: Collection[int]) -> Iterator[tuple]:
         rows = self.entries.filter(posting__in=postings).order_by("pk")

@@ -24,6 +24,7 @@ class Extent(NamedTuple):
 
     body: bool = True
     latest_steps: int | None = None  # with the forces as they now stand
+    only_forces: bool = False  # as they began
 
 
 WHOLE, HEADING = Extent(), Extent(body=False)
@@ -118,6 +119,8 @@ def visible_battle(
         if battle.chances and victor is not None
         else None,
     )
+    if extent.only_forces:
+        return heading._replace(forces=visible_forces(record.opening, knows, redactor))
     latest = extent.latest_steps
     final = record.final() if all(state.tolls) and not latest else None
     if final and battle.status != "open":

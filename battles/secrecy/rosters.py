@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db import connection
 from django.db.models import Q
 
 from battles.models import Battle
 from battles.secrecy.hiding import SITE, Tie
+from battles.secrecy.sql import numbers, run
 from campaign.ledger.strength import successors
 from campaign.models import Unit
 
@@ -44,18 +44,12 @@ _PLAYERS_DOMAINS = """
 
 
 def _rows(sql: str, battles: Sequence[Battle]) -> list[tuple]:
-    if not battles:
-        return []
-    with connection.cursor() as cursor:
-        cursor.execute(sql.format(battles=", ".join(f"{battle.pk:d}" for battle in battles)))
-        return list(cursor.fetchall())
+    return run(sql.format(battles=numbers(battle.pk for battle in battles))) if battles else []
 
 
 def players_domains(campaign: int) -> set[int]:
     """Those that players run. To be given a link is to be one of them."""
-    with connection.cursor() as cursor:
-        cursor.execute(_PLAYERS_DOMAINS, [campaign, campaign])
-        return {pk for (pk,) in cursor.fetchall()}
+    return {pk for (pk,) in run(_PLAYERS_DOMAINS, campaign, campaign)}
 
 
 def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:

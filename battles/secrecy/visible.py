@@ -233,6 +233,19 @@ class VisibleBattle(NamedTuple):
     photos: Sequence[VisiblePhoto] = ()
 
 
+class VisibleSighting(NamedTuple):
+    words: str  # the referee's, or the name of a side
+    place: str
+    spot: tuple[float, float] | None  # of that place's pin
+    day: int | None
+    date: str
+    size: int | None = None
+    # Of one that a battle left
+    troops: Sequence[Troops] = ()
+    colour: str = ""
+    battle: str = ""
+
+
 class VisibleRecap(NamedTuple):
     for_referees: bool
     number: int

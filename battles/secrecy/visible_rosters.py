@@ -1,5 +1,7 @@
 """What players may know of the campaign beyond its battles. Secrets are absent."""
 
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from campaign.display.calendar import Calendar
@@ -20,12 +22,53 @@ class UnitNumbers(NamedTuple):
     name: str
 
 
+class OwnUnit(NamedTuple):
+    name: str
+    type: str
+    heads: int
+    wounded: int
+    value: Fraction  # these three are for one head
+    worth: Fraction
+    wage: Fraction | None
+
+
+class Whereabouts(NamedTuple):
+    """With neither name, the army is at a hidden place or on its way to one."""
+
+    place: str = ""
+    destination: str = ""
+    days_left: int = 0
+    arrives: int | None = None  # unless it has halted
+
+
+class Wounded(NamedTuple):
+    due: int | None
+    type: str
+    heads: int
+
+
 class OwnArmy(NamedTuple):
     name: str
     description: str
     commander: str
-    place: str
-    units: list[UnitNumbers]
+    commander_status: str
+    where: Whereabouts | None
+    units: list[OwnUnit]
+    wounded: list[Wounded]  # soonest back first
+    wages: Fraction
+
+
+class OwnPurse(NamedTuple):
+    balance: Fraction
+    income: Fraction
+    paydays_left: int | None
+    runs_short: int | None
+
+
+class Captive(NamedTuple):
+    name: str  # a character's, or else the type of so many heads
+    heads: int | None
+    domain: str  # the other party, where they may know it
 
 
 class OwnCharacter(NamedTuple):
@@ -53,6 +96,11 @@ class OwnFate(NamedTuple):
     status: str
 
 
+class OwnPayment(NamedTuple):
+    purpose: str
+    amount: Fraction
+
+
 class OwnChange(NamedTuple):
     session: int | None
     day: int | None
@@ -61,6 +109,7 @@ class OwnChange(NamedTuple):
     numbers: list[OwnNumbers]
     moves: list[OwnMove]
     fates: list[OwnFate]
+    payments: list[OwnPayment]
 
 
 class VisibleDomain(NamedTuple):
@@ -70,7 +119,21 @@ class VisibleDomain(NamedTuple):
     places: list[str]
     armies: list[OwnArmy]
     characters: list[OwnCharacter]
+    taken: Sequence[Captive]  # its own people
+    held: Sequence[Captive]
+    purse: OwnPurse | None
+    coin: str
+    period: str
+    calendar: Calendar
+    today: int | None
+    payday: int | None
+
+
+class VisibleHistory(NamedTuple):
+    name: str
+    colour: str
     strength: list[tuple[When, int]]  # each change in heads
+    coin: str
     calendar: Calendar
     today: int | None
     changes: list[OwnChange]

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from battles.discord.channels import channels_of
 from campaign import links
-from campaign.access import Request, campaign_for, part_for
+from campaign.access import Request, campaign_for, part_for, run_by_players
 from campaign.forms.fields import in_campaign, with_choices
 from campaign.models import Campaign, Domain, PlayerLink, RetiredLink
 from campaign.pages import outside_address, paged, posted, shared_url
@@ -47,6 +47,7 @@ def show_links(request: Request, campaign_id: int) -> HttpResponse:
         "page": page,
         "retired": list(campaign.retired_links.select_related("domain").order_by("-pk")[:10]),
         "addresses": {link.pk: shared_url(request, link.get_absolute_url()) for link in page},
+        "viewers": list(run_by_players(campaign)),
         "channels": list(channels_of(campaign)),
         "reachable": bool(outside_address(request)),
     }

@@ -1,7 +1,7 @@
 """Players' pages follow the campaign: each asks again for itself, saying what it has seen."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from hashlib import sha256
 from typing import Any, NamedTuple, cast
 
@@ -15,7 +15,8 @@ from django_htmx.http import HttpResponseStopPolling
 from markupsafe import Markup
 
 from battles.secrecy.maps import shared_ground
-from campaign.access import link_for
+from battles.views.previews import banner_for
+from campaign.access import is_preview, link_for, link_or_preview
 from campaign.models import Domain, PlayerLink
 from campaign.pages import shared_url
 
@@ -29,16 +30,21 @@ class Content(NamedTuple):
     every: int = 3000  # milliseconds between polls
     summary: str = ""  # these two are for link previews
     card: str = ""
+    unshared: bool = False  # only a referee's preview gets such a one
 
 
 def own_domain(link: PlayerLink) -> Domain | None:
     return link.domain if link.domain and not link.domain.hidden else None
 
 
+def _mark(token: str, *shown: object) -> str:
+    """For a browser to remember a thing by. Without the link, it says nothing of the thing."""
+    return sha256(repr((token, shown)).encode()).hexdigest()[:10]
+
+
 def drawn(request: HttpRequest, link: PlayerLink, name: str, **context: object) -> str:
-    return render_to_string(
-        f"players/{name}.html", {"request": request, "token": link.token, **context}
-    )
+    usual = {"request": request, "token": link.token, "mark": partial(_mark, link.token)}
+    return render_to_string(f"players/{name}.html", usual | context)
 
 
 def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[str, Any]:
@@ -54,6 +60,7 @@ def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[s
         "campaign_name": link.campaign.name,
         "own": shown[-1],
         "has_map": has_map,
+        "banner": banner_for(link),
         "seen": seen,
         "query": query | {"seen": seen},
     }
@@ -91,9 +98,9 @@ def live_page(view: Callable[..., Content]) -> Callable[..., HttpResponse]:
     @require_safe
     @wraps(view)
     def serve(request: HttpRequest, token: str, **more: object) -> HttpResponse:
-        if "seen" in request.GET and "HX-Request" in request.headers:
+        if "seen" in request.GET and "HX-Request" in request.headers and not is_preview(token):
             return _poll(request, token, lambda link: view(request, link, **more))
-        link = link_for(token)
+        link = link_or_preview(request, token)
         context = _context(request, link, view(request, link, **more))
         address = shared_url(request, request.path)
         return render(request, "players/page.html", context | {"address": address})

@@ -22,7 +22,8 @@ from battles.secrecy.audience import players_of
 from battles.secrecy.questions import own_throws
 from battles.secrecy.redaction import redact
 from battles.views.live import Content, drawn, live_page
-from campaign.access import link_for
+from battles.views.previews import battles_for
+from campaign.access import is_preview, link_or_preview
 from campaign.models import PlayerLink
 from campaign.pages import shared_url
 from rules.values import RuleError
@@ -48,8 +49,8 @@ def _battle(request: HttpRequest, link: PlayerLink, battle: Battle) -> Content:
 
 @live_page
 def show_battle(request: HttpRequest, link: PlayerLink, slug: str) -> Content:
-    shared = link.campaign.battles.for_players().select_related("session")
-    return _battle(request, link, get_object_or_404(shared, slug=slug))
+    battle = get_object_or_404(battles_for(link), slug=slug)
+    return _battle(request, link, battle)._replace(unshared=not battle.shared)
 
 
 def _on_the_table(link: PlayerLink) -> Battle | None:
@@ -86,9 +87,11 @@ def _too_often(token: str) -> bool:
 @csrf_exempt  # the link itself is the secret, and no cookie stands for it
 @require_POST
 def roll(request: HttpRequest, token: str, slug: str) -> HttpResponse:
-    link, sent, status, refusal = link_for(token), request.POST, 200, ""
+    link, sent, status, refusal = link_or_preview(request, token), request.POST, 200, ""
     back = reverse("player_battle", args=[token, slug])
-    if _too_often(token):
+    if is_preview(token):
+        status, refusal = 409, "This is only a preview. Roll for them on the battle’s own page."
+    elif _too_often(token):
         status, refusal = 429, "That is too many tries at once. Wait a few seconds."
     else:
         try:

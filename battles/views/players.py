@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from battles.chronicle import feed, sessions
-from battles.chronicle.domain_page import domain_page
 from battles.chronicle.posts import battle_post, recap_post
 from battles.chronicle.recaps import recap
 from battles.exports import png
@@ -17,14 +16,14 @@ from battles.models import BattleQuerySet
 from battles.play.record import Record
 from battles.secrecy import domains
 from battles.secrecy.audience import players_of
-from battles.secrecy.maps import redact_map, shared_ground
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import HEADING, redact, redact_each
 from battles.secrecy.visible import VisibleBattle, VisibleRecap
 from battles.views.live import Content, drawn, live_page, own_domain
-from campaign.access import link_for
-from campaign.display.maps import Ground
-from campaign.models import Campaign, PlayerLink
+from battles.views.previews import battles_for, ground_for, sessions_for
+from battles.views.war_room import heard_by
+from campaign.access import link_or_preview
+from campaign.models import Campaign, GameSession, PlayerLink
 from campaign.pages import paged, shared_url
 from campaign.pictures.store import picture_response
 
@@ -34,12 +33,11 @@ def _shared(campaign: Campaign) -> BattleQuerySet:
 
 
 def _battle(link: PlayerLink, slug: str) -> VisibleBattle:
-    battle = get_object_or_404(_shared(link.campaign), slug=slug)
+    battle = get_object_or_404(battles_for(link), slug=slug)
     return redact(Record(battle), players_of(link.domain_id))
 
 
-def _session(link: PlayerLink, number: int) -> VisibleRecap:
-    session = get_object_or_404(link.campaign.sessions, number=number, shared=True)
+def _recap(link: PlayerLink, session: GameSession) -> VisibleRecap:
     return next(redact_recaps(link.campaign, [session], players_of(link.domain_id)))
 
 
@@ -63,25 +61,15 @@ def show_chronicle(request: HttpRequest, link: PlayerLink) -> Content:
 @live_page
 def show_world(request: HttpRequest, link: PlayerLink) -> Content:
     page = paged(request, domains.redact_descriptions(link.campaign), 40)
-    return Content("Who’s who", drawn(request, link, "world", page=page))
-
-
-@live_page
-def show_domain(request: HttpRequest, link: PlayerLink) -> Content:
-    domain = own_domain(link)
-    if domain is None:
-        raise Http404
-    domain.campaign = link.campaign
-    seen = domains.DomainRedaction(domain)
-    page = paged(request, seen.changes.postings(), 20)
-    told = domain_page(seen.redact(list(page)))
-    return Content(told.name, drawn(request, link, "domain", domain=told, page=page))
+    # A domain has them in its war room.
+    heard = [] if own_domain(link) or page.has_previous() else heard_by(link)
+    return Content("Who’s who", drawn(request, link, "world", page=page, heard=heard))
 
 
 @login_not_required
 @require_safe
 def show_picture(request: HttpRequest, token: str, slug: str, name: str) -> HttpResponse:
-    picture = png.picture(battle_post(_battle(link_for(token), slug)), name)
+    picture = png.picture(battle_post(_battle(link_or_preview(request, token), slug)), name)
     if picture is None:
         raise Http404
     return HttpResponse(picture, "image/png")
@@ -89,37 +77,29 @@ def show_picture(request: HttpRequest, token: str, slug: str, name: str) -> Http
 
 @live_page
 def show_recap(request: HttpRequest, link: PlayerLink, number: int) -> Content:
-    told = recap(_session(link, number))
+    session = get_object_or_404(sessions_for(link), number=number)
+    told = recap(_recap(link, session))
     card = shared_url(request, reverse("player_recap_card", args=[link.token, number]))
     html = drawn(request, link, "recap", recap=told)
-    return Content(told.title, html, summary=told.summary, card=card)
+    return Content(told.title, html, summary=told.summary, card=card, unshared=not session.shared)
 
 
 @login_not_required
 @require_safe
 def show_recap_card(request: HttpRequest, token: str, number: int) -> HttpResponse:
-    return HttpResponse(png.draw(recap_post(_session(link_for(token), number)).card()), "image/png")
-
-
-@live_page
-def show_map(request: HttpRequest, link: PlayerLink) -> Content:
-    picture = shared_ground(link.campaign)
-    if picture is None:
-        raise Http404
-    address = reverse("player_stored_picture", args=[link.token, picture.key])
-    ground = Ground(address, picture.width, picture.height)
-    seen = redact_map(link.campaign, ground, own_domain(link))
-    return Content("The map", drawn(request, link, "map", map=seen))
+    link = link_or_preview(request, token)
+    session = get_object_or_404(sessions_for(link), number=number)
+    return HttpResponse(png.draw(recap_post(_recap(link, session)).card()), "image/png")
 
 
 @login_not_required
 @require_safe
 def show_stored_picture(request: HttpRequest, token: str, key: str) -> HttpResponse:
-    campaign = link_for(token).campaign
-    picture = get_object_or_404(campaign.pictures, key=key, shared=True)
+    link = link_or_preview(request, token)
+    picture = get_object_or_404(link.campaign.pictures, key=key)
     if picture.role == "photo":
-        get_object_or_404(_shared(campaign), photos__picture=picture)
-    elif picture != shared_ground(campaign):
+        get_object_or_404(battles_for(link), photos__picture=picture, photos__picture__shared=True)
+    elif picture != ground_for(link):
         raise Http404
     return picture_response(request, picture)
 
@@ -139,7 +119,7 @@ def feed_of(campaign: Campaign, domain: int | None) -> str:
 @login_not_required
 @require_safe
 def show_feed(request: HttpRequest, token: str) -> HttpResponse:
-    link = link_for(token)
+    link = link_or_preview(request, token)
     return HttpResponse(
         feed_of(link.campaign, link.domain_id), "application/atom+xml; charset=utf-8"
     )

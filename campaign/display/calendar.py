@@ -151,6 +151,8 @@ class Calendar(NamedTuple):
                     yield day
             elif parts[0] == 1 and parts[1].days >= long_enough:
                 yield day
+            if parts:  # straight to the month's end, which in February comes early
+                day += max(0, min(parts[1].days, 28) - parts[0])
 
 
 def days_in(period: str, otherwise: int | None = None) -> int | None:

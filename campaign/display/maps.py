@@ -10,6 +10,7 @@ from math import atan2, ceil, cos, degrees, sin, sqrt
 from typing import NamedTuple
 
 _SMALLEST, _LARGEST = 11, 19  # a token's radius
+_SIGHTING = 14
 _GAP = 3
 _PIN = 9  # the room that a pin needs round it
 _NAME = 18  # and its name, beneath that
@@ -63,9 +64,12 @@ class Force(NamedTuple):
     halted: bool = False
     hidden: bool = False
     address: str = ""
+    sighted: str = ""  # how long ago, in a letter or three, if this is only a sighting
 
     @property
     def initials(self) -> str:
+        if self.sighted:
+            return self.sighted
         words = self.name.removeprefix("The ").split()
         return "".join(word[0] for word in words[:1] + words[1:][-1:]).upper()
 
@@ -106,7 +110,7 @@ def lay_out(
     for force in forces:
         at, to = force.at, force.to
         radius = round(_SMALLEST + (_LARGEST - _SMALLEST) * sqrt(force.strength / most))
-        token = Token(force, at.x, at.y, 0, 0, radius)
+        token = Token(force, at.x, at.y, 0, 0, _SIGHTING if force.sighted else radius)
         if to is None:
             standing[at.x, at.y].append(token)
         else:

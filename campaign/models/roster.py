@@ -17,6 +17,8 @@ from rules.forces import USUAL_MORALE
 SCORE = [MinValueValidator(0), MaxValueValidator(100)]
 IN_ORDER = (models.F("position").asc(nulls_last=True), "pk")  # of units
 LED_AND_PLACED = ("commander", "place", "destination")  # what a line about an army reads
+# Of domains. To be given a link is to be run by players.
+RUN_BY_PLAYERS = models.Q(players=True) | models.Q(links__isnull=False)
 STATUSES = {"free": "Free", "captive": "Captive", "dead": "Dead"}
 
 

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from jinja2 import Environment, StrictUndefined
 
+from campaign.access import preview_token
 from campaign.display import prose, words
 from campaign.display.colours import COLOURS
 from campaign.display.tabs import tabs
@@ -39,6 +40,7 @@ def environment(**options: Any) -> Environment:
         with_query=with_query,
         whereabouts=whereabouts,
         new_token=new_token,
+        preview_token=preview_token,
         COLOURS=COLOURS,
     )
     env.filters.update(

@@ -1,17 +1,20 @@
 """Domains' money: paying it, and how long it will last."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import count, islice
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
 from campaign.ledger import strength
 from campaign.ledger.payments import balances, payment
-from campaign.models import Campaign, Domain, Payment, Place, Posting
+from campaign.models import Campaign, Domain, Payment, Place, Posting, Unit
+from campaign.models.roster import RUN_BY_PLAYERS
 
 FAR_AHEAD = 100  # paydays
 
@@ -20,6 +23,9 @@ class Purse(NamedTuple):
     balance: Fraction
     wages: Fraction
     income: Fraction
+    # Players can read their purse, so what is hidden from them is kept apart from those two.
+    hidden_wages: Fraction = Fraction(0)
+    hidden_income: Fraction = Fraction(0)
 
     @property
     def paydays_left(self) -> int | None:
@@ -55,11 +61,27 @@ def purses(
         totals = strength.totals_by(
             campaign, "unit__army__domain", domains, unit__army__archived=False
         )
-    held, income = balances(domain__in=domains), dict.fromkeys(domains, Fraction(0))
+    watched = Domain.objects.filter(RUN_BY_PLAYERS, pk__in=domains).values("pk")
+    unseen = Unit.objects.filter(
+        Q(hidden=True) | Q(army__hidden=True), army__domain__in=watched, army__archived=False
+    )
+    hidden = strength.totals_by(campaign, "unit__army__domain", domains, unit__in=unseen)
+    income: dict[tuple[int, bool], Fraction] = defaultdict(Fraction)
     paying = Place.objects.filter(domain__in=domains, archived=False, income__isnull=False)
-    for domain, amount in paying.values_list("domain", "income"):
-        income[domain] += amount or 0
-    return {pk: Purse(held[pk], Fraction(totals[pk].wage), income[pk]) for pk in domains}
+    apart = paying.annotate(apart=Q(hidden=True, domain__in=watched))
+    for domain, is_hidden, amount in apart.values_list("domain", "apart", "income"):
+        income[domain, is_hidden] += amount or 0
+    held = balances(domain__in=domains)
+    return {
+        pk: Purse(
+            held[pk],
+            Fraction(totals[pk].wage - hidden[pk].wage),
+            income[pk, False],
+            Fraction(hidden[pk].wage),
+            income[pk, True],
+        )
+        for pk in domains
+    }
 
 
 def between_purses(

@@ -36,10 +36,11 @@ class Due(NamedTuple):
     subject: int  # the army, unit, domain or reminder; or a meeting's place, if it is at one
     amount: int | Fraction = 0
     armies: tuple[int, ...] = ()  # that meet
+    hidden: bool = False  # a sum that would betray a secret, so it is paid only if asked for
 
     @property
     def key(self) -> str:
-        return f"{self.kind}-{self.subject}-{self.day}"
+        return f"{self.kind}-{self.subject}-{self.day}" + "-hidden" * self.hidden
 
 
 def falls_due(now: Situation, end: int) -> list[Due]:
@@ -58,13 +59,22 @@ def falls_due(now: Situation, end: int) -> list[Due]:
         if (day := _arrives(army, now.today)) is not None
     ]
     for day in now.paydays:
-        lines += [Due(day, "wages", pk, p.wages) for pk, p in now.purses.items() if p.wages]
-        lines += [Due(day, "income", pk, p.income) for pk, p in now.purses.items() if p.income]
+        lines += [line for pk, purse in now.purses.items() for line in _sums(day, pk, purse)]
     lines += [*_at_places(now), *_on_roads(now)]
     within = (line for line in lines if line.day <= end)
     return sorted(
         within, key=lambda line: (line.day, _ORDER.index(line.kind), line.subject, line.armies)
     )
+
+
+def _sums(day: int, domain: int, purse: Purse) -> list[Due]:
+    lines = (
+        Due(day, "wages", domain, purse.wages),
+        Due(day, "wages", domain, purse.hidden_wages, hidden=True),
+        Due(day, "income", domain, purse.income),
+        Due(day, "income", domain, purse.hidden_income, hidden=True),
+    )
+    return [line for line in lines if line.amount]
 
 
 def _arrives(army: Marcher, today: int) -> int | None:

@@ -69,7 +69,7 @@ def let_time_pass(
 
 def _records(lines: Sequence[Due], end: int) -> Iterable[LedgerRecord]:
     armies = positions([line.subject for line in lines if line.kind == "arrival"])
-    for day, kind, subject, amount, _ in lines:
+    for day, kind, subject, amount, *_ in lines:
         match kind:
             case "arrival":
                 was = armies[subject]

@@ -77,6 +77,10 @@ def _text(line: Due, names: Mapping[tuple[type[Model], int], list[str]]) -> str:
             return f"{name} will reach {within(third)}"
         case "recovery":
             return f"{troops(int(line.amount), second)} fit again, in {name or within(third)}"
+        case "wages" if line.hidden:
+            return f"{name} pays its hidden troops. Its players would see the sum"
+        case "income" if line.hidden:
+            return f"{name} takes income from hidden places. Its players would see the sum"
         case "wages":
             return f"{name} pays its wages"
         case "income":

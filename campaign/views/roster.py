@@ -23,7 +23,7 @@ from campaign.models import (
     Reminder,
     UnitType,
 )
-from campaign.models.roster import LED_AND_PLACED, STATUSES, Archivable
+from campaign.models.roster import LED_AND_PLACED, RUN_BY_PLAYERS, STATUSES, Archivable
 from campaign.pages import paged, panel, posted, searched, stay
 from campaign.roster import archiving, editing
 from campaign.roster.purses import purses, runs_short
@@ -84,6 +84,7 @@ def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "purse": purse,
         "runs_short": runs_short(domain.campaign, purse) if purse else None,
         "domain": domain,
+        "run_by_players": Domain.objects.filter(RUN_BY_PLAYERS, pk=pk).exists(),
         "armies": armies,
         "totals": totals,
         "in_all": in_all,

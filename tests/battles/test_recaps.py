@@ -90,7 +90,7 @@ def test_every_shared_recap_is_in_the_chronicle_once(campaign):
 def test_a_domains_own_transfer_is_told_unless_it_has_a_secret_half(campaign, night, hidden):
     ally = factories.Army(campaign=campaign, name="Zz", domain=night.domain, hidden=hidden)
     changes.transfer(night.units.last(), ally, 12)
-    text = text_of(page(campaign, "player_domain", domain=night.domain))
+    text = text_of(page(campaign, "player_history", domain=night.domain))
     assert ("Transferred Zz: 12 archers came from the host" in text) != hidden
     assert ("Numbers changed The host: −12 archers" in text) == hidden
     assert "The host reached Oxford on Day 3" in text

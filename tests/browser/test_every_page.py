@@ -17,7 +17,13 @@ FILES = (
     "player_feed",
 )
 FILES += ("download_feed", "download_campaign", "stored_picture")
-FILES += ("player_rolls", "recap_card", "player_recap_card", "player_stored_picture")
+FILES += (
+    "player_rolls",
+    "recap_card",
+    "player_recap_card",
+    "player_roster",
+    "player_stored_picture",
+)
 
 
 def faults_of(page):

@@ -47,7 +47,7 @@ def test_open_pages_and_back_follow_what_is_taken_away(desk, new_context, server
     home, phone = server.url + sample.links.last().get_absolute_url(), new_context()
     battle = table.titled(sample, "Raid")
     report, chronicle, domain = (phone.new_page() for _ in range(3))
-    for page, path in ((chronicle, ""), (domain, "domain/"), (report, f"battles/{battle.slug}/")):
+    for page, path in ((chronicle, ""), (domain, "history/"), (report, f"battles/{battle.slug}/")):
         page.goto(home + path)
     press(report, "Who’s who")
     report.evaluate("history.back()")
@@ -67,3 +67,26 @@ def test_open_pages_and_back_follow_what_is_taken_away(desk, new_context, server
     expect(domain.locator("body")).not_to_contain_text("Saltmere")
     domain.evaluate("history.back()")
     shown(domain).to_contain_text("There is nothing here")
+
+
+def test_the_war_room_marks_what_is_new_to_this_browser(desk, new_context, server, sample):
+    link = sample.links.exclude(domain=None).get()
+    phone = new_context(viewport={"width": 390, "height": 800}).new_page()
+    phone.goto(f"{server.url}{link.get_absolute_url()}domain/")
+    new = expect(phone.locator("[data-mark]", has=phone.locator(".new-mark")))
+    new.to_have_count(0)
+
+    phone.goto("about:blank")
+    desk.goto(f"{server.url}/c/{sample.pk}/sightings/")
+    press(desk, "New sighting")
+    desk.get_by_label("What they hear").fill("Sails off the point")
+    press(desk, "Tell them")
+    shown(desk).to_contain_text("Everyone has been told")
+    phone.go_back()
+    new.to_contain_text("Sails off the point")
+    kept = phone.evaluate("JSON.stringify(localStorage)")
+    assert [words for words in ("Sails", link.token) if words in kept] == []
+
+    phone.reload()
+    shown(phone).to_contain_text("Sails off the point")
+    new.to_have_count(0)

@@ -58,7 +58,7 @@ def test_a_poll_brings_steps_undos_and_edited_words(owner, link, battle):
 
 def test_every_open_page_follows_an_unsharing_and_is_never_stored(owner, sample):
     battle, link = table.titled(sample, "Raid"), sample.links.exclude(domain=None).get()
-    addresses = page_of(link, battle), link.get_absolute_url(), link.get_absolute_url() + "domain/"
+    addresses = page_of(link, battle), link.get_absolute_url(), link.get_absolute_url() + "history/"
     pages = [owner.get(address) for address in addresses]
     assert all(owner.get(poll_of(page), headers=HTMX).content == b"" for page in pages)
     submit(owner, battle.url("share_battle"), {"shared": None})

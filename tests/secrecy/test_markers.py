@@ -130,6 +130,7 @@ def players_output(owner, referee, foot, horse, plan, lurkers):
     text = "\n".join(sorted(got[address] for address in got if "seen=" not in address))
     for link in campaign.links.all():
         text = text.replace(link.token, "token")
+    text = re.sub(r'data-mark="\w+"', "", text)  # each is made from the link's token
     Campaign.objects.filter(pk=campaign.pk).delete()
     return sorted(re.sub(r"<(updated|id)>[^<]*|seen=\w+|/c/\d+", "", text).splitlines())
 
@@ -279,7 +280,7 @@ def test_a_domains_history_names_no_battle_that_it_may_not_read(client, campaign
     hidden = {state.sides[0].armies[0].key: kept == "the army"}
     table.post_losses(battle).update(shared=kept != "the battle", overrides=hidden)
     text = text_of(
-        client.get(campaign.links.create(domain=ours.domain).get_absolute_url() + "domain/")
+        client.get(campaign.links.create(domain=ours.domain).get_absolute_url() + "history/")
     )
     assert "−127 levy" in text
     assert ("Battle" in text) == (kept == "nothing") != ("Numbers changed" in text)

@@ -2,7 +2,8 @@
 
 import pytest
 
-from battles.secrecy.domains import DomainRedaction, redact_descriptions
+from battles.secrecy.changes import DomainChanges
+from battles.secrecy.domains import redact_descriptions, redact_history
 from campaign import ledger
 from campaign.roster import changes
 from tests import factories
@@ -10,8 +11,8 @@ from tests.secrecy.scenes import SECRET, armies
 
 
 def own_page(domain):
-    redaction = DomainRedaction(domain)
-    return redaction.redact(list(redaction.changes.postings()))
+    known = DomainChanges(domain)
+    return redact_history(known, list(known.postings()))
 
 
 @pytest.mark.parametrize("kind", ["split", "merge", "transfer", "correct"])
@@ -54,4 +55,4 @@ def test_nothing_of_another_campaign_is_described(campaign, referee):
 def test_secret_changes_take_no_room_in_the_pages_of_a_history(campaign):
     ours, _ = armies(campaign)
     factories.unit_of(ours, 5, hidden=True)
-    assert DomainRedaction(ours.domain).changes.postings().count() == 1
+    assert DomainChanges(ours.domain).postings().count() == 1

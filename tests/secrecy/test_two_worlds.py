@@ -6,7 +6,7 @@ The rules force a few differences, which both worlds are steered around:
 - Hidden units take their share of losses, so each world's aftermath is given the same figures.
 - A hidden player character brings scenes, a hidden army can set its side's morale, and the
   battle waits for a hidden character's Dodge save.
-- A domain's own page has its true numbers, whatever changed them.
+- A domain's own page has its true numbers, whatever changed them, and its true purse.
 - A second players' domain, even a hidden one, takes the first one's figures off the table's link.
 - The odds, where the referee chooses to tell them.
 """
@@ -48,6 +48,9 @@ def test_two_worlds_look_the_same(outputs, known, rivals, reveals):
             assert text.splitlines() == other.get(address, text).splitlines(), address
         assert one.keys() == other.keys()
     assert first[0] != first[1]
+    rooms = "".join(moment["/p/t2/domain/"] for moment in first)
+    assert [w for w in ("Purse", "Riders", "Seen in battle") if w not in rooms] == []
+    assert "Riders" in first[-1]["/p/t2/map/"]
 
 
 def test_every_download_is_either_for_players_or_the_referees_own(owner, furnished):

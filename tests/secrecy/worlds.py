@@ -1,9 +1,11 @@
 """A campaign made by two sets of dice: one for what players may know, and one for the secrets."""
 
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from random import Random
 
+from django.core.exceptions import ValidationError
 from django.urls import reverse
 from msgspec.structs import replace
 
@@ -15,9 +17,10 @@ from battles.play.survivors import save_survivors, unsaved_sides
 from battles.secrecy.sharing import Sharing, share
 from battles.setup.plan import ChosenUnit, Force
 from campaign import ledger, models
+from campaign.places import marches
 from campaign.places.map import pin
 from campaign.referees import found_campaign
-from campaign.roster import editing
+from campaign.roster import editing, purses
 from rules import battle as rules
 from rules.attrition.events import FieldLaid
 from rules.attrition.zones import Zone
@@ -31,6 +34,7 @@ OPEN_ZONES = (
     Zone("hill", "Hill", revealed=True),
 )
 SECRET = "Zz"  # every secret name starts so
+CALENDAR = {"day": 1, "period": "week", "period_days": 7, "recovery_days": 10}
 STRONG = 4000  # so that secrets, which are small, never change the dice that a side has
 
 
@@ -40,7 +44,7 @@ class World:
         self.known, self.secret = Random(known), Random(secret)
         self.now, self.battles, self.to_conceal = datetime(2027, 1, 1, tzinfo=UTC), [], []
         self.campaign = found_campaign(
-            referee, models.Campaign(pk=10**6, name="The Marches", player_dice="type")
+            referee, models.Campaign(pk=10**6, name="The Marches", player_dice="type", **CALENDAR)
         )
         recap = {"shared": True, "title": "The ford", "words": "It rained.", "note": self.word()}
         self.campaign.sessions.create(number=1, world_date="Thaw", **recap)
@@ -53,6 +57,7 @@ class World:
         self.fort = self.add(models.Place, "Mote", domain=self.foe, defence=Fraction(101, 100))
         pin(self.fort, 0.5, 0.5)
         self.armies = [self.army(each) for each in (self.home, self.foe, self.rival)]
+        self.take_the_field()
         for number, domain in enumerate([None, self.home, *([self.rival] if rivals else [])], 1):
             self.campaign.links.create(pk=10**6 + number, token=f"t{number}", domain=domain)
 
@@ -89,6 +94,21 @@ class World:
         )
         return army
 
+    def take_the_field(self):
+        models.UnitType.objects.filter(campaign=self.campaign).update(wage=Fraction(1, 2))
+        self.towns = [
+            self.add(models.Place, name, x=n / 5, y=0.2, domain=self.home, income=Fraction(90))
+            for n, name in enumerate(("Ash", "Birch", "Cedar"), 1)
+        ]
+        mine = {"hidden": True, "income": Fraction(self.secret.randint(1, 99)), "y": 0.8}
+        self.mine = self.add(
+            models.Place, self.word(), domain=self.home, x=self.secret.random(), **mine
+        )
+        for army in self.armies:
+            sum_held = 9000 if army.domain.players else self.secret.randint(1, 9000)
+            purses.pay(army.domain, Fraction(sum_held), reason=self.word())
+            marches.march(army, self.towns[0], 0)
+
     def set(self, part, **values):
         for name, value in values.items():
             setattr(part, name, value)
@@ -110,6 +130,7 @@ class World:
         army = self.add(models.Army, self.word(), domain=domain, description=self.word())
         self.secret_units.append(factories.unit_of(army, self.secret.randint(1, 5), "Monster"))
         self.add(models.Character, self.word(), army=army, description=self.word())
+        self.add(models.Character, self.word(), army=army, status="captive", captor=self.home)
         self.conceal(domain if domain.name.startswith(SECRET) else army)
         return army
 
@@ -131,6 +152,7 @@ class World:
             self.secret.choice([self.edit_note, self.change_secret_unit, self.fight_unseen])()
             for battle in self.battles:
                 self.secret_step(Battle.objects.get(pk=battle.pk))
+        self.manoeuvre()
         self.now = usual
 
     def edit_note(self):
@@ -142,6 +164,17 @@ class World:
             self.set(part, hidden=not part.hidden)
         for battle in self.battles:
             table.submit(self.client, battle.url("words"), {"note": self.word()})
+
+    def manoeuvre(self):
+        """Where the referee's armies are, and what is in their purses, are secrets."""
+        for army in (army for army in self.armies if not army.domain.players):
+            goal = self.secret.choice([*self.towns, self.fort, self.mine])
+            with suppress(ValidationError):  # it is there already
+                marches.march(army, goal, self.secret.randint(0, 9), self.word())
+            purses.pay(army.domain, Fraction(self.secret.randint(1, 99)), reason=self.word())
+        models.Road.objects.all().delete()  # their days would be offered for a players' retreat
+        for where in ({"domain": self.foe}, {"place": self.mine}):
+            self.campaign.sightings.create(words=self.word(), day=self.campaign.day, **where)
 
     def change_secret_unit(self):
         for unit in self.secret_units[-1:]:
@@ -287,6 +320,26 @@ class World:
                 ),
             )
 
+    def march(self):
+        """Of a march to a hidden place, they know only that the army has gone."""
+        ours, theirs = self.armies[0], self.armies[2]
+        marches.march(ours, self.towns[self.known.randint(1, 2)], self.known.randint(5, 12))
+        if theirs.domain.players:
+            marches.march(theirs, self.mine, self.secret.randint(0, 30))
+        factories.correct(ours.units.earliest("pk"), STRONG - 9, 9, self.word())
+        captor = self.secret.choice([self.cabal, None])
+        self.add(models.Character, "Herald", army=ours, status="captive", captor=captor)
+
+    def tell(self):
+        for domain in (None, self.home):
+            told = {"words": "Riders", "place": self.known.choice(self.towns), "size": 200}
+            self.campaign.sightings.create(domain=domain, day=self.campaign.day, **told)
+
+    def wait(self):
+        while self.to_conceal:  # what is still in sight on a payday is paid for openly
+            self.to_conceal.pop()()
+        table.wait(self.campaign, 7)
+
     def take_back(self):
         battle = Battle.objects.get(pk=self.battles[0].pk)
         aftermath.take_back(battle, battle.revision)
@@ -295,9 +348,9 @@ class World:
         """Plays the campaign, and stops wherever the players look."""
         for doings in (
             [lambda: self.begin("12d20"), lambda: self.begin("attrition"), self.play],
-            [self.edit, self.play, self.edit, self.play],
+            [self.march, self.tell, self.edit, self.play, self.edit, self.play],
             [self.ambush, *(lambda n=n: self.finish(self.battles[n]) for n in (0, 1)), self.edit],
-            [self.take_back, self.edit, self.edit],
+            [self.take_back, self.edit, self.wait, self.tell, self.edit],
         ):
             for doing in doings:
                 doing()

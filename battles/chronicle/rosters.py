@@ -1,0 +1,37 @@
+"""A domain's rosters, for its own players' spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+
+from battles.secrecy.visible_rosters import OwnArmy, Whereabouts
+from campaign.reading.download import roster_csv
+from campaign.reading.headings import DOWNLOADED
+from campaign.reading.line import Line
+
+_ALWAYS = ("Domain", "Army", "Name", "Type", "Count", "Wounded", "Combat value", "Worth")
+_IF_USED = ("Wage", "Commander", "Location", "Marching to")
+
+
+def own_roster_csv(domain: str, armies: Sequence[OwnArmy]) -> bytes:
+    lines = list(_lines(domain, armies))
+    used = [name for name in _IF_USED if any(getattr(line, DOWNLOADED[name]) for line in lines)]
+    return roster_csv(lines, [*_ALWAYS, *used])
+
+
+def _lines(domain: str, armies: Sequence[OwnArmy]) -> Iterator[Line]:
+    for army in armies:
+        where = army.where or Whereabouts()
+        for unit in army.units:
+            yield Line(
+                unit.heads,
+                unit.type,
+                unit.name,
+                army.name,
+                domain,
+                unit.value,
+                unit.worth,
+                unit.wounded,
+                wage=unit.wage,
+                commander=army.commander,
+                location=where.place,
+                destination=where.destination,
+            )

@@ -1,0 +1,66 @@
+"""What the referee tells players of others."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+from battles.models import MAX_SIGHTING, Sighting
+from campaign.access import run_by_players
+from campaign.forms import fields
+from campaign.forms.merging import MergingForm
+from campaign.models import Campaign, Domain, Place
+from campaign.places.finding import PlaceFinder
+
+
+class SightingForm(forms.Form):
+    words = forms.CharField(
+        label="What they hear",
+        max_length=MAX_SIGHTING,
+        widget=fields.text_box(2, placeholder="Riders under a black banner, heading north"),
+        help_text="True or false, it looks the same to them, and never follows the real army.",
+    )
+    domain: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, label="Tell", required=False, empty_label="Everyone"
+    )
+    size = fields.WholeNumber(1, label="About how many", required=False)
+
+    def __init__(self, data: QueryDict | None, campaign: Campaign, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        self.today = campaign.day
+        # One that has lost its players stays on offer, or saving would tell everyone.
+        chosen = Domain.objects.filter(campaign=campaign, pk=initial.get("domain") or 0)
+        self.fields["domain"].queryset = chosen | run_by_players(campaign)  # type: ignore[attr-defined]
+        self.fields["place"] = fields.PlaceField(
+            PlaceFinder(campaign), required=False, help_text="A new name makes a new place."
+        )
+        if campaign.day is not None:
+            self.fields["day"] = fields.DayField(campaign, label="Seen on", required=False)
+        self.order_fields(["words", "place", "day", "size", "domain"])
+
+    def clean_words(self) -> str:
+        return " ".join(self.cleaned_data["words"].split())
+
+    def clean_place(self) -> Place | None:
+        place: Place | None = self.cleaned_data["place"]
+        if place and place.secret:
+            raise ValidationError(
+                f"{place} is hidden from players. Name another place, or stop hiding it first."
+            )
+        return place
+
+    def clean_day(self) -> int | None:
+        day: int | None = self.cleaned_data["day"]
+        if day is not None and day > (self.today or 0):
+            raise ValidationError("That day is still to come. Give today or an earlier one.")
+        return self.today if day is None else day
+
+    def fill(self, sighting: Sighting) -> Sighting:
+        for name in self.fields.keys() - {"place"}:
+            setattr(sighting, name, self.cleaned_data[name])
+        return sighting
+
+
+class EditSightingForm(MergingForm, SightingForm):
+    pass

@@ -1,0 +1,36 @@
+"""Telling players of a sighting or a rumour, and taking it back."""
+
+from battles.models import Sighting
+from battles.secrecy.estimates import estimate
+from campaign import ledger
+from campaign.display.words import within
+from campaign.ledger import strength
+from campaign.models import Army, Place
+from campaign.places.finding import saved_place
+from rules.values import MAX_HEADS
+
+
+def tell(sighting: Sighting, place: Place | None) -> None:
+    with ledger.locked(sighting.campaign):
+        sighting.place = saved_place(place) if place else None
+        sighting.save()
+
+
+def remove(sighting: Sighting) -> None:
+    with ledger.locked(sighting.campaign):
+        sighting.delete()
+
+
+def glimpse(army: Army) -> dict[str, object]:
+    """What scouts might say of it now, to start a sighting from. Nothing hidden is named."""
+    position, place = army.position, army.place
+    if army.destination and 2 * position.progress(army.campaign.day or 0) >= position.length:
+        place = army.destination
+    heads = strength.total(strength.unit_counts(army=army, hidden=False)).heads
+    who = "An army" if army.secret else army.name
+    goal = army.destination if army.destination and not army.destination.secret else None
+    return {
+        "words": f"{who}, on the road to {within(goal.name)}" if goal else who,
+        "place": place.pk if place and not place.secret else None,
+        "size": min(estimate(heads, close=True), MAX_HEADS) if heads else None,
+    }
