@@ -27,7 +27,7 @@ TABS = {
         ("units", "import", "muster"),
     ),
     "History": Tab({"history": "Changes", "sessions": "Sessions and recaps"}),
-    "Share": Tab({"share": "Players", "export_chronicle": "Publish"}),
+    "Share": Tab({"share": "Players", "export_chronicle": "Publish"}, ("sightings",)),
     "Settings": Tab({"settings": "Settings"}),
 }
 
