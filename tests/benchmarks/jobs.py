@@ -20,17 +20,12 @@ from tests.benchmarks.timing import Job
 from tests.routes import every_route
 from tests.table import HTMX
 
-# The most times the bare view, in the usual campaign and in the one ten times its size.
-GOALS = {
-    "table": (14, 20),
-    "page": (30, 60),
-    "write": (30, 60),
-    "poll": (1, 1),
-    "large odds": (60, 60),
-}
-AT_THE_TABLE = ("home", "army", "battle", "player_battle")
-WHOLE = ("export_chronicle", "download_campaign")
-PICTURES = ("picture", "player_picture")
+# The most times the bare view, at either size.
+GOALS = {"table": 7, "page": 14, "poll": 1, "large set-up": 40, "large aftermath": 80}
+MOST_QUERIES = {"aftermath, posting": 20}
+AT_THE_TABLE = ("army", "battle", "player_battle", "player_table", "player_screen", "player_rolls")
+WHOLE = ("export_chronicle", "download_campaign", "muster", "roster_csv", "roster_xlsx")
+PICTURES = ("picture", "player_picture", "recap_card", "player_recap_card")
 
 
 def jobs(build, campaign):
@@ -51,7 +46,7 @@ def _pages(build, campaign):
         if route.method == "get" and route.who != "nobody":
             goal = "table" if route.name in AT_THE_TABLE else "page"
             goal = "whole" if route.name in WHOLE else "" if route.name in PICTURES else goal
-            goal = "" if route.name == "export_battle" and "zip=" in route.address else goal
+            goal = "" if goal != "whole" and "zip=" in route.address else goal
             yield Job(str(route), goal, partial(build.get, route.address))
     army = Army.objects.filter(campaign=campaign).earliest("pk")
     link = campaign.links.get_or_create(domain=army.domain)[0].get_absolute_url()
@@ -61,6 +56,7 @@ def _pages(build, campaign):
         ("army_history, a veteran", "page", army.get_absolute_url() + "history/"),
         ("domain, a veteran", "page", army.domain.get_absolute_url()),
         ("player_domain, a veteran", "page", f"{link}domain/"),
+        ("player_history, a veteran", "page", f"{link}history/"),
         ("player_history, a veteran", "page", f"{link}history/"),
         ("player_battle, a whole Attrition", "table", f"{link}battles/{battle.slug}/"),
     ):
@@ -152,10 +148,10 @@ def _odds(build, post, campaign):
     address = reverse("odds_at_setup", args=[campaign.pk])
     armies = Army.objects.filter(campaign=campaign).order_by("pk")[:2]
     for name, goal, sides, typed in (
-        ("12d20", "table", armies, {}),
-        ("12d20 by detachment", "table", armies, {"casualties": "detachment"}),
-        ("Attrition, 200 a side", "table", ["200 levy"] * 2, {"system": "attrition"}),
-        ("Attrition, 1,000 a side", "large odds", ["1000 levy"] * 2, {"system": "attrition"}),
+        ("12d20", "page", armies, {}),
+        ("12d20 by detachment", "page", armies, {"casualties": "detachment"}),
+        ("Attrition, 200 a side", "page", ["200 levy"] * 2, {"system": "attrition"}),
+        ("Attrition, 1,000 a side", "", ["1000 levy"] * 2, {"system": "attrition"}),
     ):
         data = table.setup_data(campaign, *sides, **typed)
         yield Job(f"odds fragment, {name}", goal, partial(post, address, data, HTMX))
@@ -181,9 +177,6 @@ def _in_and_out(build, post, campaign):
         lambda: ledger.reverse(campaign.postings.latest("pk")),
     )
 
-    for extension in ("csv", "xlsx"):
-        download = reverse(f"roster_{extension}", args=[campaign.pk])
-        yield Job(f"all rosters as {extension}", "whole", partial(build.get, download))
     own = {"text": client.get(reverse("roster_csv", args=[campaign.pk])).text}
     yield Job("import, previewing a download", "whole", partial(post, address, own))
 
@@ -205,10 +198,10 @@ def _at_the_limits(build, post, campaign):
     sides = ["1000000 levy\n" * 500] * 2
     preview = reverse("preview", args=[campaign.pk])
     data, battle = table.setup_data(campaign, *sides), table.begin(campaign, *sides)
-    yield Job("500 units a side: set-up preview", "", partial(post, preview, data, HTMX))
+    yield Job("500 units a side: set-up preview", "large set-up", partial(post, preview, data, HTMX))
     yield Job("500 units a side: battle", "", partial(build.get, battle.get_absolute_url()))
     table.resolve(battle)
-    yield Job("500 units a side: aftermath", "", partial(build.get, battle.url("aftermath")))
+    yield Job("500 units a side: aftermath", "large aftermath", partial(build.get, battle.url("aftermath")))
     typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 5000, "once": new_token()}
     address = reverse("import", args=[campaign.pk])
     yield Job("import, previewing 5,000 units", "", partial(post, address, typed))

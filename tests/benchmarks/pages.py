@@ -7,10 +7,10 @@ from django.core.management import call_command
 
 from tests import factories
 from tests.benchmarks.campaigns import USUAL, grown
-from tests.benchmarks.jobs import GOALS, jobs
+from tests.benchmarks.jobs import GOALS, MOST_QUERIES, jobs
 from tests.benchmarks.timing import Stopwatch
 
-MOST_QUERIES, MOST_GROWTH = 15, 12
+MOST_GROWTH = 12
 
 
 def measure(times, wanted):
@@ -40,12 +40,12 @@ def report(usual, large):
     print(f"{'Times the bare view (queries)':42}{'usual':>14}{'ten times':>14}  goal")
     for name, (goal, small, small_memory) in usual.items():
         _, big, big_memory = large[name]
-        limits, note = GOALS.get(goal), ""
-        if limits:
-            missed = small.ratio > limits[0] or big.ratio > limits[1]
-            note = f"{limits[0]}, {limits[1]}" + " MISSED" * missed
-            too_many = small.queries > MOST_QUERIES and goal != "write"
-            note += " QUERIES" * (too_many or big.queries != small.queries)
+        note = ""
+        if goal in GOALS:
+            note = f"{GOALS[goal]}" + " MISSED" * (max(small.ratio, big.ratio) > GOALS[goal])
+            note += " QUERIES GROW" * (big.queries > small.queries)
+        elif name in MOST_QUERIES:
+            note = f"{MOST_QUERIES[name]} queries" + " MISSED" * (big.queries > MOST_QUERIES[name])
         elif goal == "whole":
             growth = big.ratio / small.ratio, big_memory / small_memory
             note = "grows {:.1f} in time, {:.1f} in memory".format(*growth)

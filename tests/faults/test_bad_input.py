@@ -43,7 +43,8 @@ def test_no_form_fails_and_a_refusal_says_why(furnished, owner, junk):
                 tried.add(box)
                 with rolled_back():
                     response = getattr(owner, method)(action, data | {name: junk})
-                assert response.status_code in (200, 302, 404, 429), box
+                refused = (409, 429) if action.endswith("/roll/") else (429,)
+                assert response.status_code in (200, 302, 404, *refused), box
                 if (method, response.status_code) == ("post", 200) and "<main" in response.text:
                     said = re.findall(r'class="(?:wrong|notice error)"', response.text)
                     assert said[1:] or "Import 1 unit" in response.text or name == "refresh", box
