@@ -16,6 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from campaign.access import Request
 from campaign.forms.fields import with_choices
+from campaign.project.network import chosen_host
 from campaign.saving import submitted
 
 PAGE_SIZE = 25
@@ -96,9 +97,11 @@ def outside_address(request: HttpRequest) -> str | None:
     if settings.PUBLIC_URL:
         return str(settings.PUBLIC_URL)
     host, port = split_domain_port(request.get_host())
-    if host not in settings.LOCAL_HOSTS:
+    chosen = chosen_host()
+    if not chosen and host not in settings.LOCAL_HOSTS:
         return f"{request.scheme}://{request.get_host()}"
-    return f"http://{settings.LAN_HOSTS[0]}:{port or 80}" if settings.LAN_HOSTS else None
+    best = chosen or next(iter(settings.LAN_HOSTS), None)
+    return f"http://{best}:{port or 80}" if best else None
 
 
 def shared_url(request: HttpRequest, path: str) -> str:

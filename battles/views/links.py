@@ -5,6 +5,7 @@ from io import BytesIO
 
 import segno
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -17,6 +18,7 @@ from campaign.access import Request, campaign_for, part_for, run_by_players
 from campaign.forms.fields import in_campaign, with_choices
 from campaign.models import Campaign, Domain, PlayerLink, RetiredLink
 from campaign.pages import outside_address, paged, posted, shared_url
+from campaign.project import network
 from campaign.saving import locking, submitted
 
 
@@ -30,20 +32,44 @@ class LinkForm(forms.Form):
         return self
 
 
+class AddressForm(forms.Form):
+    address = forms.ChoiceField(
+        label="Address in links and QR codes",
+        required=False,
+        help_text="This computer is on several networks. If a link will not open, try another.",
+        error_messages={"invalid_choice": "This computer no longer has that address."},
+    )
+
+    def offer(self) -> "AddressForm":
+        hosts = [(host, f"{host} ({adapter})") for host, adapter in settings.LAN_HOSTS.items()]
+        self.fields["address"].choices = [("", "Choose for me"), *hosts]  # type: ignore[attr-defined]
+        self.initial["address"] = network.chosen_host()
+        return self
+
+
 def show_links(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
-    form = LinkForm(posted(request)).offer(campaign)
+    choosing = "address" in request.POST
+    form = LinkForm(None if choosing else posted(request)).offer(campaign)
+    address_form = AddressForm(request.POST if choosing else None).offer()
+    several = len(settings.LAN_HOSTS) > 1 and not settings.PUBLIC_URL
 
     def save() -> str:
         links.make(campaign, form.cleaned_data["domain"])
         return request.path
 
-    if address := submitted(request, form, save):
+    def choose() -> str:
+        network.choose_host(address_form.cleaned_data["address"])
+        messages.success(request, f"Links and QR codes now begin with {shared_url(request, '/')}")
+        return request.path
+
+    if address := submitted(request, form, save) or submitted(request, address_form, choose):
         return redirect(address)
     page = paged(request, campaign.links.select_related("domain").order_by("pk"))
     context = {
         "campaign": campaign,
         "form": with_choices(form),
+        "address_form": address_form if several or choosing else None,
         "page": page,
         "retired": list(campaign.retired_links.select_related("domain").order_by("-pk")[:10]),
         "addresses": {link.pk: shared_url(request, link.get_absolute_url()) for link in page},

@@ -5,8 +5,10 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo
 
+from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.urls import reverse
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
@@ -14,6 +16,32 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaign.project import logins
 
 View = Callable[[HttpRequest], HttpResponse]
+
+
+def http_or_https(respond: View) -> View:
+    """A site with an https address is also used by plain http, on its own computer and network."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not settings.PUBLIC_URL.startswith("https://"):
+            return respond(request)
+        direct = _came_directly(request)
+        request.META["wsgi.url_scheme"] = "http" if direct else "https"
+        response = respond(request)
+        if direct:
+            for cookie in response.cookies.values():
+                cookie["secure"] = ""  # or the browser would not keep it
+        return response
+
+    return middleware
+
+
+def _came_directly(request: HttpRequest) -> bool:
+    # Loopback proves nothing, since a tunnel connects from there too. waitress has already removed
+    # X-Forwarded-For unless it came from the proxy.
+    host = request.META.get("HTTP_HOST", "").lower()
+    if "HTTP_X_FORWARDED_FOR" in request.META or f"https://{host}" == settings.PUBLIC_URL:
+        return False
+    return split_domain_port(host)[0] in (*settings.LOCAL_HOSTS, *settings.LAN_HOSTS)
 
 
 def keep_private(respond: View) -> View:

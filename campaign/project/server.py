@@ -10,7 +10,6 @@ import threading
 import webbrowser
 from ipaddress import ip_address
 
-import ifaddr
 from django.conf import settings
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
@@ -18,6 +17,7 @@ from django.db import connection
 from django.urls import reverse
 
 from campaign.project.environment import unusable_folder
+from campaign.project.network import lan_hosts, own_addresses
 from campaign.project.web import create_server
 from campaign.referees import welcome_token
 
@@ -37,22 +37,27 @@ def serve(address: str, port: int, lan: bool, browser: bool) -> None:
     everywhere = ip_address(bound).is_unspecified
     own = "127.0.0.1" if everywhere else bound
     settings.ALLOWED_HOSTS += [
-        _as_host(a) for a in (_own_addresses() if everywhere else {address, bound})
+        _as_host(a) for a in (own_addresses() if everywhere else {address, bound})
     ]
-    home = settings.PUBLIC_URL or f"http://{_as_host(own)}:{port}"
-    print(f"Marchwarden is at {home}/ and keeps its data in {settings.DATA}")
+    local = f"http://{_as_host(own)}:{port}"
+    homes = [settings.PUBLIC_URL or local]
+    print(f"Marchwarden is at {homes[0]}/ and keeps its data in {settings.DATA}")
+    if local not in homes and _as_host(own) in settings.LOCAL_HOSTS:
+        homes.append(local)  # which works before the tunnel is up
+        print(f"On this computer it is also at {local}/")
     if lan:
         settings.LAN_HOSTS = lan_hosts()
         found = " or ".join(f"http://{host}:{port}/" for host in settings.LAN_HOSTS)
         print(f"On this network: {found}" if found else "This computer is not on a network.")
     if token := welcome_token():
-        home += reverse("welcome", args=[token])
-        print(f"Create the first referee with this link, which works once:\n\n    {home}\n")
+        homes = [home + reverse("welcome", args=[token]) for home in homes]
+        links = "\n or ".join(homes)
+        print(f"Create the first referee with this link, which works once:\n\n    {links}\n")
     connection.close()
 
     # A proxy on this computer connects from the address that it connects to.
     proxy = (settings.TRUSTED_PROXY or own) if settings.PUBLIC_URL else None
-    server = create_server(get_wsgi_application(), listener, proxy)
+    run = create_server(get_wsgi_application(), listener, proxy)
     try:
         for stop in _STOPS:
             if signal.getsignal(stop) != signal.SIG_IGN:  # as `nohup` asks
@@ -60,8 +65,8 @@ def serve(address: str, port: int, lan: bool, browser: bool) -> None:
         print("Press Ctrl+C to stop.", flush=True)
         if browser:
             # A text-mode browser would block until it is closed.
-            threading.Thread(target=webbrowser.open, args=[home], daemon=True).start()
-        server.run()
+            threading.Thread(target=webbrowser.open, args=[homes[-1]], daemon=True).start()
+        run()
     finally:
         if connection.vendor == "sqlite":
             # People copy the one file, so leave nothing in the -wal beside it.
@@ -111,15 +116,3 @@ def _migrate() -> None:
         # Processes that start together take turns; closing the connection lets the next in.
         connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
     call_command("migrate", verbosity=0, interactive=False)
-
-
-def _own_addresses() -> set[str]:
-    cards = ifaddr.get_adapters()
-    return {ip.ip if isinstance(ip.ip, str) else ip.ip[0] for card in cards for ip in card.ips}
-
-
-def lan_hosts() -> list[str]:
-    """This computer's addresses, home networks first, then offices, then containers."""
-    found = [address for address in _own_addresses() if ":" not in address]
-    usable = [a for a in found if not (ip_address(a).is_loopback or ip_address(a).is_link_local)]
-    return sorted(usable, key=lambda a: (not a.startswith("192.168."), a.startswith("172."), a))

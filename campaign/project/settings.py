@@ -29,17 +29,18 @@ DEBUG = os.environ.get("MARCHWARDEN_DEBUG") == "1"
 PUBLIC_URL = os.environ.get("MARCHWARDEN_URL", "").strip().rstrip("/").lower()
 TRUSTED_PROXY = os.environ.get("MARCHWARDEN_PROXY", "")
 LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-LAN_HOSTS: list[str] = []  # filled by `marchwarden --lan`
+LAN_HOSTS: dict[str, str] = {}  # addresses and their adapters, filled by `marchwarden --lan`
 ALLOWED_HOSTS = [*LOCAL_HOSTS]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https://"):
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True  # but see middleware.http_or_https
     SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
     # `preload` needs an age of a year, and is a promise that only the domain's owner can make.
-    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+    # Redirecting to https is the proxy's job: what comes here directly is meant to be plain.
+    SILENCED_SYSTEM_CHECKS = ["security.W021", "security.W008"]
 
 DATABASES = {"default": database(os.environ.get("DATABASE_URL", ""), DATA)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -63,6 +64,7 @@ INSTALLED_APPS = [
     "csp",
 ]
 MIDDLEWARE = [
+    "campaign.project.middleware.http_or_https",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",

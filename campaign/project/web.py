@@ -13,12 +13,13 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.utilities import Error, RequestEntityTooLarge
 
-from campaign.project import errors
+from campaign.project import errors, loop
 from campaign.project.failures import is_disk_full
+from campaign.project.repeats import Repeating
 
-MAX_CONNECTIONS = 500  # each watching phone keeps one open
-# Accepted only to be told that there is no room. Windows can watch no more than 512 in all.
-_SURPLUS = 8
+# A watching phone keeps one open, and as many as six for two minutes after loading a page.
+MAX_CONNECTIONS = 4000
+_SURPLUS = 8  # accepted only to be told that there is no room
 _OTHER_FILES = 100  # the database, pages being sent, and uploads
 
 
@@ -76,14 +77,17 @@ class _Connection(HTTPChannel):
     parser_class = _Request
 
     def __init__(self, server: Any, sock: Any, addr: Any, adj: Any, map: Any = None) -> None:
-        others = list(server.active_channels.values())
-        surplus = [each for each in others if each.parser_class is _SurplusRequest]
-        if len(others) - len(surplus) >= server.room:
-            self.parser_class = _SurplusRequest
-        if len(surplus) >= _SURPLUS and (silent := [each for each in surplus if not each.requests]):
-            silent[0].will_close = True  # or those that never ask would keep the rest waiting
+        if len(server.active_channels) >= server.room:
+            self._crowd_in(list(server.active_channels.values()), server.room)
         # On `::`, an IPv4 proxy arrives in IPv6 dress, and would not be known.
         super().__init__(server, sock, (addr[0].removeprefix("::ffff:"), addr[1]), adj, map)
+
+    def _crowd_in(self, others: list[Any], room: int) -> None:
+        surplus = [each for each in others if each.parser_class is _SurplusRequest]
+        if len(others) - len(surplus) >= room:
+            self.parser_class = _SurplusRequest
+        if len(surplus) >= _SURPLUS and (silent := [each for each in surplus if not each.requests]):
+            silent[0].handle_close()  # or those that never ask would keep the rest waiting
 
 
 def _room() -> int:
@@ -93,7 +97,7 @@ def _room() -> int:
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 4 * MAX_CONNECTIONS
+    wanted = 2 * MAX_CONNECTIONS
     if soft == resource.RLIM_INFINITY or soft >= wanted:
         return MAX_CONNECTIONS
     soft = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
@@ -101,18 +105,20 @@ def _room() -> int:
     return min(MAX_CONNECTIONS, max(soft - _OTHER_FILES, soft // 2))
 
 
-def create_server(application: Any, listener: socket.socket, proxy: str | None) -> Any:
-    room = _room()
+def create_server(
+    application: Any, listener: socket.socket, proxy: str | None
+) -> Callable[[], None]:
+    """Returns what runs it."""
+    room, sockets = _room(), loop.Sockets()
     server: Any = waitress.server.create_server(
-        application,
+        Repeating(application),
+        map=sockets,
         sockets=[listener],
         # It counts its own two sockets, and at the limit leaves newcomers waiting.
         connection_limit=room + _SURPLUS + 4,
-        asyncore_use_poll=True,
         max_request_body_size=settings.MAX_REQUEST_BYTES,
-        url_scheme="https" if settings.PUBLIC_URL.startswith("https://") else "http",
         trusted_proxy=proxy,
         trusted_proxy_headers={"x-forwarded-for"} if proxy else set(),
     )
     server.channel_class, server.room = _Connection, room
-    return server
+    return lambda: loop.run(server, sockets)

@@ -115,7 +115,7 @@ def test_only_a_domains_link_has_its_armies(client, sample, link):
 def test_the_share_page_gives_an_address_that_phones_can_reach(owner, link, settings):
     address = reverse("share", args=[link.campaign_id])
     assert "marchwarden --lan" in owner.get(address, HTTP_HOST="localhost:8000").text
-    settings.LAN_HOSTS = ["192.168.1.20"]
+    settings.LAN_HOSTS = {"192.168.1.20": "wlan0"}
     text = owner.get(address, HTTP_HOST="localhost:8000").text
     assert f"http://192.168.1.20:8000/p/{link.token}/" in text
     assert "marchwarden --lan" not in text
