@@ -1,10 +1,13 @@
-"""Hundreds of phones ask the very same thing, so an answer is repeated for a moment."""
+"""Hundreds of phones ask the very same thing, so the server repeats an answer for a moment.
 
-from contextlib import closing
+Handing a poll to a thread and through Django costs far more than reading and answering it.
+"""
+
 from time import monotonic
 from typing import Any
 
 from django.http import HttpRequest
+from waitress.task import WSGITask
 
 # Seconds. A change made through this process ends it at once; one made elsewhere waits this long.
 MOMENT = 0.25
@@ -16,41 +19,69 @@ def allow_repeats(request: HttpRequest) -> None:
     request.META[_ALLOWED] = True
 
 
-class Repeating:
-    """Wraps the application, since Django's middleware is most of what a poll costs."""
+def _key(request: Any) -> object:
+    headers = request.headers
+    return (
+        (request.command, request.request_uri, request.version),
+        (headers.get("HOST"), headers.get("CONNECTION")),
+        ("HX_REQUEST" in headers, "X_FORWARDED_FOR" in headers),
+    )
 
-    def __init__(self, application: Any) -> None:
-        self.application = application
-        self._forget()
 
-    def _forget(self) -> None:
-        self.answers: dict[object, tuple[str, list[tuple[str, str]], bytes]] = {}
-        self.until = monotonic() + MOMENT
+class Repeats:
+    def __init__(self) -> None:
+        self.forget()
 
-    def __call__(self, environ: dict[str, Any], start_response: Any) -> Any:
-        if environ["REQUEST_METHOD"] != "GET":
-            response = self.application(environ, start_response)
-            self._forget()
-            return response
-        if monotonic() >= self.until:
-            self._forget()
-        answers = self.answers  # an answer begun before a change is forgotten with these
-        key = (
-            environ.get("HTTP_HOST"),
-            environ["PATH_INFO"],
-            environ["QUERY_STRING"],
-            "HTTP_HX_REQUEST" in environ,
-            "HTTP_X_FORWARDED_FOR" in environ,
-        )
-        if key not in answers:
-            head: list[Any] = []
-            response = self.application(environ, lambda *given: head.extend(given))
-            status, headers = head
-            if _ALLOWED not in environ or any(name == "Set-Cookie" for name, _ in headers):
-                start_response(status, headers)
-                return response
-            with closing(response):
-                answers[key] = status, headers, b"".join(response)
-        status, headers, body = answers[key]
-        start_response(status, headers)
-        return [body]
+    def forget(self) -> None:
+        # Each as it was sent, and whether the connection was then closed.
+        self._answers: dict[object, tuple[bytes, bool]] = {}
+        self._until = monotonic() + MOMENT
+
+    def answers(self) -> dict[object, tuple[bytes, bool]]:
+        if monotonic() >= self._until:
+            self.forget()
+        return self._answers
+
+    def answered(self, channel: Any) -> bool:
+        """Answer a connection's request if that can be done from memory, and without waiting."""
+        request, *more = channel.requests
+        if more or request.error or channel.total_outbufs_len or not channel.connected:
+            return False
+        if not (answer := self.answers().get(_key(request))):
+            return False
+        sent, closing = answer
+        channel.write_soon(sent)
+        # As waitress ends a request: the next gets a new buffer, so that this one does not grow.
+        channel.current_outbuf_count = channel.adj.outbuf_high_watermark
+        channel.close_when_flushed = closing
+        channel.requests.pop().close()
+        return True
+
+
+class Remembering(WSGITask):
+    """A request that does go to Django."""
+
+    channel: Any
+    environ: Any
+    request: Any
+
+    def service(self) -> None:
+        # Taken first, so that an answer begun before a change is forgotten with the rest.
+        answers = self.channel.server.repeats.answers()
+        self.kept: list[bytes] = []
+        super().service()
+        if self.kept and self.content_bytes_written == self.content_length:
+            answers[_key(self.request)] = b"".join(self.kept), self.close_on_finish
+
+    def build_response_header(self) -> bytes:
+        if self.request.command not in ("GET", "HEAD"):
+            self.channel.server.repeats.forget()  # before whoever made the change hears of it
+        head = super().build_response_header()
+        if _ALLOWED in self.environ and b"\r\nSet-Cookie:" not in head:
+            self.kept.append(head)
+        return head
+
+    def write(self, data: bytes) -> None:
+        super().write(data)
+        if self.kept:
+            self.kept.append(data)

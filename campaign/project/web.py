@@ -15,7 +15,7 @@ from waitress.utilities import Error, RequestEntityTooLarge
 
 from campaign.project import errors, loop
 from campaign.project.failures import is_disk_full
-from campaign.project.repeats import Repeating
+from campaign.project.repeats import Remembering, Repeats
 
 # A watching phone keeps one open, and as many as six for two minutes after loading a page.
 MAX_CONNECTIONS = 4000
@@ -75,6 +75,7 @@ class _SurplusRequest(_Request):
 
 class _Connection(HTTPChannel):
     parser_class = _Request
+    task_class = Remembering
 
     def __init__(self, server: Any, sock: Any, addr: Any, adj: Any, map: Any = None) -> None:
         if len(server.active_channels) >= server.room:
@@ -111,7 +112,7 @@ def create_server(
     """Returns what runs it."""
     room, sockets = _room(), loop.Sockets()
     server: Any = waitress.server.create_server(
-        Repeating(application),
+        application,
         map=sockets,
         sockets=[listener],
         # It counts its own two sockets, and at the limit leaves newcomers waiting.
@@ -121,4 +122,6 @@ def create_server(
         trusted_proxy_headers={"x-forwarded-for"} if proxy else set(),
     )
     server.channel_class, server.room = _Connection, room
+    server.repeats, to_thread = Repeats(), server.add_task
+    server.add_task = lambda channel: server.repeats.answered(channel) or to_thread(channel)
     return lambda: loop.run(server, sockets)

@@ -47,6 +47,16 @@ def test_six_hundred_players_stay_connected(transactional_db, sample, first):
     assert not server.errors.read_text()
 
 
+def test_polls_sent_without_waiting_are_answered_in_order(transactional_db, sample):
+    with Server() as server, socket.create_connection(("127.0.0.1", server.port), 60) as link:
+        poll = poll_of(Visitor(server), sample.links.first())
+        ask = "GET {} HTTP/1.1\r\nHost: localhost\r\nHX-Request: true\r\n{}\r\n".format
+        asked = [ask(poll, ""), ask("/nowhere/", ""), ask(poll, "")] * 3
+        link.sendall("".join([*asked, ask(poll, "Connection: close\r\n")]).encode())
+        said = b"".join(iter(lambda: link.recv(65536), b""))
+    assert re.findall(rb"HTTP/1.1 (\d+)", said) == [b"200", b"404", b"200"] * 3 + [b"200"]
+
+
 def test_past_the_limit_newcomers_are_told_even_behind_silent_ones(transactional_db):
     with Server(first=SMALL) as server:
         inside = [Visitor(server) for _ in range(5)]
@@ -68,6 +78,11 @@ def test_a_repeated_answer_ends_with_a_change_made_here(transactional_db, sample
         assert player.get(poll, HTMX).text == player.get(others_poll, HTMX).text == ""
         assert "<html" in player.get(poll).text
         assert player.get(poll, HTMX | {"Host": "evil.example"}).status == 400
+
+        for _ in range(2):
+            once = Visitor(server).get(poll + "0", HTMX | {"Connection": "close"})
+            assert once.will_close
+            assert 'id="live"' in once.text
 
         other.delete()
         assert player.get(others_poll, HTMX).status == 200  # so it was repeated
