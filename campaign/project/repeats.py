@@ -68,6 +68,10 @@ class Remembering(WSGITask):
     def service(self) -> None:
         # Taken first, so that an answer begun before a change is forgotten with the rest.
         answers = self.channel.server.repeats.answers()
+        if answer := answers.get(_key(self.request)):  # given while this one was queueing
+            sent, self.close_on_finish = answer
+            self.channel.write_soon(sent)
+            return
         self.kept: list[bytes] = []
         super().service()
         if self.kept and self.content_bytes_written == self.content_length:

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.http import HttpResponse
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
+from waitress.task import ThreadedTaskDispatcher
 from waitress.utilities import Error, RequestEntityTooLarge
 
 from campaign.project import errors, loop
@@ -91,6 +92,12 @@ class _Connection(HTTPChannel):
             silent[0].handle_close()  # or those that never ask would keep the rest waiting
 
 
+def _is_poll(request: Any) -> bool:
+    if request.error or request.command != "GET":
+        return False
+    return request.path.startswith("/p/") and "HX_REQUEST" in request.headers
+
+
 def _room() -> int:
     """How many connections fit. Each is an open file, and macOS allows 256 unless asked."""
     if sys.platform == "win32":
@@ -122,6 +129,17 @@ def create_server(
         trusted_proxy_headers={"x-forwarded-for"} if proxy else set(),
     )
     server.channel_class, server.room = _Connection, room
-    server.repeats, to_thread = Repeats(), server.add_task
-    server.add_task = lambda channel: server.repeats.answered(channel) or to_thread(channel)
-    return lambda: loop.run(server, sockets)
+    server.repeats, polls = Repeats(), ThreadedTaskDispatcher()
+    # One thread of their own: nothing is built twice at once, and the referee never queues behind.
+    polls.set_thread_count(1)
+
+    def add_task(channel: Any) -> None:
+        if not server.repeats.answered(channel):
+            (polls if _is_poll(channel.requests[0]) else server.task_dispatcher).add_task(channel)
+
+    def run() -> None:
+        loop.run(server, sockets)
+        polls.shutdown()
+
+    server.add_task = add_task
+    return run

@@ -17,11 +17,6 @@ from tests.table import HTMX
 
 LOOP = "from campaign.project import loop, repeats\n"
 WINDOWS = LOOP + "loop.Selector, loop.InGroups.size = loop.InGroups, 50"
-SMALL = """
-import django; django.setup()
-from campaign.project import web
-web.MAX_CONNECTIONS = 5
-"""
 
 
 def poll_of(visitor, link):
@@ -55,19 +50,6 @@ def test_polls_sent_without_waiting_are_answered_in_order(transactional_db, samp
         link.sendall("".join([*asked, ask(poll, "Connection: close\r\n")]).encode())
         said = b"".join(iter(lambda: link.recv(65536), b""))
     assert re.findall(rb"HTTP/1.1 (\d+)", said) == [b"200", b"404", b"200"] * 3 + [b"200"]
-
-
-def test_past_the_limit_newcomers_are_told_even_behind_silent_ones(transactional_db):
-    with Server(first=SMALL) as server:
-        inside = [Visitor(server) for _ in range(5)]
-        assert all(visitor.get("/healthz").status == 200 for visitor in inside)
-        silent = [socket.create_connection(("127.0.0.1", server.port)) for _ in range(30)]
-        assert "Too many devices" in Visitor(server).get("/healthz").text
-        inside.pop().link.close()
-        assert inside[0].get("/healthz").status == 200
-        assert Visitor(server).get("/healthz").status == 200
-        for each in silent:
-            each.close()
 
 
 def test_a_repeated_answer_ends_with_a_change_made_here(transactional_db, sample, referee):

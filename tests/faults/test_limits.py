@@ -14,6 +14,7 @@ from battles.backup.write import write
 from battles.models import Battle
 from campaign.ledger.strength import unit_counts
 from campaign.models import Unit, UnitType
+from campaign.project import web
 from tests import factories, table
 from tests.servers import Server, Visitor
 
@@ -107,9 +108,10 @@ def test_a_body_over_the_cap_is_answered_once_it_has_been_sent(visitor):
     assert "can be up to 200 MB" in table.text_of(page.text)
 
 
-@pytest.mark.parametrize(("most_files", "room"), [(4096, 500), (256, 156)])
+@pytest.mark.parametrize(("most_files", "room"), [(8192, 4000), (256, 156)])
 def test_a_connection_too_many_is_told_so(session, most_files, room):
     """The server starts with the 256 open files that macOS allows."""
+    web._room()  # this end needs the open files too
     limit = f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, {most_files}))"
     with Server(first=limit) as server:
         seated = [Visitor(server) for _ in range(room)]
