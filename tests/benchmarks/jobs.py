@@ -57,7 +57,6 @@ def _pages(build, campaign):
         ("domain, a veteran", "page", army.domain.get_absolute_url()),
         ("player_domain, a veteran", "page", f"{link}domain/"),
         ("player_history, a veteran", "page", f"{link}history/"),
-        ("player_history, a veteran", "page", f"{link}history/"),
         ("player_battle, a whole Attrition", "table", f"{link}battles/{battle.slug}/"),
     ):
         yield Job(name, goal, partial(build.get, address))
