@@ -6,9 +6,11 @@ Reasons stay with the referee: they name battles and units freely.
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from fractions import Fraction
+from operator import itemgetter
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from battles.models import Battle
 from battles.secrecy.hiding import Hiding
@@ -25,6 +27,7 @@ from battles.secrecy.visible_rosters import (
 from campaign.ledger.strength import MOVES
 from campaign.models import Domain, Entry, Fate, Move, Payment, Place, Posting
 from campaign.models.ledger import LATEST_FIRST
+from campaign.models.prepared import prepared
 from campaign.position import Position
 
 # These may have a hidden other half. They share one heading with battles that are not shared.
@@ -33,50 +36,77 @@ _DISCREET = (*MOVES, "correct", "revise", "archive")
 _STANDING = Q(posting__reversal=None) & ~Q(posting__kind="reversal")
 
 
-def open_entries(campaign: int) -> QuerySet[Entry]:
+def open_entries(moved_into_secrecy: set[int]) -> QuerySet[Entry]:
     seen = Entry.objects.filter(
         _STANDING, unit__hidden=False, unit__army__hidden=False, unit__army__domain__hidden=False
     )
-    return seen.exclude(unit__in=transferred_into_secrecy(campaign))
+    return seen.exclude(unit__in=moved_into_secrecy)
+
+
+def _moves(domain: int) -> QuerySet[Move]:
+    places = Place.objects.filter(OPEN_PLACE, campaign=OuterRef("domain__campaign"))
+    return Move.objects.annotate(goal=Coalesce("destination", "place")).filter(
+        _STANDING,
+        Exists(places.filter(pk=OuterRef("goal"))),
+        domain=domain,
+        army__hidden=False,
+        army__domain__hidden=False,
+    )
+
+
+def _fates(domain: int) -> QuerySet[Fate]:
+    """What befell them in a battle is for its report to tell."""
+    return Fate.objects.filter(
+        _STANDING,
+        domain=domain,
+        posting__battle="",
+        character__hidden=False,
+        character__army__hidden=False,
+        character__army__domain__hidden=False,
+    ).exclude(was="")
+
+
+def _payments(domain: int) -> QuerySet[Payment]:
+    return Payment.objects.filter(_STANDING, domain=domain)
+
+
+def _entries(domain: int, moved_into_secrecy: set[int]) -> QuerySet[Entry]:
+    return open_entries(moved_into_secrecy).filter(domain=domain)
+
+
+def _postings(domain: int, secret: set[int], money: bool, **filters: Any) -> QuerySet:
+    records: list[QuerySet] = [_moves(domain), _fates(domain), *[_payments(domain)] * money]
+    known = _entries(domain, secret).values("posting")
+    known = known.union(*(each.values("posting") for each in records), all=True)
+    postings = Posting.objects.filter(pk__in=known, **filters)
+    return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
+
+
+def _rows(records: Any, postings: list[int], columns: tuple[str, ...], *whose: Any) -> QuerySet:
+    rows: QuerySet = records(*whose).filter(posting__in=postings)
+    return rows.order_by("pk").values_list("posting", *columns)
+
+
+def _headings(postings: list[int]) -> QuerySet:
+    wanted = Posting.objects.filter(pk__in=postings).order_by(*LATEST_FIRST)
+    return wanted.values_list("pk", "session__number", "day", "kind", "battle", Count("entries"))
 
 
 class DomainChanges:
     """In two parts, because they are read a page at a time."""
 
     def __init__(self, domain: Domain, money: bool = False) -> None:
-        self.domain, self.open = domain, open_entries(domain.campaign_id)
-        self.entries = self.open.filter(domain=domain)
-        places = Place.objects.filter(OPEN_PLACE, campaign=domain.campaign_id)
-        self.moves = Move.objects.filter(
-            _STANDING,
-            Q(destination__in=places) | Q(destination=None, place__in=places),
-            domain=domain,
-            army__hidden=False,
-            army__domain__hidden=False,
-        )
-        # What befell them in a battle is for its report to tell.
-        self.fates = Fate.objects.filter(
-            _STANDING,
-            domain=domain,
-            posting__battle="",
-            character__hidden=False,
-            character__army__hidden=False,
-            character__army__domain__hidden=False,
-        ).exclude(was="")
-        payments = Payment.objects.filter(_STANDING, domain=domain)
-        self.payments = payments if money and domain.purse else payments.none()
+        self.domain, self.money = domain, money and domain.purse
+        self.secret = transferred_into_secrecy(domain.campaign_id)
 
-    def postings(self) -> QuerySet:
+    def postings(self, **filters: Any) -> list[int]:
         """The ids of those that its players may know of, latest first."""
-        records: tuple[QuerySet, ...] = self.entries, self.moves, self.fates, self.payments
-        known = Q.create([("pk__in", each.values("posting")) for each in records], Q.OR)
-        return Posting.objects.filter(known).order_by(*LATEST_FIRST).values_list("pk", flat=True)
+        return prepared(_postings, self.domain.pk, self.secret, self.money, **filters)
 
     def redact(self, postings: Collection[int]) -> list[OwnChange]:
         """Latest first."""
-        wanted = Posting.objects.filter(pk__in=postings).order_by(*LATEST_FIRST)
-        columns = "pk", "session__number", "day", "kind", "battle"
-        rows = {pk: row for pk, *row in wanted.values_list(*columns, Count("entries"))}
+        postings = list(postings)
+        rows = {pk: row for pk, *row in prepared(_headings, postings)}
         numbers = list(self._numbers(postings))
         seen_in = _units_seen_in(self.domain, {row[3] for row in rows.values()})
         counts = Counter(posting for posting, *_ in numbers)
@@ -99,8 +129,8 @@ class DomainChanges:
             change(posting, unit).numbers.append(line)
         for posting, move in self._moves(postings):
             change(posting).moves.append(move)
-        fates = self.fates.filter(posting__in=postings).order_by("pk")
-        for posting, name, status in fates.values_list("posting", "character__name", "status"):
+        fates = prepared(_rows, _fates, postings, ("character__name", "status"), self.domain.pk)
+        for posting, name, status in fates:
             change(posting).fates.append(OwnFate(name, status))
         for (posting, purpose), amount in self._sums(postings).items():
             change(posting, money=True).payments.append(OwnPayment(purpose, amount))
@@ -109,26 +139,30 @@ class DomainChanges:
     def _sums(self, postings: Collection[int]) -> dict[tuple[int, str], Fraction]:
         """Wages are one sum, whoever drew them."""
         sums: dict[tuple[int, str], Fraction] = defaultdict(Fraction)
-        rows = self.payments.filter(posting__in=postings).order_by("purpose", "pk")
-        for posting, purpose, top, bottom in rows.values_list(
-            "posting", "purpose", "numerator", "denominator"
-        ):
+        columns = "purpose", "numerator", "denominator"
+        rows = prepared(_rows, _payments, postings, columns, self.domain.pk) if self.money else []
+        for posting, purpose, top, bottom in sorted(rows, key=itemgetter(1)):
             sums[posting, purpose] += Fraction(top, bottom)
         return sums
 
     def _numbers(self, postings: Collection[int]) -> Iterator[tuple]:
-        rows = self.entries.filter(posting__in=postings).order_by("pk")
-        columns = "unit__army__name", "heads", "wounded", "type__name", "unit__name"
-        for posting, unit, source, army, *numbers in rows.values_list(
-            "posting", "unit", "source", *columns
-        ):
+        columns = (
+            "unit",
+            "source",
+            "unit__army__name",
+            "heads",
+            "wounded",
+            "type__name",
+            "unit__name",
+        )
+        rows = prepared(_rows, _entries, postings, columns, self.domain.pk, self.secret)
+        for posting, unit, source, army, *numbers in rows:
             yield posting, unit, source, OwnNumbers(army, UnitNumbers._make(numbers))
 
     def _moves(self, postings: Collection[int]) -> Iterator[tuple[int, OwnMove]]:
-        rows: Any = self.moves.filter(posting__in=postings).order_by("pk")
-        for posting, army, place, goal, day, *columns in rows.values_list(
-            "posting", "army__name", "place__name", "destination__name", "day", *Position._fields
-        ):
+        names = "army__name", "place__name", "destination__name", "day", *Position._fields
+        rows = prepared(_rows, _moves, postings, names, self.domain.pk)
+        for posting, army, place, goal, day, *columns in rows:
             now = Position(*columns)
             if not goal:
                 yield posting, OwnMove(army, "arrived", place, day)

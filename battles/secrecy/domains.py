@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from battles.secrecy.captives import redact_captives
-from battles.secrecy.changes import DomainChanges
+from battles.secrecy.changes import DomainChanges, open_entries
 from battles.secrecy.rosters import SECRET
 from battles.secrecy.sql import open_member, open_place, run
 from battles.secrecy.visible_rosters import (
@@ -92,7 +92,7 @@ def redact_history(changes: DomainChanges, postings: Sequence[int]) -> VisibleHi
     return VisibleHistory(
         domain.name,
         domain.colour,
-        history.changes_in_heads(domain, changes.open),
+        history.changes_in_heads(domain, open_entries, changes.secret),
         campaign.coin,
         campaign.calendar,
         campaign.day,

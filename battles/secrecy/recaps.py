@@ -33,7 +33,7 @@ def redact_recaps(
     changes: dict[int | None, list[OwnChange]] = defaultdict(list)
     for domain in _readers_domains(campaign, audience):
         own = DomainChanges(domain)
-        for change in own.redact(list(own.postings().filter(session__in=pks)))[::-1]:
+        for change in own.redact(own.postings(session__in=pks))[::-1]:
             changes[change.session].append(change)
     calendar = campaign.calendar
     for session in sessions:

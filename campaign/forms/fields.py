@@ -1,18 +1,20 @@
 """Fields and widgets that many forms share."""
 
 from collections.abc import Iterable, Mapping
+from html import escape
 from typing import Any, TypeVar, cast
 
 from django import forms
 from django.db.models import Model, Q, QuerySet
-from django.utils.html import format_html, format_html_join
+from django.forms.utils import flatatt
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from campaign import house_rules
 from campaign.amounts import MAX_MONEY, AmountInput
 from campaign.display.calendar import FIRST_DAY
 from campaign.display.words import MAX_NAME
-from campaign.models import Army, Campaign, Place
+from campaign.models import Army, Campaign, GameSession, Place
 from campaign.models.ledger import MAX_REASON
 from campaign.places.finding import PlaceFinder
 from rules.values import MAX_HEADS
@@ -36,12 +38,46 @@ def unchecked(form: F) -> F:
     return form
 
 
+class QuickSelect(forms.Select):
+    """Django draws each option from a template, which is slow for a list of every army."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value)
+
+        def options(choices: Iterable[Any]) -> str:
+            return "".join(
+                f'<optgroup label="{escape(str(key))}">{options(label)}</optgroup>'
+                if isinstance(label, list | tuple)
+                else f'<option value="{escape(str(key))}"{" selected" * (str(key) in chosen)}>'
+                f"{escape(str(label))}</option>"
+                for key, label in choices
+            )
+
+        own = flatatt(self.build_attrs(self.attrs, attrs) | {"name": name})
+        return SafeString(f"<select{own}>{options(self.choices)}</select>")
+
+
 def with_choices(form: F) -> F:
     """The form with its lists fetched, so that drawing it runs no query."""
     for field in form.fields.values():
         if isinstance(field, forms.ModelChoiceField):
-            field.choices = list(iter(cast(Any, field.choices)))  # list() alone would count first
+            blank = [] if field.empty_label is None else [("", field.empty_label)]
+            field.choices = [*blank, *_labels(field)]
+        if type(field.widget) is forms.Select:
+            field.widget = QuickSelect(field.widget.attrs, field.widget.choices)
+            field.widget.is_required = field.required
     return form
+
+
+def _labels(field: forms.ModelChoiceField) -> Iterable[tuple[int, str]]:
+    """From columns alone, where a model would be made only to be named."""
+    rows = cast(QuerySet, field.queryset)
+    if isinstance(field, ArmyChoice):
+        named = rows.values_list("pk", "name", "domain__name")
+        return ((pk, f"{name} ({domain})") for pk, name, domain in named)
+    if rows.model is GameSession:
+        return ((pk, f"Session {number}") for pk, number in rows.values_list("pk", "number"))
+    return rows.values_list("pk", "name")
 
 
 def text_box(rows: int = 3, **attrs: str) -> forms.Textarea:
@@ -90,9 +126,6 @@ def in_campaign(model: type[Model], campaign: Campaign, *chosen: object) -> Quer
 
 
 class ArmyChoice(forms.ModelChoiceField):
-    def label_from_instance(self, obj: Army) -> str:
-        return f"{obj} ({obj.domain})"
-
     def offer(self, campaign: Campaign, chosen: object = None) -> None:
         self.queryset = in_campaign(Army, campaign, chosen).select_related("domain")
 
@@ -126,8 +159,10 @@ class Suggesting(forms.TextInput):
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         box = super().render(name, value, (attrs or {}) | {"list": f"names-{name}"}, renderer)
-        options = format_html_join("", '<option value="{}"></option>', zip(self.names))
-        return format_html('{}<datalist id="names-{}">{}</datalist>', box, name, options)
+        options = "".join(f'<option value="{escape(each)}"></option>' for each in self.names)
+        return format_html(
+            '{}<datalist id="names-{}">{}</datalist>', box, name, SafeString(options)
+        )
 
 
 class PlaceField(forms.CharField):

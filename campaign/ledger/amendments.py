@@ -11,6 +11,7 @@ from campaign.amounts import MAX_AMOUNT, stored_amount
 from campaign.display.words import MAX_NAME, number
 from campaign.ledger.records import Line, Subject, may_hold
 from campaign.models import Amendment, Army, Domain, Entry, Place, Posting, Unit, UnitType
+from campaign.models.prepared import prepared
 
 PARTS: dict[str, Any] = {
     "unit": Unit,
@@ -147,13 +148,20 @@ def about(subject: Subject) -> QuerySet[Amendment]:
     return Amendment.objects.filter(domain=subject)
 
 
-def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+def _told(postings: list[int], subject: Subject | None) -> QuerySet:
     made = about(subject) if subject else Amendment.objects.all()
-    rows = made.filter(posting__in=may_hold(postings, "revise")).order_by("pk")
-    reordered = set()
-    for posting, field, was, now, unit, army, *names in rows.values_list(
-        "posting", "field", "was", "now", "unit", "unit__army__name", *NAMES, "unit__type__name"
-    ):
+    return (
+        made.filter(posting__in=postings)
+        .order_by("pk")
+        .values_list(
+            "posting", "field", "was", "now", "unit", "unit__army__name", *NAMES, "unit__type__name"
+        )
+    )
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    rows, reordered = prepared(_told, may_hold(postings, "revise"), subject), set()
+    for posting, field, was, now, unit, army, *names in rows:
         read, tell = FIELDS[field][1:]
         if told := tell(read(was), read(now)):
             yield Line(posting, f"{next(filter(None, names))}: {told}", unit, army or "")

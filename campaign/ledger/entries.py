@@ -11,6 +11,7 @@ from campaign.ledger.engagements import check_free_to_move
 from campaign.ledger.records import Line, Subject
 from campaign.ledger.strength import MOVES, successors
 from campaign.models import Army, Entry, Posting, Unit
+from campaign.models.prepared import prepared
 from rules.values import MAX_HEADS
 
 NAMES: tuple[str, ...] = (
@@ -78,23 +79,27 @@ def about(subject: Subject) -> QuerySet[Entry]:
     return Entry.objects.filter(domain=subject)
 
 
-def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+def _told(big: list[int], small: list[int], subject: Subject | None) -> QuerySet:
     """Big postings keep to the subject; small ones show where heads went."""
-    entries = Entry.objects.filter(posting__in=[posting.pk for posting in postings])
+    wanted = Q(posting__in=small)
     if subject:
-        big = [
-            p.pk
-            for p in postings
-            if p.battle or p.kind in ("muster", "revise", "archive", "time", "reversal")
-        ]
-        own = Q(pk__in=about(subject).filter(posting__in=big).values("pk"))
-        if isinstance(subject, Unit):
-            own |= Q(captives__unit=subject)
-        entries = entries.filter(own | ~Q(posting__in=big))
-    rows: Any = entries.order_by("pk").values_list(
-        *("posting", "heads", "wounded", "unit", "type__name", "unit__name"),
-        *("unit__army__name", "captives__type", "captives__captor__name"),
+        wanted |= Q(pk__in=about(subject).filter(posting__in=big).values("pk"))
+    if isinstance(subject, Unit):
+        wanted |= Q(posting__in=big, captives__unit=subject)
+    return (
+        Entry.objects.filter(wanted)
+        .order_by("pk")
+        .values_list(
+            *("posting", "heads", "wounded", "unit", "type__name", "unit__name"),
+            *("unit__army__name", "captives__type", "captives__captor__name"),
+        )
     )
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    kinds = "muster", "revise", "archive", "time", "reversal"
+    big = {p.pk for p in postings if subject and (p.battle or p.kind in kinds)}
+    rows = prepared(_told, big, {p.pk for p in postings} - big, subject)
     for posting, heads, wounded, unit, type_name, name, army, captives, captor in rows:
         if unit:
             yield Line(posting, change_in_words(heads, wounded, type_name, name), unit, army)

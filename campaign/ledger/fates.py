@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
-from campaign.ledger.records import Line, Subject
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Character, Domain, Fate, Posting, Unit
 
 NAMES: tuple[str, ...] = ("character__name", "captor__name")
@@ -67,9 +67,9 @@ def about(subject: Subject) -> QuerySet[Fate] | None:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     if not isinstance(subject, Unit):
-        fates = Fate.objects.filter(posting__in=[each.pk for each in postings]).order_by("pk")
+        fates = held_by(Fate, [each.pk for each in postings], "character__name", "status")
         imported = {each.pk for each in postings if each.kind == "revise"}
-        for posting, name, status in fates.values_list("posting", "character__name", "status"):
+        for posting, name, status in fates:
             if posting in imported:
                 yield Line(posting, f"{name} joins the campaign")
                 continue

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
-from campaign.ledger.records import Line, Subject
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Domain, Handover, Place, Posting, Unit
 
 NAMES: tuple[str, ...] = ("place__name", "giver__name", "taker__name")
@@ -37,6 +37,6 @@ def about(subject: Subject) -> QuerySet[Handover] | None:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     if not isinstance(subject, Unit):
-        made = Handover.objects.filter(posting__in=[each.pk for each in postings])
-        for posting, name, taker in made.values_list("posting", "place__name", "taker__name"):
+        made = held_by(Handover, [each.pk for each in postings], "place__name", "taker__name")
+        for posting, name, taker in made:
             yield Line(posting, f"{name} passes to {taker or 'nobody'}")

@@ -8,6 +8,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from campaign.display.words import counted, within
 from campaign.ledger.records import Line, Subject, may_hold
 from campaign.models import Army, Domain, Move, Posting
+from campaign.models.prepared import prepared
 from campaign.position import Position
 
 NAMES: tuple[str, ...] = ("army__name", "place__name", "destination__name")
@@ -54,16 +55,16 @@ def about(subject: Subject) -> QuerySet[Move] | None:
     return Move.objects.filter(domain=subject) if isinstance(subject, Domain) else None
 
 
-def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+def _told(postings: list[int], subject: Subject | None) -> QuerySet:
     moves = about(subject) if subject else Move.objects.all()
-    if moves is None:
-        return
-    wanted = moves.filter(
-        posting__in=may_hold(postings, "march", "time", "battle", "revise")
-    ).order_by("pk")
-    rows = wanted.values_list(
+    wanted = Move.objects.none() if moves is None else moves.filter(posting__in=postings)
+    return wanted.order_by("pk").values_list(
         "posting", *NAMES, "was_place", "was_destination", "day", *Position._fields
     )
+
+
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    rows = prepared(_told, may_hold(postings, "march", "time", "battle", "revise"), subject)
     by_pk = {posting.pk: posting for posting in postings}
     for pk, army, place, destination, was_place, was_destination, day, *columns in rows:
         now, posting = Position(*columns), by_pk[pk]

@@ -1,11 +1,12 @@
 """What a kind of ledger record provides. `kinds.py` lists them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from django.db.models import QuerySet
 
 from campaign.models import Army, Domain, Posting, Unit
+from campaign.models.prepared import prepared
 
 Subject = Unit | Army | Domain  # whatever has a History of its own
 
@@ -38,6 +39,16 @@ class RecordKind(Protocol[R]):
         """The records that belong in this subject's History, if any can."""
 
     def lines(self, postings: Sequence[Posting], subject: Subject | None) -> Iterable[Line]: ...
+
+
+def _held(model: Any, postings: list[int], columns: tuple[str, ...], **filters: Any) -> QuerySet:
+    records: QuerySet = model.objects.filter(posting__in=postings, **filters)
+    return records.order_by("pk").values_list("posting", *columns)
+
+
+def held_by(model: Any, postings: list[int], *columns: str, **filters: Any) -> list[Any]:
+    """These postings' records of one kind, in order, each with its posting first."""
+    return prepared(_held, model, postings, columns, **filters)
 
 
 def may_hold(postings: Iterable[Posting], *kinds: str) -> list[int]:

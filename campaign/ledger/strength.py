@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from campaign.models import Campaign, Captives, Entry, Unit, UnitType
+from campaign.models.prepared import prepared
 from campaign.models.roster import IN_ORDER
 
 MOVES = ("split", "merge", "transfer")  # the kinds of posting that take heads to another unit
@@ -58,8 +59,8 @@ def _plain(amount: Fraction) -> Fraction | int:
     return amount.numerator if amount.denominator == 1 else amount
 
 
-def unit_counts(**filters: Any) -> list[UnitCount]:
-    rows = (
+def _counted_units(**filters: Any) -> QuerySet:
+    return (
         Unit.objects.filter(**filters)
         .values_list("pk", "army", "name", "hidden", "archived")
         .annotate(Sum("entries__heads"), Sum("entries__wounded"))
@@ -70,6 +71,10 @@ def unit_counts(**filters: Any) -> list[UnitCount]:
         )
         .order_by(*IN_ORDER)
     )
+
+
+def unit_counts(**filters: Any) -> list[UnitCount]:
+    rows = prepared(_counted_units, **filters)
     return [UnitCount._make((*row[:-2], row[-2] or 0, row[-1] or 0)) for row in rows]
 
 
@@ -89,15 +94,23 @@ def combined(parts: Iterable[Totals]) -> Totals:
     return Totals(*sums)
 
 
-def totals_by(campaign: Campaign, owner: str, pks: list[int], **filters: Any) -> dict[int, Totals]:
-    """Totals for each army or domain; `owner` is the path to it from an entry."""
-    types = UnitType.objects.filter(campaign=campaign).in_bulk()
+def types_of(campaign: int) -> dict[int, UnitType]:
+    rows = prepared(lambda pk: UnitType.objects.filter(campaign=pk).order_by("pk"), campaign)
+    return {kind.pk: kind for kind in rows}
+
+
+def _sums(owner: str, pks: list[int], **filters: Any) -> QuerySet:
     entries = Entry.objects.filter(**{f"{owner}__in": pks}, **filters)
-    totals: dict[int, Totals] = defaultdict(Totals)
-    sums = entries.values_list(owner, "unit__type", "unit__wage").annotate(
+    return entries.values_list(owner, "unit__type", "unit__wage").annotate(
         Sum("heads"), Sum("wounded")
     )
-    for pk, type_pk, wage, heads, wounded in sums:
+
+
+def totals_by(campaign: Campaign, owner: str, pks: list[int], **filters: Any) -> dict[int, Totals]:
+    """Totals for each army or domain; `owner` is the path to it from an entry."""
+    types = types_of(campaign.pk)
+    totals: dict[int, Totals] = defaultdict(Totals)
+    for pk, type_pk, wage, heads, wounded in prepared(_sums, owner, pks, **filters):
         totals[pk].add(types[type_pk], heads, wounded, wage)
     return totals
 
@@ -108,15 +121,19 @@ def captives_held(campaign: Campaign) -> Any:
     return bands.filter(heads__gt=0)
 
 
+def _arrivals(campaign: int, but: tuple[str, ...]) -> QuerySet:
+    arrivals = Entry.objects.filter(
+        source__campaign=campaign, source__archived=True, posting__reversal=None
+    )
+    return arrivals.exclude(posting__kind__in=but).order_by("pk").values_list("source", "unit")
+
+
 def successors(campaign: int, but: Collection[str] = ()) -> dict[int, int]:
     """For each archived unit whose heads were moved away, the unit that the last of them are in.
 
     `but` names kinds of posting that do not count.
     """
-    arrivals = Entry.objects.filter(
-        source__campaign=campaign, source__archived=True, posting__reversal=None
-    ).exclude(posting__kind__in=(*but, "reversal"))
-    went: dict[int, int] = dict(arrivals.order_by("pk").values_list("source", "unit"))
+    went: dict[int, int] = dict(prepared(_arrivals, campaign, (*but, "reversal")))
     for old in went:
         passed = {old}
         while went[old] in went and went[old] not in passed:

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from itertools import accumulate
 from typing import NamedTuple
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 
 from campaign.display.calendar import FIRST_DAY
 from campaign.models import Campaign, Entry
+from campaign.models.prepared import prepared
 
 
 class Batch(NamedTuple):
@@ -15,16 +16,21 @@ class Batch(NamedTuple):
     heads: int
 
 
-def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
-    """By unit, soonest first. Those who heal or die out of turn are taken from the soonest."""
+def _wounds(campaign: Campaign, **filters: object) -> QuerySet:
+    """Of the units that still have wounded."""
     wounds = Entry.objects.filter(unit__campaign=campaign, **filters).exclude(wounded=0)
     still = wounds.values("unit").annotate(left=Sum("wounded")).filter(left__gt=0).values("unit")
     rows = Entry.objects.filter(unit__in=still).exclude(wounded=0).order_by("pk")
+    return rows.values_list(
+        "unit", "wounded", "due", "posting__day", "posting__kind", "posting__reversal"
+    )
+
+
+def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
+    """By unit, soonest first. Those who heal or die out of turn are taken from the soonest."""
     standing: dict[int, list[Batch]] = defaultdict(list)
     undone: dict[int, Counter[int | None]] = defaultdict(Counter)
-    for unit, wounded, due, day, kind, reversal in rows.values_list(
-        "unit", "wounded", "due", "posting__day", "posting__kind", "posting__reversal"
-    ):
+    for unit, wounded, due, day, kind, reversal in prepared(_wounds, campaign, **filters):
         if due is None and campaign.recovery_days is not None:
             due = (FIRST_DAY if day is None else day) + campaign.recovery_days
         if reversal or kind == "reversal":

@@ -82,6 +82,7 @@ class Posting(models.Model):
     posted = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        indexes = [models.Index(fields=["campaign", "battle"], name="postings_of_a_battle")]
         constraints = [models.UniqueConstraint("campaign", "key", name="posted_once")]
 
     def __str__(self) -> str:

@@ -1,13 +1,14 @@
 """The referee's map: pinning places, and all that is on it."""
 
 from django.core.exceptions import ValidationError
-from django.db.models import Sum
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from campaign import ledger
 from campaign.display.maps import Force, Ground, Map, Pin, lay_out
-from campaign.models import Army, Campaign, Place
+from campaign.models import Army, Campaign, Entry, Place
+from campaign.models.prepared import prepared
 from campaign.places.finding import NAMING_ORDER, distinct_names, saved_place
 from campaign.places.positions import in_words
 from campaign.position import Position
@@ -38,7 +39,7 @@ def referees_map(campaign: Campaign) -> Map | None:
     home = reverse("home", args=[campaign.pk])
     names, pins = _places(campaign, home)
     forces, elsewhere = [], []
-    for pk, name, hidden, domain, colour, unknown, heads, *rest in _armies(campaign):
+    for pk, name, hidden, domain, colour, unknown, heads, *rest in prepared(_armies, campaign):
         position = Position(*rest)
         start, end = position.place_id or 0, position.destination_id or 0
         if start not in pins or (end and end not in pins):
@@ -83,11 +84,12 @@ def _places(campaign: Campaign, home: str) -> tuple[dict[int, str], dict[int, Pi
     return names, pins
 
 
-def _armies(campaign: Campaign) -> list[tuple]:
+def _armies(campaign: Campaign) -> QuerySet:
     armies = Army.objects.filter(campaign=campaign, archived=False)
+    own = Entry.objects.filter(unit__army=OuterRef("pk")).values("unit__army")
     rows = armies.exclude(place=None, destination=None).values_list(
         *("pk", "name", "hidden", "domain__name", "domain__colour", "domain__hidden"),
-        Coalesce(Sum("units__entries__heads"), 0),
+        Coalesce(Subquery(own.annotate(all=Sum("heads")).values("all")), 0),
         *Position._fields,
     )
-    return list(rows.order_by("domain__name__natural", "domain", "name__natural", "pk"))
+    return rows.order_by("domain__name__natural", "name__natural", "pk")

@@ -1,5 +1,7 @@
 """Finding an army or a domain by a name that was typed."""
 
+from functools import cached_property
+
 from campaign.display.colours import colour_after
 from campaign.models import Army, Campaign, Domain
 
@@ -11,15 +13,24 @@ class ArmyFinder:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        domains = Domain.objects.filter(campaign=campaign, archived=False)
-        self.domains = {domain.name.casefold(): domain for domain in domains}
-        self.armies: dict[str, list[Army]] = {}
-        for army in Army.objects.filter(campaign=campaign, archived=False).select_related("domain"):
-            self.armies.setdefault(army.name.casefold(), []).append(army)
 
-    def find(self, army: str, domain: str) -> list[Army]:
-        named = self.armies.get(army.casefold(), [])
-        return [each for each in named if domain.casefold() in ("", each.domain.name.casefold())]
+    @cached_property
+    def domains(self) -> dict[str, Domain]:
+        domains = Domain.objects.filter(campaign=self.campaign, archived=False)
+        return {domain.name.casefold(): domain for domain in domains}
+
+    @cached_property
+    def armies(self) -> dict[str, set[str]]:
+        """By name, the domains that have one so called."""
+        armies: dict[str, set[str]] = {}
+        live = Army.objects.filter(campaign=self.campaign, archived=False)
+        for name, domain in live.values_list("name", "domain__name"):
+            armies.setdefault(name.casefold(), {""}).add(domain.casefold())
+        return armies
+
+    def find(self, army: str, domain: str) -> bool:
+        """Whether that domain, or with no name any domain, has such an army."""
+        return domain.casefold() in self.armies.get(army.casefold(), ())
 
     def domain(self, name: str) -> Domain:
         if name.casefold() not in self.domains:

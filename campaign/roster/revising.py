@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from campaign.ledger.amendments import amendments, arrival
 from campaign.ledger.wounded import Batch, batches
 from campaign.models import Army, Campaign, Entry, Retyping, Unit
 from campaign.models.ledger import LedgerRecord
+from campaign.models.prepared import prepared
 from campaign.models.roster import IN_ORDER, new_unit_key
 
 _AMENDED = ("name", "wage", "hidden", "note", "position", "archived")
@@ -37,12 +38,16 @@ class UnitChange(NamedTuple):
     now: UnitRow
 
 
-def unit_rows(**filters: Any) -> list[UnitRow]:
+def _rows(**filters: Any) -> QuerySet:
     units = Unit.objects.filter(**filters).values_list(*UnitRow._fields[:-2])
     sums = units.annotate(
         heads=Sum("entries__heads", default=0), wounded=Sum("entries__wounded", default=0)
     )
-    return list(map(UnitRow._make, sums.order_by(*IN_ORDER)))
+    return sums.order_by(*IN_ORDER)
+
+
+def unit_rows(**filters: Any) -> list[UnitRow]:
+    return list(map(UnitRow._make, prepared(_rows, **filters)))
 
 
 def moved(source: int, to: int, heads: int, wounded: Sequence[Batch]) -> list[Entry]:

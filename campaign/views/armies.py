@@ -1,6 +1,7 @@
 """An army's page, which is a grid of its units."""
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,7 +13,8 @@ from campaign.display.words import counted
 from campaign.forms.grid import LABELS, MOST_ROWS, GridForm
 from campaign.forms.roster import CopyForm
 from campaign.ledger import history, strength
-from campaign.models import Army, Unit, UnitType
+from campaign.models import Army, Character, Unit
+from campaign.models.prepared import prepared
 from campaign.models.roster import LED_AND_PLACED
 from campaign.pages import paged, panel, posted
 from campaign.roster import archiving, grid
@@ -22,11 +24,20 @@ from campaign.roster.unit_types import ORDINARY_SOLDIER
 from campaign.saving import locking, submitted
 
 
+def _other_armies(campaign: int, pk: int) -> QuerySet:
+    others = Army.objects.filter(campaign=campaign, archived=False).exclude(pk=pk)
+    return others.order_by("name__natural").values_list("pk", "name")
+
+
+def _characters(army: int) -> QuerySet[Character]:
+    return Character.objects.filter(army=army, archived=False).order_by("name__natural")
+
+
 @locking
 def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     army = part_for(request, Army, campaign_id, "domain", *LED_AND_PLACED, pk=pk)
     units = unit_rows(army=army)
-    types = UnitType.objects.filter(campaign=campaign_id).order_by("pk").in_bulk()
+    types = strength.types_of(campaign_id)
     page = paged(request, [unit for unit in units if not unit.archived], MOST_ROWS)
     form = GridForm(posted(request), army, page, types)
 
@@ -43,7 +54,6 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     totals = strength.Totals()
     for unit in units:
         totals.add(types[unit.type], unit.heads, unit.wounded, unit.wage)
-    others = Army.objects.filter(campaign=campaign_id, archived=False).exclude(pk=pk)
     context = {
         "campaign": army.campaign,
         "army": army,
@@ -53,10 +63,8 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "page": page,
         "archived": [(u.pk, u.name or types[u.type].name) for u in units if u.archived],
         "totals": totals,
-        "others": list(others.order_by("name__natural", "pk").values_list("pk", "name"))
-        if page
-        else [],
-        "characters": list(army.characters.filter(archived=False).order_by("name__natural", "pk")),
+        "others": prepared(_other_armies, campaign_id, pk) if page else [],
+        "characters": prepared(_characters, pk),
         "chart": history.chart_of(army, army.domain.colour),
     }
     return render(request, "roster/army.html", context)

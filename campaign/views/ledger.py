@@ -30,10 +30,9 @@ from campaign.saving import locking
 def _history(
     request: Request, campaign: Campaign, subject: Subject | None, **context: Any
 ) -> HttpResponse:
-    postings = history.postings_of(campaign, subject, search_text(request))
-    if request.GET.get("kind") in POSTING_KINDS:
-        postings = postings.filter(kind=request.GET["kind"])
-    page = paged(request, postings, 20)
+    kind = request.GET["kind"] if request.GET.get("kind") in POSTING_KINDS else ""
+    page = paged(request, history.postings_of(campaign, subject, search_text(request), kind), 20)
+    page.object_list = history.with_sessions(campaign, list(page))
     context |= {"campaign": campaign, "subject": subject, "page": page, "kinds": POSTING_KINDS}
     context["lines"] = history.lines_of(page, subject)
     if subject:

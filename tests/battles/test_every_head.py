@@ -140,13 +140,15 @@ class Campaign(RuleBasedStateMachine):
         serving = sum(unit.heads + unit.wounded for unit in units)
         assert serving + held + at_home + sum(self.dead.values()) == 300
         for domain in self.subjects[3:]:
-            charted = sum(n for _, n in history.changes_in_heads(domain, Entry.objects.all()))
+            charted = sum(n for _, n in history.changes_in_heads(domain))
             assert charted == sum(u.heads for u in strength.unit_counts(army__domain=domain))
 
     @invariant()
     def the_past_stays_as_it_was(self):
         for subject in self.subjects:
-            postings = list(history.postings_of(self.campaign, subject))
+            postings = history.with_sessions(
+                self.campaign, list(history.postings_of(self.campaign, subject))
+            )
             now = {
                 (repr(subject), pk): lines
                 for pk, lines in history.lines_of(postings, subject).items()

@@ -197,10 +197,16 @@ def _at_the_limits(build, post, campaign):
     sides = ["1000000 levy\n" * 500] * 2
     preview = reverse("preview", args=[campaign.pk])
     data, battle = table.setup_data(campaign, *sides), table.begin(campaign, *sides)
-    yield Job("500 units a side: set-up preview", "large set-up", partial(post, preview, data, HTMX))
+    yield Job(
+        "500 units a side: set-up preview", "large set-up", partial(post, preview, data, HTMX)
+    )
     yield Job("500 units a side: battle", "", partial(build.get, battle.get_absolute_url()))
     table.resolve(battle)
-    yield Job("500 units a side: aftermath", "large aftermath", partial(build.get, battle.url("aftermath")))
+    yield Job(
+        "500 units a side: aftermath",
+        "large aftermath",
+        partial(build.get, battle.url("aftermath")),
+    )
     typed = {"text": "Name,Type,Count\n" + "Company,Archers,40\n" * 5000, "once": new_token()}
     address = reverse("import", args=[campaign.pk])
     yield Job("import, previewing 5,000 units", "", partial(post, address, typed))

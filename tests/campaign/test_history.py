@@ -23,7 +23,7 @@ def at(name, part, *args):
 
 
 def strengths(domain):
-    return [change for _, change in history.changes_in_heads(domain, Entry.objects.all())]
+    return [change for _, change in history.changes_in_heads(domain)]
 
 
 def test_a_new_type_or_domain_leaves_the_past_as_it_was(owner, campaign, army):

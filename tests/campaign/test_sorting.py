@@ -42,7 +42,7 @@ def test_a_list_is_in_order_and_is_searched_plainly(owner, campaign, domains):
 def test_history_is_searched_plainly(campaign):
     unit = factories.unit_of(factories.Army(campaign=campaign), 5, name="Éadric’s own")
     paid = factories.change(unit, "recruit", 1, "From Łódź")
-    assert list(postings_of(campaign, None, "lodz")) == [paid]
+    assert list(postings_of(campaign, None, "lodz")) == [paid.pk]
     assert postings_of(campaign, None, "eadric's").count() == 2
 
 
