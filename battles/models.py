@@ -98,6 +98,7 @@ class Battle(models.Model):
     objects = BattleQuerySet.as_manager()
 
     class Meta:
+        indexes = [models.Index(fields=["campaign", "status"], name="unfinished_battles")]
         constraints = [models.UniqueConstraint("campaign", "slug", name="one_battle_a_slug")]
 
     def __str__(self) -> str:

@@ -13,7 +13,7 @@ from battles.exports import html
 from battles.exports.post import Post
 from battles.exports.text import printable
 
-LATEST = 10
+LATEST, LATEST_RECAPS = 10, 3
 _NEVER = "1970-01-01T00:00:00+00:00"
 
 

@@ -106,7 +106,7 @@ def show_stored_picture(request: HttpRequest, token: str, key: str) -> HttpRespo
 
 def feed_of(campaign: Campaign, domain: int | None) -> str:
     latest = list(_shared(campaign)[: feed.LATEST])
-    recapped = list(campaign.sessions.filter(shared=True)[: feed.LATEST])
+    recapped = list(campaign.sessions.filter(shared=True)[: feed.LATEST_RECAPS])
     audience = players_of(domain, passed_on=True)
     posts = [
         *map(recap_post, redact_recaps(campaign, recapped, audience)),

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from math import atan2, ceil, cos, degrees, sin, sqrt
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 _SMALLEST, _LARGEST = 11, 19  # a token's radius
 _SIGHTING = 14
 _GAP = 3
@@ -17,6 +19,11 @@ _NAME = 18  # and its name, beneath that
 _EDGE = 0.12  # nearer to one than this, things turn inward
 _TOP = 0.2  # above this, a phone has no room for tokens over a pin
 _CLEAR = 0.2  # of a road, the least between a token and either end
+
+
+def _spot(x: float, y: float, end: str = "") -> Markup:
+    """As SVG attributes."""
+    return Markup(f'x{end}="{x:.3%}" y{end}="{y:.3%}"')
 
 
 class Ground(NamedTuple):
@@ -33,6 +40,10 @@ class Pin(NamedTuple):
     holder: str = ""
     hidden: bool = False
     address: str = ""  # with none, it is not a link
+
+    @property
+    def spot(self) -> Markup:
+        return _spot(self.x, self.y)
 
     @property
     def region(self) -> str:
@@ -83,6 +94,10 @@ class Token(NamedTuple):
     radius: int
     heading: int | None = None  # in degrees, while it marches
 
+    @property
+    def spot(self) -> Markup:
+        return _spot(self.x, self.y)
+
 
 class Arrow(NamedTuple):
     start: Pin
@@ -90,6 +105,12 @@ class Arrow(NamedTuple):
     angle: int
     colour: str
     halted: bool
+
+    @property
+    def ends(self) -> Markup:
+        return Markup(
+            f"{_spot(self.start.x, self.start.y, '1')} {_spot(self.end.x, self.end.y, '2')}"
+        )
 
 
 class Map(NamedTuple):

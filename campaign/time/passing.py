@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import takewhile
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY, MAX_DAY
@@ -12,8 +13,9 @@ from campaign.display.words import counted
 from campaign.ledger.moves import positions
 from campaign.ledger.payments import payment
 from campaign.ledger.wounded import batches
-from campaign.models import Army, Campaign, Domain, Entry, Move, Passage, Posting, Recall
+from campaign.models import Army, Campaign, Domain, Entry, Move, Passage, Posting, Recall, Reminder
 from campaign.models.ledger import LedgerRecord
+from campaign.models.prepared import prepared
 from campaign.places import marches
 from campaign.position import Position
 from campaign.roster.purses import paydays, purses
@@ -25,23 +27,26 @@ MAX_SPAN = 1000  # days at once
 def situation(campaign: Campaign, days: int, money: bool = True) -> Situation:
     """With the paydays of so many days to come. Money is left out where it is not wanted."""
     today = FIRST_DAY if campaign.day is None else campaign.day
-    placed = Army.objects.filter(campaign=campaign, archived=False).exclude(
-        place=None, destination=None
-    )
+    coming = list(takewhile(lambda day: day <= today + days, paydays(campaign))) if money else []
     keeping = Domain.objects.filter(campaign=campaign, archived=False, purse=True).order_by("pk")
     return Situation(
         today,
-        [
-            Marcher(pk, domain, Position(*at))
-            for pk, domain, *at in placed.order_by("pk").values_list(
-                "pk", "domain", *Position._fields
-            )
-        ],
+        [Marcher(pk, domain, Position(*at)) for pk, domain, *at in prepared(_placed, campaign)],
         batches(campaign, unit__army__archived=False),
-        purses(campaign, list(keeping.values_list("pk", flat=True))) if money else {},
-        list(takewhile(lambda day: day <= today + days, paydays(campaign))) if money else [],
-        dict(campaign.reminders.filter(done=False).values_list("pk", "day")),
+        purses(campaign, list(keeping.values_list("pk", flat=True))) if coming else {},
+        coming,
+        dict(prepared(_reminders, campaign)),
     )
+
+
+def _placed(campaign: Campaign) -> QuerySet:
+    armies = Army.objects.filter(campaign=campaign, archived=False).order_by("pk")
+    placed = armies.exclude(place=None, destination=None)
+    return placed.values_list("pk", "domain", *Position._fields)
+
+
+def _reminders(campaign: Campaign) -> QuerySet:
+    return Reminder.objects.filter(campaign=campaign, done=False).values_list("pk", "day")
 
 
 def days_to_the_next_thing(campaign: Campaign) -> int | None:

@@ -73,7 +73,12 @@ def _time_passing(build, post, campaign):
         ledger.reverse(passage)
         passage.delete()
 
-    for name, days, goals in (("a week", 7, ("page", "write")), ("a year", 365, ("whole",) * 2)):
+    usual = "page", "write"
+    for name, days, goals in (
+        ("a week", 7, usual),
+        ("a month", 30, usual),
+        ("a year", 365, ("whole",) * 2),
+    ):
         address = f"{reverse('let_time_pass', args=[campaign.pk])}?days={days}"
         yield Job(f"passing {name}, the preview", goals[0], partial(build.get, address))
         seen = table.form_data(client.get(address)).dict()
