@@ -2,7 +2,7 @@ FROM python:3.13-slim AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /source
 COPY . .
-RUN UV_PROJECT_ENVIRONMENT=/opt/marchwarden uv sync --frozen --no-dev --no-editable --compile-bytecode
+RUN UV_PROJECT_ENVIRONMENT=/opt/marchwarden uv sync --frozen --no-editable --compile-bytecode
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 marchwarden && install -d -o marchwarden -m 700 /data

@@ -21,7 +21,6 @@ from campaign.display.maps import Map
 from campaign.display.words import natural
 
 _SHEETS = ("theme", "layout", "controls", "battle", "report", "map", "print", "site")
-_FONTS = ("LICENSE.txt", *(f"SourceSerifPro-{face}.ttf" for face in ("Regular", "Semibold", "It")))
 
 
 class Atlas(NamedTuple):
@@ -76,7 +75,9 @@ def _styles() -> Iterator[File]:
     sheets = ((static / "styles" / f"{name}.css").read_text("utf-8") for name in _SHEETS)
     yield "styles/site.css", "\n".join(sheets)
     yield "icon.svg", (static / "icon.svg").read_bytes()
-    yield from ((f"fonts/{name}", (settings.FONTS / name).read_bytes()) for name in _FONTS)
+    yield from (
+        (f"fonts/{font.name}", font.read_bytes()) for font in sorted(static.glob("fonts/*"))
+    )
 
 
 def site(war: War, described: Sequence[Described], atlas: Atlas | None) -> Iterator[File]:

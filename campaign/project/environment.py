@@ -1,5 +1,6 @@
 """Settings that depend on the computer, and what to say when it gives bad ones."""
 
+from importlib import import_module
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -35,9 +36,21 @@ def database(url: str, folder: Path) -> dj_database_url.DBConfig:
             "init_command": "PRAGMA journal_mode=WAL",
         }
     else:
+        _require_driver()
         # A host that never answers would otherwise hold up the start for minutes.
         config["OPTIONS"] = {"connect_timeout": 10} | config.get("OPTIONS", {})
     return config
+
+
+def _require_driver() -> None:
+    try:
+        import_module("psycopg")
+    except ImportError as error:  # also raised when it finds no libpq
+        raise ImproperlyConfigured(
+            "DATABASE_URL is set, but psycopg, the driver for PostgreSQL, cannot be loaded.\n"
+            "Unset it to use SQLite, or install psycopg[binary] (on Windows on ARM, with an "
+            "x86-64 Python)."
+        ) from error
 
 
 def _parsed(url: str) -> dj_database_url.DBConfig:

@@ -16,7 +16,7 @@ from campaign.display.prose import to_html
 from campaign.models import Army, Place
 from rules import battle as rules
 from rules.state import Decided
-from tests import factories, table
+from tests import factories, needs, table
 from tests.secrecy.scenes import decide, hide, put, seen, side
 from tests.table import parsed, text_of
 
@@ -177,6 +177,15 @@ def test_the_card_has_every_kind_of_troops_or_their_total(campaign, kinds, said)
     assert "…" not in card
 
 
+def test_the_card_has_a_regular_a_semibold_and_an_italic():
+    def drawn(face, words="Wend"):
+        text = f'<text y="40" font-size="30" {face}>{words}</text>'
+        return png.draw(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 99 60">{text}</svg>')
+
+    faces = [drawn(face) for face in ("", 'font-weight="600"', 'font-style="italic"')]
+    assert len({*faces, drawn("", "")}) == 4
+
+
 def test_the_card_borrows_letters_that_its_font_lacks():
     def drawn(words):
         text = f'<text y="40" font-size="30" font-weight="600">{words}</text>'
@@ -186,7 +195,7 @@ def test_the_card_borrows_letters_that_its_font_lacks():
 
     # Letters that no font has are all drawn as the same box.
     if drawn("赤") == drawn("壁"):
-        pytest.skip("This system has no Chinese font, such as Debian's fonts-wqy-microhei.")
+        needs.missing("This system has no Chinese font, such as Debian's fonts-wqy-microhei.")
     assert drawn("The fight at 赤 ק") != drawn("The fight at 壁 ק")
 
 

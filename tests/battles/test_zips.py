@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 from datetime import UTC, date, datetime
 from io import BytesIO
@@ -14,7 +13,7 @@ from django.utils import timezone
 
 from battles.exports import blogs
 from battles.publishing import WAR_ZIPS
-from tests import factories
+from tests import factories, needs
 from tests.publishing import AWKWARD, SECRET, TITLES, awkward_war, followed_links, war_zip
 from tests.table import parsed, text_of
 
@@ -49,8 +48,7 @@ def files_of(archive):
 
 @pytest.mark.parametrize("program", BUILDS)
 def test_a_real_blog_builds_every_post_and_picture(owner, war, tmp_path, settings, program):
-    if not shutil.which(program):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"No {program} is on PATH.")
+    needs.program(program)
     settings.TIME_ZONE = "Pacific/Kiritimati"  # where today begins first
     own, arguments = BUILDS[program]
     for name, text in own.items():

@@ -1,9 +1,7 @@
-import os
-import shutil
-
 import pytest
 from django.conf import settings
 
+from tests import needs
 from tests.servers import Server, session_of
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -11,11 +9,8 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stab
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
-    found = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium or Chrome is on PATH.")
     return browser_type_launch_args | {
-        "executable_path": found,
+        "executable_path": needs.program(*BROWSERS),
         "ignore_default_args": ["--disable-back-forward-cache"],  # as people have it
     }
 

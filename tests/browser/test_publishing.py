@@ -25,7 +25,7 @@ def test_the_site_opens_from_a_folder(page, owner, campaign, tmp_path, theme, wi
             expect(picture).to_have_js_property("naturalWidth", 600)
         assert faults_of(page) == []
     assert all(address.startswith(tmp_path.as_uri()) for address in requests)
-    assert {"ttf", "css", "jpg"} <= {address[-3:] for address in requests}
+    assert {"woff2", "css", "jpg"} <= {address.rpartition(".")[2] for address in requests}
     assert [each.url for each in failed if each.resource_type != "xhr"] == []  # those are axe's
 
 
@@ -33,7 +33,7 @@ def test_two_clicks_after_posting_the_blog_text_is_on_the_clipboard(desk, server
     battle = table.begin(campaign, "30 levy", "30 levy", title="The Ford")
     table.resolve(battle)
     desk.goto(server.url + battle.url("aftermath"))
-    desk.get_by_role("button", name="Post").click()
+    desk.get_by_role("button", name="Post the losses").click()
     desk.wait_for_url(server.url + battle.url("report"))
 
     press(desk, "Export")

@@ -160,6 +160,15 @@ def test_a_bad_or_unreachable_database_url(folder, tmp_path, url):
     assert "hunter2" not in said
 
 
+def test_only_postgresql_needs_its_driver(folder, database):
+    missing = "import sys; sys.modules['psycopg'] = None"
+    with Server(first=missing, **folder) as server:
+        assert Visitor(server).get("/healthz").status == 200
+    with pytest.raises(AssertionError, match="Unset it to use SQLite, or install psycopg") as said:
+        Server(first=missing, **folder | {"DATABASE_URL": "postgres:///war"}).start()
+    assert "Traceback" not in str(said.value)
+
+
 def test_a_full_disk_at_the_start(folder):
     # SQLite raises the same error at its page limit as on a full disk.
     cramped = (

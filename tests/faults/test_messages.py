@@ -9,7 +9,6 @@ import pytest
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import OperationalError, connection
 from django.urls import reverse
-from psycopg.errors import DiskFull
 from waitress.adjustments import Adjustments
 
 from campaign import ledger, referees, saving
@@ -95,6 +94,8 @@ def full_disk():
     def refuse(execute, sql, *details):
         if sql.startswith(("INSERT", "UPDATE")):
             if connection.vendor == "postgresql":
+                from psycopg.errors import DiskFull  # SQLite's users may have no driver
+
                 raise OperationalError from DiskFull()
             # SQLite raises the same error at its page limit as on a full disk.
             connection.cursor().execute("PRAGMA max_page_count = 1")
