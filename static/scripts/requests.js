@@ -27,6 +27,7 @@
   document.addEventListener("submit", async (event) => {
     const form = event.target;
     if (event.defaultPrevented || form.method !== "post" || form === reached) return;
+    if (!("requestSubmit" in form)) return; // Safari before 16 sends it unchecked
     event.preventDefault();
     const answer = await fetch("/healthz").catch(() => null);
     if (!answer?.ok) return complain(await answer?.text());

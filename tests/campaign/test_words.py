@@ -39,4 +39,4 @@ def test_a_chance_claims_no_certainty_that_it_lacks():
 
 def test_the_stylesheet_has_every_domain_colour():
     sheet = (settings.ASSETS / "static/styles/theme.css").read_text()
-    assert dict(re.findall(r"\.(\w+) \{ --tint: light-dark\((#\w+),", sheet)) == COLOURS
+    assert dict(re.findall(r"\.(\w+) \{ --tint: var\(--light, (#\w+)\)", sheet)) == COLOURS
