@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from urllib.parse import urlencode, urljoin
+from urllib.parse import unquote, urlencode, urljoin
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 from zipfile import ZipFile
 
@@ -67,7 +67,7 @@ def check_site(campaign):
         names = set(site.namelist())
         fonts = set(re.findall(r'url\("\.\./([^"]+)', site.read("styles/site.css").decode()))
     assert fonts
-    assert names >= {"index.html", "map.html", *fonts}
+    assert names >= {"index.html", "map.html", *map(unquote, fonts)}
     assert any(name.startswith("battle-") for name in names)
     print(f"It exported a site of {len(names)} files.")
 

@@ -75,9 +75,8 @@ def _styles() -> Iterator[File]:
     sheets = ((static / "styles" / f"{name}.css").read_text("utf-8") for name in _SHEETS)
     yield "styles/site.css", "\n".join(sheets)
     yield "icon.svg", (static / "icon.svg").read_bytes()
-    yield from (
-        (f"fonts/{font.name}", font.read_bytes()) for font in sorted(static.glob("fonts/*"))
-    )
+    for font in (*sorted(settings.FONTS.iterdir()), settings.FONTS.parent / "LICENSE"):
+        yield f"fonts/{font.name}", font.read_bytes()
 
 
 def site(war: War, described: Sequence[Described], atlas: Atlas | None) -> Iterator[File]:

@@ -1,10 +1,10 @@
 """The battle's card and its charts as PNG, which is what blogs and link previews take."""
 
 import re
-from importlib.resources import files
 from textwrap import wrap
 
 import resvg_py
+from django.conf import settings
 from django.template.loader import render_to_string
 
 from battles.exports.post import Post
@@ -12,7 +12,6 @@ from battles.exports.text import printable
 from battles.reports.parts import Force, Report
 from campaign.display.words import shortened
 
-_FONTS = files("fontpkg_source_serif_4") / "files"
 # The serif covers Latin, Greek, Cyrillic and punctuation. Finding the system's fonts is slow.
 _FOREIGN = re.compile("[^\0-\u017f\u0386-\u03ce\u0400-\u045f\u2010-\u2026]")
 _WORDS = re.compile("(?<=>)[^<]+")
@@ -96,7 +95,7 @@ def draw(svg: str, width: int = 1200) -> bytes:
         text,
         background="#f7f1e3",
         width=width,
-        font_dirs=[str(_FONTS)],
+        font_dirs=[str(settings.FONTS)],
         font_family="Source Serif 4",
         skip_system_fonts=not foreign,
     )

@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from campaign.project.secret_key import stored_secret_key
 # A wheel has templates, styles and the rules page inside the package; a checkout, beside it.
 _PACKAGE = Path(__file__).resolve().parent.parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+FONTS = Path(str(files("fontpkg_source_serif_4"))) / "files"
 
 DATA = Path(os.environ.get("MARCHWARDEN_DATA") or user_data_path("marchwarden", appauthor=False))
 DATA = DATA.expanduser().resolve()
@@ -93,7 +95,7 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.Jinja2"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static"]
+STATICFILES_DIRS = [ASSETS / "static", ("fonts", FONTS)]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "campaign.Referee"

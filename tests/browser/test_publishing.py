@@ -25,7 +25,7 @@ def test_the_site_opens_from_a_folder(page, owner, campaign, tmp_path, theme, wi
             expect(picture).to_have_js_property("naturalWidth", 600)
         assert faults_of(page) == []
     assert all(address.startswith(tmp_path.as_uri()) for address in requests)
-    assert {"woff2", "css", "jpg"} <= {address.rpartition(".")[2] for address in requests}
+    assert {"ttf", "css", "jpg"} <= {address.rpartition(".")[2] for address in requests}
     assert [each.url for each in failed if each.resource_type != "xhr"] == []  # those are axe's
 
 

@@ -75,7 +75,10 @@ def test_every_page_and_export_says_what_it_said(upgraded, readers):
     referee = logged_in("brun")
     for address, lines in SAID[readers].items():
         client = Client() if address.startswith("/p/") else referee
-        assert facts(lines) - facts(said(client.get(address))) == set(), address
+        now = said(client.get(address))
+        if address.endswith("/domain/"):  # its history has a page of its own now
+            now += said(client.get(address.replace("/domain/", "/history/")))
+        assert facts(lines) - facts(now) == set(), address
 
 
 def test_the_enemys_figures_are_as_rough_as_they_were(upgraded):
