@@ -22,6 +22,7 @@ from rules.state import (
     LossesCounted,
     Noted,
     PercentSet,
+    Returned,
     Setup,
     State,
     Withdrew,
@@ -32,7 +33,7 @@ from rules.values import MAX_HEADS, MAX_UNITS, SIDES, RuleError, SideIndex, with
 
 SYSTEMS: dict[str, RuleSystem[Any]] = {"12d20": twelve_d20, "attrition": attrition}
 
-_SHARED = (Noted, Joined, Withdrew, Changed, Decided, PercentSet, LossesCounted)
+_SHARED = (Noted, Joined, Withdrew, Returned, Changed, Decided, PercentSet, LossesCounted)
 EVENTS = (*_SHARED, *(event for system in SYSTEMS.values() for event in system.EVENTS))
 
 
@@ -64,13 +65,13 @@ def _apply_shared(state: State, event: Event) -> State:
         case PercentSet():
             percents = with_side(state.set_percents, event.side, event.percent)
             return replace(state, set_percents=percents, tolls=(None, None))
-        case Joined() | Withdrew() | Changed():
+        case Joined() | Withdrew() | Returned() | Changed():
             side = _changed_side(state.sides[event.side], event)
             return replace(state, sides=with_side(state.sides, event.side, side))
     return state
 
 
-def _changed_side(side: Side, event: Joined | Withdrew | Changed) -> Side:
+def _changed_side(side: Side, event: Joined | Withdrew | Returned | Changed) -> Side:
     if isinstance(event, Joined):
         return replace(
             side,
@@ -79,8 +80,9 @@ def _changed_side(side: Side, event: Joined | Withdrew | Changed) -> Side:
             characters=side.characters + event.characters,
             players=side.players or any(character.player for character in event.characters),
         )
-    if isinstance(event, Withdrew):
-        units = (replace(u, withdrawn=True) if u.key in event.units else u for u in side.units)
+    if isinstance(event, Withdrew | Returned):
+        gone = isinstance(event, Withdrew)
+        units = (replace(u, withdrawn=gone) if u.key in event.units else u for u in side.units)
         return replace(side, units=tuple(units))
     own = event.unit_multipliers
     units = (replace(u, multiplier=own[u.key]) if u.key in own else u for u in side.units)
@@ -144,7 +146,11 @@ def rule(state: State, ruling: Event) -> list[Event]:
             return _settled(state, [ruling])
     if state.outcome:
         raise RuleError("The battle is decided. Undo its ending first.")
-    if isinstance(ruling, Joined | Withdrew | Changed):
+    if isinstance(ruling, Returned):
+        away = {unit.key for unit in state.sides[ruling.side].units if unit.withdrawn}
+        if not (ruling.units and away.issuperset(ruling.units)):
+            raise RuleError("Only a unit that withdrew can come back.")
+    if isinstance(ruling, Joined | Withdrew | Returned | Changed):
         return [ruling, _count_strength(state, apply(state, [ruling]))]
     if events := _system(state.setup).rule(state, ruling):
         return _settled(state, events)

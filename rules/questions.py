@@ -10,7 +10,7 @@ from rules.values import Frozen, RuleError, SideIndex
 class Choice(Frozen, frozen=True):
     key: str
     options: tuple[str, ...]
-    usual: str  # what Resolve decides
+    usual: str  # what `unattended.resolve` decides
     side: SideIndex | None = None
     prefilled: bool = False  # the usual option also stands when the referee picks none
 

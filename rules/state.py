@@ -30,7 +30,7 @@ class Setup(Frozen, frozen=True):
 class Event(Frozen, frozen=True, tag_field="event"):
     """A fact. It carries its own outcome, so replaying it runs no rule."""
 
-    is_decision: ClassVar[bool] = False  # the referee chose it, or Resolve did for them
+    is_decision: ClassVar[bool] = False  # the referee chose it, or left it to the usual choice
 
     @property
     def is_ruling(self) -> bool:
@@ -61,6 +61,13 @@ class Joined(Ruling, frozen=True, tag="joined"):
 
 
 class Withdrew(Ruling, frozen=True, tag="withdrew"):
+    side: SideIndex
+    units: tuple[Key, ...]
+
+
+class Returned(Ruling, frozen=True, tag="returned"):
+    """Units that withdrew are back in the fight."""
+
     side: SideIndex
     units: tuple[Key, ...]
 

@@ -10,8 +10,10 @@ from battles.models import Battle, Participant
 from battles.setup.keys import roster_ids
 from campaign.ledger.strength import UnitCount, unit_counts
 from campaign.models import Army, Campaign, Character
-from campaign.roster.unit_types import KnownTypes, usual_types
+from campaign.roster.unit_types import KnownTypes, stem, usual_types
+from rules.forces import Unit
 from rules.state import State
+from rules.values import SideIndex, other
 
 MAX_ARMIES = 1000
 
@@ -25,9 +27,14 @@ class Available:
         chosen: Iterable[str] = (),
         battle: Battle | None = None,
         state: State | None = None,
+        side: SideIndex = 0,
     ) -> None:
         self.campaign, self.battle = campaign, battle
         self.fighting = state.sides if state else ()
+        self.enemies: set[int] = set()  # armies that cannot reinforce this side
+        if battle and state and (against := state.sides[other(side)].armies):
+            ids = roster_ids(battle, "army")
+            self.enemies = {ids[army.key] for army in against if army.key in ids}
         self.armies: dict[int, Army] = {}
         self.units: dict[int, list[UnitCount]] = defaultdict(list)
         pks = [int(pk) for pk in chosen if pk.isdecimal() and len(pk) < 18][:MAX_ARMIES]
@@ -52,6 +59,11 @@ class Available:
     @cached_property
     def types(self) -> KnownTypes:
         return KnownTypes.of(self.campaign) if self.campaign else KnownTypes(usual_types())
+
+    @cached_property
+    def typed_before(self) -> dict[str, Unit]:
+        """By the stem of its type, a unit that was typed, and so valued, earlier in this battle."""
+        return {stem(u.type): u for side in self.fighting for u in side.units if not u.army}
 
     @cached_property
     def present(self) -> set[int]:
@@ -93,7 +105,7 @@ class Available:
     @cached_property
     def army_choices(self) -> list[tuple[int, str, str, str]]:
         armies = Army.objects.filter(campaign=self.campaign, archived=False)
-        ordered = armies.order_by(
+        ordered = armies.exclude(pk__in=self.enemies).order_by(
             "-domain__players", "domain__name__natural", "domain", "name__natural", "pk"
         )
         return list(ordered.values_list("pk", "name", "domain__name", "domain__colour"))

@@ -136,6 +136,11 @@ class ForceForm(forms.Form):
     def ticked(self, name: str) -> bool:
         return self.add_prefix(name) in self.data
 
+    def has_unit_boxes_filled(self) -> bool:
+        keys = [*(unit.pk for unit in self.units), *self.lines]
+        boxes = (f"{box}-{key}" for key in keys for box in ("heads", "fort", "times"))
+        return any(self.data.get(self.add_prefix(box)) for box in boxes)
+
     def comes(self, character: models.Character) -> bool:
         """An army's characters come with it until the referee has seen the box and cleared it."""
         offered = self.ticked(f"offered-{character.pk}")
@@ -150,6 +155,8 @@ class ForceForm(forms.Form):
         value: Fraction | None = getattr(line, measure)
         if value is None and (kind := self.available.types.match(line.type)):
             value = getattr(kind, measure)
+        if value is None and (earlier := self.available.typed_before.get(stem(line.type))):
+            value = earlier.value
         return value
 
     def unvalued(self) -> list[Line]:
@@ -181,6 +188,9 @@ class ForceForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         if len(self.chosen) > len(self.armies):
             raise ValidationError("One of the chosen armies is no longer there. Choose again.")
+        for army in self.armies:
+            if army.pk in self.available.enemies:
+                raise ValidationError(f"{army} cannot be on both sides.")
         return self.cleaned_data
 
     def everyone(self) -> list[models.Character]:
@@ -196,7 +206,7 @@ class ForceForm(forms.Form):
             for unit in self.units
             if (heads := self.heads(unit))
         ]
-        spellings: dict[str, str] = {}
+        spellings = {name: unit.type for name, unit in self.available.typed_before.items()}
         for key, line in self.lines.items():
             kind, value = self.available.types.match(line.type), self.own_value(line)
             units.append(

@@ -6,10 +6,12 @@ from django.http import QueryDict
 
 from battles.forms.available import Available
 from battles.forms.force import ForceForm, UnknownTypesForm
+from battles.forms.rulings import unit_label
 from battles.setup.plan import Force
 from battles.systems.forms import RulingForm
 from battles.systems.table import system_of
 from campaign.forms import fields
+from campaign.models import UnitType
 
 
 class ReinforcementsForm(RulingForm):
@@ -21,10 +23,17 @@ class ReinforcementsForm(RulingForm):
         data = self.data if isinstance(self.data, QueryDict) else QueryDict()
         system = system_of(self.state)
         available = Available(
-            self.battle.campaign, data.getlist("a-armies"), self.battle, self.state
+            self.battle.campaign, data.getlist("a-armies"), self.battle, self.state, self.side
         )
         self.force = ForceForm(data, "a", system, available)
         self.values = UnknownTypesForm(data, system, [self.force])
+        if away := [unit for unit in self.state.sides[self.side].units if unit.withdrawn]:
+            self.fields["returning"] = forms.MultipleChoiceField(
+                label="Bring back units that withdrew",
+                choices=[(unit.key, unit_label(unit)) for unit in away],
+                widget=forms.CheckboxSelectMultiple,
+                required=False,
+            )
 
     def problems(self) -> list[str]:
         return fields.problems(self.force, self.values) if self.is_bound else []
@@ -32,7 +41,15 @@ class ReinforcementsForm(RulingForm):
     def clean(self) -> dict[str, Any]:
         if not (self.force.is_valid() and self.values.is_valid()):
             raise ValidationError("Something below needs changing.")
+        if self.cleaned_data.get("returning") and self.cleaned_data["hidden"]:
+            self.add_error(
+                "hidden",
+                "Only newcomers can be hidden here. To hide a unit that comes back, use Players.",
+            )
         return self.cleaned_data
 
     def arrivals(self) -> Force:
         return self.force.force(self.values)
+
+    def new_types(self) -> list[UnitType]:
+        return self.values.new_types(self.battle.campaign)

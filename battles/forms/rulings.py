@@ -18,7 +18,7 @@ from rules.state import Changed, Decided, Event, Noted, PercentSet, State, Withd
 from rules.values import RuleError, other
 
 
-def _label(unit: Unit) -> str:
+def unit_label(unit: Unit) -> str:
     return labelled(unit.name, troops(unit.heads, unit.type))
 
 
@@ -135,7 +135,7 @@ class WithdrawForm(RulingForm):
         units = self.state.sides[self.side].fighting
         self.fields["units"] = forms.MultipleChoiceField(
             label=self.labels.names[self.side],
-            choices=[(unit.key, _label(unit)) for unit in units],
+            choices=[(unit.key, unit_label(unit)) for unit in units],
             widget=forms.CheckboxSelectMultiple,
         )
 
@@ -162,7 +162,7 @@ class ChangeForm(RulingForm):
             for unit in side.fighting:
                 self.fields[f"unit-{unit.key}"] = AmountInput(
                     0,
-                    label=_label(unit),
+                    label=unit_label(unit),
                     initial=unit.multiplier,
                     required=False,
                 )

@@ -1,6 +1,6 @@
 """Every change to a battle's course: each claims the revision first, and is all or nothing."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from random import SystemRandom
 from typing import Literal, NamedTuple
@@ -19,11 +19,11 @@ from battles.setup.keys import Keys
 from battles.setup.plan import Force
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
-from campaign.models import Entry
+from campaign.models import Entry, UnitType
 from rules import battle as rules
 from rules import unattended
 from rules.dice import Roll
-from rules.state import Decided, Event, Joined
+from rules.state import Decided, Event, Joined, Returned
 from rules.values import RuleError, SideIndex
 
 MAX_STEPS = 5000
@@ -62,7 +62,7 @@ def claimed(
 def answer(
     battle: Battle, revision: int, typed: Mapping[str, str], note: str = "", pace: Pace = "step"
 ) -> Record:
-    # The players' table follows the fighting. Resolve is apart, since it may be undone at once.
+    # The players' table follows the fighting, but not a play to the end, which may be undone.
     shown = {"shown": timezone.now()} if battle.shared and pace != "resolve" else {}
     with claimed(battle, revision, also=shown):
         record = Record(battle)
@@ -97,29 +97,47 @@ def reinforce(
     force: Force,
     hidden: bool = False,
     why: Reason = _NO_REASON,
+    returning: Sequence[str] = (),
+    new_types: Sequence[UnitType] = (),
 ) -> Record:
     with claimed(battle, revision):
         battle.refresh_from_db(fields=["overrides", "names"])
-        record, keys = Record(battle), Keys(battle)
-        units, armies, characters = freeze_force(force, keys)
-        if not (units or characters):
+        record = Record(battle)
+        rulings: list[Event] = [Returned(side, tuple(returning))] if returning else []
+        if force.units or force.characters:
+            rulings.append(_arrivals(record, side, force, hidden))
+        if not rulings:
             raise RuleError("Choose an army, or type who arrives.")
-        here = {army.key for army in record.state.sides[side].armies}
-        new = tuple(army for army in armies if army.key not in here)
-        events = rules.rule(record.state, Joined(side, units, new, characters))
-        # An army keeps its key, and may have come hidden once before and been undone.
-        present = {army.key for each in record.state.sides for army in each.armies}
-        back = {army.key for army in new} - present
-        overrides = {key: value for key, value in battle.overrides.items() if key not in back}
-        if hidden:
-            for arrivals in (units, new, characters):
-                keys.overrides |= {each.key: True for each in arrivals}
-        keys.save(battle)
-        battle.update(overrides=overrides | keys.overrides)
-        if battle.names:
-            stored = (unit for each in as_stored(battle).state.sides for unit in each.units)
-            battle.update(names=battle.names | types_for(units, stored, battle))
-        return _add_ruling(record, events, why)
+        if not battle.rehearsal:
+            UnitType.objects.bulk_create(new_types)
+        # A step each, since players may see one and not the other. The reason goes with the last.
+        state, steps = record.state, []
+        for ruling in rulings:
+            events, said = rules.rule(state, ruling), why if ruling is rulings[-1] else _NO_REASON
+            steps.append((Step(note=said.note, private=said.private), events))
+            state = rules.apply(state, events)
+        return _add_steps(record, steps)
+
+
+def _arrivals(record: Record, side: SideIndex, force: Force, hidden: bool) -> Joined:
+    """Gives the newcomers their keys, and keeps those on the battle."""
+    battle, keys = record.battle, Keys(record.battle)
+    units, armies, characters = freeze_force(force, keys)
+    here = {army.key for army in record.state.sides[side].armies}
+    new = tuple(army for army in armies if army.key not in here)
+    # An army keeps its key, and may have come hidden once before and been undone.
+    present = {army.key for each in record.state.sides for army in each.armies}
+    back = {army.key for army in new} - present
+    overrides = {key: value for key, value in battle.overrides.items() if key not in back}
+    if hidden:
+        for arrivals in (units, new, characters):
+            keys.overrides |= {each.key: True for each in arrivals}
+    keys.save(battle)
+    battle.update(overrides=overrides | keys.overrides)
+    if battle.names:
+        stored = (unit for each in as_stored(battle).state.sides for unit in each.units)
+        battle.update(names=battle.names | types_for(units, stored, battle))
+    return Joined(side, units, new, characters)
 
 
 def correct(

@@ -4,6 +4,7 @@ from battles.reports.forces import troop_list
 from battles.reports.parts import Entry
 from battles.secrecy.visible import (
     Arrived,
+    CameBack,
     Changes,
     Departed,
     Fact,
@@ -50,6 +51,8 @@ def ruling(fact: Fact, battle: VisibleBattle) -> str:
             return f"{labels.names[side]} gained {listed(troop_list(troops) + characters)}."
         case Departed(side, troops):
             return f"{labels.names[side]} withdrew {listed(troop_list(troops))}."
+        case CameBack(side, troops):
+            return f"{labels.names[side]} brought back {listed(troop_list(troops))}."
         case Changes():
             return _changes(fact, labels, SYSTEMS[battle.system].MODIFIERS.sign)
         case PercentRuled(side, percent):

@@ -4,6 +4,7 @@ from battles.play.played import Played
 from battles.secrecy.knowledge import Knowledge
 from battles.secrecy.visible import (
     Arrived,
+    CameBack,
     Changes,
     Departed,
     Fact,
@@ -14,7 +15,17 @@ from battles.secrecy.visible import (
 )
 from battles.systems.redactor import Redactor
 from rules.forces import Modifier, Side
-from rules.state import Changed, Decided, Event, Joined, LossesCounted, Noted, PercentSet, Withdrew
+from rules.state import (
+    Changed,
+    Decided,
+    Event,
+    Joined,
+    LossesCounted,
+    Noted,
+    PercentSet,
+    Returned,
+    Withdrew,
+)
 
 
 def outcome_of(event: Decided, overrules: bool = False) -> Outcome:
@@ -24,7 +35,11 @@ def outcome_of(event: Decided, overrules: bool = False) -> Outcome:
 def visible_step(step: Played, knows: Knowledge, redactor: Redactor) -> VisibleStep | None:
     first = step.events[0]
     facts = [_fact(event, step, knows, redactor) for event in step.events]
-    if not knows.referee and facts[0] is None and isinstance(first, Joined | Withdrew | Changed):
+    if (
+        not knows.referee
+        and facts[0] is None
+        and isinstance(first, Joined | Withdrew | Returned | Changed)
+    ):
         return None  # counting the sides again would show that something unseen had happened
     facts = [fact for fact in facts if fact is not None]
     visible = VisibleStep(
@@ -49,9 +64,10 @@ def _fact(event: Event, step: Played, knows: Knowledge, redactor: Redactor) -> F
             troops = knows.troops(event.units)
             characters = [each.name for each in knows.characters(event.characters)]
             return Arrived(side, troops, characters) if troops or characters else None
-        case Withdrew(side):
+        case Withdrew(side) | Returned(side):
             troops = knows.troops(u for u in step.after.sides[side].units if u.key in event.units)
-            return Departed(side, troops) if troops else None
+            moved = Departed if isinstance(event, Withdrew) else CameBack
+            return moved(side, troops) if troops else None
         case Changed(side):
             return _changes(event, step.before.sides[side], knows)
         case PercentSet(side, percent):

@@ -139,6 +139,11 @@ class Arrived(NamedTuple):
     characters: list[str]
 
 
+class CameBack(NamedTuple):
+    side: SideIndex
+    troops: list[Troops]
+
+
 class Departed(NamedTuple):
     side: SideIndex
     troops: list[Troops]

@@ -17,7 +17,7 @@ from campaign.access import Request
 from campaign.pages import panel, posted
 from campaign.saving import locking
 from rules.state import State
-from rules.values import SIDES
+from rules.values import SIDES, SideIndex
 
 _FIRST: dict[str, type[RulingForm]] = {"note": rulings.NoteForm, "correct": rulings.CorrectionForm}
 _ENDINGS: dict[str, type[RulingForm]] = {
@@ -52,13 +52,26 @@ def on_offer(record: Record, labels: SideLabels) -> list[tuple[str, list[tuple[s
     return groups
 
 
+def _side(request: Request) -> SideIndex:
+    return SIDES[request.GET.get("side") == "1"]
+
+
 def _record(form: RulingForm) -> None:
     battle, data = form.battle, form.cleaned_data
     revision, why = data["revision"], steps.Reason(data["reason"], private=not data["public"])
     if isinstance(form, rulings.CorrectionForm):
         steps.correct(battle, revision, data["roll"], data["dice"], why)
     elif isinstance(form, ReinforcementsForm):
-        steps.reinforce(battle, revision, form.side, form.arrivals(), data["hidden"], why)
+        steps.reinforce(
+            battle,
+            revision,
+            form.side,
+            form.arrivals(),
+            data["hidden"],
+            why,
+            data.get("returning", ()),
+            form.new_types(),
+        )
     else:
         steps.rule(battle, revision, form.ruling(data), why)
 
@@ -70,9 +83,12 @@ def make_ruling(request: Request, battle: Battle, kind: str) -> HttpResponse:
     form_class = forms_of(record.system).get(kind)
     if form_class is None:
         raise Http404
-    side = SIDES[request.GET.get("side") == "1"]
     form = form_class(
-        posted(request), battle, record.state, side, initial={"layout": request.GET.get("layout")}
+        posted(request),
+        battle,
+        record.state,
+        _side(request),
+        initial={"layout": request.GET.get("layout")},
     )
     return panel(
         request,
@@ -89,5 +105,5 @@ def make_ruling(request: Request, battle: Battle, kind: str) -> HttpResponse:
 @require_POST
 @battle_view
 def preview_reinforcements(request: Request, battle: Battle) -> HttpResponse:
-    form = ReinforcementsForm(request.POST, battle, Record(battle).state, 0)
+    form = ReinforcementsForm(request.POST, battle, Record(battle).state, _side(request))
     return render(request, "battles/reinforce_preview.html", {"form": form})

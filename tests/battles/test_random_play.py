@@ -20,7 +20,7 @@ from campaign.models import Character
 from rules import battle as rules
 from rules.attrition.events import MEETINGS, EnemyPartyMet
 from rules.forces import Modifier, Unit
-from rules.state import Changed, Decided, Joined, Noted, PercentSet, Withdrew
+from rules.state import Changed, Decided, Joined, Noted, PercentSet, Returned, Withdrew
 from rules.values import RuleError
 from tests import factories, table
 from tests.table import rolled_back
@@ -53,7 +53,7 @@ def random_ruling(battle, state, chance):
         [
             Noted(),
             Joined(side, (arrival,)),
-            Withdrew(side, (unit.key,)),
+            (Returned if unit.withdrawn else Withdrew)(side, (unit.key,)),
             Changed(side, (Modifier("Mud", Fraction(chance.randint(1, 30), 10)),)),
             PercentSet(side, chance.randint(0, 100)),
             Decided(chance.choice([0, 1, None]), chance.choice(rules.endings(state.setup))),

@@ -11,7 +11,7 @@ from rules.attrition.strength import MAX_MANPOWER
 from rules.attrition.zones import MAX_ZONES, Zone
 from rules.forces import Modifier
 from rules.house import Encounter, HouseRules
-from rules.state import Decided, Withdrew
+from rules.state import Decided, Returned, Withdrew
 from rules.unattended import roll_on
 from rules.values import RuleError
 from tests.rules.forces import answered, opened, ruled, side
@@ -36,6 +36,15 @@ def test_the_second_side_keeps_its_losses_when_a_unit_withdraws():
     state = ruled(answered(opening(), TURN), Withdrew(1, ("b1",)))
     assert (state.start, state.left) == ((200, 70), (197, 45))
     assert ruled(state, Decided(0, "retreat")).tolls[1].lost == {"b0": 15, "b1": 1}
+
+
+def test_a_unit_that_comes_back_brings_only_what_it_took_away():
+    away = ruled(answered(opening(), TURN), Withdrew(1, ("b1",)))
+    state = ruled(away, Returned(1, ("b1",)))
+    assert (state.start, state.left) == ((200, 100), (197, 75))
+    assert ruled(state, Decided(0, "retreat")).tolls[1].lost == {"b0": 15, "b1": 1}
+    with pytest.raises(RuleError, match="Only a unit that withdrew"):
+        ruled(state, Returned(1, ("b1",)))
 
 
 def test_a_unit_that_withdraws_unhurt_takes_all_its_worth():

@@ -11,7 +11,7 @@ from battles.secrecy.visible import Arrived, Changes, HeadsLost, PercentRuled
 from battles.systems.twelve_d20.facts import CasualtyDice, DiceStood, Save
 from campaign.models import Place
 from rules.forces import Modifier
-from rules.state import Changed, Decided, Noted, PercentSet, Withdrew
+from rules.state import Changed, Decided, Noted, PercentSet, Returned, Withdrew
 from tests import factories, table
 from tests.secrecy.scenes import SECRET, armies, decide, facts, hide, put, reinforce, seen, side
 
@@ -28,13 +28,16 @@ def battle(campaign):
     return battle
 
 
-@pytest.mark.parametrize("ruling", ["arrives", "withdraws", "changes"])
+@pytest.mark.parametrize("ruling", ["arrives", "withdraws", "returns", "changes"])
 def test_a_ruling_on_the_hidden_leaves_no_step(battle, ruling):
     before, key = seen(battle).steps, side(battle, 0).units[-1].key
     if ruling == "arrives":
         reinforce(battle, 0, 500, hidden=True, character=SECRET)
     elif ruling == "withdraws":
         table.rule(battle, Withdrew(0, (key,)), note=SECRET, private=False)
+    elif ruling == "returns":
+        for kind in (Withdrew, Returned):
+            table.rule(battle, kind(0, (key,)), note=SECRET, private=False)
     else:
         table.rule(battle, Changed(0, (), unit_multipliers={key: Fraction(5)}))
     assert facts(battle, DiceStood)
