@@ -33,6 +33,7 @@ in_battle = [
     path("reinforcements/", rulings.preview_reinforcements, name="preview_reinforcements"),
     path("odds/", odds.odds_now, name="odds_now"),
     path("aftermath/", aftermath.show_aftermath, name="aftermath"),
+    path("aftermath/brief/", aftermath.show_in_brief, name="aftermath_brief"),
     path("take-back/", aftermath.take_back, name="take_back"),
     path("survivors/<int:side>/", aftermath.save_survivors, name="survivors"),
     path("rematch/", setup.rematch, name="rematch"),

@@ -205,7 +205,7 @@ def _battles(campaign):
         stage = {"zones": "siege", "meeting": "siege", "correct": "decided"}.get(kind, "open")
         yield of(stage, "ruling", kind, variant=kind)
     yield of("siege", "ruling", "change", variant="bonuses")
-    yield of("decided", "aftermath")
+    yield from (of("decided", name) for name in ("aftermath", "aftermath_brief"))
     yield of("finished", "take_back", method="post")
     yield of("finished", "survivors", 0)
     yield from (of("finished", name) for name in ("words", "names", "share_battle"))

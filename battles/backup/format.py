@@ -49,6 +49,7 @@ class Settings(Frozen, frozen=True):
     period_days: Annotated[int, Meta(ge=1, le=1000)] | None
     payday: Day
     recovery_days: Days | None
+    wounded_share: Small | None
     day: Day | None
     calendar_kind: Literal["plain", "gregorian", "own"]
     months: Prose

@@ -48,6 +48,7 @@ _NEW_SETTINGS = {
     "player_dice": "off",
     "payday": 1,
     "recovery_days": None,
+    "wounded_share": None,
     "day": None,
     "calendar_kind": "plain",
     "months": "",

@@ -94,7 +94,8 @@ class AftermathForm(RevisionForm):
                 data.update(
                     {f"ends-{index}": self.finder.names[place], f"days-{index}": str(days or "")}
                 )
-        for index, share in zip(SIDES, self.final.shares, strict=True):
+        shares = self.final.shares if again else (record.battle.campaign.wounded_share,) * 2
+        for index, share in zip(SIDES, shares, strict=True):
             usual = usual_captor(record.state, index, self.domains)
             data[f"captor-{index}"] = str(captors.get(index, usual) or "")
             data[f"share-{index}"] = "" if share is None else str(share)
@@ -191,6 +192,12 @@ class AftermathForm(RevisionForm):
             for box in _BOXES
             for message in self.errors.get(f"{box}-{row.unit.key}", ())
         ]
+
+    def fates_unrolled(self, index: SideIndex) -> bool:
+        record = self.record
+        saves = record.system.HAS_DODGE_SAVES and not record.setup.paper
+        beaten = record.state.sides[index].characters and record.state.lost_by(index)
+        return bool(beaten) and not saves
 
     def decisions(self) -> Decisions:
         data = self.cleaned_data

@@ -43,6 +43,7 @@ def post(battle: Battle, revision: int, decisions: Decisions) -> None:
                 session=battle.session_id,
                 day=battle.day,
             )
+            _remember_share(battle, chosen.shares)
         now = timezone.now()
         shared = {"shared": True, "share_when_posted": False, "shown": now}
         battle.update(
@@ -53,6 +54,17 @@ def post(battle: Battle, revision: int, decisions: Decisions) -> None:
         )
         if not battle.rehearsal:
             survivors.save_again(record)
+
+
+def _remember_share(battle: Battle, shares: Pair[int | None]) -> None:
+    """An exception for one side is not a new habit, and nor is an old battle posted again."""
+    campaign, given = battle.campaign, [share for share in shares if share is not None]
+    if battle.aftermath and storage.read_aftermath(battle.aftermath).shares == shares:
+        return
+    usual = campaign.wounded_share if campaign.wounded_share in given else next(iter(given), None)
+    if usual != campaign.wounded_share:
+        campaign.wounded_share = usual
+        campaign.save(update_fields=["wounded_share"])
 
 
 def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Entry]:

@@ -4,11 +4,12 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import reswap
 
 from battles.access import MOVED_ON, battle_view, revision_of
 from battles.forms.aftermath import AftermathForm, SurvivorsForm
+from battles.forms.brief_aftermath import in_brief, to_decide
 from battles.models import Battle
 from battles.play import aftermath, survivors
 from battles.play.record import Record
@@ -55,10 +56,29 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
         "form": form,
         "state": record.state,
         "labels": labels,
-        "saves_rolled": record.system.HAS_DODGE_SAVES and not record.setup.paper,
         "result": narration.result(outcome_of(outcome), labels) if outcome else "",
     }
     return render(request, f"battles/aftermath{'_sums' if sums_only else ''}.html", context)
+
+
+@require_safe
+@battle_view
+def show_in_brief(request: Request, battle: Battle) -> HttpResponse:
+    """For the battle page: the aftermath's own form, untouched, if it leaves nothing to decide."""
+    record, now = Record(battle), str(battle.revision)
+    moved_on = request.GET.get("revision", now) != now
+    if moved_on or battle.status != "decided" or rules.ask(record.state):
+        return reswap(HttpResponse(), "none")
+    form = AftermathForm(None, record)
+    wanted = to_decide(form)
+    context = {
+        "battle": battle,
+        "form": form,
+        "labels": labels_of(record.state),
+        "to_decide": wanted,
+        "sides": [] if wanted else in_brief(form),
+    }
+    return render(request, "battles/aftermath_brief.html", context)
 
 
 @require_POST

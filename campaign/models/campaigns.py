@@ -40,6 +40,7 @@ class Campaign(models.Model):
     period_days = models.IntegerField(null=True, blank=True)  # or else the calendar's months
     payday = models.IntegerField(default=FIRST_DAY)  # any one of them
     recovery_days = models.IntegerField(null=True, blank=True)
+    wounded_share = models.SmallIntegerField(null=True, blank=True)  # the usual % of the lost
     day = models.IntegerField(null=True, blank=True)  # today, once the campaign keeps time
     calendar_kind = models.CharField(max_length=10, default="plain")
     months = models.TextField(blank=True)
