@@ -137,7 +137,7 @@ class Step(models.Model):
     revision = models.IntegerField()  # steps made by one click share it, and are undone together
     events = models.TextField()
     struck = models.BooleanField(default=False)
-    resolved = models.BooleanField(default=False)  # a decision that Resolve made
+    resolved = models.BooleanField(default=False)  # decided by playing to the end
     note = models.TextField(max_length=MAX_NOTE, blank=True)
     private = models.BooleanField("for referees only", default=False)
 

@@ -31,6 +31,14 @@ class SideForm(ForceForm):
             for each in SYSTEMS.values()
         ]
 
+    def has_advantages(self) -> bool:
+        return any(part.holds_something(part.advantages) for part in self.by_system)
+
+    def has_particulars(self) -> bool:
+        """A name, characters or morale."""
+        named = any(self.data.get(self.add_prefix(name)) for name in ("name", "characters"))
+        return named or any(part.holds_something(part.folded) for part in self.by_system)
+
     def clean(self) -> dict[str, Any]:
         if not (self.lines or self.problems or any(map(self.heads, self.units))):
             self.add_error("troops", "This side has no troops yet.")

@@ -1,6 +1,6 @@
 """The kinds of form that a system provides."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
 from django import forms
@@ -45,6 +45,19 @@ class CircumstancesForm(forms.Form):
 
     def ticked(self) -> tuple[Modifier, ...]:
         return tuple(each for name, each in self.ticks.items() if self.cleaned_data[name])
+
+    @property
+    def advantages(self) -> list[str]:
+        return [name for name in self.fields if name not in self.folded]
+
+    def holds_something(self, names: Iterable[str]) -> bool:
+        """Whether any of these boxes is wrong, or says more than an empty one would."""
+        usual = self.showing(Circumstances())
+        return any(
+            name in self.errors
+            or self.data.get(self.add_prefix(name), "") not in ("", str(usual.get(name)))
+            for name in names
+        )
 
     def circumstances(self) -> Circumstances:
         return Circumstances(self.ticked())

@@ -1,10 +1,10 @@
 """Questions in the words that the battle page asks them: the parts that systems share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from battles.secrecy.visible import SideLabels
-from rules.dice import Throw, each_die
+from rules.dice import Throw, each_die, notation
 from rules.questions import Question
 from rules.state import Event
 from rules.values import SIDES
@@ -22,6 +22,7 @@ WAYS_OUT = {"open": "Open", "chokepoint": "A chokepoint", "none": "None"}
 PLAY_IT_OUT = "Play it out, then say how it went."
 _VERDICTS = {"pass": "Pass", "fail": "Fail", "dead": "Dead", "none": "None escape"}
 _ROLLED_FOR_YOU = "Leave a box empty and it is rolled for you."
+_KEEP_HIGHEST = {"Avrae": "kh1", "Dice Maiden": "k1"}
 
 
 class Box(NamedTuple):
@@ -46,7 +47,7 @@ class Prompt(NamedTuple):
     options: list[Choices]
     button: str
     note: bool = False  # there is something to write down for the report
-    dice_bot: str = ""
+    dice_bots: Mapping[str, Sequence[str]] = {}  # by bot, a formula for each box
 
 
 class Move(NamedTuple):
@@ -78,8 +79,16 @@ def worded(
         f"{hint} {_ROLLED_FOR_YOU if question.throws else ''}".strip(),
         [_box(throw, label(throw), labels) for throw in question.throws],
         options,
-        "Roll" if question.throws else "Record it",
+        "Roll these dice" if question.throws else "Record it",
+        dice_bots=_dice_bots(question.throws),
     )
+
+
+def _dice_bots(throws: Sequence[Throw]) -> dict[str, list[str]]:
+    """Only keeping the highest needs a formula. Any other roll is written as its label has it."""
+    if not throws or any(throw.keep != "highest" for throw in throws):
+        return {}
+    return {bot: [notation(t.dice) + keep for t in throws] for bot, keep in _KEEP_HIGHEST.items()}
 
 
 def on_paper(question: Question, labels: SideLabels) -> Prompt:

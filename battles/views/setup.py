@@ -12,6 +12,7 @@ from battles.access import battle_view
 from battles.forms import prefill
 from battles.forms.setup import SetupForm, SidesForm
 from battles.models import Battle
+from battles.play import steps
 from battles.reports.forces import forces
 from battles.reports.parts import Balance, Force
 from battles.secrecy.forces import visible_forces
@@ -72,9 +73,15 @@ def set_up(request: Request, campaign_id: int) -> HttpResponse:
             data.setlist(side, request.GET.getlist(side))
         return _page(request, SetupForm(data, campaign), refused=False)
     form, starting = SetupForm(request.POST, campaign), "refresh" not in request.POST
-    if starting and (
-        address := submitted(request, form, lambda: begin(campaign, form.plan()).get_absolute_url())
-    ):
+
+    def start() -> str:
+        plan = form.plan()
+        battle = begin(campaign, plan)
+        if "to-the-end" in request.POST and not plan.paper:  # which has nothing to play
+            steps.answer(battle, battle.revision, {}, pace="resolve")
+        return battle.get_absolute_url()
+
+    if starting and (address := submitted(request, form, start)):
         return redirect(address)
     return _page(request, form, refused=starting)
 

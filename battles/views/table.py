@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, cast
 
 from django.contrib import messages
@@ -19,6 +19,7 @@ from battles.play.waiting import waiting_rolls
 from battles.reports import narration
 from battles.reports.forces import forces
 from battles.reports.hands import hand
+from battles.reports.parts import Entry
 from battles.secrecy.audience import REFEREE
 from battles.secrecy.knowledge import labels_of
 from battles.secrecy.redaction import Extent, redact
@@ -51,7 +52,8 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
         "forces": forces(seen.system, labels, seen.forces),
         "prompt": prompt(state, labels),
         "result": narration.result(seen.outcome, labels) if seen.outcome else "",
-        "log": log,
+        "latest": log[0] if log else None,
+        "log": _by_round(log),
         "more": wanted < len(record.steps) or next(entries, None) is not None,
         "can_undo": (len(record.steps) > 1 or battle.dice_of_players) and battle.status != "posted",
         "decisions": _decisions(seen.steps[-len(clicked) :], seen),
@@ -64,6 +66,12 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
     if request.method == "POST" and request.htmx:
         return render(request, "battles/table.html", context)
     return render(request, "battles/battle.html", context | {"assumed": system.ASSUMPTIONS()})
+
+
+def _by_round(latest_first: list[Entry]) -> list[Entry]:
+    """The latest round stays on top, but each reads in the order in which things happened."""
+    rounds = groupby(latest_first, lambda entry: entry.label)
+    return [entry for _, entries in rounds for entry in reversed(list(entries))]
 
 
 def _rolls(record: Record, labels: SideLabels) -> dict[str, Any]:
@@ -80,7 +88,7 @@ def _rolls(record: Record, labels: SideLabels) -> dict[str, Any]:
 
 
 def _decisions(steps: Sequence[VisibleStep], battle: VisibleBattle) -> list[tuple[str, int]]:
-    """What Resolve decided in these steps, each with how often."""
+    """What playing to the end decided in these steps, each with how often."""
     # The decision itself, without the losses that followed from it.
     decided = (step._replace(facts=step.facts[:2]) for step in steps if step.resolved)
     entries = (narration.entry(step, battle) for step in decided)

@@ -8,13 +8,13 @@
     const boxes = matchMedia("(pointer: coarse)").matches ? ".primary" : "input:not([type=hidden])";
     const next = ["[aria-invalid]", boxes, ".primary"].map((one) => question.querySelector(one));
     next.find(Boolean).focus();
+    // What has just happened heads the question, and must not be scrolled away to show its button.
+    if (!next[0] && question.getBoundingClientRect().top < 0) question.scrollIntoView();
   }
 
-  table.addEventListener("htmx:afterSwap", ({ target, detail }) => {
+  table.addEventListener("htmx:afterSwap", ({ target }) => {
     if (target !== table) return;
-    const stayOnMap = detail.requestConfig.elt.matches(".moves") && !table.querySelector("#refusal, [name=meeting]");
-    if (stayOnMap) table.querySelector(".moves button")?.focus({ preventScroll: true });
-    else focusQuestion();
+    focusQuestion();
     document.getElementById("odds-now")?.dispatchEvent(new Event("stepped"));
   });
 

@@ -137,3 +137,35 @@ def test_a_rematch_copies_the_set_up(owner, campaign, system):
     page = table.form_data(owner.get(first.url("rematch")))
     owner.post(reverse("set_up", args=[campaign.pk]), dict(page.lists()))
     assert Battle.objects.exclude(pk=first.pk).get().setup == first.setup
+
+
+def open_folds(page):
+    folds = table.parsed(page).iterfind(".//form[@id='setup']//details[@open]/summary")
+    return [fold.text.split()[0] for fold in folds]
+
+
+@pytest.mark.parametrize(
+    ("typed", "opened"),
+    [
+        ({"a_plan": "1", "a_way_out": "open"}, []),
+        ({"b_fort": "on"}, ["Fort"]),
+        ({"a_way_out": "none"}, ["Fort"]),
+        ({"a_multipliers": "hill"}, ["Fort"]),
+        ({"a_morale": "None"}, ["Name,"]),
+        ({"a_heads-{unit}": "99"}, ["Unit"]),
+        ({"a_fort-{unit}": "on"}, ["Unit"]),
+    ],
+)
+def test_a_fold_is_open_when_it_holds_something(owner, campaign, typed, opened):
+    army = factories.army_of(campaign, {"Levy": 30})
+    typed = {name.format(unit=army.units.get().pk): value for name, value in typed.items()}
+    data = table.setup_data(campaign, army, "", **typed)  # refused, for want of an enemy
+    assert open_folds(owner.post(reverse("set_up", args=[campaign.pk]), data.dict())) == opened
+
+
+@pytest.mark.parametrize(("mode", "status"), [("battle", "decided"), ("paper", "open")])
+def test_a_battle_can_be_played_to_the_end_as_it_starts(owner, campaign, mode, status):
+    data = table.setup_data(campaign, "30 levy", "30 levy", mode=mode).dict()
+    for _ in range(2):
+        owner.post(reverse("set_up", args=[campaign.pk]), data | {"to-the-end": "", "once": "key"})
+    assert Battle.objects.get().status == status

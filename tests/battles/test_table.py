@@ -1,11 +1,12 @@
 """The battle page: steps, undo and rulings."""
 
 import pytest
+from django.urls import reverse
 
 from battles.play.record import Record
 from rules import battle as rules
 from tests import factories, table
-from tests.table import HTMX, submit, text_of
+from tests.table import HTMX, parsed, submit, text_of
 
 
 @pytest.fixture
@@ -34,7 +35,6 @@ def ruling(client, battle, kind, typed, side=0):
 
 
 def test_one_side_is_typed_and_the_other_rolled(owner, battle):
-    assert "(3d20kh1)-(6d20kh1)" in text_of(owner.get(battle.get_absolute_url()))
     text = step(owner, battle, d20_0="18 9 2")
     assert "The attackers typed" in text
     assert "The defenders rolled" in text
@@ -118,14 +118,14 @@ def test_one_roll_is_corrected_without_redoing_the_others(owner, battle):
     assert [sum(toll.lost.values()) for toll in state.tolls] == [7, 27]
 
 
-def test_roll_on_stops_at_a_decision(owner, battle):
+def test_rolling_until_a_choice_stops_at_one(owner, battle):
     text = step(owner, battle, d20_0=19, d20_1=19, pace="roll-on")
     assert "the player characters have their scene" in text
 
 
-def test_resolve_says_what_it_decided_and_is_undone_in_one_click(owner, battle):
+def test_playing_to_the_end_says_what_it_decided_and_is_undone_in_one_click(owner, battle):
     text = step(owner, battle, d20_0=19, d20_1=19, pace="resolve")
-    assert "Resolve decided The scene changed nothing for the attackers." in text
+    assert "Decided for you The scene changed nothing for the attackers." in text
     assert "Go to the aftermath" in text
     assert "Round 1: 3 dice" in step(owner, battle, "undo")
 
@@ -159,3 +159,34 @@ def test_the_encounter_die_is_the_campaigns_own(owner, campaign):
     battle = table.begin(campaign, "90 levy", "80 levy", system="attrition", party=0)
     assert "A d3 cannot show 4" in step(owner, battle, encounter=4)
     assert "Crows" in step(owner, battle, encounter=3)
+
+
+def test_dice_bots_are_asked_for_what_each_box_takes(owner, battle):
+    formulas = parsed(owner.get(battle.get_absolute_url())).iter("code")
+    assert [each.text for each in formulas] == ["3d20kh1", "6d20kh1", "3d20k1", "6d20k1"]
+    assert "Avrae" not in step(owner, battle, d20_0=10, d20_1=15)  # a morale check is a total
+
+
+def test_the_log_has_the_latest_round_first_and_each_in_order(owner, battle):
+    table.fight(battle, 19, 19)
+    table.answer(battle, {"scene": "success"}, note="Over the wall")
+    table.fight(battle, 10, 15)
+    table.answer(battle, {"morale": "pass"}, note="In good order")
+    page = parsed(owner.get(battle.get_absolute_url()))
+    log = "".join(page.find(".//ol[@class='log']").itertext())
+    words = ("Round 2", "led by 5", "In good order", "Round 1", "A tie", "Over the wall", "Opening")
+    assert sorted(words, key=log.index) == list(words)
+    assert "retreated" in page.find(".//div[@class='last']/p").text
+
+
+@pytest.mark.parametrize("party", ["none", "0"])
+def test_a_battlefield_with_no_party_is_explained(owner, campaign, party):
+    typed = {"system": "attrition", "layout": "siege", "party": party}
+    data = table.setup_data(campaign, "90 levy", "80 levy", **typed)
+    battle = table.begin(campaign, "90 levy", "80 levy", **typed)
+    for page in (
+        owner.post(reverse("preview", args=[campaign.pk]), data.dict()),
+        owner.get(battle.get_absolute_url()),
+        owner.get(battle.url("ruling", "zones")),
+    ):
+        assert ("the zones are only a map" in text_of(page)) == (party == "none")

@@ -116,7 +116,7 @@ def _at_the_table(build, post, campaign):
         ("step, 12d20", pitched, "answer", {}),
         ("step, turn 121 of Attrition", long, "answer", {}),
         ("step, moving the party", table.titled(campaign, "[siege]"), "move_party", {"zone": "z2"}),
-        ("step, Resolve", pitched, "answer", {"pace": "resolve"}),
+        ("step, playing to the end", pitched, "answer", {"pace": "resolve"}),
     ):
         yield Job(name, "table", partial(step, battle, action, **typed), partial(undo, battle))
 

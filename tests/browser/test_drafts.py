@@ -106,6 +106,8 @@ def test_a_panel_survives_an_expired_login(desk, army, referee):
 def test_a_plain_form_survives_an_expired_login(desk, army, referee, set_up):
     desk.goto(f"{set_up}?a-armies={army.pk}")
     desk.get_by_label("A typed list").last.fill("60 archers")
+    expect(desk.locator("#odds")).to_contain_text("Victory")  # or a preview meets the login first
+    expect(desk.locator("#balance")).to_contain_text("dice")
     expire(desk)
     send(desk, "Start the battle")
     log_in(desk, referee)
@@ -120,6 +122,7 @@ def test_a_set_up_comes_back_with_the_boxes_that_were_added(desk, army, set_up):
     factories.Character(army=army, name="Edda")
     desk.goto(set_up)
     desk.get_by_label("Raiders").first.check()
+    desk.get_by_text("Unit by unit").click()
     desk.get_by_label("Levy: heads that come").fill("15")
     desk.get_by_label("Edda").uncheck()
     desk.get_by_label("A typed list").last.fill("2 war mammoths")
@@ -128,6 +131,7 @@ def test_a_set_up_comes_back_with_the_boxes_that_were_added(desk, army, set_up):
     for _ in range(2):
         desk.reload()
         expect(desk.get_by_label("Levy: heads that come")).to_have_value("15")
+        expect(desk.get_by_label("Levy: heads that come")).to_be_visible()
         expect(desk.get_by_label("Combat value of war mammoths")).to_have_value("40")
         expect(desk.get_by_label("Edda")).not_to_be_checked()
         expect(desk.locator("[name=once]")).to_have_value(once)
@@ -248,7 +252,7 @@ def test_an_aftermath_belongs_to_its_revision(desk, server, battle):
     desk.reload()
     expect(fled).to_have_value("7")
     desk.goto(server.url + battle.get_absolute_url())
-    for button in ("Undo", "Resolve"):
+    for button in ("Undo", "Play to the end"):
         with one_step(desk):
             press(desk, button)
     send(desk, "Go to the aftermath")

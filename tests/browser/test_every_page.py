@@ -18,6 +18,7 @@ FILES = (
 )
 FILES += ("download_feed", "download_campaign", "stored_picture")
 FILES += (
+    "aftermath_brief",
     "player_rolls",
     "recap_card",
     "player_recap_card",
@@ -27,6 +28,8 @@ FILES += (
 
 
 def faults_of(page):
+    if page.locator("[hx-get*='/brief/']").count():
+        page.locator("[hx-get*='/brief/'] > *").first.wait_for()
     if page.locator("#odds").count():
         page.locator("#odds > *").first.wait_for(state="attached")
     page.evaluate("document.querySelectorAll('details:not(.menu)').forEach((d) => (d.open = true))")

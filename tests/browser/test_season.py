@@ -109,7 +109,7 @@ def test_a_season(desk, server, campaign, rivals):
         open_ruling(desk, "A side surrenders").get_by_label("The band").check()
         press(desk, "Record it")
     with one_step(desk):
-        press(desk, "Resolve")
+        press(desk, "Play to the end")
     press(desk, "Go to the aftermath")
     for army, boxes in (("The host", ("10", "6", "0")), ("The band", ("20", "0", "30"))):
         for column, heads in zip(("loses", "wounded", "captured"), boxes, strict=True):

@@ -41,6 +41,7 @@ def set_up(page):
     first, second = (page.get_by_role("group", name=f"{n} side") for n in ("First", "Second"))
     first.get_by_label("Wulfwaru’s company").check()
     second.get_by_label("Ulfkell’s garrison").check()
+    second.get_by_text("Fort and other advantages").click()
     second.get_by_label("Holds a fort").check()
     expect(page.locator("#working .total")).to_have_text(["Army value 276", "Army value 513"])
     expect(page.locator("#balance")).to_contain_text("3 : 6")

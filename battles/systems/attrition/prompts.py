@@ -19,10 +19,18 @@ MEETINGS = {
     "undecided": "Neither gives way",
     "party beaten": "The party is driven off",
 }
+NO_PARTY = "No party is on the field, so the zones are only a map: nobody moves between them."
 
 
 def balance(state: AttritionState) -> Balance:
-    return Balance("{:,} : {:,}".format(*state.left), "manpower", advice=_scale_advice(state))
+    advice = f"{_scale_advice(state)} {_idle_zones(state)}".strip()
+    if _idle_zones(state):
+        advice += " To use them, say which side the party is with."
+    return Balance("{:,} : {:,}".format(*state.left), "manpower", advice=advice)
+
+
+def _idle_zones(state: AttritionState) -> str:
+    return NO_PARTY if state.zones and state.setup.party is None else ""
 
 
 def _scale_advice(state: AttritionState) -> str:
@@ -72,7 +80,7 @@ def _heading(state: AttritionState, question: Question, labels: SideLabels) -> t
         case "encounter":
             return f"{now}: the Encounter Die", ""
         case "attrition":
-            return f"{now}: the Attrition Roll", ""
+            return f"{now}: the Attrition Roll", _idle_zones(state)
         case "retreat":
             wavering = listed(labels.within(choice.side or 0) for choice in question.choices)
             return f"Over half lost by {wavering}", ""

@@ -6,7 +6,7 @@ from typing import Any, cast, get_args
 
 from django import forms
 
-from battles.systems.attrition.prompts import MEETINGS
+from battles.systems.attrition.prompts import MEETINGS, NO_PARTY
 from battles.systems.forms import RulingForm
 from campaign.reading.items import list_items
 from rules.attrition.events import AttritionState, EnemyPartyMet, FieldLaid
@@ -27,6 +27,7 @@ class ZonesForm(RulingForm):
     def prepare(self) -> None:
         layout = self.data.get("layout") if self.is_bound else self.initial.get("layout")
         present = cast(AttritionState, self.state).zones
+        self.caution = NO_PARTY if self.state.setup.party is None else ""
         zones = LAYOUTS.get(layout or "", present)
         self.rows = range(1, min(MAX_ZONES, max(8, len(zones) + 3)) + 1)
         # The rows of a fresh layout are new zones, which the party has yet to enter.

@@ -39,10 +39,6 @@ def prompt(state: TwelveD20State, question: Question, labels: SideLabels) -> Pro
     }
     title, hint = _heading(state, question, labels)
     asked = worded(question, labels, title, hint, lambda t: throw_label(state, t, labels), choices)
-    if question.topic == "round":
-        return asked._replace(
-            dice_bot="-".join(f"({notation(t.dice)}kh1)" for t in question.throws)
-        )
     return asked._replace(note=question.topic == "scene")
 
 
