@@ -6,6 +6,7 @@ from campaign import ledger
 from campaign.ledger.strength import unit_counts
 from campaign.models import Archival, Army, Domain, Entry, Unit
 from campaign.models.roster import Archivable
+from campaign.roster.revising import UnitChange, unit_records, unit_rows
 
 
 def archive(part: Archivable) -> None:
@@ -16,6 +17,10 @@ def archive(part: Archivable) -> None:
         if isinstance(part, Army | Domain):
             _archive_armies(part)
             return
+        if isinstance(part, Unit):
+            (was,) = unit_rows(pk=part.pk)
+            change = UnitChange(was, was._replace(archived=True))
+            ledger.post(part.campaign, "revise", unit_records(part.campaign, [change]))
         part.set_archived(True)
 
 

@@ -46,7 +46,7 @@ def waged(owner, campaign):
     battle = table.begin(campaign, ours, theirs, place="Wolfden")
     table.fight(battle, 20, 1)
     table.resolve(battle)
-    typed = {"share-1": 50, "recovery_days": 9, "plunder": 4321, "ends-1": "Farhaven", "days-1": 6}
+    typed = {"share-1": 50, "recovery_days": 9, "plunder": 777, "ends-1": "Farhaven", "days-1": 6}
     table.post_losses(battle, typed).update(shared=True)
     factories.correct(scouts.units.get(), 95, 5)
     return campaign

@@ -74,9 +74,11 @@ def type_sides(page):
 
 @pytest.mark.parametrize("button", ["Save", "Archive"])
 def test_writing_survives_another_panel(desk, army, button):
+    factories.Character(army=army, name="Edda")
+    desk.reload()
     rename(desk, "Reavers")
-    press(desk, "Edit Levy")
-    expect(desk.locator(".slot-row .panel")).to_be_visible()
+    press(desk, "Edit Edda")
+    expect(desk.locator("li .panel")).to_be_visible()
     send(desk, button)
     expect(name_box(desk)).to_have_value("Reavers")
     notice(desk).to_be_visible()

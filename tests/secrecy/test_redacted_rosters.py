@@ -55,4 +55,4 @@ def test_nothing_of_another_campaign_is_described(campaign, referee):
 def test_secret_changes_take_no_room_in_the_pages_of_a_history(campaign):
     ours, _ = armies(campaign)
     factories.unit_of(ours, 5, hidden=True)
-    assert DomainChanges(ours.domain).postings().count() == 1
+    assert len(DomainChanges(ours.domain).postings()) == 1
