@@ -124,7 +124,7 @@ def _post(battle: Battle, percent_wounded: int = 0) -> None:
     for key, wounded in zip(keys, shares, strict=True):
         rolled.losses[key] = replace(rolled.losses[key], wounded=wounded)
     first, second = (usual_captor(record.state, side, domains) for side in SIDES)
-    aftermath.post(battle, battle.revision, Decisions(rolled, (first, second)))
+    aftermath.post(record, battle.revision, Decisions(rolled, (first, second)))
 
 
 @transaction.atomic

@@ -86,7 +86,7 @@ def aftermath_data(battle, typed=None):
 def post_losses(battle, typed=None):
     form = AftermathForm(aftermath_data(battle, typed), Record(battle))
     assert form.is_valid(), form.errors
-    aftermath.post(battle, battle.revision, form.decisions())
+    aftermath.post(form.record, battle.revision, form.decisions())
     return battle
 
 

@@ -6,19 +6,20 @@ from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from battles.play.decisions import Decisions, Destination, share_of_wounded, usual_captor
 from battles.play.ground import Ground
 from battles.play.posted import last_captors, last_taker, present_units
 from battles.play.record import Record
-from battles.setup.keys import roster_ids
 from battles.storage import Aftermath, Loss
 from battles.systems.forms import RevisionForm
 from campaign.display.words import MAX_NAME, counted, number, unused_name
 from campaign.forms import fields
 from campaign.ledger.strength import unit_counts
 from campaign.models import Campaign, Domain
+from campaign.models.prepared import prepared
 from campaign.places.finding import PlaceFinder
 from campaign.places.marches import MAX_MARCH
 from campaign.roster.importing import ArmyFinder
@@ -27,6 +28,7 @@ from rules.values import SIDES, SideIndex
 
 FATES = {"unharmed": "Unharmed", "escaped": "Escaped", "captured": "Captured", "dead": "Dead"}
 _BOXES = ("lost", "wounded", "captured", "fled")
+_COUNT = fields.WholeNumber(required=False)  # for the boxes that hold anything, of thousands
 
 
 @dataclass
@@ -50,7 +52,7 @@ class AftermathForm(RevisionForm):
         battle = self.battle = record.battle
         self.record = record
         rolled, self.final = record.rolled(), record.final()
-        ids = {} if battle.rehearsal else present_units(battle)
+        ids = {} if battle.rehearsal else present_units(battle, record.ids["unit"])
         typed = {unit.key for side in record.state.sides for unit in side.units if not unit.army}
         ids = {key: pk for key, pk in ids.items() if key not in typed}
         now = {unit.pk: unit.heads for unit in unit_counts(pk__in=ids.values())} if ids else {}
@@ -70,7 +72,7 @@ class AftermathForm(RevisionForm):
         self.ground = Ground(record)
         self.placed = [] if battle.rehearsal else list(filter(self.ground.asks_where, SIDES))
         self.finder = PlaceFinder(battle.campaign) if self.placed else None
-        self.domains = roster_ids(battle, "domain")
+        self.domains = record.ids["domain"]
         super().__init__(self._prefilled() if data is None else data)
         self.shrunk = [row for rows in self.rows for row in rows if row.shrunk]
         # Agreeing to one shortfall is not agreeing to a later one.
@@ -114,10 +116,9 @@ class AftermathForm(RevisionForm):
         chosen = (self.data.get(name, "") for name in ("captor-0", "captor-1", "taker"))
         archived_too = [
             *self.domains.values(),
-            *(pk for pk in chosen if pk.isdecimal() and len(pk) < 18),
+            *(int(pk) for pk in chosen if pk.isdecimal() and len(pk) < 18),
         ]
-        offered = fields.in_campaign(Domain, battle.campaign, *archived_too)
-        domains = list(offered.values_list("pk", "name"))
+        domains = prepared(_domains, battle.campaign, archived_too)
         for index in SIDES:
             self.fields[f"share-{index}"] = fields.WholeNumber(
                 0, 100, required=False, label="Wounded, % of the lost"
@@ -126,8 +127,8 @@ class AftermathForm(RevisionForm):
                 "Its captives are held by", "No domain", domains
             )
             for row in self.rows[index]:
-                count = fields.WholeNumber(0, row.unit.heads, required=False)
-                self.fields |= {f"{box}-{row.unit.key}": count for box in _BOXES}
+                names = (f"{box}-{row.unit.key}" for box in _BOXES)
+                self.fields |= {name: _COUNT for name in names if self.data.get(name)}
             for each in self.record.state.sides[index].characters:
                 self.fields[f"fate-{each.key}"] = forms.ChoiceField(label=each.name, choices=FATES)
         for index in self.placed:
@@ -209,7 +210,7 @@ class AftermathForm(RevisionForm):
             {row.unit.key: row.chosen for rows in self.rows for row in rows},
             {key: data[f"fate-{key}"] for key in self.final.fates},
             (data["share-0"], data["share-1"]),
-            tuple(key for key in self.final.losses if data[f"wounded-{key}"] is not None),
+            tuple(key for key in self.final.losses if data.get(f"wounded-{key}") is not None),
             data.get("recovery_days"),
             data.get("plunder"),
         )
@@ -222,6 +223,10 @@ class AftermathForm(RevisionForm):
         return Decisions(
             chosen, (data["captor-0"], data["captor-1"]), data.get("taker"), (first, second)
         )
+
+
+def _domains(campaign: Campaign, archived_too: list[int]) -> QuerySet:
+    return fields.in_campaign(Domain, campaign, *archived_too).values_list("pk", "name")
 
 
 def _domain_choice(label: str, none: str, domains: list[Any]) -> forms.TypedChoiceField:

@@ -11,7 +11,7 @@ from battles.play.decisions import Decisions
 from battles.play.ground import Ground
 from battles.play.posted import present_units, standing_postings
 from battles.play.record import Record
-from battles.setup.keys import roster_ids, tie
+from battles.setup.keys import tie
 from battles.storage import Aftermath
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
@@ -22,14 +22,14 @@ from rules.values import SIDES, Pair, RuleError
 _STATUSES = {"captured": "captive", "dead": "dead"}
 
 
-def post(battle: Battle, revision: int, decisions: Decisions) -> None:
-    chosen, captors = decisions.aftermath, decisions.captors
+def post(record: Record, revision: int, decisions: Decisions) -> None:
+    """The claim on the revision shows that the record is still the whole battle."""
+    battle, chosen, captors = record.battle, decisions.aftermath, decisions.captors
     with steps.claimed(battle, revision):
         battle.refresh_from_db(fields=["overrides", "share_when_posted"])
         if battle.status != "decided":
             raise RuleError("The battle is not over yet.")
         if not battle.rehearsal:
-            record = Record(battle)
             ledger.post(
                 battle.campaign,
                 "battle",
@@ -69,7 +69,7 @@ def _remember_share(battle: Battle, shares: Pair[int | None]) -> None:
 
 def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Entry]:
     """Differences, not totals, so that recruits who joined meanwhile are kept."""
-    units, entries, bands = present_units(record.battle), [], []
+    units, entries, bands = present_units(record.battle, record.ids["unit"]), [], []
     campaign, due = record.battle.campaign, None
     if chosen.recovery_days is not None:
         due = (FIRST_DAY if record.battle.day is None else record.battle.day) + chosen.recovery_days
@@ -88,7 +88,7 @@ def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> li
 
 def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Fate]:
     battle, fates = record.battle, []
-    ids = roster_ids(battle, "character")
+    ids = record.ids["character"]
     kept = Character.objects.in_bulk(ids.values())
     for index in SIDES:
         for each in record.state.sides[index].characters:

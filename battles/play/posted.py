@@ -5,7 +5,6 @@ from django.db.models import QuerySet
 from battles import storage
 from battles.models import Battle
 from battles.play.record import Record
-from battles.setup.keys import roster_ids
 from campaign.ledger.strength import successors
 from campaign.models import Captives, Fate, Handover, Posting
 from rules.values import SIDES, SideIndex
@@ -16,9 +15,8 @@ def standing_postings(battle: Battle) -> QuerySet[Posting]:
     return postings.exclude(kind="reversal")
 
 
-def present_units(battle: Battle) -> dict[str, int]:
+def present_units(battle: Battle, units: dict[str, int]) -> dict[str, int]:
     """By key, each unit's row on the roster, or the one that it has since been moved into."""
-    units = roster_ids(battle, "unit")
     went = successors(battle.campaign_id) if units else {}
     return {key: went.get(pk, pk) for key, pk in units.items()}
 
@@ -42,7 +40,7 @@ def last_captors(record: Record) -> dict[SideIndex, int | None]:
     fates = Fate.objects.filter(posting=last_losses(battle), status="captive")
     held = dict(fates.values_list("character", "captor"))
     captors = {key: band.captor_id for key, band in bands(battle).items()}
-    captors |= {key: held[pk] for key, pk in roster_ids(battle, "character").items() if pk in held}
+    captors |= {key: held[pk] for key, pk in record.ids["character"].items() if pk in held}
     return {
         index: captors[key]
         for index, side in zip(SIDES, record.state.sides, strict=True)

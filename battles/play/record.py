@@ -3,19 +3,32 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from functools import cached_property
+
+from django.db.models import QuerySet
 
 from battles import storage
-from battles.models import Battle, Step
+from battles.models import Battle, Participant, Step
 from battles.play.corrections import corrected_events, corrected_setup
 from battles.play.decisions import carried_over
 from battles.play.played import Played
 from battles.storage import Aftermath, Loss
 from battles.systems.table import system_of
+from campaign.models.prepared import prepared
 from rules import battle as rules
 from rules.state import Event, Fate, State
 from rules.values import SIDES
 
 _COLUMNS = ("pk", "revision", "events", "note", "private", "resolved")
+_KINDS = ("unit", "army", "domain", "character")
+
+
+def _live_steps(battle: Battle) -> QuerySet:
+    return Step.objects.filter(battle=battle, struck=False).order_by("pk").values_list(*_COLUMNS)
+
+
+def _participants(battle: Battle) -> QuerySet:
+    return Participant.objects.filter(battle=battle).values_list("key", *_KINDS)
 
 
 class Record:
@@ -27,8 +40,7 @@ class Record:
         self.system = system_of(self.state)
         self.steps: list[Played] = []
         if rows is None:
-            live = Step.objects.filter(battle=battle.pk, struck=False)
-            rows = live.order_by("pk").values_list(*_COLUMNS)
+            rows = prepared(_live_steps, battle)
         for pk, revision, events, note, private, resolved in rows:
             self.add(pk, revision, storage.read_events(events), note, private, resolved)
 
@@ -38,6 +50,12 @@ class Record:
         events = corrected_events(events, self.battle)
         before, self.state = self.state, rules.apply(self.state, events)
         self.steps.append(Played(pk, revision, events, note, private, resolved, before, self.state))
+
+    @cached_property
+    def ids(self) -> dict[str, dict[str, int]]:
+        """By kind, the roster's id for each key, as they were when first asked for."""
+        rows = prepared(_participants, self.battle)
+        return {kind: {r[0]: r[n] for r in rows if r[n]} for n, kind in enumerate(_KINDS, 1)}
 
     @property
     def opening(self) -> State:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from django.db import transaction
 from django.db.models import Q
 
 from battles import storage
@@ -116,7 +117,8 @@ def carry_back(campaign: Campaign, renames: Sequence[Rename]) -> tuple[int, list
         for battle, changes in with_old_names(campaign, renames):
             battle.campaign = campaign
             try:
-                rename(battle, changes)
+                with transaction.atomic():
+                    rename(battle, changes)
                 done += 1
             except RuleError:
                 refused.append(battle)

@@ -67,7 +67,7 @@ def save_again(record: Record) -> None:
 def _save(record: Record, side: SideIndex, army: Army) -> None:
     battle, campaign = record.battle, record.battle.campaign
     units, known, survivors = (
-        present_units(battle),
+        present_units(battle, roster_ids(battle, "unit")),
         KnownTypes.of(campaign),
         _survivors(record, side),
     )

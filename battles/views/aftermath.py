@@ -37,7 +37,7 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
     form = AftermathForm(posted(request), record)
 
     def save() -> str:
-        aftermath.post(battle, form.cleaned_data["revision"], form.decisions())
+        aftermath.post(record, form.cleaned_data["revision"], form.decisions())
         done = "The rehearsal is over." if battle.rehearsal else "The losses are posted."
         messages.success(request, done)
         return battle.url("report")

@@ -1,6 +1,6 @@
 """Fields and widgets that many forms share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any, TypeVar, cast
 
@@ -9,6 +9,7 @@ from django.db.models import Model, Q, QuerySet
 from django.forms.utils import flatatt
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from markupsafe import Markup
 
 from campaign import house_rules
 from campaign.amounts import MAX_MONEY, AmountInput
@@ -153,13 +154,13 @@ class DayField(forms.CharField):
 class Suggesting(forms.TextInput):
     """A box that offers names, and takes any other."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Callable[[], Iterable[str]]) -> None:
         super().__init__({"autocomplete": "off"})
         self.names = names
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         box = super().render(name, value, (attrs or {}) | {"list": f"names-{name}"}, renderer)
-        options = "".join(f'<option value="{escape(each)}"></option>' for each in self.names)
+        options = "".join(f'<option value="{escape(each)}"></option>' for each in self.names())
         return format_html(
             '{}<datalist id="names-{}">{}</datalist>', box, name, SafeString(options)
         )
@@ -182,4 +183,17 @@ class PlaceField(forms.CharField):
 def money(campaign: Campaign, label: str, **options: Any) -> AmountInput:
     return AmountInput(
         0, MAX_MONEY, label=f"{label}, in {campaign.coin}", required=False, **options
+    )
+
+
+def cell(
+    form: forms.BaseForm, name: str, label: str, placeholder: object = "", mode: str = "numeric"
+) -> Markup:
+    """A table's boxes, by the thousand: far quicker to draw than widgets or macros."""
+    key = form.add_prefix(name)
+    return Markup(
+        f'<input type="text" class="short" name="{escape(key)}" '
+        f'value="{escape(form.data.get(key, ""))}" placeholder="{escape(str(placeholder))}" '
+        f'inputmode="{mode}" aria-label="{escape(label)}"'
+        + (' aria-invalid="true">' if name in form.errors else ">")
     )

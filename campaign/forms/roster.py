@@ -150,7 +150,7 @@ class CommanderForm(PartForm):
         self.characters.sort(key=lambda each: each[3] != self.instance.pk)
         free = (name for _, name, status, _ in self.characters if status == "free")
         self.fields["commander"] = forms.CharField(
-            max_length=MAX_NAME, required=False, widget=fields.Suggesting(list(free))
+            max_length=MAX_NAME, required=False, widget=fields.Suggesting(list(free).copy)
         )
         self.initial["commander"] = next(
             (n for pk, n, *_ in self.characters if pk == self.instance.commander_id), ""

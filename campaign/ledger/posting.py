@@ -20,8 +20,11 @@ _held: ContextVar[int | None] = ContextVar("locked campaign", default=None)
 
 @contextmanager
 def locked(campaign: Campaign) -> Iterator[None]:
-    """Every change to a campaign is made in here: one at a time, and all or nothing."""
-    with transaction.atomic():
+    """Every change to a campaign is made in here: one at a time, and all or nothing.
+
+    To go on after a refusal inside another `locked`, put a `transaction.atomic` round it.
+    """
+    with transaction.atomic(savepoint=_held.get() != campaign.pk):
         row = Campaign.objects.filter(pk=campaign.pk)
         if _held.get() != campaign.pk and not row.update(updates=F("updates") + 1):
             raise Campaign.DoesNotExist

@@ -1,11 +1,13 @@
 """Places by the names that a referee types."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from django.db.models import F, Max
+from django.db.models import F, Max, QuerySet
 
 from campaign.display.words import natural, unused_name
 from campaign.models import Army, Campaign, Place
+from campaign.models.prepared import prepared
 
 NAMING_ORDER = ("archived", "name", "pk")
 
@@ -20,20 +22,32 @@ def distinct_names(places: Iterable[tuple[int, str]]) -> dict[int, str]:
     return names
 
 
+def _places(campaign: Campaign) -> QuerySet:
+    """An archived one is found too, since a new place of its name would not be hidden as it is."""
+    places = Place.objects.filter(campaign=campaign).order_by(*NAMING_ORDER)
+    return places.values_list("pk", "name", "archived")
+
+
 class PlaceFinder:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        # An archived one is found too, since a new place of its name would not be hidden as it is.
-        places = Place.objects.filter(campaign=campaign).order_by(*NAMING_ORDER)
-        rows = places.values_list("pk", "name", "archived")
-        self.names = distinct_names(row[:2] for row in rows)
-        self._by_name = {name.casefold(): pk for pk, name in self.names.items()}
-        self.offered = sorted(
-            (self.names[pk] for pk, _, archived in rows if not archived), key=natural
-        )
+        self._rows = prepared(_places, campaign)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        return distinct_names(row[:2] for row in self._rows)
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return {name.casefold(): pk for pk, name in self.names.items()}
+
+    def offered(self) -> Iterator[str]:
+        """Sorted only if a box comes to be drawn."""
+        names = (self.names[pk] for pk, _, archived in self._rows if not archived)
+        yield from sorted(names, key=natural)
 
     def id_of(self, name: str) -> int | None:
-        return self._by_name.get(" ".join(name.split()).casefold())
+        return self._by_name.get(" ".join(name.split()).casefold()) if name else None
 
     def find(self, name: str) -> Place | None:
         """A name that is new gives a place that is not yet saved."""

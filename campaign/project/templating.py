@@ -13,6 +13,7 @@ from campaign.access import preview_token
 from campaign.display import prose, words
 from campaign.display.colours import COLOURS
 from campaign.display.tabs import tabs
+from campaign.forms.fields import cell
 from campaign.models.campaigns import new_token
 from campaign.pages import with_query
 from campaign.places.positions import whereabouts
@@ -33,6 +34,7 @@ def environment(**options: Any) -> Environment:
     env = Environment(**options)
     env.globals.update(
         url=url,
+        cell=cell,
         tabs_for=tabs,
         csrf_for=csrf_input,
         static=cache(static),

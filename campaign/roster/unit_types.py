@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from campaign.display.words import folded
+from campaign.ledger.strength import types_of
 from campaign.models import Campaign, UnitType
 
 # Name, other names, combat value, Attrition worth.
@@ -76,7 +77,7 @@ class KnownTypes:
 
     @classmethod
     def of(cls, campaign: Campaign) -> "KnownTypes":
-        return cls(UnitType.objects.filter(campaign=campaign, archived=False).order_by("pk"))
+        return cls(kind for kind in types_of(campaign.pk).values() if not kind.archived)
 
     def match(self, written: str) -> UnitType | None:
         """Also knows "heavy infantry with axes" as heavy infantry."""

@@ -119,7 +119,6 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
 
 
 @require_POST
-@locking
 def take_time_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     posting = part_for(request, Posting, campaign_id, pk=pk, kind="time")
     campaign = posting.campaign

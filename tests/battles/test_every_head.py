@@ -82,7 +82,7 @@ class Campaign(RuleBasedStateMachine):
             typed["shortfall"] = AftermathForm(None, Record(battle)).shortfall
             form = AftermathForm(table.aftermath_data(battle, typed), Record(battle))
             if form.is_valid():
-                aftermath.post(battle, battle.revision, form.decisions())
+                aftermath.post(form.record, battle.revision, form.decisions())
                 self.dead[battle.pk] = lost - 1
 
     @rule(which=PICK)

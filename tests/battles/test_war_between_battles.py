@@ -53,7 +53,9 @@ def waged(owner, campaign):
 
 
 def told(client, campaign):
-    pages = [client.get(reverse(n, args=[campaign.pk])) for n in ("home", "history", "domains")]
+    pages = [
+        client.get(reverse(n, args=[campaign.pk])) for n in ("home", "history", "domains", "places")
+    ]
     return [text_of(page) for page in (*pages, war.preview(client, campaign, 60))]
 
 
