@@ -45,6 +45,8 @@ def units(match: re.Match[str]) -> tuple[int, int]:
 
 
 def heads(written: str) -> int:
+    if len(written) < 8 and written.isdecimal() and int(written) <= MAX_HEADS:
+        return int(written)  # as nearly all are, and fractions are slow
     text = written.lower().removeprefix("+")
     number = _in_digits(text.removesuffix("k").strip())
     if number is None:
