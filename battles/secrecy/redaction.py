@@ -17,6 +17,7 @@ from battles.secrecy.rosters import players_domains, ties_of
 from battles.secrecy.visible import Stakes, VisibleBattle, VisiblePhoto
 from campaign.display.calendar import Calendar
 from campaign.display.words import folded
+from rules.values import SIDES
 
 
 class Extent(NamedTuple):
@@ -25,6 +26,7 @@ class Extent(NamedTuple):
     body: bool = True
     latest_steps: int | None = None  # with the forces as they now stand
     only_forces: bool = False  # as they began
+    up_to_date: bool = False  # the forces whose figures are known, as they now stand
 
 
 WHOLE, HEADING = Extent(), Extent(body=False)
@@ -133,8 +135,13 @@ def visible_battle(
     steps = (
         visible_step(step, knows, redactor) for step in record.steps[-latest if latest else 0 :]
     )
+    forces = visible_forces(state if latest else record.opening, knows, redactor)
+    if extent.up_to_date:
+        # A second estimate of the same troops would narrow the first, so those stay as they began.
+        present = visible_forces(state, knows, redactor)
+        forces = [present[side] if knows.exact[side] else forces[side] for side in SIDES]
     told = heading._replace(
-        forces=visible_forces(state if latest else record.opening, knows, redactor),
+        forces=forces,
         steps=[step for step in steps if step],
         field=redactor.field(),
     )

@@ -20,7 +20,7 @@ from battles.reports.build import report
 from battles.reports.hands import hand
 from battles.secrecy.audience import players_of
 from battles.secrecy.questions import own_throws
-from battles.secrecy.redaction import redact
+from battles.secrecy.redaction import Extent, redact
 from battles.views.live import Content, drawn, live_page
 from battles.views.previews import battles_for
 from campaign.access import is_preview, link_or_preview
@@ -73,7 +73,7 @@ def show_screen(request: HttpRequest, link: PlayerLink) -> Content:
     battle = _on_the_table(link)
     if battle is None:
         return _nothing_yet(request, link)
-    told = report(redact(Record(battle), players_of(link.domain_id)))
+    told = report(redact(Record(battle), players_of(link.domain_id), Extent(up_to_date=True)))
     return Content(told.title, drawn(request, link, "screen", report=told), AT_THE_TABLE)
 
 

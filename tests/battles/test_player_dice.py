@@ -128,7 +128,7 @@ def test_only_their_own_characters_in_sight_are_asked_to_dodge(campaign, armies)
     table.rule(battle, Decided(1, "rout"))
     table.answer(battle)
     (form,) = asked(armies[0])
-    question = text_of(page(armies[0].domain)).partition("Your roll: dodge")[2][:60]
+    question = text_of(page(armies[0].domain)).partition("Your roll: Dodge")[2][:60]
     assert ("Edda" in question, "Ulf" in question, asked(armies[1])) == (True, False, [])
     assert "whole numbers." in send(form, faces="pass").text
     assert "Spy" not in page(armies[0].domain).text
@@ -145,6 +145,15 @@ def test_attrition_rolls_both_dice_at_a_tap_and_they_are_backed_up(
         restore(write(campaign), referee).battles.get(slug=battle.slug).waiting
         == fresh(battle).waiting
     )
+
+
+def test_the_tv_shows_the_manpower_that_is_left(campaign, battle, armies):
+    battle = table.begin(campaign, *armies, system="attrition")
+    table.turn(battle, 90, 7, 10, 3)
+    shown = text_of(page(armies[0].domain, "player_screen"))
+    assert "lost 7, leaving 93" in shown
+    assert "93 of 100 left" in shown
+    assert shown.count("of 100 left") == 1  # and not the enemy's
 
 
 def test_tries_are_limited(battle, armies, monkeypatch):
