@@ -96,6 +96,10 @@ class CalendarForm(MergingForm, forms.ModelForm):
         kind, months = data["calendar_kind"], read_months(data["months"])
         if kind == "own" and not months:
             raise ValidationError({"months": "List the months, as in “Thaw 30, Seedtime 31”."})
+        if kind != "own" and months and "months" in self.changed_data:
+            raise ValidationError(
+                {"months": "To use these, choose “Your own months” above. Or empty this box."}
+            )
         if "period" in self.changed_data and "period_days" not in self.changed_data:
             data["period_days"] = days_in(data["period"], data["period_days"])
         calendar = Calendar(kind, months, data["era"])
