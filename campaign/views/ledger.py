@@ -129,10 +129,10 @@ def change_day(request: Request, campaign_id: int, pk: int) -> HttpResponse:
 def list_captives(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
-    bands = strength.captives_held(campaign).select_related("captor", "unit__army")
+    bands = strength.captives_held(campaign).select_related("captor", "unit__army__domain")
     everyone = [
         *searched(request, named, "name", "captor__name")
-        .select_related("captor", "army")
+        .select_related("captor", "army__domain")
         .order_by("name__natural", "pk"),
         *searched(request, bands, "type", "captor__name").order_by("pk"),
     ]

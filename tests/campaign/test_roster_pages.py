@@ -81,6 +81,22 @@ def test_captives_go_home_unless_they_die(owner, campaign, army, kind, home):
     assert (heads(army)[0], strength.captives_held(campaign).get().heads) == (home, 2)
 
 
+def test_captives_whom_players_cannot_see_are_marked(owner, campaign, army):
+    unit = army.units.earliest("pk")
+    band = Captives.objects.create(campaign=campaign, type="Medium infantry", unit=unit)
+    ledger.post(campaign, "battle", [Entry(captives=band, heads=5)])
+    factories.Character(army=army, status="captive")
+
+    def marked():
+        return text_of(owner.get(at("captives", campaign))).count("Hidden")
+
+    assert marked() == 0
+    army.units.update(hidden=True)
+    assert marked() == 1
+    Army.objects.update(hidden=True)
+    assert marked() == 2
+
+
 def test_an_old_edit_form_does_not_bring_back_the_dead(owner, campaign, army):
     hero = factories.Character(army=army, status="captive")
     address = at("edit", campaign, "characters", hero.pk)
