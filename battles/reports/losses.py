@@ -16,7 +16,7 @@ def of_both_sides(battle: VisibleBattle) -> list[SideLosses]:
         losses = SideLosses(labels.names[index], labels.colours[index], _estimated(side))
         if side.figures:
             _add_figures(losses, side.figures)
-            rolls = [(roll, who or "Casualty roll") for roll, who in side.figures.dice]
+            rolls = [(roll, who or "Casualty dice") for roll, who in side.figures.dice]
             rolls += [
                 (each.save.roll, f"{each.name}, {each.save.who}")
                 for each in battle.fates

@@ -79,7 +79,7 @@ def _rolls(record: Record, labels: SideLabels) -> dict[str, Any]:
     question = rules.ask(record.state) if record.battle.dice_of_players else None
     rolls = waiting_rolls(record.battle, question)
     hands = {
-        t.key: hand(labels, t.side, rolls[t.key], True, "Rolled", t.keep == "highest")
+        t.key: hand(labels, t.side, rolls[t.key], True, "Their dice", t.keep == "highest")
         if t.key in rolls
         else None
         for t in (question.throws if question else ())
