@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from django.db.models import Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
 from battles.models import Battle, Participant
 from battles.setup.keys import roster_ids
@@ -39,7 +39,8 @@ def _choices(campaign: Campaign, but: set[int]) -> QuerySet:
     ordered = armies.order_by(
         "-domain__players", "domain__name__natural", "domain", "name__natural", "pk"
     )
-    return ordered.values_list("pk", "name", "domain__name", "domain__colour")
+    secret = ExpressionWrapper(Q(hidden=True) | Q(domain__hidden=True), BooleanField())
+    return ordered.values_list("pk", "name", "domain__name", "domain__colour", secret)
 
 
 class Available:
@@ -121,5 +122,5 @@ class Available:
         return {unit: title or matchup for unit, title, matchup in rows}
 
     @cached_property
-    def army_choices(self) -> list[tuple[int, str, str, str]]:
+    def army_choices(self) -> list[tuple[int, str, str, str, bool]]:
         return prepared(_choices, self.campaign, self.enemies) if self.campaign else []

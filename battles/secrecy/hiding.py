@@ -22,6 +22,7 @@ class Tie(NamedTuple):
     domain_hidden: bool = False
     name: str = ""  # a place's
     taker: int | None = None  # the domain that a place passed to, when the losses were last posted
+    giver: int | None = None
 
 
 class Hiding:

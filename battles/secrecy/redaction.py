@@ -153,7 +153,10 @@ def _stakes(record: Record, ties: Mapping[str, Tie]) -> Stakes | None:
     battle, outcome = record.battle, record.state.outcome
     victor = record.state.sides[outcome.victor] if outcome and outcome.victor is not None else None
     place, taker = battle.site_called, ties[SITE].taker if SITE in ties else None
-    if taker and battle.status == "posted":
+    beaten = (side for side in record.state.sides if side is not victor)
+    defended = any(each.name == place for side in beaten for each in side.modifiers)
+    # A place that nobody held or defended can be claimed, but it cannot fall.
+    if taker and battle.status == "posted" and (ties[SITE].giver or defended):
         theirs = victor and any(ties[army.domain.key].pk == taker for army in victor.armies)
         return Stakes(place, "fell" if theirs else "changed hands")
     if victor and any(each.name == place for each in victor.modifiers):

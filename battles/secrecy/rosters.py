@@ -26,13 +26,12 @@ _TIES = """
     WHERE p.battle_id IN ({battles})
 """
 _SITES = """
-    SELECT b.id, h.id, h.name, h.hidden, d.id, d.hidden, (
-        SELECT MAX(t.taker_id) FROM campaign_handover t WHERE t.posting_id = (
-            SELECT MAX(p.id) FROM campaign_posting p
-            WHERE p.campaign_id = b.campaign_id AND p.battle = b.slug AND p.kind = 'battle'
-        )
-    )
+    SELECT b.id, h.id, h.name, h.hidden, d.id, d.hidden, t.taker_id, t.giver_id
     FROM battles_battle b
+    LEFT JOIN campaign_handover t ON t.posting_id = (
+        SELECT MAX(p.id) FROM campaign_posting p
+        WHERE p.campaign_id = b.campaign_id AND p.battle = b.slug AND p.kind = 'battle'
+    )
     JOIN campaign_place h ON h.id = b.site_id
     LEFT JOIN campaign_domain d ON d.id = h.domain_id
     WHERE b.id IN ({battles})
@@ -72,7 +71,7 @@ def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:
         for battle, key in emptied:
             if ties[battle][key].pk in secret:
                 ties[battle][key] = ties[battle][key]._replace(hidden=True)
-    for battle, pk, name, hidden, domain, domain_hidden, taker in _rows(
+    for battle, pk, name, hidden, domain, domain_hidden, taker, giver in _rows(
         _SITES, [b for b in battles if b.site_id]
     ):
         ties[battle][SITE] = Tie(
@@ -83,6 +82,7 @@ def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:
             domain_hidden=bool(domain_hidden),
             name=name,
             taker=taker,
+            giver=giver,
         )
     return ties
 

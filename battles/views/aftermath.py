@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 from django_htmx.http import reswap
 
 from battles.access import MOVED_ON, battle_view, revision_of
@@ -61,7 +61,6 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
     return render(request, f"battles/aftermath{'_sums' if sums_only else ''}.html", context)
 
 
-@require_safe
 @battle_view
 def show_in_brief(request: Request, battle: Battle) -> HttpResponse:
     """For the battle page: the aftermath's own form, untouched, if it leaves nothing to decide."""

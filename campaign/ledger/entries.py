@@ -131,7 +131,16 @@ def _refusal(posting: Posting, unit: Unit, heads: int, wounded: int) -> str:
         return f"{name} would pass {MAX_HEADS:,} heads, the most that a unit can have."
     column, nouns = ("heads", ("head",)) if heads < 0 else ("wounded", ("wounded", "wounded"))
     has = sum(unit.entries.exclude(posting=posting).values_list(column, flat=True))
-    return f"{name} has {counted(has, *nouns)}, which is too few for that."
+    refusal = f"{name} has {counted(has, *nouns)}, which is too few for that."
+    if not posting.reverses_id:
+        return refusal
+    since = unit.entries.filter(
+        posting__gt=posting.reverses_id, posting__reversal=None, **{f"{column}__lt": 0}
+    )
+    last = since.exclude(posting=posting).select_related("posting").order_by("pk").last()
+    if last is None:
+        return refusal
+    return f"{refusal} First take back “{last.posting}” in History, or put it right in the grid."
 
 
 def _check_captives(posting: Posting) -> None:

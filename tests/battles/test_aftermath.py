@@ -79,7 +79,7 @@ def test_the_lost_wounded_captured_and_fled_are_kept_apart(owner, ours, theirs):
 @pytest.mark.parametrize(
     ("kind", "typed", "message"),
     [
-        ("lost", 35, "from 0 to 34"),
+        ("lost", 35, "Only 34 fought"),
         ("fled", 27, "Only 34 fought"),
         ("wounded", 9, "cannot be more"),
     ],

@@ -18,14 +18,15 @@ from battles.play.record import Record
 from campaign import ledger
 from campaign.ledger import history, strength
 from campaign.models import Army, Domain, Entry, Posting, Unit, UnitType
-from campaign.roster import archiving, changes, editing
+from campaign.roster import archiving, changes, editing, grid
+from campaign.roster.revising import unit_rows
 from rules.state import Decided
 from rules.values import RuleError
 from tests import factories, table
 
 PICK = st.integers(0, 99)
 FEW = st.integers(1, 9)
-AWAY = ("disband", "archive")  # the postings that send heads home
+AWAY = ("revise", "restore", "disband", "archive")  # the postings that send heads home
 
 
 def pick(rows, number):
@@ -122,10 +123,15 @@ class Campaign(RuleBasedStateMachine):
     @rule(which=PICK, to=PICK, retype=st.booleans())
     def reassign(self, which, to, retype):
         with self.attempt("reassign"):
-            part = pick((Unit if retype else Army).objects.filter(archived=False), which)
-            field, model = ("type", UnitType) if retype else ("domain", Domain)
-            setattr(part, field, pick(model.objects.filter(archived=False), to))
-            editing.edit(part, [field])
+            if retype:
+                unit = pick(Unit.objects.filter(archived=False), which)
+                (row,) = unit_rows(pk=unit.pk)
+                kind = pick(UnitType.objects.filter(archived=False), to)
+                grid.revise(unit.army, grid.Revision([(row._replace(type=kind.pk), None)]))
+            else:
+                army = pick(Army.objects.filter(archived=False), which)
+                army.domain = pick(Domain.objects.filter(archived=False), to)
+                editing.edit(army, ["domain"])
 
     @invariant()
     def every_head_is_in_one_place(self):

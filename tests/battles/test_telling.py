@@ -204,3 +204,12 @@ def test_prose_keeps_its_line_breaks_and_tables():
     assert "Salt<br>" in html
     assert '<td class="figure">40</td>' in html
     assert "style" not in html
+
+
+def test_a_place_that_nobody_held_or_defended_does_not_fall(campaign):
+    army = factories.army_of(campaign, {"Levy": 30}, name="The host")
+    battle = table.begin(campaign, army, "30 levy", place="The heath")
+    table.rule(battle, Decided(0, "retreat"))
+    table.resolve(battle)
+    table.post_losses(battle, {"taker": army.domain_id})
+    assert report(seen(battle)).title == "The host drove back the defenders at the heath"

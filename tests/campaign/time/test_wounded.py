@@ -1,6 +1,7 @@
 """The wounded recover on their day, wherever they have gone."""
 
 import pytest
+from django.core.exceptions import ValidationError
 
 from battles.play import aftermath
 from campaign import ledger
@@ -98,3 +99,10 @@ def test_a_battle_taken_back_unwounds_those_who_have_merged_since(dated, fought)
     assert waiting(ours) == [(3, 2)]
     wait(dated, 30)
     assert numbers(ours) == [(70, 0)]
+
+
+def test_a_change_that_cannot_be_taken_back_says_what_is_in_the_way(dated, red, unit):
+    wounding = dated.postings.latest("pk")
+    wait(dated, 20)
+    with pytest.raises(ValidationError, match="First take back “Time passed” in History"):
+        ledger.reverse(wounding)
