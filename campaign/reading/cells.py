@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from .headings import BRIEF, DOWNLOADED, likeness
@@ -61,6 +61,15 @@ class Table:
             or {"Unit id", "Army hidden"} <= {*cells}
             or ({"Unit id", "Type", "Count"} <= {*cells} and {*cells} <= {"", *DOWNLOADED})
         )
+
+    def with_one_each(self) -> "Table":
+        """With a first column that counts every row as one."""
+
+        def led_by(cell: str, row: Row) -> Row:
+            return Row(row.number, [cell, *row.written], [cell, *row.cells])
+
+        headings = self.headings and led_by("Count", self.headings)
+        return replace(self, headings=headings, rows=[led_by("1", row) for row in self.rows])
 
     def is_exact(self, row: Row) -> bool:
         """A row that a download wrote is a unit, to the letter, whatever it is called."""

@@ -12,6 +12,8 @@ from .results import Question
 from .statistics import is_statistic
 from .words import NOTE, TOTAL, TROOPS
 
+ONE_EACH = "none"
+
 _BULLET = re.compile(r"\d{1,4}[.)]|[•*·]")
 _ROW_NUMBERS = ("#", "no", "nr", "num", "number")
 _DETAILS = DETAILS
@@ -64,6 +66,8 @@ class Columns:
 
     def question(self, counts: list[int]) -> Question:
         options = tuple((str(column), self._label(column)) for column in counts)
+        if self.table.headings:
+            options += ((ONE_EACH, "None: each row is one soldier"),)
         return Question("count", "Which column holds the count?", options)
 
     def layout(self, count: int) -> dict[str, int]:

@@ -1,7 +1,7 @@
 """Tables: pasted cells, CSV, Markdown, and workbooks once they are text."""
 
 from .cells import Row, Table
-from .columns import Columns
+from .columns import ONE_EACH, Columns
 from .lists import read_list_line
 from .numbers import count_in, heads
 from .results import Tally, Unclear
@@ -32,14 +32,16 @@ def read_tables(tables: list[Table], tally: Tally) -> None:
             )
         elif columns.is_sure(counts):
             _read_table(columns, counts[0], tally)
-        elif answer := tally.ask(question := columns.question(counts)):
+        elif (answer := tally.ask(question := columns.question(counts))) == ONE_EACH:
+            _read_table(Columns(table.with_one_each()), 0, tally)
+        elif answer:
             _read_table(columns, int(answer), tally)
         else:
             # First, so that it is never among the problems left off a long list.
             tally.problems.insert(
                 0,
                 f"Line {top.number}: which column holds the count: "
-                f"{' or '.join(label for _, label in question.options)}? "
+                f"{' or '.join(label for key, label in question.options if key != ONE_EACH)}? "
                 "Choose it, or make it the only column headed Count.",
             )
 

@@ -57,7 +57,7 @@ def test_an_ambiguous_column_is_asked_about(headings):
     asked = read_roster(text)
     assert asked.lines == ()
     assert "column" in asked.problems[0]
-    assert [column for column, _ in asked.questions[0].options] == ["1", "2"]
+    assert [column for column, _ in asked.questions[0].options][:2] == ["1", "2"]
     assert "40, 20" in asked.questions[0].options[1][1]
 
     answered = read_roster(text, {"count": "2"})
@@ -86,3 +86,13 @@ def test_an_unclear_row_is_named(text, named):
     assert problem.startswith("Line 2: ")
     assert named in problem
     assert reading.lines == ()
+
+
+def test_a_table_can_be_read_as_one_soldier_to_a_row():
+    text = "Name,Type,HP,AC\nAldo,Footman,6,5\nBerta,Archer,4,7"
+    assert "none" in dict(read_roster(text).questions[0].options)
+    lines = read_roster(text, {"count": "none"}).lines
+    assert [(each.count, each.type, each.name) for each in lines] == [
+        (1, "Footman", "Aldo"),
+        (1, "Archer", "Berta"),
+    ]
