@@ -11,6 +11,7 @@ from django.utils import timezone
 from battles.backup.restore import Checked, check, insert
 from battles.backup.write import write
 from campaign.access import Request, campaign_for
+from campaign.forms.fields import bytes_of
 from campaign.pages import download, posted
 from campaign.saving import submitted
 
@@ -20,7 +21,7 @@ class RestoreForm(forms.Form):
 
     def clean_file(self) -> Checked:
         # Validation comes before the transaction, so others can go on writing meanwhile.
-        return check(self.cleaned_data["file"].read(settings.MAX_CAMPAIGN_BYTES + 1))
+        return check(bytes_of(self.cleaned_data["file"], settings.MAX_CAMPAIGN_BYTES))
 
 
 def download_campaign(request: Request, campaign_id: int) -> HttpResponse:

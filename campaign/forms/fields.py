@@ -5,6 +5,7 @@ from html import escape
 from typing import Any, TypeVar, cast
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Model, Q, QuerySet
 from django.forms.utils import flatatt
 from django.utils.html import format_html
@@ -197,3 +198,8 @@ def cell(
         f'inputmode="{mode}" aria-label="{escape(label)}"'
         + (' aria-invalid="true">' if name in form.errors else ">")
     )
+
+
+def bytes_of(upload: UploadedFile, most: int) -> bytes:
+    """One more than `most` if it is too long. A read sets aside all the room that it asks for."""
+    return bytes(upload.read(min(upload.size or 0, most + 1)))

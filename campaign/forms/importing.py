@@ -75,7 +75,7 @@ class ImportForm(forms.Form):
             for name in [name for name in answers if name.startswith("ask-")]:
                 del answers[name]
             try:
-                read = read_file(upload.name, upload.read(MAX_FILE_BYTES + 1))
+                read = read_file(upload.name, fields.bytes_of(upload, MAX_FILE_BYTES))
                 answers["text"], answers["alphabet"] = read
             except UnreadableFile as error:
                 self.unreadable = str(error)

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from campaign.forms.fields import bytes_of
 from campaign.pictures.cleaning import (
     LIMITS,
     MAX_BYTES,
@@ -27,4 +28,4 @@ class PictureField(forms.FileField):
 
     def clean(self, data: Any, initial: Any = None) -> CleanPicture | None:
         upload = super().clean(data, initial)
-        return cleaned(upload.read(MAX_BYTES + 1), self.longest) if upload else None
+        return cleaned(bytes_of(upload, MAX_BYTES), self.longest) if upload else None
