@@ -2,8 +2,10 @@
 
 import gc
 import tracemalloc
+from contextlib import contextmanager
 
 from django.core.management import call_command
+from django.db import connection
 
 from tests import factories
 from tests.benchmarks.campaigns import USUAL, grown
@@ -16,12 +18,25 @@ MOST_GROWTH = 12
 def measure(times, wanted):
     call_command("flush", interactive=False)
     referee, results = factories.Referee(), {}
-    campaign = grown(referee, **{name: count * times for name, count in USUAL.items()})
+    with settled_statistics():
+        campaign = grown(referee, **{name: count * times for name, count in USUAL.items()})
     stopwatch = Stopwatch(referee, campaign)
     for job in jobs(stopwatch.build, campaign):
         if wanted in job.name:
             results[job.name] = job.goal, stopwatch.time(job), peak_memory(stopwatch, job)
     return referee, campaign, results
+
+
+@contextmanager
+def settled_statistics():
+    """During the build autovacuum finds the tables empty, and PostgreSQL plans for that."""
+    with connection.cursor() as cursor:
+        tables = connection.introspection.table_names() if connection.vendor == "postgresql" else []
+        for table in tables:
+            cursor.execute(f'ALTER TABLE "{table}" SET (autovacuum_enabled = false)')
+        yield
+        for table in tables:
+            cursor.execute(f'ANALYZE "{table}"')
 
 
 def peak_memory(stopwatch, job):
