@@ -206,8 +206,10 @@ def test_hiding_something_later_hides_it_in_the_battles_it_fought(owner, sample)
 @pytest.fixture
 def war(campaign):
     """The players' 137 against the referee's 171, shared."""
-    ours = factories.army_of(campaign, {"Levy": 137}, domain__players=True)
-    theirs = factories.army_of(campaign, {"Levy": 171}, name=SECRET)
+    # The factories number their names, and "Army 1370" would pass for a leak.
+    home = factories.Domain(campaign=campaign, name="Home", players=True)
+    ours = factories.army_of(campaign, {"Levy": 137}, name="Ours", domain=home)
+    theirs = factories.army_of(campaign, {"Levy": 171}, name=SECRET, domain__name="Foes")
     battle = table.begin(campaign, ours, theirs)
     battle.update(shared=True)
     return battle, ours, theirs
