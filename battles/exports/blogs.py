@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from battles.exports import html, markdown, png
 from battles.exports.archive import File, Stored
-from battles.exports.outline import Figure
+from battles.exports.outline import Figure, photos_in
 from battles.exports.pictures import Pictured, photo_name
 from battles.exports.post import Post
 from battles.exports.text import printable
@@ -70,7 +70,9 @@ BLOGS = {"hugo": HUGO, "jekyll": JEKYLL}
 
 
 def _pictures(post: Post, as_png: bool) -> dict[Pictured, File]:
-    files: dict[Pictured, File] = {p: (photo_name(p), Stored(p.key)) for p in post.photos}
+    files: dict[Pictured, File] = {
+        p: (photo_name(p), Stored(p.key)) for p in photos_in(post.blocks)
+    }
     names = {chart.svg: chart.name for chart in post.charts}
     for figure in (block for block in post.blocks if isinstance(block, Figure)):
         name = names[figure.svg]

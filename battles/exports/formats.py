@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 
 from battles.exports import blogs, discord, html, markdown
 from battles.exports.archive import Fetch
-from battles.exports.outline import Block
+from battles.exports.outline import Block, photos_in
 from battles.exports.pictures import Addresses
-from battles.secrecy.visible import VisiblePhoto
 
 
 class Document(NamedTuple):
@@ -19,10 +18,6 @@ class Document(NamedTuple):
     blocks: list[Block]
     fetch: Fetch
     front_matter: bool = False
-
-    @property
-    def photos(self) -> list[VisiblePhoto]:
-        return [block for block in self.blocks if isinstance(block, VisiblePhoto)]
 
 
 class Format(NamedTuple):
@@ -60,7 +55,7 @@ def _discord(document: Document) -> list[str]:
 
 
 def _single_file(document: Document) -> list[str]:
-    photos = {photo.key: photo for photo in document.photos}
+    photos = {photo.key: photo for photo in photos_in(document.blocks)}
     embedded: Addresses = {
         photos[key]: f"data:{photos[key].media_type};base64,{b64encode(content).decode()}"
         for key, content in document.fetch(photos)

@@ -62,6 +62,10 @@ class Figure(NamedTuple):
 Block = Heading | Paragraph | Quote | Prose | Bullets | Table | Figure | VisiblePhoto
 
 
+def photos_in(blocks: Iterable[Block]) -> list[VisiblePhoto]:
+    return [block for block in blocks if isinstance(block, VisiblePhoto)]
+
+
 def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block]:
     yield Heading(level, report.title)
     if report.for_referees:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from battles.exports.outline import Block
 from battles.reports.parts import Picture
-from battles.secrecy.visible import VisiblePhoto
 
 
 class Post(NamedTuple):
@@ -19,7 +18,3 @@ class Post(NamedTuple):
     blocks: list[Block]  # the first is its heading
     card: Callable[[], str]  # draws the SVG
     charts: Sequence[Picture] = ()
-
-    @property
-    def photos(self) -> list[VisiblePhoto]:
-        return [block for block in self.blocks if isinstance(block, VisiblePhoto)]

@@ -16,6 +16,7 @@ from battles.chronicle.posts import battle_post, recap_post
 from battles.exports import html, png
 from battles.exports.blogs import lasting_name
 from battles.exports.formats import FORMATS, Document
+from battles.exports.outline import photos_in
 from battles.exports.post import Post
 from battles.forms.exports import ExportForm
 from battles.models import Battle
@@ -71,7 +72,7 @@ def _respond(
     preview = ""
     if chosen.preview:
         at = f"{campaign.get_absolute_url()}pictures/"
-        shown = document.photos if chosen.preview.charts else []
+        shown = photos_in(document.blocks) if chosen.preview.charts else []
         # This page may load no picture from elsewhere.
         flavour = chosen.preview._replace(images=False)
         preview = Markup(html.write(document.blocks, flavour, {p: f"{at}{p.key}/" for p in shown}))
