@@ -10,7 +10,7 @@ from .numbers import AMOUNT, SMALL_WORD, count_in
 from .results import Tally
 from .shapes import ARTICLE, COUNT_FIRST, COUNT_LAST, SIZE_LAST, unit_shape
 from .statistics import cuts, is_statistic, kinds
-from .words import BRACKETS, DESCRIBING, GROUPS, NUMBER, TOTAL, VAGUE, pattern
+from .words import BRACKETS, DESCRIBING, DESCRIBING_WORD, GROUPS, NUMBER, TOTAL, VAGUE, pattern
 
 # The first group matches what only looks like a gap between two units.
 _GAP = pattern(
@@ -18,7 +18,6 @@ _GAP = pattern(
     rf"|(?:[,;|•]|(?<=[a-z)]{{3}})\.(?= \d| {SMALL_WORD}))[ ,;]*+(?:and |& |plus )?"
     rf"|(?:^| )(?:{JOINING_WORD})(?: |$)"
 )
-_DESCRIBING = pattern(rf"\b{DESCRIBING}")
 _WITH_ONE = pattern(rf"\b{DESCRIBING} an? ")
 _UNITS_OF = pattern(rf"\b{GROUPS} of {AMOUNT}")
 _BARE_OF = pattern(rf"^({AMOUNT}|another)(?: more)? of (?={AMOUNT} )")
@@ -148,7 +147,7 @@ def _goes_on(phrase: str, gap: str, piece: str) -> bool:
         return True
     if count_in(piece) and not ARTICLE.match(piece):
         return not unit_shape(phrase)
-    if _DESCRIBING.match(piece):
+    if DESCRIBING_WORD.match(piece):
         return True
     if unit := unit_shape(head):
         if unit.re is ARTICLE:  # "with a spear and a shield"
@@ -158,4 +157,4 @@ def _goes_on(phrase: str, gap: str, piece: str) -> bool:
         return unit.re is COUNT_LAST and joined and not unit_shape(phrase) and bool(_cut(phrase)[0])
     if NUMBER.search(piece):
         return False
-    return "," not in gap or not unit_shape(phrase) or bool(_DESCRIBING.search(phrase))
+    return "," not in gap or not unit_shape(phrase) or bool(DESCRIBING_WORD.search(phrase))

@@ -13,7 +13,18 @@ from .results import Tally, Unclear
 from .shapes import ARTICLE, COUNT_FIRST, COUNT_LAST, SIZE_LAST, unit_shape
 from .statistics import cuts, without_statistics
 from .text import quoted
-from .words import BASES, CLASSES, DESCRIBING, GROUPS, NUMBER, TITLE, TOTAL, VAGUE, pattern
+from .words import (
+    BASES,
+    CLASSES,
+    DESCRIBING,
+    DESCRIBING_WORD,
+    GROUPS,
+    NUMBER,
+    TITLE,
+    TOTAL,
+    VAGUE,
+    pattern,
+)
 
 _VERB = (
     r"(?:ha(?:ve|s|d)|are|is|w(?:as|ere)|brings?|fields?|leads?|sends?|includes?|commands?|holds?"
@@ -28,7 +39,6 @@ _SENTENCE_DOUBT = "may be a sentence, not a unit"
 _SENTENCE = pattern(rf"\b{_VERB}\b")
 _FIELDS = pattern(r"[^\W\d_] ?([:/;|]) ?\d++ ?\1 ?\d")
 _IN_THE_MIDDLE = pattern(r"(?<= )\d[\d,.]*+ [^\W\d_]\D*+$")
-_DESCRIBING = pattern(rf"\b{DESCRIBING}")
 _NO_SIZE = pattern(rf"{GROUPS} of\b|{BASES}")
 _IN_BASES = pattern(rf"\d ?{BASES}")
 _BASES_OF = pattern(rf"\d+ {BASES} \w")
@@ -152,7 +162,7 @@ def _doubt(unit: re.Match[str], *, alone: bool) -> str:
     if unit.re is COUNT_LAST:
         bare = not unit["mark"] and not unit["open"]
         return "may give a level, not a count" if bare and _CLASS.search(unit["type"]) else ""
-    kind = _DESCRIBING.split(without_statistics(unit["type"]))[0]
+    kind = DESCRIBING_WORD.split(without_statistics(unit["type"]))[0]
     wordy = unit.re is ARTICLE and alone and len(kind.split()) > 3
     return _SENTENCE_DOUBT if wordy or _SENTENCE.search(kind.partition(" ")[2]) else ""
 
@@ -179,7 +189,7 @@ def _read_unit(number: int, unit: re.Match[str], name: str, tally: Tally, doubt:
         meanings.append((Line(count, kind, name), 1))
     unsure = without_statistics(unsure)
     if other := NUMBER.search(unsure):
-        if _DESCRIBING.search(unsure, 0, other.start()):
+        if DESCRIBING_WORD.search(unsure, 0, other.start()):
             tally.pass_over(number, unsure[other.start() :], "kept as a description, not a unit")
         elif unit.re is COUNT_FIRST and (last := _last_number(kind)):
             doubt = "has two numbers"

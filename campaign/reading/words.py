@@ -54,6 +54,7 @@ DESCRIBING = (
     r"(?:with|without|wearing|wielding|carrying|riding|armed|equipped|mounted on|led by|in|on"
     r"|from|under|each|all|who)\b"
 )
+DESCRIBING_WORD = pattern(rf"\b{DESCRIBING}")
 
 _TOTAL = r"(?:(?:grand |sub[- ]?)?totals?|sum|summe|gesamt|altogether|in all|overall)"
 TOTAL = re.compile(
