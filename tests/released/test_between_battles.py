@@ -11,7 +11,7 @@ from campaign.models import Army, Campaign, Character, Place, Referee, UnitType
 from campaign.roster import purses
 from tests.campaign.time import war
 from tests.released.conftest import VERSION_1
-from tests.released.test_version_1 import logged_in
+from tests.released.pages import logged_in
 from tests.table import submit, text_of
 
 FILE = (VERSION_1 / "campaign.json").read_bytes()
@@ -22,7 +22,7 @@ def restored(content):
 
 
 @pytest.fixture(params=["database", "file"])
-def old(request, upgraded):
+def old(request, version_1):
     return Campaign.objects.get() if request.param == "database" else restored(FILE)
 
 
@@ -41,7 +41,7 @@ def test_commanders_become_characters_without_doubles(old):
         assert Character.objects.filter(campaign=old, name=name).count() == 1
 
 
-def test_a_commander_who_was_only_a_name_and_a_weekly_wage_carry_over(upgraded):
+def test_a_commander_who_was_only_a_name_and_a_weekly_wage_carry_over(version_1):
     file = json.loads(FILE)
     file["armies"][2]["commander"], file["campaign"]["period"] = " Old Cuthred ", "Week"
     campaign = restored(json.dumps(file).encode())
