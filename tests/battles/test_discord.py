@@ -202,6 +202,16 @@ def test_a_players_link_is_never_posted(owner, campaign, battle, channel, discor
     assert not discord.requests
 
 
+@pytest.mark.parametrize("button", ["replace", "revoke"])
+def test_a_retired_link_is_never_posted(owner, campaign, battle, channel, discord, button):
+    link = campaign.links.create(token="a_b-c")
+    battle.update(description=f"See http://localhost{link.get_absolute_url()} for more.")
+    owner.post(reverse("change_link", args=[campaign.pk, link.pk]), {button: ""})
+    assert Client().get(link.get_absolute_url()).status_code == 404
+    assert "players’ link" in text_of(press(owner, battle))
+    assert not discord.requests
+
+
 def test_a_new_address_forgets_the_messages_and_the_same_one_does_not(
     owner, campaign, battle, channel, discord
 ):

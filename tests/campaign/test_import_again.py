@@ -115,6 +115,19 @@ def test_wages_may_be_for_whole_units_but_in_one_coin(owner, campaign):
     assert Unit.objects.get().wage == 1.5
 
 
+@pytest.mark.parametrize(
+    ("text", "wage"),
+    [("Type,Count,Wounded,Upkeep\nLevy,34,26,120", 2), ("Type,Count,Upkeep\nLevy,34,120", 3)],
+    ids=["in the file", "on the roster"],
+)
+def test_a_whole_units_wage_is_shared_with_its_wounded(owner, campaign, host, text, wage):
+    levy = host.units.earliest("pk")
+    factories.correct(levy, 34, 6)
+    bring_in(owner, campaign, text, army=host.pk, wages="unit")
+    levy.refresh_from_db()
+    assert levy.wage == wage
+
+
 def test_an_edited_download_moves_copies_retypes_and_reorders(owner, campaign, host):
     other = factories.army_of(
         campaign, {"Monster": 1}, name="Reserve", domain__name="Fen", morale=3

@@ -87,6 +87,18 @@ def test_filling_in_names_nothing_hidden(owner, campaign, ours):
     assert (form["words"].strip(), form["place"]) == ("An army", "")
 
 
+def test_filling_in_counts_no_hidden_unit(owner, campaign, theirs):
+    def size():
+        page = owner.get(reverse("add_sighting", args=[campaign.pk]), {"army": theirs.pk})
+        return int(form_data(page)["size"])
+
+    seen = size()
+    unit = factories.unit_of(theirs, 700, hidden=True)
+    assert size() == seen
+    table.in_grid(owner, unit, hidden=None)
+    assert size() > seen
+
+
 def test_it_can_be_edited_and_removed(owner, campaign, ours):
     tell(owner, campaign, words="Bats", place="Ford", day="Day 4")
     address = reverse("edit_sighting", args=[campaign.pk, campaign.sightings.get().pk])

@@ -112,6 +112,15 @@ def test_unticked_money_is_skipped_and_the_rest_comes_up_again(owner, dated, red
     assert (where(red), numbers(red), purse(red.domain)) == ("Birch", [(100, 0)], 1000)
 
 
+def test_an_overdue_reminder_falls_due_tomorrow(owner, dated):
+    reminder = dated.reminders.create(day=3, text="The herald comes")
+    let_pass(owner, dated, 7, {f"keep-reminder-{reminder.pk}-3": None})
+    told = text_of(preview(owner, dated, 7))
+    assert ("Day 9" in told, "Day 3" in told) == (True, False)
+    let_pass(owner, dated, "next")
+    assert (today(dated), dated.reminders.get().done) == (9, True)
+
+
 @pytest.mark.parametrize(
     ("kind", "typed", "message"),
     [

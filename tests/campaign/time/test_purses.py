@@ -8,7 +8,17 @@ from django.urls import reverse
 from campaign.models import Captives, Payment, UnitType
 from campaign.roster import archiving, purses
 from tests import factories, table
-from tests.campaign.time.war import address, edit, home, place, purse, set_wage
+from tests.campaign.time.war import (
+    address,
+    edit,
+    home,
+    let_pass,
+    lines,
+    place,
+    preview,
+    purse,
+    set_wage,
+)
 from tests.table import submit, text_of, wait
 
 
@@ -38,6 +48,18 @@ def test_the_wounded_are_paid_and_the_archived_are_not(dated, red, blue):
     archiving.archive(blue)
     wait(dated, 7)
     assert (purse(red.domain), purse(blue.domain)) == (900, 1000)
+
+
+def test_an_archived_domain_has_no_payday_until_it_is_restored(owner, dated, red, blue):
+    for army in (red, blue):
+        place(dated, f"{army} mill", domain=army.domain, income=50)
+    table.archive(owner, "domains", blue.domain)
+    assert lines(preview(owner, dated, 7)) == [f"{red.domain} takes its income"]
+    let_pass(owner, dated, 7)
+    assert (purse(red.domain), purse(blue.domain)) == (1050, 1000)
+    table.archive(owner, "domains", blue.domain, "restore")
+    let_pass(owner, dated, 7)
+    assert (purse(red.domain), purse(blue.domain)) == (1100, 1050)
 
 
 def test_a_domain_with_no_purse_keeps_no_books(dated, red):
