@@ -6,7 +6,6 @@ from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.http import QueryDict
 
 from battles.play.decisions import Decisions, Destination, share_of_wounded, usual_captor
@@ -19,7 +18,6 @@ from campaign.display.words import MAX_NAME, counted, number, unused_name
 from campaign.forms import fields
 from campaign.ledger.strength import unit_counts
 from campaign.models import Campaign, Domain
-from campaign.models.prepared import prepared
 from campaign.places.finding import PlaceFinder
 from campaign.places.marches import MAX_MARCH
 from campaign.roster.importing import ArmyFinder
@@ -118,7 +116,8 @@ class AftermathForm(RevisionForm):
             *self.domains.values(),
             *(int(pk) for pk in chosen if pk.isdecimal() and len(pk) < 18),
         ]
-        domains = prepared(_domains, battle.campaign, archived_too)
+        offered = fields.in_campaign(Domain, battle.campaign, *archived_too)
+        domains = list(offered.values_list("pk", "name"))
         for index in SIDES:
             self.fields[f"share-{index}"] = fields.WholeNumber(
                 0, 100, required=False, label="Wounded, % of the lost"
@@ -223,10 +222,6 @@ class AftermathForm(RevisionForm):
         return Decisions(
             chosen, (data["captor-0"], data["captor-1"]), data.get("taker"), (first, second)
         )
-
-
-def _domains(campaign: Campaign, archived_too: list[int]) -> QuerySet:
-    return fields.in_campaign(Domain, campaign, *archived_too).values_list("pk", "name")
 
 
 def _domain_choice(label: str, none: str, domains: list[Any]) -> forms.TypedChoiceField:

@@ -4,43 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from battles.models import Battle, Participant
 from battles.setup.keys import roster_ids
 from campaign.ledger.strength import UnitCount, unit_counts
 from campaign.models import Army, Campaign, Character
-from campaign.models.prepared import prepared
 from campaign.roster.unit_types import KnownTypes, stem, usual_types
 from rules.forces import Unit
 from rules.state import State
 from rules.values import SideIndex, other
 
 MAX_ARMIES = 1000
-
-
-def _armies(campaign: Campaign, pks: list[int]) -> QuerySet[Army]:
-    armies = Army.objects.filter(campaign=campaign, archived=False, pk__in=pks)
-    return armies.select_related("domain").order_by("pk")
-
-
-def _free_characters(campaign: Campaign, armies: list[int]) -> QuerySet[Character]:
-    free = Character.objects.filter(campaign=campaign, archived=False, status="free")
-    return free.filter(Q(army__in=armies) | Q(army=None)).order_by("name__natural", "pk")
-
-
-def _engaged(armies: list[int], but: int) -> QuerySet:
-    links = Participant.objects.unposted().filter(unit__army__in=armies).exclude(battle=but)
-    return links.values_list("unit", "battle__title", "battle__matchup")
-
-
-def _choices(campaign: Campaign, but: set[int]) -> QuerySet:
-    armies = Army.objects.filter(campaign=campaign, archived=False).exclude(pk__in=but)
-    ordered = armies.order_by(
-        "-domain__players", "domain__name__natural", "domain", "name__natural", "pk"
-    )
-    secret = ExpressionWrapper(Q(hidden=True) | Q(domain__hidden=True), BooleanField())
-    return ordered.values_list("pk", "name", "domain__name", "domain__colour", secret)
 
 
 class Available:
@@ -64,7 +39,8 @@ class Available:
         self.units: dict[int, list[UnitCount]] = defaultdict(list)
         pks = [int(pk) for pk in chosen if pk.isdecimal() and len(pk) < 18][:MAX_ARMIES]
         if campaign and pks:
-            self.armies = {army.pk: army for army in prepared(_armies, campaign, pks)}
+            armies = Army.objects.filter(campaign=campaign, archived=False, pk__in=pks)
+            self.armies = {army.pk: army for army in armies.select_related("domain").order_by("pk")}
             committed = self._committed()
             for unit in unit_counts(army__in=list(self.armies), archived=False):
                 if (heads := unit.heads - committed[unit.pk]) > 0:
@@ -101,7 +77,8 @@ class Available:
         """The free characters of the chosen armies, and those of no army."""
         if not self.campaign:
             return []
-        near = prepared(_free_characters, self.campaign, list(self.armies))
+        free = Character.objects.filter(campaign=self.campaign, archived=False, status="free")
+        near = free.filter(Q(army__in=self.armies) | Q(army=None)).order_by("name__natural", "pk")
         return [each for each in near if each.pk not in self.present]
 
     def named(self, names: list[str]) -> dict[str, Character]:
@@ -118,9 +95,19 @@ class Available:
         """Units whose losses in another battle are still to come, with that battle's name."""
         if not self.armies:
             return {}
-        rows = prepared(_engaged, list(self.armies), self.battle.pk if self.battle else 0)
+        engaged = Participant.objects.unposted().filter(unit__army__in=self.armies)
+        elsewhere = engaged.exclude(battle=self.battle) if self.battle else engaged
+        rows = elsewhere.values_list("unit", "battle__title", "battle__matchup")
         return {unit: title or matchup for unit, title, matchup in rows}
 
     @cached_property
     def army_choices(self) -> list[tuple[int, str, str, str, bool]]:
-        return prepared(_choices, self.campaign, self.enemies) if self.campaign else []
+        if not self.campaign:
+            return []
+        secret = ExpressionWrapper(Q(hidden=True) | Q(domain__hidden=True), BooleanField())
+        return list(
+            Army.objects.filter(campaign=self.campaign, archived=False)
+            .exclude(pk__in=self.enemies)
+            .order_by("-domain__players", "domain__name__natural", "domain", "name__natural", "pk")
+            .values_list("pk", "name", "domain__name", "domain__colour", secret)
+        )

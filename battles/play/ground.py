@@ -2,21 +2,14 @@
 
 from functools import cached_property
 
-from django.db.models import QuerySet
-
 from battles.play.decisions import Decisions
 from battles.play.posted import last_losses
 from battles.play.record import Record
 from campaign.models import Army, Handover, Move
 from campaign.models.ledger import LedgerRecord
-from campaign.models.prepared import prepared
 from campaign.places.marches import known_days, march_to
 from campaign.roster.purses import between_purses
 from rules.values import SIDES, SideIndex, other
-
-
-def _live_armies(pks: list[int]) -> QuerySet[Army]:
-    return Army.objects.filter(pk__in=pks, archived=False).select_related("domain")
 
 
 class Ground:
@@ -29,7 +22,7 @@ class Ground:
         """Each side's, as they now stand."""
         sides = self.record.state.sides
         ids = self.record.ids["army"] if any(side.armies for side in sides) else {}
-        live = {army.pk: army for army in prepared(_live_armies, ids.values())}
+        live = Army.objects.filter(archived=False).select_related("domain").in_bulk(ids.values())
         for army in live.values():
             army.campaign = self.battle.campaign
         return [[live[ids[a.key]] for a in side.armies if ids[a.key] in live] for side in sides]

@@ -5,30 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 
-from django.db.models import QuerySet
-
 from battles import storage
-from battles.models import Battle, Participant, Step
+from battles.models import Battle, Step
 from battles.play.corrections import corrected_events, corrected_setup
 from battles.play.decisions import carried_over
 from battles.play.played import Played
 from battles.storage import Aftermath, Loss
 from battles.systems.table import system_of
-from campaign.models.prepared import prepared
 from rules import battle as rules
 from rules.state import Event, Fate, State
 from rules.values import SIDES
 
 _COLUMNS = ("pk", "revision", "events", "note", "private", "resolved")
 _KINDS = ("unit", "army", "domain", "character")
-
-
-def _live_steps(battle: Battle) -> QuerySet:
-    return Step.objects.filter(battle=battle, struck=False).order_by("pk").values_list(*_COLUMNS)
-
-
-def _participants(battle: Battle) -> QuerySet:
-    return Participant.objects.filter(battle=battle).values_list("key", *_KINDS)
 
 
 class Record:
@@ -40,7 +29,7 @@ class Record:
         self.system = system_of(self.state)
         self.steps: list[Played] = []
         if rows is None:
-            rows = prepared(_live_steps, battle)
+            rows = battle.steps.filter(struck=False).order_by("pk").values_list(*_COLUMNS)
         for pk, revision, events, note, private, resolved in rows:
             self.add(pk, revision, storage.read_events(events), note, private, resolved)
 
@@ -54,7 +43,7 @@ class Record:
     @cached_property
     def ids(self) -> dict[str, dict[str, int]]:
         """By kind, the roster's id for each key, as they were when first asked for."""
-        rows = prepared(_participants, self.battle)
+        rows = list(self.battle.participants.values_list("key", *_KINDS))
         return {kind: {r[0]: r[n] for r in rows if r[n]} for n, kind in enumerate(_KINDS, 1)}
 
     @property

@@ -4,77 +4,76 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
+from django.db.models import OuterRef, Q, Subquery, Sum
+
 from battles.models import Battle
 from battles.play.posted import bands
 from battles.play.record import records
 from battles.secrecy.hiding import Hiding
+from battles.secrecy.open_to_players import open_characters, open_domains, open_units
 from battles.secrecy.rosters import ties_of
-from battles.secrecy.sql import numbers, open_member, run
 from battles.secrecy.visible_rosters import Captive
 from campaign.display.words import natural
-from campaign.models import Domain
-
-_CAPTIVES = f"""
-    SELECT 'character', c.id, c.name, NULL, home.id, home.name, captor.id, captor.name, (
-        SELECT fought.id FROM campaign_fate f JOIN campaign_posting p ON p.id = f.posting_id
-        JOIN battles_battle fought ON fought.campaign_id = p.campaign_id AND fought.slug = p.battle
-        WHERE f.character_id = c.id ORDER BY f.id DESC LIMIT 1
-    )
-    FROM campaign_character c
-    LEFT JOIN campaign_army a ON a.id = c.army_id
-    LEFT JOIN campaign_domain home ON home.id = a.domain_id
-    LEFT JOIN campaign_domain captor ON captor.id = c.captor_id AND NOT captor.hidden
-    WHERE c.campaign_id = %s AND %s IN (c.captor_id, a.domain_id)
-      AND c.status = 'captive' AND NOT c.archived AND {open_member("c")}
-    UNION ALL
-    SELECT 'band', b.id, b.type, (SELECT SUM(heads) FROM campaign_entry WHERE captives_id = b.id),
-           home.id, home.name, captor.id, captor.name, (
-        SELECT fought.id FROM campaign_entry e JOIN campaign_posting p ON p.id = e.posting_id
-        JOIN battles_battle fought ON fought.campaign_id = p.campaign_id AND fought.slug = p.battle
-        WHERE e.captives_id = b.id ORDER BY e.id LIMIT 1
-    )
-    FROM campaign_captives b
-    LEFT JOIN campaign_unit u ON u.id = b.unit_id
-    LEFT JOIN campaign_army a ON a.id = u.army_id
-    LEFT JOIN campaign_domain home ON home.id = a.domain_id
-    LEFT JOIN campaign_domain captor ON captor.id = b.captor_id AND NOT captor.hidden
-    WHERE b.campaign_id = %s AND %s IN (b.captor_id, a.domain_id)
-      AND (u.id IS NULL OR {open_member("u")})
-"""
-_BATTLES = "SELECT id, campaign_id, overrides, site_id FROM battles_battle WHERE id IN ({battles})"
+from campaign.models import Captives, Domain, Entry, Fate
 
 
-class _Row(NamedTuple):
+class _Held(NamedTuple):
+    """A character, or a band of rank and file."""
+
     kind: str
     pk: int
     name: str
-    heads: int | None
     home: int | None
-    home_name: str | None
     captor: int | None
-    captor_name: str | None
-    battle: int | None  # the one that they were taken in
+    battle: str | None  # the slug of the one that they were taken in
+    heads: int | None = None
 
 
 def redact_captives(domain: Domain) -> tuple[list[Captive], list[Captive]]:
     """Its own people, and then those that it holds. What their battle hides stays hidden."""
-    found = map(_Row._make, run(_CAPTIVES, *(domain.campaign_id, domain.pk) * 2))
-    rows = [row for row in found if row.heads != 0]
-    secrets = _hidden_in({row.battle for row in rows if row.battle})
+    rows = _held(domain)
+    if not rows:
+        return [], []
+    names = dict(open_domains(domain.campaign_id).values_list("pk", "name"))
+    secrets = _hidden_in(domain.campaign_id, {row.battle for row in rows if row.battle})
     taken, held = list[Captive](), list[Captive]()
     for row in rows:
         if (row.battle, row.kind, row.pk) in secrets:
             continue
         ours = row.home == domain.pk
-        other, name = (row.captor, row.captor_name) if ours else (row.home, row.home_name)
-        known = name if name and (row.battle, "domain", other) not in secrets else ""
+        other = row.captor if ours else row.home
+        known = "" if (row.battle, "domain", other) in secrets else names.get(other or 0, "")
         (taken if ours else held).append(Captive(row.name, row.heads, known))
     return _gathered(taken), _gathered(held)
 
 
-def _hidden_in(pks: Collection[int]) -> set[tuple[int, str, int]]:
+def _held(domain: Domain) -> list[_Held]:
+    campaign = domain.campaign_id
+    in_battle = Q(posting__battle__in=Battle.objects.filter(campaign=campaign).values("slug"))
+    fates = Fate.objects.filter(in_battle, character=OuterRef("pk")).order_by("-pk")
+    characters = (
+        open_characters(campaign)
+        .filter(Q(captor=domain) | Q(army__domain=domain), status="captive", archived=False)
+        .annotate(battle=Subquery(fates.values("posting__battle")[:1]))
+        .values_list("pk", "name", "army__domain", "captor", "battle")
+    )
+    entries = Entry.objects.filter(in_battle, captives=OuterRef("pk")).order_by("pk")
+    rank_and_file = (
+        Captives.objects.filter(Q(captor=domain) | Q(unit__army__domain=domain), campaign=campaign)
+        .filter(Q(unit=None) | Q(unit__in=open_units(campaign)))
+        .annotate(heads=Sum("entries__heads"))
+        .annotate(battle=Subquery(entries.values("posting__battle")[:1]))
+        .values_list("pk", "type", "unit__army__domain", "captor", "battle", "heads")
+    )
+    rows = [_Held("character", *row) for row in characters]
+    rows += [_Held("band", *row) for row in rank_and_file]
+    return [row for row in rows if row.heads != 0]
+
+
+def _hidden_in(campaign: int, slugs: Collection[str]) -> set[tuple[str, str, int]]:
     """The characters, bands and domains that each of these battles keeps from players."""
-    battles = list(Battle.objects.raw(_BATTLES.format(battles=numbers(pks)))) if pks else []
+    fought = Battle.objects.filter(campaign=campaign, slug__in=slugs)
+    battles = list(fought.only("campaign", "slug", "overrides", "site"))
     ties = ties_of(battles)
     # Most battles hide nothing, and need no replay.
     hiding = [b.pk for b in battles if Hiding(ties[b.pk], b.overrides).keys()]
@@ -88,11 +87,11 @@ def _hidden_in(pks: Collection[int]) -> set[tuple[int, str, int]]:
             a.domain.key for a in armies if a.key not in hidden
         }
         secrets |= {
-            (battle.pk, own[key].kind, own[key].pk) for key in own.keys() & (hidden | unseen)
+            (battle.slug, own[key].kind, own[key].pk) for key in own.keys() & (hidden | unseen)
         }
         if any(loss.captured for key, loss in record.final().losses.items() if key in hidden):
             secrets |= {
-                (battle.pk, "band", b.pk) for key, b in bands(battle).items() if key in hidden
+                (battle.slug, "band", b.pk) for key, b in bands(battle).items() if key in hidden
             }
     return secrets
 

@@ -9,12 +9,12 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle
 from battles.secrecy.hiding import Hiding
-from battles.secrecy.maps import OPEN_PLACE
+from battles.secrecy.open_to_players import open_armies, open_characters, open_places, open_units
 from battles.secrecy.rosters import ties_of, transferred_into_secrecy
 from battles.secrecy.visible_rosters import (
     OwnChange,
@@ -25,9 +25,8 @@ from battles.secrecy.visible_rosters import (
     UnitNumbers,
 )
 from campaign.ledger.strength import MOVES
-from campaign.models import Domain, Entry, Fate, Move, Payment, Place, Posting
+from campaign.models import Domain, Entry, Fate, Move, Payment, Posting
 from campaign.models.ledger import LATEST_FIRST
-from campaign.models.prepared import prepared
 from campaign.position import Position
 
 # These may have a hidden other half. They share one heading with battles that are not shared.
@@ -36,77 +35,47 @@ _DISCREET = (*MOVES, "correct", "revise", "archive")
 _STANDING = Q(posting__reversal=None) & ~Q(posting__kind="reversal")
 
 
-def open_entries(moved_into_secrecy: set[int]) -> QuerySet[Entry]:
-    seen = Entry.objects.filter(
-        _STANDING, unit__hidden=False, unit__army__hidden=False, unit__army__domain__hidden=False
-    )
+def open_entries(campaign: int, moved_into_secrecy: set[int]) -> QuerySet[Entry]:
+    seen = Entry.objects.filter(_STANDING, unit__in=open_units(campaign))
     return seen.exclude(unit__in=moved_into_secrecy)
 
 
-def _moves(domain: int) -> QuerySet[Move]:
-    places = Place.objects.filter(OPEN_PLACE, campaign=OuterRef("domain__campaign"))
-    return Move.objects.annotate(goal=Coalesce("destination", "place")).filter(
-        _STANDING,
-        Exists(places.filter(pk=OuterRef("goal"))),
-        domain=domain,
-        army__hidden=False,
-        army__domain__hidden=False,
-    )
-
-
-def _fates(domain: int) -> QuerySet[Fate]:
-    """What befell them in a battle is for its report to tell."""
-    return Fate.objects.filter(
-        _STANDING,
-        domain=domain,
-        posting__battle="",
-        character__hidden=False,
-        character__army__hidden=False,
-        character__army__domain__hidden=False,
-    ).exclude(was="")
-
-
-def _payments(domain: int) -> QuerySet[Payment]:
-    return Payment.objects.filter(_STANDING, domain=domain)
-
-
-def _entries(domain: int, moved_into_secrecy: set[int]) -> QuerySet[Entry]:
-    return open_entries(moved_into_secrecy).filter(domain=domain)
-
-
-def _postings(domain: int, secret: set[int], money: bool, **filters: Any) -> QuerySet:
-    records: list[QuerySet] = [_moves(domain), _fates(domain), *[_payments(domain)] * money]
-    known = _entries(domain, secret).values("posting")
-    known = known.union(*(each.values("posting") for each in records), all=True)
-    postings = Posting.objects.filter(pk__in=known, **filters)
-    return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
-
-
-def _rows(records: Any, postings: list[int], columns: tuple[str, ...], *whose: Any) -> QuerySet:
-    rows: QuerySet = records(*whose).filter(posting__in=postings)
-    return rows.order_by("pk").values_list("posting", *columns)
-
-
-def _headings(postings: list[int]) -> QuerySet:
-    wanted = Posting.objects.filter(pk__in=postings).order_by(*LATEST_FIRST)
-    return wanted.values_list("pk", "session__number", "day", "kind", "battle", Count("entries"))
+def _rows(records: QuerySet, postings: Collection[int], *columns: str) -> QuerySet:
+    return records.filter(posting__in=postings).order_by("pk").values_list("posting", *columns)
 
 
 class DomainChanges:
     """In two parts, because they are read a page at a time."""
 
     def __init__(self, domain: Domain, money: bool = False) -> None:
-        self.domain, self.money = domain, money and domain.purse
-        self.secret = transferred_into_secrecy(domain.campaign_id)
+        self.domain, campaign = domain, domain.campaign_id
+        self.secret = transferred_into_secrecy(campaign)
+        self.entries = open_entries(campaign, self.secret).filter(domain=domain)
+        self.moves = Move.objects.alias(goal=Coalesce("destination", "place")).filter(
+            _STANDING, domain=domain, army__in=open_armies(campaign), goal__in=open_places(campaign)
+        )
+        # What befell them in a battle is for its report to tell.
+        self.fates = Fate.objects.filter(
+            _STANDING,
+            domain=domain,
+            posting__battle="",
+            character__in=open_characters(campaign).exclude(army=None),
+        ).exclude(was="")
+        payments = Payment.objects.filter(_STANDING, domain=domain)
+        self.payments = payments if money and domain.purse else payments.none()
 
     def postings(self, **filters: Any) -> list[int]:
         """The ids of those that its players may know of, latest first."""
-        return prepared(_postings, self.domain.pk, self.secret, self.money, **filters)
+        others = (each.values("posting") for each in (self.moves, self.fates, self.payments))
+        known = self.entries.values("posting").union(*others, all=True)
+        postings = Posting.objects.filter(pk__in=known, **filters)
+        return list(postings.order_by(*LATEST_FIRST).values_list("pk", flat=True))
 
     def redact(self, postings: Collection[int]) -> list[OwnChange]:
         """Latest first."""
-        postings = list(postings)
-        rows = {pk: row for pk, *row in prepared(_headings, postings)}
+        wanted = Posting.objects.filter(pk__in=postings).order_by(*LATEST_FIRST)
+        columns = "session__number", "day", "kind", "battle", Count("entries")
+        rows = {pk: row for pk, *row in wanted.values_list("pk", *columns)}
         numbers = list(self._numbers(postings))
         seen_in = _units_seen_in(self.domain, {row[3] for row in rows.values()})
         counts = Counter(posting for posting, *_ in numbers)
@@ -129,8 +98,7 @@ class DomainChanges:
             change(posting, unit).numbers.append(line)
         for posting, move in self._moves(postings):
             change(posting).moves.append(move)
-        fates = prepared(_rows, _fates, postings, ("character__name", "status"), self.domain.pk)
-        for posting, name, status in fates:
+        for posting, name, status in _rows(self.fates, postings, "character__name", "status"):
             change(posting).fates.append(OwnFate(name, status))
         for (posting, purpose), amount in self._sums(postings).items():
             change(posting, money=True).payments.append(OwnPayment(purpose, amount))
@@ -139,30 +107,20 @@ class DomainChanges:
     def _sums(self, postings: Collection[int]) -> dict[tuple[int, str], Fraction]:
         """Wages are one sum, whoever drew them."""
         sums: dict[tuple[int, str], Fraction] = defaultdict(Fraction)
-        columns = "purpose", "numerator", "denominator"
-        rows = prepared(_rows, _payments, postings, columns, self.domain.pk) if self.money else []
+        rows = _rows(self.payments, postings, "purpose", "numerator", "denominator")
         for posting, purpose, top, bottom in sorted(rows, key=itemgetter(1)):
             sums[posting, purpose] += Fraction(top, bottom)
         return sums
 
     def _numbers(self, postings: Collection[int]) -> Iterator[tuple]:
-        columns = (
-            "unit",
-            "source",
-            "unit__army__name",
-            "heads",
-            "wounded",
-            "type__name",
-            "unit__name",
-        )
-        rows = prepared(_rows, _entries, postings, columns, self.domain.pk, self.secret)
+        columns = "unit__army__name", "heads", "wounded", "type__name", "unit__name"
+        rows = _rows(self.entries, postings, "unit", "source", *columns)
         for posting, unit, source, army, *numbers in rows:
             yield posting, unit, source, OwnNumbers(army, UnitNumbers._make(numbers))
 
     def _moves(self, postings: Collection[int]) -> Iterator[tuple[int, OwnMove]]:
         names = "army__name", "place__name", "destination__name", "day", *Position._fields
-        rows = prepared(_rows, _moves, postings, names, self.domain.pk)
-        for posting, army, place, goal, day, *columns in rows:
+        for posting, army, place, goal, day, *columns in _rows(self.moves, postings, *names):
             now = Position(*columns)
             if not goal:
                 yield posting, OwnMove(army, "arrived", place, day)

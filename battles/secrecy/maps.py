@@ -4,22 +4,16 @@ from collections.abc import Sequence
 
 from django.db.models import Q, Sum
 
+from battles.secrecy.open_to_players import open_armies, open_places, open_units
 from campaign.display.maps import Force, Ground, Map, Pin, lay_out
-from campaign.models import Army, Campaign, Domain, Picture, Place
+from campaign.models import Campaign, Domain, Picture
 from campaign.places.map import PLAYERS_ROLE, ROLE
 from campaign.places.positions import in_words
 from campaign.position import Position
 
-OPEN_PLACE = Q(hidden=False) & (Q(domain=None) | Q(domain__hidden=False))
-# Every players' page asks, to know whether it has a Map tab.
-_SHARED = """
-    SELECT id, campaign_id, role, shared, key, media_type, width, height FROM campaign_picture
-    WHERE campaign_id = %s AND role IN (%s, %s) AND shared
-"""
-
 
 def shared_ground(campaign: Campaign) -> Picture | None:
-    shared = Picture.objects.raw(_SHARED, [campaign.pk, ROLE, PLAYERS_ROLE])
+    shared = campaign.pictures.filter(role__in=(ROLE, PLAYERS_ROLE), shared=True)
     return max(shared, key=lambda picture: picture.role == PLAYERS_ROLE, default=None)
 
 
@@ -33,7 +27,7 @@ def redact_map(
     campaign: Campaign, ground: Ground, domain: Domain | None, sightings: Sequence[Force] = ()
 ) -> Map:
     """Only their own places are coloured, since a place can change hands unknown to them."""
-    places = Place.objects.filter(OPEN_PLACE, campaign=campaign, archived=False).exclude(x=None)
+    places = open_places(campaign.pk).filter(archived=False).exclude(x=None)
     rows = places.order_by("name__natural", "pk").values_list("pk", "name", "x", "y", "domain")
     pins = {
         pk: Pin(name, x or 0, y or 0, domain.colour, domain.name)
@@ -46,8 +40,8 @@ def redact_map(
 
 
 def _own_forces(campaign: Campaign, domain: Domain, pins: dict[int, Pin]) -> list[Force]:
-    armies = Army.objects.filter(domain=domain, archived=False, hidden=False, place__in=pins)
-    seen = Sum("units__entries__heads", filter=Q(units__hidden=False), default=0)
+    armies = open_armies(campaign.pk).filter(domain=domain, archived=False, place__in=pins)
+    seen = Sum("units__entries__heads", filter=Q(units__in=open_units(campaign.pk)), default=0)
     forces = []
     rows = armies.annotate(heads=seen).order_by("name__natural", "pk")
     for name, heads, *rest in rows.values_list("name", "heads", *Position._fields):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from battles.secrecy.audience import Audience
 from battles.secrecy.changes import DomainChanges
+from battles.secrecy.open_to_players import open_domains
 from battles.secrecy.redaction import redact_each
 from battles.secrecy.rosters import players_domains
 from battles.secrecy.visible import VisibleBattle, VisibleRecap
@@ -61,4 +62,4 @@ def _readers_domains(campaign: Campaign, audience: Audience) -> list[Domain]:
         theirs = {audience.domain}
     elif len(theirs) > 1 and not audience.referee:
         return []
-    return list(Domain.objects.filter(pk__in=theirs, hidden=False).order_by("pk"))
+    return list(open_domains(campaign.pk).filter(pk__in=theirs).order_by("pk"))

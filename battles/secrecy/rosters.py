@@ -1,61 +1,49 @@
 """What the rosters say now about those who fought. It is read each time, and never copied."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 
-from battles.models import Battle
+from battles.models import Battle, Participant
 from battles.secrecy.hiding import SITE, Tie
-from battles.secrecy.sql import numbers, run
+from battles.secrecy.open_to_players import open_units
 from campaign.ledger.strength import successors
-from campaign.models import Unit
+from campaign.models import Domain, Posting
 
-SECRET = Q(hidden=True) | Q(army__hidden=True) | Q(army__domain__hidden=True)
-
-# Every step and every player's page runs these, and the ORM takes longer to write them than the
-# database does to answer.
-_TIES = """
-    SELECT p.battle_id, p.key, u.archived, u.id, c.id, COALESCE(u.hidden, c.hidden),
-           a.id, a.hidden, d.id, d.hidden
-    FROM battles_participant p
-    LEFT JOIN campaign_unit u ON u.id = p.unit_id
-    LEFT JOIN campaign_character c ON c.id = p.character_id
-    LEFT JOIN campaign_army a ON a.id = COALESCE(p.army_id, u.army_id, c.army_id)
-    LEFT JOIN campaign_domain d ON d.id = COALESCE(p.domain_id, a.domain_id)
-    WHERE p.battle_id IN ({battles})
-"""
-_SITES = """
-    SELECT b.id, h.id, h.name, h.hidden, d.id, d.hidden, t.taker_id, t.giver_id
-    FROM battles_battle b
-    LEFT JOIN campaign_handover t ON t.posting_id = (
-        SELECT MAX(p.id) FROM campaign_posting p
-        WHERE p.campaign_id = b.campaign_id AND p.battle = b.slug AND p.kind = 'battle'
-    )
-    JOIN campaign_place h ON h.id = b.site_id
-    LEFT JOIN campaign_domain d ON d.id = h.domain_id
-    WHERE b.id IN ({battles})
-"""
-_PLAYERS_DOMAINS = """
-    SELECT id FROM campaign_domain WHERE campaign_id = %s AND players AND NOT archived
-    UNION SELECT domain_id FROM campaign_playerlink WHERE campaign_id = %s AND domain_id IS NOT NULL
-"""
-
-
-def _rows(sql: str, battles: Sequence[Battle]) -> list[tuple]:
-    return run(sql.format(battles=numbers(battle.pk for battle in battles))) if battles else []
+# Each is a unit, a character, an army or a domain, and comes with those that it now belongs to.
+_PARTICIPANTS = Participant.objects.values_list(
+    "battle",
+    "key",
+    "unit__archived",
+    "unit",
+    "character",
+    Coalesce("unit__hidden", "character__hidden"),
+    Coalesce("army", "unit__army", "character__army"),
+    Coalesce("army__hidden", "unit__army__hidden", "character__army__hidden"),
+    Coalesce("domain", "army__domain", "unit__army__domain", "character__army__domain"),
+    Coalesce(
+        "domain__hidden",
+        "army__domain__hidden",
+        "unit__army__domain__hidden",
+        "character__army__domain__hidden",
+    ),
+)
 
 
 def players_domains(campaign: int) -> set[int]:
     """Those that players run. To be given a link is to be one of them."""
-    return {pk for (pk,) in run(_PLAYERS_DOMAINS, campaign, campaign)}
+    theirs = Q(players=True, archived=False) | Q(links__isnull=False)
+    return set(Domain.objects.filter(theirs, campaign=campaign).values_list("pk", flat=True))
 
 
 def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:
     """By battle, and then by key. The battles are of one campaign."""
     ties: dict[int, dict[str, Tie]] = defaultdict(dict)
     emptied = []
-    for battle, key, archived, unit, character, hidden, *owners in _rows(_TIES, battles):
+    rows = _PARTICIPANTS.filter(battle__in=battles) if battles else ()
+    for battle, key, archived, unit, character, hidden, *owners in rows:
         army, army_hidden, domain, domain_hidden = owners
         if unit or character:
             tie = Tie("unit" if unit else "character", unit or character, hidden, *owners)
@@ -71,25 +59,31 @@ def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:
         for battle, key in emptied:
             if ties[battle][key].pk in secret:
                 ties[battle][key] = ties[battle][key]._replace(hidden=True)
-    for battle, pk, name, hidden, domain, domain_hidden, taker, giver in _rows(
-        _SITES, [b for b in battles if b.site_id]
-    ):
-        ties[battle][SITE] = Tie(
-            "place",
-            pk,
-            hidden,
-            domain=domain,
-            domain_hidden=bool(domain_hidden),
-            name=name,
-            taker=taker,
-            giver=giver,
-        )
+    if at_places := [battle for battle in battles if battle.site_id]:
+        for battle, site in _sites(at_places):
+            ties[battle][SITE] = site
     return ties
+
+
+def _sites(battles: Sequence[Battle]) -> Iterator[tuple[int, Tie]]:
+    losses = Posting.objects.filter(
+        campaign=battles[0].campaign_id, kind="battle", battle__in=[b.slug for b in battles]
+    )
+    handovers = losses.order_by("pk").values_list("battle", "handovers__taker", "handovers__giver")
+    latest = {slug: (taker, giver) for slug, taker, giver in handovers}
+    sites = Battle.objects.filter(pk__in=[b.pk for b in battles], site__isnull=False).values_list(
+        "pk", "slug", "site", "site__name", "site__hidden", "site__domain", "site__domain__hidden"
+    )
+    for battle, slug, pk, name, hidden, domain, domain_hidden in sites:
+        taker, giver = latest.get(slug, (None, None))
+        site = Tie("place", pk, hidden, domain=domain, domain_hidden=bool(domain_hidden), name=name)
+        yield battle, site._replace(taker=taker, giver=giver)
 
 
 def transferred_into_secrecy(campaign: int) -> set[int]:
     """A unit that is transferred whole gets a new row, but it is the same unit to a referee."""
     went = successors(campaign, but=("split", "merge"))
-    arrived = Unit.objects.filter(SECRET, pk__in=went.values())
-    secret = set(arrived.values_list("pk", flat=True))
-    return {old for old, new in went.items() if new in secret}
+    if not went:
+        return set()
+    in_sight = set(open_units(campaign).filter(pk__in=went.values()).values_list("pk", flat=True))
+    return {old for old, new in went.items() if new not in in_sight}

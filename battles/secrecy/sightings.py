@@ -1,13 +1,14 @@
 """What players know of others: what the referee has told them, and what shared battles showed."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from battles.models import Battle
+from django.db.models import F, Q
+
+from battles.models import Participant
 from battles.secrecy.audience import players_of
+from battles.secrecy.open_to_players import open_places
 from battles.secrecy.redaction import Extent, redact_each
 from battles.secrecy.rosters import players_domains
-from battles.secrecy.sql import numbers, open_place, run
 from battles.secrecy.visible import VisibleBattle, VisibleSighting
 from campaign.display.words import folded
 from campaign.models import Campaign, Domain
@@ -15,31 +16,6 @@ from rules.values import SIDES, SideIndex, other
 
 LATEST_TOLD, LATEST_BATTLES = 8, 3  # at a glance
 MOST_TOLD, MOST_BATTLES = 200, 20  # on the page of them all
-
-# One at a place that has since been hidden is withheld whole, since its words may name it.
-_TOLD = f"""
-    SELECT s.words, p.name, p.archived, p.x, p.y, s.day, s.size
-    FROM battles_sighting s
-    LEFT JOIN campaign_place p ON p.id = s.place_id
-    WHERE s.campaign_id = %s AND (s.domain_id IS NULL OR s.domain_id = %s)
-      AND (p.id IS NULL OR {open_place("p")})
-    ORDER BY s.day DESC NULLS LAST, s.id DESC LIMIT %s
-"""
-_BATTLES = f"""
-    SELECT b.*, p.x, p.y FROM (
-        SELECT one.id, one.day, s.number FROM battles_battle one
-        LEFT JOIN campaign_gamesession s ON s.id = one.session_id
-        WHERE one.campaign_id = %s AND one.shared AND NOT one.rehearsal AND NOT one.archived
-        ORDER BY one.day DESC NULLS LAST, s.number DESC NULLS LAST, one.id DESC LIMIT %s
-    ) latest
-    JOIN battles_battle b ON b.id = latest.id
-    LEFT JOIN campaign_place p ON p.id = b.site_id AND NOT p.archived AND {open_place("p")}
-    ORDER BY latest.day DESC NULLS LAST, latest.number DESC NULLS LAST, b.id DESC
-"""
-_DOMAINS = """
-    SELECT battle_id, key, domain_id FROM battles_participant
-    WHERE battle_id IN ({battles}) AND domain_id IS NOT NULL
-"""
 
 
 def redact_sightings(
@@ -53,26 +29,37 @@ def redact_sightings(
 
 
 def _told(campaign: Campaign, reader: int | None, most: int) -> Iterator[VisibleSighting]:
+    """One at a place that has since been hidden is withheld whole, since its words may name it."""
     calendar = campaign.calendar
-    for words, place, archived, x, y, day, size in run(_TOLD, campaign.pk, reader, most):
-        spot = None if archived or x is None else (x, y)
+    rows = (
+        campaign.sightings.filter(Q(domain=None) | Q(domain=reader))
+        .filter(Q(place=None) | Q(place__in=open_places(campaign.pk)))
+        .order_by(F("day").desc(nulls_last=True), "-pk")
+    )
+    columns = "words", "day", "size", "place__name", "place__archived", "place__x", "place__y"
+    for words, day, size, place, archived, x, y in rows.values_list(*columns)[:most]:
+        spot = None if archived or x is None else (x, y or 0)
         yield VisibleSighting(words, place or "", spot, day, calendar.write(day), size)
 
 
 def _from_battles(campaign: Campaign, reader: int | None, most: int) -> Iterator[VisibleSighting]:
     """Each force once, as its latest report gives it to these readers."""
-    battles: list[Any] = list(Battle.objects.raw(_BATTLES, [campaign.pk, most]))
+    battles = list(campaign.battles.for_players().latest_first()[:most])
+    if not battles:
+        return
     for battle in battles:
-        battle.campaign, battle.session = campaign, None  # a sighting names no game session
+        battle.session = None  # a sighting names no game session
+    sites = open_places(campaign.pk).filter(pk__in=[b.site_id for b in battles], archived=False)
+    spots = {pk: (x, y or 0) for pk, x, y in sites.values_list("pk", "x", "y") if x is not None}
     theirs = {reader} if reader else players_domains(campaign.pk)
-    domains = run(_DOMAINS.format(battles=numbers(b.pk for b in battles))) if battles else []
-    keys = [(battle, key) for battle, key, domain in domains if domain in theirs]
+    fought = Participant.objects.filter(battle__in=battles, domain__in=theirs)
+    keys = list(fought.values_list("battle", "key"))
     reports = redact_each(battles, players_of(reader), Extent(only_forces=True))
     met = set()
     for battle, seen in zip(battles, reports, strict=True):
         friends = {seen.labels.domains.get(key) for pk, key in keys if pk == battle.pk}
         # The report leaves a hidden site out of its place, and the referee may have reworded it.
-        named = battle.x is not None and folded(battle.site_called) in folded(seen.place)
+        named = folded(battle.site_called) in folded(seen.place)
         for side in SIDES:
             name, force = seen.labels.names[side], seen.forces[side]
             known_as = name, *force.domains, "" if force.domains else seen.slug
@@ -81,7 +68,7 @@ def _from_battles(campaign: Campaign, reader: int | None, most: int) -> Iterator
                 yield VisibleSighting(
                     name,
                     seen.place,
-                    (battle.x, battle.y) if named else None,
+                    spots.get(battle.site_id or 0) if named else None,
                     battle.day,
                     seen.world_date,
                     troops=force.troops,
