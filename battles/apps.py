@@ -5,7 +5,7 @@ class BattlesConfig(AppConfig):
     name = "battles"
 
     def ready(self) -> None:
-        from battles.sample import add_sample
+        from battles.sample.building import add_sample
         from campaign.views.accounts import sample_wanted
 
         sample_wanted.connect(add_sample)

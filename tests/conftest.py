@@ -6,7 +6,7 @@ from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
 from battles.play import steps
-from battles.sample import add_sample
+from battles.sample.building import add_sample
 from tests import factories, routes
 
 settings.register_profile(

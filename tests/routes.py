@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from battles.discord.models import DiscordChannel
 from battles.exports.formats import FORMATS
-from battles.models import Battle, Sighting
+from battles.models import Battle, DiscordChannel, Sighting
 from battles.play import photos
-from battles.publishing import POST_ZIPS, WAR_ZIPS
+from battles.publishing.zips import POST_ZIPS, WAR_ZIPS
 from battles.systems.table import SYSTEMS
 from battles.views.rulings import forms_of
 from campaign import links, models, referees

@@ -13,7 +13,7 @@ from battles.forms.prefill import blank
 from battles.forms.setup import SetupForm
 from battles.models import Battle
 from battles.play import aftermath, steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.setup import beginning
 from campaign.ledger.strength import unit_counts
 from campaign.models import Place

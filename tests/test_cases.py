@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.setup import beginning
 from battles.setup.keys import Keys
 from battles.systems.twelve_d20 import forecasts

@@ -10,10 +10,10 @@ from django.db import connection, connections
 from django.db.models import F, Field, UniqueConstraint
 from msgspec import Raw
 
-from battles import storage
 from battles.backup.format import CampaignFile
 from battles.backup.soundness import require
 from battles.backup.tables import DOCUMENTS, TABLES, Table
+from battles.values import storage
 from campaign.models import Campaign
 
 

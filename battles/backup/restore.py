@@ -11,11 +11,11 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from msgspec.structs import asdict
 
-from battles import storage
 from battles.backup import columns
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Header, Settings
 from battles.backup.soundness import Unsound, check_pictures, check_rosters, check_stored_battles
 from battles.backup.upgrade import from_version_1
+from battles.values import storage
 from campaign.models import Campaign, Membership, Referee
 
 _DAMAGED = "This file is damaged, so nothing was restored."

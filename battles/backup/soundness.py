@@ -6,20 +6,20 @@ from django.core.exceptions import ValidationError
 from msgspec import convert, json
 from msgspec.structs import asdict
 
-from battles import storage
 from battles.backup import format
 from battles.backup.format import CampaignFile
 from battles.backup.tables import DOCUMENTS
 from battles.backup.write import write
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.reports import narration
 from battles.reports.build import report
 from battles.reports.forces import forces
-from battles.secrecy.hiding import Hiding
-from battles.secrecy.knowledge import Knowledge, labels_of
 from battles.secrecy.redaction import WHOLE, Extent, visible_battle
 from battles.systems.table import prompt
+from battles.values import storage
+from battles.values.hiding import Hiding
+from battles.values.knowledge import Knowledge, labels_of
 from campaign.amounts import MAX_AMOUNT
 from campaign.display.calendar import Calendar, read_months
 from campaign.display.colours import COLOURS

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from battles import models as battles
-from battles import storage
 from battles.backup import format
+from battles.values import storage
 from campaign import models
 
 # Columns that hold JSON of their own, with what checks it.

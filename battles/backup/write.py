@@ -9,9 +9,9 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 from msgspec import Raw
 
-from battles import storage
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Settings
 from battles.backup.tables import DOCUMENTS, TABLES
+from battles.values import storage
 from campaign.models import Campaign
 
 

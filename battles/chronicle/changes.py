@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from battles.secrecy.visible_rosters import OwnChange, OwnFate, OwnMove, OwnNumbers, OwnPayment
+from battles.visible.rosters import OwnChange, OwnFate, OwnMove, OwnNumbers, OwnPayment
 from campaign.display.calendar import Calendar
 from campaign.display.words import change_in_words, counted, listed, number, troops, within
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from battles.chronicle import changes
-from battles.secrecy.visible_rosters import (
+from battles.visible.rosters import (
     Captive,
     OwnArmy,
     OwnCharacter,

@@ -7,7 +7,7 @@ from battles.exports import png
 from battles.exports.outline import battle_outline
 from battles.exports.post import Post
 from battles.reports.build import report
-from battles.secrecy.visible import VisibleBattle, VisibleRecap
+from battles.visible.battles import VisibleBattle, VisibleRecap
 
 
 def battle_post(battle: VisibleBattle, dice: bool = True) -> Post:

@@ -17,8 +17,8 @@ from battles.exports.outline import (
     brief_outline,
 )
 from battles.reports.build import report
-from battles.reports.parts import Report
-from battles.secrecy.visible import VisibleRecap
+from battles.visible.battles import VisibleRecap
+from battles.visible.report_parts import Report
 from campaign.display.words import counted, day, listed
 
 

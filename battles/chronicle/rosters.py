@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from battles.secrecy.visible_rosters import OwnArmy, Whereabouts
+from battles.visible.rosters import OwnArmy, Whereabouts
 from campaign.reading.download import roster_csv
 from campaign.reading.headings import DOWNLOADED
 from campaign.reading.line import Line

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from battles.chronicle.recaps import title_of
 from battles.reports.build import Headline, headline
-from battles.secrecy.visible import VisibleBattle
+from battles.visible.battles import VisibleBattle
 
 
 class Chapter(NamedTuple):

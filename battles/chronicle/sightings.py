@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from battles.reports.forces import troop_list
-from battles.secrecy.visible import VisibleSighting
+from battles.visible.battles import VisibleSighting
 from campaign.display.maps import Force, Pin
 from campaign.display.words import counted, listed
 

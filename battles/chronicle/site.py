@@ -15,8 +15,8 @@ from battles.exports.outline import REFEREES_COPY
 from battles.exports.pictures import digest, file_name, photo_name
 from battles.exports.text import printable
 from battles.reports.build import Headline, headline, report
-from battles.secrecy.visible import VisiblePhoto
-from battles.secrecy.visible_rosters import Described
+from battles.visible.battles import VisiblePhoto
+from battles.visible.rosters import Described
 from campaign.display.maps import Map
 from campaign.display.words import natural
 

@@ -9,7 +9,7 @@ from battles.chronicle.recaps import title_of
 from battles.exports.outline import REFEREES_COPY, Block, Heading, Paragraph, Prose, battle_outline
 from battles.exports.post import Post
 from battles.reports.build import report
-from battles.secrecy.visible import VisibleBattle, VisibleRecap
+from battles.visible.battles import VisibleBattle, VisibleRecap
 
 
 class War(NamedTuple):

@@ -3,8 +3,8 @@
 from django.core.exceptions import ValidationError
 from django.db.models import F, QuerySet
 
-from battles.discord.models import DiscordChannel
-from battles.discord.webhooks import Webhook
+from battles.models import DiscordChannel
+from battles.values.webhooks import Webhook
 from campaign import ledger
 from campaign.models import Campaign, Domain
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from django.views.decorators.debug import sensitive_variables
 
-from battles.discord.webhooks import Webhook
 from battles.exports.discord_message import CARD, Message
+from battles.values.webhooks import Webhook
 
 if TYPE_CHECKING:
     import httpx

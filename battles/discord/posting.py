@@ -13,11 +13,10 @@ from django.utils import timezone
 from battles.discord import client
 from battles.discord.channels import channels_of
 from battles.discord.client import MessageGone, NotPosted, OutcomeUnknown, WebhookGone
-from battles.discord.models import DiscordChannel, DiscordMessage
 from battles.discord.subjects import Obstacle, Subject
 from battles.exports.discord_message import Message, message
-from battles.secrecy.audience import players_of
-from battles.secrecy.rosters import players_domains
+from battles.models import DiscordChannel, DiscordMessage
+from battles.secrecy.audience import players_domains, players_of
 from campaign.models import Campaign
 
 ON_ITS_WAY = "It is being sent at this moment, so it was not sent a second time."

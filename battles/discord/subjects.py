@@ -8,7 +8,7 @@ from django.urls import reverse
 from battles.chronicle.posts import battle_post, recap_post
 from battles.exports.post import Post
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.secrecy.audience import Audience
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact

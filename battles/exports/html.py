@@ -22,7 +22,7 @@ from battles.exports.outline import (
 from battles.exports.pictures import Addresses, Pictured, alt_text, caption, in_words
 from battles.exports.tables import Grid, alignments, in_lines, parts, without_columns
 from battles.exports.text import printable
-from battles.secrecy.visible import VisiblePhoto
+from battles.visible.battles import VisiblePhoto
 from campaign.display.colours import COLOURS
 from campaign.display.prose import parser
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from battles.reports.parts import Force, Hand, Report, Row, SideLosses
-from battles.secrecy.visible import VisiblePhoto
+from battles.visible.battles import VisiblePhoto
+from battles.visible.report_parts import Force, Hand, Report, Row, SideLosses
 
 REFEREES_COPY = "Referee’s copy: it holds secrets, so do not show it to players."
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 
 from battles.exports.outline import Figure
-from battles.secrecy.visible import VisiblePhoto
+from battles.visible.battles import VisiblePhoto
 
 Pictured = Figure | VisiblePhoto
 Addresses = Mapping[Pictured, str]  # a picture that has none is told in words

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from battles.exports.post import Post
 from battles.exports.text import printable
-from battles.reports.parts import Force, Report
+from battles.visible.report_parts import Force, Report
 from campaign.display.words import shortened
 
 # The serif covers Latin, Greek, Cyrillic and punctuation. Finding the system's fonts is slow.

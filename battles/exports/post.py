@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from battles.exports.outline import Block
-from battles.reports.parts import Picture
+from battles.visible.report_parts import Picture
 
 
 class Post(NamedTuple):

@@ -19,7 +19,7 @@ from battles.exports.outline import (
 )
 from battles.exports.pictures import Addresses, alt_text, caption, in_words
 from battles.exports.tables import Grid, alignments, in_lines, parts, without_columns
-from battles.secrecy.visible import VisiblePhoto
+from battles.visible.battles import VisiblePhoto
 from campaign.display.addresses import BARE, described
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")

@@ -8,12 +8,12 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from battles.play.decisions import Decisions, Destination, share_of_wounded, usual_captor
 from battles.play.ground import Ground
-from battles.play.posted import last_captors, last_taker, present_units
-from battles.play.record import Record
-from battles.storage import Aftermath, Loss
+from battles.replay.decisions import Decisions, Destination, share_of_wounded, usual_captor
+from battles.replay.posted import last_captors, last_taker, present_units
+from battles.replay.record import Record
 from battles.systems.forms import RevisionForm
+from battles.values.storage import Aftermath, Loss
 from campaign.display.words import MAX_NAME, counted, number, unused_name
 from campaign.forms import fields
 from campaign.ledger.strength import unit_counts

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from battles.forms.aftermath import FATES, AftermathForm
-from battles.play.decisions import Decisions
+from battles.replay.decisions import Decisions
 from campaign.display.words import counted, listed, troops
 from campaign.models import Domain, Move
 from rules.values import SIDES, SideIndex

@@ -6,8 +6,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from battles.discord.channels import channels_of
-from battles.discord.webhooks import Webhook, read_address
-from battles.secrecy.rosters import players_domains
+from battles.secrecy.audience import players_domains
+from battles.values.webhooks import Webhook, read_address
 from campaign.forms.fields import in_campaign
 from campaign.models import Campaign, Domain
 

@@ -7,8 +7,8 @@ import msgspec
 from django import forms
 
 from battles.play.names import Named, names_in
-from battles.play.record import Record, as_stored
-from battles.secrecy.knowledge import labels_of
+from battles.replay.record import Record, as_stored
+from battles.values.knowledge import labels_of
 from campaign.display.words import MAX_NAME, troops
 from campaign.forms.merging import MergingForm
 from campaign.roster.renames import Rename

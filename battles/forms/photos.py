@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from battles.models import Photo
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.secrecy.audience import REFEREE
 from battles.secrecy.redaction import redact
 from campaign.forms.merging import MergingForm

@@ -6,10 +6,10 @@ from django import forms
 from django.http import QueryDict
 
 from battles.models import ENEMY_FIGURES, PLAYERS_SIDES, Battle, Step
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.secrecy.exactness import Exactness
-from battles.secrecy.knowledge import labels_of
 from battles.secrecy.sharing import Secrets, Sharing
+from battles.values.knowledge import labels_of
 from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
 from campaign.forms.merging import MergingForm
 from campaign.forms.roster import offer_day

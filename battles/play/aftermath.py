@@ -4,15 +4,15 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from msgspec.structs import replace
 
-from battles import storage
 from battles.models import Battle
 from battles.play import steps, survivors
-from battles.play.decisions import Decisions
 from battles.play.ground import Ground
-from battles.play.posted import present_units, standing_postings
-from battles.play.record import Record
+from battles.replay.decisions import Decisions
+from battles.replay.posted import present_units, standing_postings
+from battles.replay.record import Record
 from battles.setup.keys import tie
-from battles.storage import Aftermath
+from battles.values import storage
+from battles.values.storage import Aftermath
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
 from campaign.ledger.fates import fate_of

@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from battles.play.decisions import Decisions
-from battles.play.posted import last_losses
-from battles.play.record import Record
+from battles.replay.decisions import Decisions
+from battles.replay.posted import last_losses
+from battles.replay.record import Record
 from campaign.models import Army, Handover, Move
 from campaign.models.ledger import LedgerRecord
 from campaign.places.marches import known_days, march_to

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from battles.play.corrections import type_key
-from battles.play.record import Record
-from battles.secrecy.hiding import SHORT_NAMES, SIDE_NAMES, SITE
+from battles.replay.corrections import type_key
+from battles.replay.record import Record
+from battles.values.hiding import SHORT_NAMES, SIDE_NAMES, SITE
 from rules.values import SIDES, SideIndex
 
 

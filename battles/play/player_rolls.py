@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from battles.models import Battle
 from battles.play import steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.secrecy.questions import own_throws
 from campaign import ledger
 from campaign.models import PlayerLink

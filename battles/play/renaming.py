@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from django.db import transaction
 from django.db.models import Q
 
-from battles import storage
 from battles.models import Battle, Participant, Step
 from battles.play.names import Named, names_in
-from battles.play.record import Record, as_stored, records
-from battles.secrecy.hiding import SITE
-from battles.secrecy.knowledge import matchup_of
+from battles.replay.record import Record, as_stored, records
+from battles.values import storage
+from battles.values.hiding import SITE
+from battles.values.knowledge import matchup_of
 from campaign import ledger
 from campaign.display.words import MAX_NAME, folded, shortened
 from campaign.ledger.strength import successors

@@ -9,14 +9,14 @@ from django.db.models import F, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from battles import storage
 from battles.models import Battle, Step
-from battles.play.corrections import types_for, uncorrected
-from battles.play.record import Record, as_stored
-from battles.play.waiting import waiting_rolls
+from battles.replay.corrections import types_for, uncorrected
+from battles.replay.record import Record, as_stored
+from battles.replay.waiting import waiting_rolls
 from battles.setup.freezing import freeze_force
 from battles.setup.keys import Keys
 from battles.setup.plan import Force
+from battles.values import storage
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
 from campaign.models import Entry, UnitType

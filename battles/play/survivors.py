@@ -1,10 +1,10 @@
 """Saving a typed side's survivors as an army."""
 
 from battles.models import Battle
-from battles.play.posted import bands, present_units, standing_postings
-from battles.play.record import Record
-from battles.secrecy.hiding import SIDE_NAMES
+from battles.replay.posted import bands, present_units, standing_postings
+from battles.replay.record import Record
 from battles.setup.keys import roster_ids, tie
+from battles.values.hiding import SIDE_NAMES
 from campaign import ledger, models
 from campaign.models import Archival, Army, Entry, UnitType
 from campaign.models.campaigns import new_token

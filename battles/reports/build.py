@@ -6,11 +6,11 @@ from django.utils import timezone
 
 from battles.reports import lead, losses, narration
 from battles.reports.forces import forces
-from battles.reports.parts import Report
 from battles.reports.story import story
 from battles.reports.summary import MOST_TYPES, summary
-from battles.secrecy.visible import Outcome, VisibleBattle, VisibleStep
 from battles.systems.table import SYSTEMS
+from battles.visible.battles import Outcome, VisibleBattle, VisibleStep
+from battles.visible.report_parts import Report
 from campaign.display.words import day
 
 _OMISSION = "It was a long battle, so only the turns that stood out are listed here."

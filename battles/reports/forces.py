@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from battles.reports.parts import Force, Row
-from battles.secrecy.visible import SideLabels, Troops, VisibleForce
 from battles.systems.table import SYSTEMS
+from battles.visible.battles import SideLabels, Troops, VisibleForce
+from battles.visible.report_parts import Force, Row
 from campaign.display.words import counted, labelled, listed, number, troop_noun, troops
 
 

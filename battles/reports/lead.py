@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from django.utils.text import capfirst
 
 from battles.reports.narration import result, short_labels
-from battles.reports.parts import FATES
-from battles.secrecy.estimates import LONGEST_ODDS
-from battles.secrecy.visible import SideLabels, VisibleBattle, VisibleFate
+from battles.visible.battles import SideLabels, VisibleBattle, VisibleFate
+from battles.visible.estimates import LONGEST_ODDS
+from battles.visible.report_parts import FATES
 from campaign.display.words import listed, within
 from rules.values import SideIndex, other
 

@@ -1,9 +1,9 @@
 """What the battle cost each side."""
 
 from battles.reports.forces import troop_list
-from battles.reports.hands import hand
-from battles.reports.parts import Gauge, SideLosses
-from battles.secrecy.visible import LossFigures, TypeLosses, VisibleBattle, VisibleLosses
+from battles.visible.battles import LossFigures, TypeLosses, VisibleBattle, VisibleLosses
+from battles.visible.hands import hand
+from battles.visible.report_parts import Gauge, SideLosses
 from campaign.display.words import listed, troop_noun, within
 from rules.values import SIDES
 

@@ -1,8 +1,8 @@
 """Steps in words. The past tense suits a side's name whether it is singular or plural."""
 
 from battles.reports.forces import troop_list
-from battles.reports.parts import Entry
-from battles.secrecy.visible import (
+from battles.systems.table import SYSTEMS
+from battles.visible.battles import (
     Arrived,
     CameBack,
     Changes,
@@ -14,7 +14,7 @@ from battles.secrecy.visible import (
     VisibleBattle,
     VisibleStep,
 )
-from battles.systems.table import SYSTEMS
+from battles.visible.report_parts import Entry
 from campaign.display.words import listed, number
 from rules.values import other
 

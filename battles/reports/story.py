@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from battles.reports.forces import troop_list
 from battles.reports.narration import ruling
-from battles.reports.parts import Passage
-from battles.secrecy.visible import Arrived, Fact, Outcome, VisibleBattle, VisibleStep
 from battles.systems.table import SYSTEMS
+from battles.visible.battles import Arrived, Fact, Outcome, VisibleBattle, VisibleStep
+from battles.visible.report_parts import Passage
 from campaign.display.words import listed
 
 _ROOM = 280  # letters, after which a paragraph takes no more

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from battles.reports.parts import Force, SideLosses, Summary
-from battles.secrecy.visible import Arrived, VisibleBattle
+from battles.visible.battles import Arrived, VisibleBattle
+from battles.visible.report_parts import Force, SideLosses, Summary
 from campaign.display.words import day
 from rules.values import SIDES, SideIndex
 

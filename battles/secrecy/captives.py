@@ -7,12 +7,12 @@ from typing import NamedTuple
 from django.db.models import OuterRef, Q, Subquery, Sum
 
 from battles.models import Battle
-from battles.play.posted import bands
-from battles.play.record import records
-from battles.secrecy.hiding import Hiding
+from battles.replay.posted import bands
+from battles.replay.record import records
 from battles.secrecy.open_to_players import open_characters, open_domains, open_units
-from battles.secrecy.rosters import ties_of
-from battles.secrecy.visible_rosters import Captive
+from battles.secrecy.participants import ties_of
+from battles.values.hiding import Hiding
+from battles.visible.rosters import Captive
 from campaign.display.words import natural
 from campaign.models import Captives, Domain, Entry, Fate
 

@@ -13,10 +13,10 @@ from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle
-from battles.secrecy.hiding import Hiding
 from battles.secrecy.open_to_players import open_armies, open_characters, open_places, open_units
-from battles.secrecy.rosters import ties_of, transferred_into_secrecy
-from battles.secrecy.visible_rosters import (
+from battles.secrecy.participants import ties_of, transferred_into_secrecy
+from battles.values.hiding import Hiding
+from battles.visible.rosters import (
     OwnChange,
     OwnFate,
     OwnMove,

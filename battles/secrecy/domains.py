@@ -13,7 +13,7 @@ from battles.secrecy.open_to_players import (
     open_places,
     open_units,
 )
-from battles.secrecy.visible_rosters import (
+from battles.visible.rosters import (
     Described,
     OwnArmy,
     OwnCharacter,

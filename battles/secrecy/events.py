@@ -1,8 +1,9 @@
 """Redacting a battle's steps. Each system redacts its own events."""
 
-from battles.play.played import Played
-from battles.secrecy.knowledge import Knowledge
-from battles.secrecy.visible import (
+from battles.systems.redactor import Redactor
+from battles.values.knowledge import Knowledge
+from battles.values.played import Played
+from battles.visible.battles import (
     Arrived,
     CameBack,
     Changes,
@@ -13,7 +14,6 @@ from battles.secrecy.visible import (
     PercentRuled,
     VisibleStep,
 )
-from battles.systems.redactor import Redactor
 from rules.forces import Modifier, Side
 from rules.state import (
     Changed,

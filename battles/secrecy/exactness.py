@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from battles.models import Battle
 from battles.secrecy.audience import Audience
-from battles.secrecy.hiding import Tie
+from battles.values.hiding import Tie
 from rules.forces import Side
 from rules.values import SIDES, Pair, SideIndex, other
 

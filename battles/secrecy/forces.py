@@ -1,8 +1,9 @@
 """Redacting who fought, what they lost, and what became of their characters."""
 
-from battles.secrecy.estimates import FEWEST_FOR_A_SHARE, share_of
-from battles.secrecy.knowledge import Knowledge
-from battles.secrecy.visible import (
+from battles.systems.redactor import Redactor
+from battles.values.knowledge import Knowledge
+from battles.values.storage import Aftermath
+from battles.visible.battles import (
     Figures,
     LossFigures,
     LossShares,
@@ -13,8 +14,7 @@ from battles.secrecy.visible import (
     VisibleLosses,
     VisibleUnit,
 )
-from battles.storage import Aftermath
-from battles.systems.redactor import Redactor
+from battles.visible.estimates import FEWEST_FOR_A_SHARE, share_of
 from rules.forces import Unit, by_type
 from rules.state import LossesCounted, State
 from rules.values import SIDES, SideIndex

@@ -1,6 +1,6 @@
 """What in a campaign is open to players: whatever is not hidden, nor inside something hidden.
 
-A battle can overrule this for those who fought in it (`hiding.py`).
+A battle can overrule this for those who fought in it (`battles.values.hiding`).
 """
 
 from django.db.models import Q, QuerySet

@@ -3,12 +3,12 @@
 from hashlib import sha256
 from typing import NamedTuple
 
-from battles.play.record import Record
-from battles.play.waiting import waiting_rolls
-from battles.secrecy.hiding import Hiding
-from battles.secrecy.knowledge import labels_of
-from battles.secrecy.rosters import ties_of
-from battles.secrecy.visible import SideLabels, VisibleQuestion, VisibleThrow
+from battles.replay.record import Record
+from battles.replay.waiting import waiting_rolls
+from battles.secrecy.participants import ties_of
+from battles.values.hiding import Hiding
+from battles.values.knowledge import labels_of
+from battles.visible.battles import SideLabels, VisibleQuestion, VisibleThrow
 from rules import battle as rules
 from rules.dice import Throw
 

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from battles.secrecy.audience import Audience
+from battles.secrecy.audience import Audience, players_domains
 from battles.secrecy.changes import DomainChanges
 from battles.secrecy.open_to_players import open_domains
 from battles.secrecy.redaction import redact_each
-from battles.secrecy.rosters import players_domains
-from battles.secrecy.visible import VisibleBattle, VisibleRecap
-from battles.secrecy.visible_rosters import OwnChange
+from battles.visible.battles import VisibleBattle, VisibleRecap
+from battles.visible.rosters import OwnChange
 from campaign.models import Campaign, Domain, GameSession, Passage
 
 

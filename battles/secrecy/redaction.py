@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from battles.models import Battle, Photo
-from battles.play.record import Record, records
-from battles.secrecy.audience import Audience
-from battles.secrecy.estimates import one_chance_in
+from battles.replay.record import Record, records
+from battles.secrecy.audience import Audience, players_domains
 from battles.secrecy.events import outcome_of, visible_step
 from battles.secrecy.exactness import Exactness
 from battles.secrecy.forces import visible_fates, visible_forces, visible_losses
-from battles.secrecy.hiding import SITE, Hiding, Tie
-from battles.secrecy.knowledge import Knowledge, kept_unnamed, labels_of
-from battles.secrecy.rosters import players_domains, ties_of
-from battles.secrecy.visible import Stakes, VisibleBattle, VisiblePhoto
+from battles.secrecy.participants import ties_of
+from battles.values.hiding import SITE, Hiding, Tie
+from battles.values.knowledge import Knowledge, kept_unnamed, labels_of
+from battles.visible.battles import Stakes, VisibleBattle, VisiblePhoto
+from battles.visible.estimates import one_chance_in
 from campaign.display.calendar import Calendar
 from campaign.display.words import folded
 from rules.values import SIDES

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
+from battles.secrecy.audience import players_domains
 from battles.secrecy.exactness import Exactness
-from battles.secrecy.hiding import SIDE_NAMES, SITE, Hiding
-from battles.secrecy.rosters import players_domains, ties_of
+from battles.secrecy.participants import ties_of
+from battles.values.hiding import SIDE_NAMES, SITE, Hiding
 from campaign import ledger
 from campaign.display.words import labelled, troops
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from django.db.models import F, Q
 
 from battles.models import Participant
-from battles.secrecy.audience import players_of
+from battles.secrecy.audience import players_domains, players_of
 from battles.secrecy.open_to_players import open_places
 from battles.secrecy.redaction import Extent, redact_each
-from battles.secrecy.rosters import players_domains
-from battles.secrecy.visible import VisibleBattle, VisibleSighting
+from battles.visible.battles import VisibleBattle, VisibleSighting
 from campaign.display.words import folded
 from campaign.models import Campaign, Domain
 from rules.values import SIDES, SideIndex, other

@@ -2,13 +2,13 @@
 
 from django.utils import timezone
 
-from battles import storage
 from battles.models import Battle, Step
-from battles.secrecy.knowledge import matchup_of
 from battles.setup.freezing import freeze
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan
 from battles.setup.rematch import hide_again, hide_again_on_the_field, short_names_again
+from battles.values import storage
+from battles.values.knowledge import matchup_of
 from campaign import ledger
 from campaign.models import Campaign, UnitType
 from campaign.places.finding import saved_place

@@ -3,7 +3,7 @@
 from django.db.models import Model
 
 from battles.models import Battle, Participant
-from battles.secrecy.hiding import SIDE_NAMES
+from battles.values.hiding import SIDE_NAMES
 from campaign import models
 from rules.forces import Army, Domain
 

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping
 
 from battles.models import Battle
-from battles.play.record import Record
-from battles.secrecy.hiding import SHORT_NAMES, SIDE_NAMES, SITE, Hiding
-from battles.secrecy.knowledge import kept_unnamed, labels_of
-from battles.secrecy.rosters import ties_of
+from battles.replay.record import Record
+from battles.secrecy.participants import ties_of
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
 from battles.systems.options import Circumstances
 from battles.systems.table import SYSTEMS
+from battles.values.hiding import SHORT_NAMES, SIDE_NAMES, SITE, Hiding
+from battles.values.knowledge import kept_unnamed, labels_of
 from campaign.models import Army, Character, Place
 from rules.battle import replay
 from rules.forces import USUAL_MORALE, Modifier, Side

@@ -7,8 +7,8 @@ from django import forms
 from django.http import QueryDict
 
 from battles.models import MAX_NOTE, Battle
-from battles.secrecy.knowledge import labels_of
 from battles.systems.options import Circumstances, Options
+from battles.values.knowledge import labels_of
 from campaign.amounts import AmountInput
 from campaign.display.words import number
 from campaign.forms import fields

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from battles.secrecy.visible import SideLabels
+from battles.visible.battles import SideLabels
 from rules.dice import Throw, each_die, notation
 from rules.questions import Question
 from rules.state import Event

@@ -7,14 +7,14 @@ from typing import Any, Protocol, TypeVar
 
 from markupsafe import Markup
 
-from battles.reports.parts import Balance, Entry, Force, Picture
-from battles.secrecy.visible import Fact, Figures, SideLabels, VisibleBattle, VisibleStep
 from battles.systems.forms import AssumptionsForm, CircumstancesForm, OptionsForm, RulingForm
 from battles.systems.odds import Odds
 from battles.systems.options import Measure, ModifierKind, Options
 from battles.systems.prompts import Move, Prompt
 from battles.systems.redactor import Redactor
 from battles.systems.storyteller import Storyteller
+from battles.visible.battles import Fact, Figures, SideLabels, VisibleBattle, VisibleStep
+from battles.visible.report_parts import Balance, Entry, Force, Picture
 from rules.dice import Throw
 from rules.forces import Modifier
 from rules.questions import Question

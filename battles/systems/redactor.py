@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
-from battles.play.played import Played
-from battles.secrecy.knowledge import Knowledge
-from battles.secrecy.visible import Fact, NamedRoll, Strength
+from battles.values.knowledge import Knowledge
+from battles.values.played import Played
+from battles.visible.battles import Fact, NamedRoll, Strength
 from rules.state import Event, LossesCounted, State
 from rules.values import SideIndex
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from battles.secrecy.visible import Fact, SideLabels, VisibleStep
+from battles.visible.battles import Fact, SideLabels, VisibleStep
 
 _COUNTS = "no one two three four five six seven eight nine ten eleven twelve"
 _PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from battles.secrecy.visible import SideLabels
 from battles.systems import attrition, twelve_d20
 from battles.systems.prompts import Prompt, on_paper
 from battles.systems.protocol import System
+from battles.visible.battles import SideLabels
 from rules import battle as rules
 from rules.state import State
 

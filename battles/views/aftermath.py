@@ -7,15 +7,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap
 
-from battles.access import MOVED_ON, battle_view, revision_of
 from battles.forms.aftermath import AftermathForm, SurvivorsForm
 from battles.forms.brief_aftermath import in_brief, to_decide
 from battles.models import Battle
 from battles.play import aftermath, survivors
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.reports import narration
 from battles.secrecy.events import outcome_of
-from battles.secrecy.knowledge import labels_of
+from battles.values.knowledge import labels_of
+from battles.views.access import MOVED_ON, battle_view, revision_of
 from campaign.access import Request
 from campaign.pages import panel, posted
 from campaign.saving import saved_before, submitted

@@ -7,13 +7,12 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 
-from battles.access import battle_view
 from battles.discord import channels, posting
 from battles.discord.client import NotPosted
-from battles.discord.models import DiscordChannel
 from battles.discord.subjects import Subject, battle_subject, recap_subject
 from battles.forms.discord import ChannelForm, PostForm
-from battles.models import Battle
+from battles.models import Battle, DiscordChannel
+from battles.views.access import battle_view
 from campaign.access import Request, campaign_for, part_for
 from campaign.models import GameSession
 from campaign.pages import panel, posted, stay

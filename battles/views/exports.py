@@ -10,7 +10,6 @@ from django.urls import reverse
 from django.utils import timezone
 from markupsafe import Markup
 
-from battles.access import battle_view
 from battles.chronicle import war
 from battles.chronicle.posts import battle_post, recap_post
 from battles.exports import html, png
@@ -20,11 +19,19 @@ from battles.exports.outline import photos_in
 from battles.exports.post import Post
 from battles.forms.exports import ExportForm
 from battles.models import Battle
-from battles.play.record import Record
-from battles.publishing import POST_ZIPS, WAR_ZIPS, post_zip, stored_pictures, war_zip, whole_war
+from battles.publishing.zips import (
+    POST_ZIPS,
+    WAR_ZIPS,
+    post_zip,
+    stored_pictures,
+    war_zip,
+    whole_war,
+)
+from battles.replay.record import Record
 from battles.secrecy.audience import REFEREE, WHOLE_TABLE
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact
+from battles.views.access import battle_view
 from battles.views.players import feed_of
 from campaign.access import Request, campaign_for, part_for
 from campaign.models import Campaign, GameSession

@@ -4,9 +4,9 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from battles import finding
 from battles.models import STATUSES, Battle
 from battles.systems.table import SYSTEMS
+from battles.views import finding
 from campaign.access import Request, campaign_for
 from campaign.display.words import folded
 from campaign.ledger import strength

@@ -12,12 +12,12 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST
 
-from battles import storage
-from battles.access import battle_view
 from battles.forms.names import CarryBackForm, NamesForm
 from battles.models import Battle
 from battles.play import renaming
-from battles.play.record import Record
+from battles.replay.record import Record
+from battles.values import storage
+from battles.views.access import battle_view
 from campaign.access import Request, campaign_for
 from campaign.display.words import counted, listed
 from campaign.models import Campaign

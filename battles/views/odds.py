@@ -8,15 +8,15 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
-from battles.access import battle_view
 from battles.forms.odds import OddsForm
 from battles.forms.setup import SetupForm
 from battles.models import Battle
 from battles.play import steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.systems.odds import Odds
 from battles.systems.options import Options
 from battles.systems.table import SYSTEMS, USUAL_SYSTEM, system_of
+from battles.views.access import battle_view
 from battles.views.setup import assumptions, working
 from campaign.access import Request, campaign_for
 from campaign.forms.fields import problems

@@ -3,11 +3,11 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
-from battles.access import battle_view
 from battles.forms.photos import PhotoForm
 from battles.models import Battle, Photo
 from battles.play import photos
-from battles.play.record import Record
+from battles.replay.record import Record
+from battles.views.access import battle_view
 from campaign.access import Request
 from campaign.pages import panel, posted, stay
 from campaign.saving import locking, saved_before

@@ -15,14 +15,14 @@ from django.views.decorators.http import require_POST
 
 from battles.models import Battle
 from battles.play import player_rolls
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.reports.build import report
-from battles.reports.hands import hand
 from battles.secrecy.audience import players_of
 from battles.secrecy.questions import own_throws
 from battles.secrecy.redaction import Extent, redact
 from battles.views.live import Content, drawn, live_page
 from battles.views.previews import battles_for
+from battles.visible.hands import hand
 from campaign.access import is_preview, link_or_preview
 from campaign.models import PlayerLink
 from campaign.pages import shared_url

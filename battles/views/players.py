@@ -13,15 +13,15 @@ from battles.chronicle.posts import battle_post, recap_post
 from battles.chronicle.recaps import recap
 from battles.exports import png
 from battles.models import BattleQuerySet
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.secrecy import domains
 from battles.secrecy.audience import players_of
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import HEADING, redact, redact_each
-from battles.secrecy.visible import VisibleBattle, VisibleRecap
 from battles.views.live import Content, drawn, live_page, own_domain
 from battles.views.previews import battles_for, ground_for, sessions_for
 from battles.views.war_room import heard_by
+from battles.visible.battles import VisibleBattle, VisibleRecap
 from campaign.access import link_or_preview
 from campaign.models import Campaign, GameSession, PlayerLink
 from campaign.pages import paged, shared_url

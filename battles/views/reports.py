@@ -7,18 +7,18 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from battles.access import battle_view
 from battles.discord.posting import button_for
 from battles.discord.subjects import battle_subject
 from battles.forms.reports import SharingForm, StepNoteForm, WordsForm
 from battles.models import Battle
 from battles.play import steps
-from battles.play.record import Record
 from battles.play.survivors import unsaved_sides
+from battles.replay.record import Record
 from battles.reports.build import report
 from battles.secrecy.audience import REFEREE, players_of
 from battles.secrecy.redaction import redact
 from battles.secrecy.sharing import Sharing, share
+from battles.views.access import battle_view
 from campaign.access import Request
 from campaign.models.campaigns import SHARING
 from campaign.pages import outside_address, panel, posted, shared_url

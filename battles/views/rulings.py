@@ -4,15 +4,15 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from battles.access import battle_view
 from battles.forms import rulings
 from battles.forms.reinforcements import ReinforcementsForm
 from battles.models import Battle
 from battles.play import steps
-from battles.play.record import Record
-from battles.secrecy.visible import SideLabels
+from battles.replay.record import Record
 from battles.systems.forms import RulingForm
 from battles.systems.protocol import System
+from battles.views.access import battle_view
+from battles.visible.battles import SideLabels
 from campaign.access import Request
 from campaign.pages import panel, posted
 from campaign.saving import locking

@@ -8,19 +8,19 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from battles.access import battle_view
 from battles.forms import prefill
 from battles.forms.setup import SetupForm, SidesForm
 from battles.models import Battle
 from battles.play import steps
 from battles.reports.forces import forces
-from battles.reports.parts import Balance, Force
 from battles.secrecy.forces import visible_forces
-from battles.secrecy.knowledge import Knowledge, labels_of
 from battles.setup.beginning import begin
 from battles.setup.rematch import rematch_plan
 from battles.systems.forms import AssumptionsForm
 from battles.systems.table import SYSTEMS
+from battles.values.knowledge import Knowledge, labels_of
+from battles.views.access import battle_view
+from battles.visible.report_parts import Balance, Force
 from campaign.access import Request, campaign_for
 from campaign.display.words import MAX_NAME
 from campaign.forms.fields import unchecked, with_choices

@@ -7,10 +7,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from battles import sightings
 from battles.chronicle.sightings import age
 from battles.forms.sightings import EditSightingForm, SightingForm
 from battles.models import Sighting
+from battles.publishing import sightings
 from campaign.access import Request, campaign_for, part_for
 from campaign.models import Army, Domain
 from campaign.pages import paged, panel, posted, stay

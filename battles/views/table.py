@@ -11,21 +11,21 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap
 
-from battles.access import battle_view, revision_of
 from battles.models import MAX_NOTE, Battle
 from battles.play import steps
-from battles.play.record import Record
-from battles.play.waiting import waiting_rolls
+from battles.replay.record import Record
+from battles.replay.waiting import waiting_rolls
 from battles.reports import narration
 from battles.reports.forces import forces
-from battles.reports.hands import hand
-from battles.reports.parts import Entry
 from battles.secrecy.audience import REFEREE
-from battles.secrecy.knowledge import labels_of
 from battles.secrecy.redaction import Extent, redact
-from battles.secrecy.visible import SideLabels, VisibleBattle, VisibleStep
 from battles.systems.table import prompt
+from battles.values.knowledge import labels_of
+from battles.views.access import battle_view, revision_of
 from battles.views.rulings import on_offer
+from battles.visible.battles import SideLabels, VisibleBattle, VisibleStep
+from battles.visible.hands import hand
+from battles.visible.report_parts import Entry
 from campaign.access import Request
 from campaign.pages import stay
 from rules import battle as rules

@@ -17,12 +17,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from battles.backup.write import write
-from battles.discord.models import LONGEST_SENDING, DiscordMessage
-from battles.discord.webhooks import Webhook, read_address
 from battles.exports import png
 from battles.exports.discord_message import SHORTENED, message
 from battles.exports.outline import Heading, Paragraph, Prose
 from battles.exports.post import Post
+from battles.models import LONGEST_SENDING, DiscordMessage
+from battles.values.webhooks import Webhook, read_address
 from campaign.project.logs import Tokenless
 from campaign.roster import editing
 from tests import factories, table

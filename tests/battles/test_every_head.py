@@ -14,7 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from battles.forms.aftermath import AftermathForm
 from battles.models import Battle
 from battles.play import aftermath
-from battles.play.record import Record
+from battles.replay.record import Record
 from campaign import ledger
 from campaign.ledger import history, strength
 from campaign.models import Army, Domain, Entry, Posting, Unit, UnitType

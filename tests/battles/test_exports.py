@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from battles.exports import discord, html, markdown
 from battles.exports.outline import Paragraph, Prose, Quote, Table
 from battles.exports.png import card_svg
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.reports.build import report
 from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.redaction import redact

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from battles.finding import find
+from battles.views.finding import find
 from tests import factories, table
 from tests.table import parsed, text_of
 

@@ -8,7 +8,7 @@ from battles.backup.restore import restore
 from battles.backup.write import write
 from battles.models import Battle
 from battles.play import steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.views.player_table import MOST_TRIES
 from campaign.models import Campaign
 from rules.state import Decided, Noted

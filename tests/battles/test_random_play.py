@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from battles.backup.soundness import check_battles
 from battles.play import aftermath, steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.reports.build import report
 from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.redaction import redact

@@ -6,7 +6,7 @@ from battles.backup.restore import restore
 from battles.backup.write import write
 from battles.models import Battle
 from battles.play import steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from campaign.models import UnitType
 from rules.state import Withdrew
 from tests import factories, table

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from battles.play import renaming, steps
 from battles.play.names import names_in
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.secrecy.audience import REFEREE, WHOLE_TABLE
 from battles.secrecy.redaction import redact
 from battles.setup.plan import ChosenUnit, Force

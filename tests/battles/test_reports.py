@@ -8,13 +8,13 @@ from typing import get_args
 import pytest
 from django.urls import reverse
 
-from battles import storage
 from battles.backup.restore import restore
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.reports.build import report
 from battles.secrecy.audience import REFEREE
 from battles.secrecy.redaction import redact
+from battles.values import storage
 from campaign.models import Army, Campaign, Character, Domain, Unit, UnitType
 from rules.state import Decided, Noted
 from rules.twelve_d20 import play as twelve_d20

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from battles.forms.force import tag
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
 from campaign.models import Place, UnitType
 from campaign.roster.unit_types import stem
 from tests import factories, table

@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from battles.play.record import Record
+from battles.replay.record import Record
 from rules import battle as rules
 from tests import factories, table
 from tests.table import HTMX, parsed, submit, text_of

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from battles.play import steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from campaign.ledger import strength
 from campaign.models import Army, Character, Place
 from campaign.roster import changes

@@ -9,9 +9,9 @@ from django.urls import reverse
 from battles.chronicle.posts import battle_post
 from battles.exports import markdown, png
 from battles.play import aftermath, steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.reports.build import report
-from battles.secrecy.visible import VisiblePhoto
+from battles.visible.battles import VisiblePhoto
 from campaign.display.prose import to_html
 from campaign.models import Army, Place
 from rules import battle as rules

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.systems.typed import named_figures
 from campaign.amounts import typed_amount
 from campaign.display.words import number

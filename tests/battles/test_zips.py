@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from battles.exports import blogs
-from battles.publishing import WAR_ZIPS
+from battles.publishing.zips import WAR_ZIPS
 from tests import factories, needs
 from tests.publishing import AWKWARD, SECRET, TITLES, awkward_war, followed_links, war_zip
 from tests.table import parsed, text_of

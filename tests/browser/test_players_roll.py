@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from battles.play.record import Record
+from battles.replay.record import Record
 from campaign.models import Campaign
 from tests import factories, table
 from tests.browser.steps import asked, one_step, press, shown

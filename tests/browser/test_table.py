@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from battles.play.record import Record
+from battles.replay.record import Record
 from tests import table
 from tests.browser.steps import asked, choose, one_step, open_ruling, press, roll, shown
 

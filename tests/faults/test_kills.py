@@ -8,7 +8,7 @@ from threading import Timer
 from battles.backup.soundness import check_battles
 from battles.backup.write import write
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
 from campaign.models import Campaign
 from tests import factories, table
 from tests.servers import Server, Visitor

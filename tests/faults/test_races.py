@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
 from campaign.models.campaigns import new_token
 from tests import factories, table
 from tests.servers import Server, Visitor

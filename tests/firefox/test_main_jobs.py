@@ -3,7 +3,7 @@
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from battles.play.record import Record
+from battles.replay.record import Record
 from campaign.models import Army, Campaign, Place
 from tests import factories, table
 

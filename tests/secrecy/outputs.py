@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from battles.exports.formats import FORMATS
 from battles.models import Battle
-from battles.publishing import POST_ZIPS, WAR_ZIPS
+from battles.publishing.zips import POST_ZIPS, WAR_ZIPS
 from tests import routes
 from tests.table import HTMX
 

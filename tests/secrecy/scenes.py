@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from battles.models import Battle
 from battles.play import steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.secrecy.audience import players_of
 from battles.secrecy.redaction import redact
 from battles.secrecy.sharing import Sharing, share

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pytest
 
 from battles.reports.build import report
-from battles.secrecy.estimates import FEWEST_FOR_A_SHARE, estimate, share_of
+from battles.visible.estimates import FEWEST_FOR_A_SHARE, estimate, share_of
 from rules.state import PercentSet
 from tests import factories, table
 from tests.secrecy.scenes import armies, decide, seen

@@ -8,8 +8,8 @@ from django.test import Client
 from django.urls import reverse
 
 from battles.play import aftermath, steps
-from battles.play.record import Record
 from battles.play.survivors import save_survivors
+from battles.replay.record import Record
 from campaign.models import Army, Character, Domain, Place, Unit
 from campaign.roster import changes
 from rules.state import Decided

@@ -9,9 +9,9 @@ from django.urls import reverse
 
 from battles.forms.aftermath import AftermathForm
 from battles.play import steps
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.reports.forces import roughly
-from battles.secrecy.estimates import estimate
+from battles.visible.estimates import estimate
 from campaign.models import Army, Campaign, Character, Domain, Place, UnitType
 from rules.attrition.events import FieldLaid
 from rules.attrition.zones import Zone

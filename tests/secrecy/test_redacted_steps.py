@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import pytest
 
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.redaction import Extent, redact
-from battles.secrecy.visible import Arrived, Changes, HeadsLost, PercentRuled
 from battles.systems.twelve_d20.facts import CasualtyDice, DiceStood, Save
+from battles.visible.battles import Arrived, Changes, HeadsLost, PercentRuled
 from campaign.models import Place
 from rules.forces import Modifier
 from rules.state import Changed, Decided, Noted, PercentSet, Returned, Withdrew

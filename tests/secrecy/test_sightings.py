@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from battles.play.record import Record
+from battles.replay.record import Record
 from battles.secrecy.sharing import Sharing, share
 from campaign import links
 from campaign.models import Place

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from battles.forms.aftermath import AftermathForm
 from battles.models import Battle
 from battles.play import aftermath, steps
-from battles.play.record import Record
 from battles.play.survivors import save_survivors, unsaved_sides
+from battles.replay.record import Record
 from battles.secrecy.sharing import Sharing, share
 from battles.setup.plan import ChosenUnit, Force
 from campaign import ledger, models

@@ -1,7 +1,7 @@
 """Which dice are worth showing of a long Attrition battle."""
 
-from battles.secrecy.visible import Fact, VisibleStep
 from battles.systems.attrition.facts import TurnFought
+from battles.visible.battles import Fact, VisibleStep
 from rules.attrition.events import CaptureAnswered, EncounterRolled, RetreatAnswered
 from rules.values import SideIndex
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 from markupsafe import Markup
 
-from battles.reports.parts import Picture
-from battles.secrecy.visible import SideLabels, VisibleBattle
 from battles.systems.attrition.facts import Field
+from battles.visible.battles import SideLabels, VisibleBattle
+from battles.visible.report_parts import Picture
 from campaign.display.charts import Series, line_chart
 from campaign.display.words import counted, listed, within
 from rules.attrition.turns import breaking_point

@@ -6,9 +6,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from battles.secrecy.knowledge import labels_of
 from battles.systems.attrition.narration import clock
 from battles.systems.odds import Odds, Outlook
+from battles.values.knowledge import labels_of
 from campaign.display.words import listed
 from rules.attrition import odds as attrition_odds
 from rules.attrition.events import AttritionState

@@ -2,9 +2,6 @@
 
 from fractions import Fraction
 
-from battles.reports.hands import hand
-from battles.reports.parts import Entry, Force, Gauge, Row
-from battles.secrecy.visible import Fact, Figures, HeadsLost, VisibleBattle
 from battles.systems.attrition.facts import (
     FieldChanged,
     ManpowerStood,
@@ -12,6 +9,9 @@ from battles.systems.attrition.facts import (
     TurnFought,
     higher,
 )
+from battles.visible.battles import Fact, Figures, HeadsLost, VisibleBattle
+from battles.visible.hands import hand
+from battles.visible.report_parts import Entry, Force, Gauge, Row
 from campaign.display.words import counted, number, within
 from rules.attrition.events import (
     CaptureAnswered,

@@ -1,10 +1,10 @@
 """Attrition's questions, and how the battle stands, for the referee's table."""
 
-from battles.reports.parts import Balance
-from battles.secrecy.visible import SideLabels
 from battles.systems.attrition.narration import clock
 from battles.systems.attrition.redaction import moment
 from battles.systems.prompts import PLAY_IT_OUT, Move, Prompt, worded
+from battles.visible.battles import SideLabels
+from battles.visible.report_parts import Balance
 from campaign.display.words import listed
 from rules.attrition.events import AttritionState, PartyMoved
 from rules.attrition.strength import LONG_BATTLE, LONG_BATTLE_TURNS, TOO_FEW, scale_for

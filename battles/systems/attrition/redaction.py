@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import cast
 
-from battles.play.played import Played
-from battles.secrecy.knowledge import Knowledge
-from battles.secrecy.visible import Fact, Strength
 from battles.systems.attrition.facts import (
     Field,
     FieldChanged,
@@ -18,6 +15,9 @@ from battles.systems.attrition.facts import (
     higher,
 )
 from battles.systems.redactor import Redactor
+from battles.values.knowledge import Knowledge
+from battles.values.played import Played
+from battles.visible.battles import Fact, Strength
 from rules.attrition.events import (
     AttritionRolled,
     AttritionState,

@@ -5,11 +5,11 @@ from itertools import cycle
 
 from django.utils.text import capfirst
 
-from battles.secrecy.visible import Fact, SideLabels, VisibleStep
 from battles.systems.attrition.abridging import changes_of_lead
 from battles.systems.attrition.facts import FieldChanged, PartyWent, TurnFought
 from battles.systems.attrition.narration import MEETINGS, zones_changed
 from battles.systems.storyteller import Storyteller, nth, spelt, stretch
+from battles.visible.battles import Fact, SideLabels, VisibleStep
 from campaign.display.words import within
 from rules.attrition.events import CaptureAnswered, EncounterRolled, EnemyPartyMet, RetreatAnswered
 from rules.house import ENCOUNTERS

@@ -10,11 +10,11 @@ from django.template.loader import render_to_string
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from battles.reports.parts import Entry
-from battles.secrecy.knowledge import labels_of
 from battles.systems.odds import Odds, Outlook
 from battles.systems.twelve_d20.forms import FAILURES
 from battles.systems.twelve_d20.narration import narrate_round
+from battles.values.knowledge import labels_of
+from battles.visible.report_parts import Entry
 from campaign import house_rules
 from campaign.display.words import chance as in_words
 from campaign.display.words import number, troop_noun

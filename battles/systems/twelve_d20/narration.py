@@ -1,8 +1,5 @@
 """The events of a 12d20 battle in words. Dice and working go into the entry."""
 
-from battles.reports.hands import hand
-from battles.reports.parts import FATES, Entry, Force, Picture, Row
-from battles.secrecy.visible import Fact, Figures, HeadsLost, SideLabels, VisibleBattle, VisibleStep
 from battles.systems.twelve_d20.facts import (
     CasualtyDice,
     DiceStood,
@@ -11,6 +8,9 @@ from battles.systems.twelve_d20.facts import (
     Save,
     SaveCorrected,
 )
+from battles.visible.battles import Fact, Figures, HeadsLost, SideLabels, VisibleBattle, VisibleStep
+from battles.visible.hands import hand
+from battles.visible.report_parts import FATES, Entry, Force, Picture, Row
 from campaign.display.words import counted, number, signed
 from rules.dice import notation
 from rules.twelve_d20.events import (

@@ -1,10 +1,10 @@
 """12d20's questions, and how the battle stands, for the referee's table."""
 
-from battles.reports.parts import Balance
-from battles.secrecy.visible import SideLabels
 from battles.systems.prompts import PLAY_IT_OUT, WAYS_OUT, Move, Prompt, side_labels, worded
 from battles.systems.twelve_d20.narration import ratio_working, to_pass
 from battles.systems.twelve_d20.redaction import morale_test
+from battles.visible.battles import SideLabels
+from battles.visible.report_parts import Balance
 from campaign.display.words import counted, troops
 from rules.dice import Throw, notation
 from rules.questions import Question

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from battles.secrecy.visible import Fact, NamedRoll, Strength
 from battles.systems.redactor import Redactor
 from battles.systems.twelve_d20.facts import (
     CasualtyDice,
@@ -14,6 +13,7 @@ from battles.systems.twelve_d20.facts import (
     Save,
     SaveCorrected,
 )
+from battles.visible.battles import Fact, NamedRoll, Strength
 from rules.state import Event, LossesCounted, State
 from rules.twelve_d20.events import (
     ArmiesValued,

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from django.utils.text import capfirst
 
-from battles.secrecy.visible import Fact, SideLabels, VisibleStep
 from battles.systems.storyteller import Storyteller, nth, stretch
 from battles.systems.twelve_d20.facts import CasualtyDice, MoraleResult, Save, SaveCorrected
+from battles.visible.battles import Fact, SideLabels, VisibleStep
 from rules.twelve_d20.events import RoundFought, ScenePlayed
 from rules.values import SideIndex, other
 

@@ -2,9 +2,9 @@
 
 from django.db.models import QuerySet
 
-from battles import storage
 from battles.models import Battle
-from battles.play.record import Record
+from battles.replay.record import Record
+from battles.values import storage
 from campaign.ledger.strength import successors
 from campaign.models import Captives, Fate, Handover, Posting
 from rules.values import SIDES, SideIndex

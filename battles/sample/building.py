@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from battles.models import Battle
 from battles.play import aftermath, steps
-from battles.play.decisions import Decisions, share_of_wounded, usual_captor
-from battles.play.record import Record
+from battles.replay.decisions import Decisions, share_of_wounded, usual_captor
+from battles.replay.record import Record
 from battles.setup.beginning import begin
 from battles.setup.keys import roster_ids
 from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
@@ -104,7 +104,7 @@ class Sample:
 
 @cache
 def _map() -> CleanPicture:
-    return verified((files("battles") / "sample_map.webp").read_bytes())
+    return verified((files("battles.sample") / "map.webp").read_bytes())
 
 
 def _answer(battle: Battle, typed: dict[str, str], note: str = "") -> None:

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
-from battles.secrecy.visible_rosters import OwnChange
+from battles.visible.rosters import OwnChange
 from campaign.display.calendar import Calendar
 from campaign.display.words import within
 from rules.dice import Roll

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from battles.secrecy.estimates import EXACT_UP_TO, estimate
-from battles.secrecy.hiding import SHORT_NAMES, SIDE_NAMES, SITE
-from battles.secrecy.visible import SideLabels, Troops
+from battles.values.hiding import SHORT_NAMES, SIDE_NAMES, SITE
+from battles.visible.battles import SideLabels, Troops
+from battles.visible.estimates import EXACT_UP_TO, estimate
 from campaign.display.colours import COLOURS
 from campaign.display.words import folded, listed, shortened, within
 from rules.forces import Army, Character, Modifier, Side, Unit

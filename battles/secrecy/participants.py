@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Q
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle, Participant
-from battles.secrecy.hiding import SITE, Tie
 from battles.secrecy.open_to_players import open_units
+from battles.values.hiding import SITE, Tie
 from campaign.ledger.strength import successors
-from campaign.models import Domain, Posting
+from campaign.models import Posting
 
 # Each is a unit, a character, an army or a domain, and comes with those that it now belongs to.
 _PARTICIPANTS = Participant.objects.values_list(
@@ -30,12 +29,6 @@ _PARTICIPANTS = Participant.objects.values_list(
         "character__army__domain__hidden",
     ),
 )
-
-
-def players_domains(campaign: int) -> set[int]:
-    """Those that players run. To be given a link is to be one of them."""
-    theirs = Q(players=True, archived=False) | Q(links__isnull=False)
-    return set(Domain.objects.filter(theirs, campaign=campaign).values_list("pk", flat=True))
 
 
 def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:

@@ -1,7 +1,7 @@
 """Telling players of a sighting or a rumour, and taking it back."""
 
 from battles.models import Sighting
-from battles.secrecy.estimates import estimate
+from battles.visible.estimates import estimate
 from campaign import ledger
 from campaign.display.words import within
 from campaign.ledger import strength

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from battles.storage import Aftermath, Loss
+from battles.values.storage import Aftermath, Loss
 from campaign.models import Place
 from rules.state import State
 from rules.values import Pair, SideIndex, other, round_half_up, share_out

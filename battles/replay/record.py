@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 
-from battles import storage
 from battles.models import Battle, Step
-from battles.play.corrections import corrected_events, corrected_setup
-from battles.play.decisions import carried_over
-from battles.play.played import Played
-from battles.storage import Aftermath, Loss
+from battles.replay.corrections import corrected_events, corrected_setup
+from battles.replay.decisions import carried_over
 from battles.systems.table import system_of
+from battles.values import storage
+from battles.values.played import Played
+from battles.values.storage import Aftermath, Loss
 from rules import battle as rules
 from rules.state import Event, Fate, State
 from rules.values import SIDES

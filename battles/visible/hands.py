@@ -1,5 +1,5 @@
-from battles.reports.parts import Die, Hand
-from battles.secrecy.visible import SideLabels
+from battles.visible.battles import SideLabels
+from battles.visible.report_parts import Die, Hand
 from rules.dice import Roll, each_die, notation
 from rules.values import SideIndex
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from battles.secrecy.visible import VisiblePhoto
+from battles.visible.battles import VisiblePhoto
 
 FATES: dict[str, str] = {
     "unharmed": "was unharmed",

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from battles.models import Battle
-from battles.secrecy.hiding import SIDE_NAMES
+from battles.values.hiding import SIDE_NAMES
 from rules.forces import Modifier, Side, Unit
 from rules.state import Changed, Event, Joined, Setup
 from rules.values import SIDES
