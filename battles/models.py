@@ -155,7 +155,7 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
 
 
 class Participant(models.Model):
-    """Ties one of a battle's keys to a roster. What was typed has none until it joins one."""
+    """Links one of a battle's keys to a roster. What was typed has none until it joins one."""
 
     battle = models.ForeignKey(Battle, models.CASCADE, related_name="participants")
     key = models.CharField(max_length=24)

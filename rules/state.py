@@ -113,7 +113,7 @@ class State(Frozen, frozen=True):
     sides: Pair[Side]
     outcome: Decided | None = None
     set_percents: Pair[int | None] = (None, None)
-    tolls: Pair[LossesCounted | None] = (None, None)
+    tolls: Pair[LossesCounted | None] = (None, None)  # each side's losses, once counted
     fates: dict[str, Fate] = {}
 
     def lost_by(self, side: SideIndex) -> Ending | None:

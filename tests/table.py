@@ -7,7 +7,11 @@ import html5lib
 from django.db import transaction
 from django.http import QueryDict
 from django.urls import reverse
+from msgspec import json
 
+from battles.backup.format import CampaignFile
+from battles.backup.soundness import check_stored_battles
+from battles.backup.write import write
 from battles.forms.aftermath import AftermathForm
 from battles.forms.prefill import blank
 from battles.forms.setup import SetupForm
@@ -15,6 +19,7 @@ from battles.models import Battle
 from battles.play import aftermath, steps
 from battles.replay.record import Record
 from battles.setup import beginning
+from battles.values.storage import read_amount
 from campaign.ledger.strength import unit_counts
 from campaign.models import Place
 from campaign.time import passing
@@ -164,3 +169,8 @@ def submit(client, address, typed=None, nth=-1, **options):
     """Open a page, change some boxes of its form, and send it. None clears a box."""
     data = dict(form_data(client.get(address), nth).lists()) | (typed or {})
     return client.post(address, {k: v for k, v in data.items() if v is not None}, **options)
+
+
+def check_battles(campaign):
+    """A campaign's battles, as a restore would find them."""
+    check_stored_battles(json.decode(write(campaign), type=CampaignFile, dec_hook=read_amount))

@@ -64,11 +64,11 @@ class Settings(Frozen, frozen=True):
     player_dice: Literal["off", "tap", "type"]
 
 
-class Row(Frozen, frozen=True):
+class FileRow(Frozen, frozen=True):
     id: int
 
 
-class Archivable(Row, frozen=True):
+class Archivable(FileRow, frozen=True):
     name: Name
     archived: bool
 
@@ -102,7 +102,7 @@ class Place(Archivable, frozen=True):
     y: Share | None
 
 
-class Road(Row, frozen=True):
+class Road(FileRow, frozen=True):
     first: int
     second: int
     days: Days
@@ -137,7 +137,7 @@ class Character(Described, frozen=True):
     captor: int | None
 
 
-class GameSession(Row, frozen=True):
+class GameSession(FileRow, frozen=True):
     number: Annotated[int, Meta(ge=0, le=100_000)]
     date: dt.date
     day: Day | None
@@ -149,7 +149,7 @@ class GameSession(Row, frozen=True):
     changed: Moment | None
 
 
-class Posting(Row, frozen=True):
+class Posting(FileRow, frozen=True):
     key: Annotated[str, _text(64)]
     kind: Word
     reason: Line
@@ -160,13 +160,13 @@ class Posting(Row, frozen=True):
     posted: Moment
 
 
-class Captives(Row, frozen=True):
+class Captives(FileRow, frozen=True):
     type: Name
     unit: int | None
     captor: int | None
 
 
-class Entry(Row, frozen=True):
+class Entry(FileRow, frozen=True):
     posting: int
     unit: int | None
     captives: int | None
@@ -178,7 +178,7 @@ class Entry(Row, frozen=True):
     source: int | None
 
 
-class Fate(Row, frozen=True):
+class Fate(FileRow, frozen=True):
     posting: int
     character: int
     was: Status
@@ -189,7 +189,7 @@ class Fate(Row, frozen=True):
     domain: int | None
 
 
-class Retyping(Row, frozen=True):
+class Retyping(FileRow, frozen=True):
     posting: int
     unit: int
     was: int
@@ -197,21 +197,21 @@ class Retyping(Row, frozen=True):
     domain: int
 
 
-class Defection(Row, frozen=True):
+class Defection(FileRow, frozen=True):
     posting: int
     army: int
     giver: int
     taker: int
 
 
-class Archival(Row, frozen=True):
+class Archival(FileRow, frozen=True):
     posting: int
     domain: int
     army: int | None
     archived: bool
 
 
-class Amendment(Row, frozen=True):
+class Amendment(FileRow, frozen=True):
     posting: int
     unit: int | None
     army: int | None
@@ -223,21 +223,21 @@ class Amendment(Row, frozen=True):
     now: Prose
 
 
-class Appointment(Row, frozen=True):
+class Appointment(FileRow, frozen=True):
     posting: int
     army: int
     was: int | None
     commander: int | None
 
 
-class Handover(Row, frozen=True):
+class Handover(FileRow, frozen=True):
     posting: int
     place: int
     giver: int | None
     taker: int | None
 
 
-class Move(Row, frozen=True):
+class Move(FileRow, frozen=True):
     posting: int
     army: int
     domain: int
@@ -254,7 +254,7 @@ class Move(Row, frozen=True):
     was_since: Day | None
 
 
-class Payment(Row, frozen=True):
+class Payment(FileRow, frozen=True):
     posting: int
     domain: int
     numerator: Annotated[int, Meta(ge=-(10**15), le=10**15)]
@@ -263,25 +263,25 @@ class Payment(Row, frozen=True):
     day: Day | None
 
 
-class Passage(Row, frozen=True):
+class Passage(FileRow, frozen=True):
     posting: int
     was: Day
     day: Day
 
 
-class Reminder(Row, frozen=True):
+class Reminder(FileRow, frozen=True):
     day: Day
     text: Line
     done: bool
 
 
-class Recall(Row, frozen=True):
+class Recall(FileRow, frozen=True):
     posting: int
     reminder: int
     done: bool
 
 
-class Picture(Row, frozen=True):
+class Picture(FileRow, frozen=True):
     role: Literal["map", "players-map", "photo"]
     shared: bool
     key: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,40}\Z")]
@@ -291,7 +291,7 @@ class Picture(Row, frozen=True):
     content: bytes
 
 
-class Battle(Row, frozen=True):
+class Battle(FileRow, frozen=True):
     slug: Slug
     session: int | None
     site: int | None
@@ -326,7 +326,7 @@ class Battle(Row, frozen=True):
     chances: Annotated[list[Annotated[float, Meta(ge=0, le=1)]], Meta(max_length=2)]
 
 
-class Step(Row, frozen=True):
+class Step(FileRow, frozen=True):
     battle: int
     revision: Revision
     events: Raw
@@ -336,7 +336,7 @@ class Step(Row, frozen=True):
     private: bool
 
 
-class Participant(Row, frozen=True):
+class Participant(FileRow, frozen=True):
     battle: int
     key: Key
     unit: int | None
@@ -345,14 +345,14 @@ class Participant(Row, frozen=True):
     character: int | None
 
 
-class Photo(Row, frozen=True):
+class Photo(FileRow, frozen=True):
     battle: int
     picture: int
     caption: Line
     moment: Annotated[str, _text(40)]
 
 
-class Sighting(Row, frozen=True):
+class Sighting(FileRow, frozen=True):
     domain: int | None
     place: int | None
     day: Day | None

@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 
 from django.core.exceptions import ValidationError
-from msgspec import convert, json
+from msgspec import convert
 from msgspec.structs import asdict
 
 from battles.backup import format
 from battles.backup.format import CampaignFile
 from battles.backup.tables import DOCUMENTS
-from battles.backup.write import write
 from battles.models import Battle
 from battles.replay.record import Record
 from battles.reports import narration
@@ -17,7 +16,6 @@ from battles.reports.build import report
 from battles.reports.forces import forces
 from battles.secrecy.redaction import WHOLE, Extent, visible_battle
 from battles.systems.table import prompt
-from battles.values import storage
 from battles.values.hiding import Hiding
 from battles.values.knowledge import Knowledge, labels_of
 from campaign.amounts import MAX_AMOUNT
@@ -25,7 +23,6 @@ from campaign.display.calendar import Calendar, read_months
 from campaign.display.colours import COLOURS
 from campaign.house_rules import read_encounters
 from campaign.ledger import amendments
-from campaign.models import Campaign
 from campaign.models.ledger import POSTING_KINDS
 from campaign.pictures.cleaning import verified
 from campaign.position import Position
@@ -128,13 +125,6 @@ def _readable(amendment: format.Amendment) -> bool:
     except (KeyError, ValueError):
         return False
     return len(parts) == 1 and parts[0] in field.parts
-
-
-def check_battles(campaign: Campaign) -> None:
-    """A campaign's battles, as a restore would find them."""
-    check_stored_battles(
-        json.decode(write(campaign), type=CampaignFile, dec_hook=storage.read_amount)
-    )
 
 
 def check_stored_battles(file: CampaignFile) -> None:

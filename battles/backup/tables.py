@@ -20,7 +20,7 @@ DOCUMENTS: dict[str, Any] = {
 class Table(NamedTuple):
     name: str
     model: Any
-    row: type[format.Row]
+    row: type[format.FileRow]
     path: str = "campaign"  # from a row to its campaign
 
     def rows_of(self, campaign: models.Campaign) -> QuerySet:

@@ -144,10 +144,10 @@ def _where(where: Whereabouts, domain: VisibleDomain) -> tuple[str, str]:
     return f"{march}, arriving on {day}", f"in {counted(left, 'day')}"
 
 
-def _captives(captives: Sequence[Captive], tie: str) -> list[str]:
+def _captives(captives: Sequence[Captive], relation: str) -> list[str]:
     return [
         (name if heads is None else troops(heads, name))
-        + (f", {tie} {within(domain)}" if domain else "")
+        + (f", {relation} {within(domain)}" if domain else "")
         for name, heads, domain in captives
     ]
 

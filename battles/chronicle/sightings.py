@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from battles.reports.forces import troop_list
 from battles.visible.battles import VisibleSighting
-from campaign.display.maps import Force, Pin
+from campaign.display.maps import MapForce, Pin
 from campaign.display.words import counted, listed
 
 
@@ -32,7 +32,7 @@ def told(seen: VisibleSighting, today: int | None) -> Told:
     )
 
 
-def on_the_map(sightings: Sequence[VisibleSighting], today: int | None) -> list[Force]:
+def on_the_map(sightings: Sequence[VisibleSighting], today: int | None) -> list[MapForce]:
     marks = []
     for seen in sightings:
         if seen.spot:
@@ -41,5 +41,5 @@ def on_the_map(sightings: Sequence[VisibleSighting], today: int | None) -> list[
             days = (today or 0) - (seen.day or 0)
             label = "?" if not words.age else f"{days}d" if days < 100 else "old"
             name, at = seen.words.rstrip("."), Pin(seen.place, *seen.spot)
-            marks.append(Force(name, seen.colour, 0, detail, at, sighted=label))
+            marks.append(MapForce(name, seen.colour, 0, detail, at, sighted=label))
     return marks

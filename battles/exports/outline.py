@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from battles.visible.battles import VisiblePhoto
-from battles.visible.report_parts import Force, Hand, Report, Row, SideLosses
+from battles.visible.report_parts import ForceLine, Hand, Report, ReportedForce, SideLosses
 
 REFEREES_COPY = "Referee’s copy: it holds secrets, so do not show it to players."
 
@@ -134,11 +134,11 @@ def _table_of_dice(report: Report) -> Table:
     return Table([columns[place] for place in used], [[row[p] for p in used] for row in rows])
 
 
-def _named(row: Row) -> str:
+def _named(row: ForceLine) -> str:
     return f"{row.text} (hidden)" if row.hidden else row.text
 
 
-def _force(force: Force, level: int) -> Iterator[Block]:
+def _force(force: ReportedForce, level: int) -> Iterator[Block]:
     yield Heading(level, force.name, force.colour)
     rows = [*force.rows, *filter(None, [force.total])]
     yield Bullets(

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from battles.exports.post import Post
 from battles.exports.text import printable
-from battles.visible.report_parts import Force, Report
+from battles.visible.report_parts import Report, ReportedForce
 from campaign.display.words import shortened
 
 # The serif covers Latin, Greek, Cyrillic and punctuation. Finding the system's fonts is slow.
@@ -26,7 +26,7 @@ def _ems(lines: list[str]) -> float:
     )
 
 
-def _troops(force: Force) -> list[str]:
+def _troops(force: ReportedForce) -> list[str]:
     """All of them, in smaller type if need be, or else their total. Never some of them."""
     wrapped = (wrap(force.troops, width) for width in (42, 54))
     return next((lines for lines in wrapped if len(lines) <= 3), [force.in_short])

@@ -12,7 +12,7 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from battles.forms.available import Available
-from battles.setup.plan import ChosenUnit, Force
+from battles.setup.plan import ChosenForce, ChosenUnit
 from battles.systems.options import MEASURES
 from battles.systems.protocol import System
 from battles.systems.typed import named_figures
@@ -198,7 +198,7 @@ class ForceForm(forms.Form):
         retyped = {each.pk for each in typed}
         return [each for each in self.cast if self.comes(each) and each.pk not in retyped] + typed
 
-    def force(self, values: UnknownTypesForm) -> Force:
+    def force(self, values: UnknownTypesForm) -> ChosenForce:
         units = [
             ChosenUnit.whole(unit, self.system.MEASURE)._replace(
                 heads=heads, multiplier=self._multiplier(str(unit.pk))
@@ -219,7 +219,7 @@ class ForceForm(forms.Form):
                     line.hidden,
                 )
             )
-        return Force(units, self.armies, self.everyone())
+        return ChosenForce(units, self.armies, self.everyone())
 
     def _multiplier(self, key: str) -> Fraction:
         own: Fraction = self.cleaned_data.get(f"times-{key}") or Fraction(1)

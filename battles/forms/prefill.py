@@ -9,7 +9,7 @@ from django.http import QueryDict
 from battles.forms.available import Available
 from battles.forms.force import line_key, tag
 from battles.forms.setup import SetupForm
-from battles.setup.plan import BattlePlan, ChosenUnit, Force
+from battles.setup.plan import BattlePlan, ChosenForce, ChosenUnit
 from battles.systems.forms import Typed
 from battles.systems.options import Options
 from battles.systems.table import SYSTEMS, USUAL_SYSTEM
@@ -56,7 +56,7 @@ def _fill(data: QueryDict, typed: Typed, prefix: str = "") -> None:
             data[prefix + name] = "on" if value is True else str(value)
 
 
-def _from_rosters(force: Force, available: Available) -> Typed:
+def _from_rosters(force: ChosenForce, available: Available) -> Typed:
     typed: dict[str, object] = {}
     chosen = {unit.pk: unit for unit in force.units}
     for now in (unit for army in force.armies for unit in available.units[army.pk]):

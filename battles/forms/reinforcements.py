@@ -7,7 +7,7 @@ from django.http import QueryDict
 from battles.forms.available import Available
 from battles.forms.force import ForceForm, UnknownTypesForm
 from battles.forms.rulings import unit_label
-from battles.setup.plan import Force
+from battles.setup.plan import ChosenForce
 from battles.systems.forms import RulingForm
 from battles.systems.table import system_of
 from campaign.forms import fields
@@ -48,7 +48,7 @@ class ReinforcementsForm(RulingForm):
             )
         return self.cleaned_data
 
-    def arrivals(self) -> Force:
+    def arrivals(self) -> ChosenForce:
         return self.force.force(self.values)
 
     def new_types(self) -> list[UnitType]:

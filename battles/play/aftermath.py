@@ -10,7 +10,7 @@ from battles.play.ground import Ground
 from battles.replay.decisions import Decisions
 from battles.replay.posted import present_units, standing_postings
 from battles.replay.record import Record
-from battles.setup.keys import tie
+from battles.setup.keys import link_to_roster
 from battles.values import storage
 from battles.values.storage import Aftermath
 from campaign import ledger
@@ -108,7 +108,7 @@ def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list
                     dodge=each.dodge,
                     hidden=battle.overrides.get(each.key, False),
                 )
-                tie(battle, each.key, character=character)
+                link_to_roster(battle, each.key, character=character)
                 fates.append(Fate(character=character, status=status, captor_id=captors[index]))
     return fates
 

@@ -72,14 +72,14 @@ def with_old_names(
     campaign: Campaign, renames: Sequence[Rename]
 ) -> Iterator[tuple[Battle, dict[str, str]]]:
     """Each battle that has any of the old names, and its changes by key."""
-    battles, tied = Battle.objects.filter(campaign=campaign), _tied(campaign, renames)
+    battles, linked = Battle.objects.filter(campaign=campaign), _linked(campaign, renames)
     types = {each.was: each.now for each in renames if each.kind == "type"}
-    likely = Q(pk__in=list(tied))
+    likely = Q(pk__in=list(linked))
     for written in map(storage.write, types):
         joined = Step.objects.filter(battle__campaign=campaign, events__contains=written)
         likely |= Q(setup__contains=written) | Q(pk__in=joined.values("battle")) | ~Q(names={})
     for record in records(list(battles.filter(likely))):
-        own, changes = tied.get(record.battle.pk, {}), {}
+        own, changes = linked.get(record.battle.pk, {}), {}
         for key, named in names_in(record).items():
             if named.kind == "type" and named.name in types:
                 changes[key] = types[named.name]
@@ -89,7 +89,7 @@ def with_old_names(
             yield record.battle, changes
 
 
-def _tied(campaign: Campaign, renames: Sequence[Rename]) -> dict[int, dict[str, Rename]]:
+def _linked(campaign: Campaign, renames: Sequence[Rename]) -> dict[int, dict[str, Rename]]:
     """By battle and key. Another army of the same name is another army."""
     rows: dict[str, dict[int, Rename]] = defaultdict(dict)
     for each in renames:
@@ -97,17 +97,17 @@ def _tied(campaign: Campaign, renames: Sequence[Rename]) -> dict[int, dict[str, 
     if units := rows["unit"]:
         went = successors(campaign.pk, but=("split", "merge"))
         units |= {old: units[new] for old, new in went.items() if new in units}
-    tied: dict[int, dict[str, Rename]] = defaultdict(dict)
+    linked: dict[int, dict[str, Rename]] = defaultdict(dict)
     for kind in ("army", "domain", "character", "unit"):
         links = Participant.objects.filter(
             battle__campaign=campaign, **{f"{kind}__in": list(rows[kind])}
         )
         for battle, key, pk in links.values_list("battle", "key", kind):
-            tied[battle][key] = rows[kind][pk]
+            linked[battle][key] = rows[kind][pk]
     sited = Battle.objects.filter(campaign=campaign, site__in=list(rows["place"]))
     for battle, pk in sited.values_list("pk", "site"):
-        tied[battle][SITE] = rows["place"][pk]
-    return tied
+        linked[battle][SITE] = rows["place"][pk]
+    return linked
 
 
 def carry_back(campaign: Campaign, renames: Sequence[Rename]) -> tuple[int, list[Battle]]:

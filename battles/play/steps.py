@@ -15,7 +15,7 @@ from battles.replay.record import Record, as_stored
 from battles.replay.waiting import waiting_rolls
 from battles.setup.freezing import freeze_force
 from battles.setup.keys import Keys
-from battles.setup.plan import Force
+from battles.setup.plan import ChosenForce
 from battles.values import storage
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
@@ -94,7 +94,7 @@ def reinforce(
     battle: Battle,
     revision: int,
     side: SideIndex,
-    force: Force,
+    force: ChosenForce,
     hidden: bool = False,
     why: Reason = _NO_REASON,
     returning: Sequence[str] = (),
@@ -119,7 +119,7 @@ def reinforce(
         return _add_steps(record, steps)
 
 
-def _arrivals(record: Record, side: SideIndex, force: Force, hidden: bool) -> Joined:
+def _arrivals(record: Record, side: SideIndex, force: ChosenForce, hidden: bool) -> Joined:
     """Gives the newcomers their keys, and keeps those on the battle."""
     battle, keys = record.battle, Keys(record.battle)
     units, armies, characters = freeze_force(force, keys)

@@ -3,7 +3,7 @@
 from battles.models import Battle
 from battles.replay.posted import bands, present_units, standing_postings
 from battles.replay.record import Record
-from battles.setup.keys import roster_ids, tie
+from battles.setup.keys import link_to_roster, roster_ids
 from battles.values.hiding import SIDE_NAMES
 from campaign import ledger, models
 from campaign.models import Archival, Army, Entry, UnitType
@@ -49,7 +49,7 @@ def save_survivors(battle: Battle, side: SideIndex, army: Army | str, domain: st
             army = Army.objects.create(
                 campaign=battle.campaign, name=army, domain=home, archived=True
             )
-        tie(battle, SIDE_NAMES[side], army=army)
+        link_to_roster(battle, SIDE_NAMES[side], army=army)
         _save(record, side, army)
         return army
 
@@ -84,7 +84,7 @@ def _save(record: Record, side: SideIndex, army: Army) -> None:
             row = models.Unit.objects.create(
                 campaign=campaign, army=army, type=kind, name=unit.name, hidden=hidden
             )
-            tie(battle, unit.key, unit=row)
+            link_to_roster(battle, unit.key, unit=row)
             units[unit.key] = row.pk
         entry.unit_id = units[unit.key]
     for key, band in bands(battle).items():

@@ -21,7 +21,7 @@ def remove(sighting: Sighting) -> None:
         sighting.delete()
 
 
-def glimpse(army: Army) -> dict[str, object]:
+def suggested_sighting(army: Army) -> dict[str, object]:
     """What scouts might say of it now, to start a sighting from. Nothing hidden is named."""
     position, place = army.position, army.place
     if army.destination and 2 * position.progress(army.campaign.day or 0) >= position.length:

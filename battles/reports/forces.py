@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from battles.systems.table import SYSTEMS
 from battles.visible.battles import SideLabels, Troops, VisibleForce
-from battles.visible.report_parts import Force, Row
+from battles.visible.report_parts import ForceLine, ReportedForce
 from campaign.display.words import counted, labelled, listed, number, troop_noun, troops
 
 
@@ -26,26 +26,28 @@ def _in_short(by_type: Sequence[Troops]) -> str:
     return f"{heads} in all, of {counted(len({each.type for each in by_type}), 'kind')}"
 
 
-def forces(system: str, labels: SideLabels, sides: Sequence[VisibleForce]) -> list[Force]:
+def forces(system: str, labels: SideLabels, sides: Sequence[VisibleForce]) -> list[ReportedForce]:
     return [_force(system, *each) for each in zip(labels.names, labels.colours, sides, strict=True)]
 
 
-def _force(system: str, name: str, colour: str, side: VisibleForce) -> Force:
+def _force(system: str, name: str, colour: str, side: VisibleForce) -> ReportedForce:
     characters = [
-        Row(each.name, "" if each.dodge is None else f"Dodge {each.dodge}", hidden=each.secret)
+        ForceLine(
+            each.name, "" if each.dodge is None else f"Dodge {each.dodge}", hidden=each.secret
+        )
         for each in side.characters
     ]
     by_type = troop_list(side.troops) or ["Strength unknown"]
-    force = Force(name, colour, listed(side.domains), listed(by_type), characters)
+    force = ReportedForce(name, colour, listed(side.domains), listed(by_type), characters)
     force.in_short = _in_short(side.troops)
     if side.figures is None:
-        force.rows = [Row(text) for text in by_type]
+        force.rows = [ForceLine(text) for text in by_type]
         return force
     for unit in side.figures.units:
         own = f" × {number(unit.multiplier)}" if unit.multiplier != 1 else ""
         label = labelled(unit.name, troops(unit.heads, unit.type))
         force.rows.append(
-            Row(label, f"× {number(unit.value)}{own}", number(unit.total), unit.secret)
+            ForceLine(label, f"× {number(unit.value)}{own}", number(unit.total), unit.secret)
         )
     force.heads = counted(sum(unit.heads for unit in side.figures.units), "head")
     SYSTEMS[system].add_strength(force, side.figures)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from battles.visible.battles import Arrived, VisibleBattle
-from battles.visible.report_parts import Force, SideLosses, Summary
+from battles.visible.report_parts import ReportedForce, SideLosses, Summary
 from campaign.display.words import day
 from rules.values import SIDES, SideIndex
 
@@ -11,7 +11,9 @@ MOST_TYPES = 6  # a longer list of troops comes after the story
 _MARKS = {"captured": "captured", "dead": "killed", "escaped": "escaped"}
 
 
-def summary(battle: VisibleBattle, forces: list[Force], losses: Sequence[SideLosses]) -> Summary:
+def summary(
+    battle: VisibleBattle, forces: list[ReportedForce], losses: Sequence[SideLosses]
+) -> Summary:
     rows = {
         "For": [force.domains for force in forces],
         "Led by": [_characters(battle, side, leading=True) for side in SIDES],
@@ -44,7 +46,7 @@ def _characters(battle: VisibleBattle, side: SideIndex, leading: bool) -> str:
     return ", ".join(names)
 
 
-def _strength(battle: VisibleBattle, side: SideIndex, force: Force) -> str:
+def _strength(battle: VisibleBattle, side: SideIndex, force: ReportedForce) -> str:
     facts = (fact for step in battle.steps if step.ruling for fact in step.facts)
     reinforced = any(type(f) is Arrived and f.side == side and f.troops for f in facts)
     troops = battle.forces[side].troops

@@ -14,7 +14,7 @@ from battles.replay.decisions import Decisions, share_of_wounded, usual_captor
 from battles.replay.record import Record
 from battles.setup.beginning import begin
 from battles.setup.keys import roster_ids
-from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
+from battles.setup.plan import BattlePlan, ChosenForce, ChosenUnit, SidePlan
 from battles.systems.options import Circumstances, Options
 from battles.systems.table import SYSTEMS
 from campaign import ledger
@@ -84,7 +84,7 @@ class Sample:
         units = unit_counts(army=army, archived=False)
         chosen = [ChosenUnit.whole(unit, SYSTEMS[system].MEASURE) for unit in units]
         free = list(army.characters.filter(status="free").order_by("name"))
-        return SidePlan(Force(chosen, [army], free), circumstances)
+        return SidePlan(ChosenForce(chosen, [army], free), circumstances)
 
     def battle(
         self,

@@ -10,7 +10,7 @@ from battles.models import Battle
 from battles.replay.posted import bands
 from battles.replay.record import records
 from battles.secrecy.open_to_players import open_characters, open_domains, open_units
-from battles.secrecy.participants import ties_of
+from battles.secrecy.participants import roster_statuses
 from battles.values.hiding import Hiding
 from battles.visible.rosters import Captive
 from campaign.display.words import natural
@@ -74,12 +74,12 @@ def _hidden_in(campaign: int, slugs: Collection[str]) -> set[tuple[str, str, int
     """The characters, bands and domains that each of these battles keeps from players."""
     fought = Battle.objects.filter(campaign=campaign, slug__in=slugs)
     battles = list(fought.only("campaign", "slug", "overrides", "site"))
-    ties = ties_of(battles)
+    statuses = roster_statuses(battles)
     # Most battles hide nothing, and need no replay.
-    hiding = [b.pk for b in battles if Hiding(ties[b.pk], b.overrides).keys()]
+    hiding = [b.pk for b in battles if Hiding(statuses[b.pk], b.overrides).keys()]
     secrets = set()
     for record in records(list(Battle.objects.filter(pk__in=hiding))) if hiding else ():
-        battle, sides, own = record.battle, record.state.sides, ties[record.battle.pk]
+        battle, sides, own = record.battle, record.state.sides, statuses[record.battle.pk]
         hidden = Hiding(own, battle.overrides, sides).keys()
         armies = [army for side in sides for army in side.armies]
         # A domain that fought only with hidden armies was not seen to be there.

@@ -14,7 +14,7 @@ from django.db.models.functions import Coalesce
 
 from battles.models import Battle
 from battles.secrecy.open_to_players import open_armies, open_characters, open_places, open_units
-from battles.secrecy.participants import ties_of, transferred_into_secrecy
+from battles.secrecy.participants import roster_statuses, transferred_into_secrecy
 from battles.values.hiding import Hiding
 from battles.visible.rosters import (
     OwnChange,
@@ -149,15 +149,15 @@ def _units_seen_in(domain: Domain, slugs: set[str]) -> dict[str, set[int]]:
     """By shared battle, the units that its report does not hide."""
     shared = Battle.objects.for_players().filter(campaign=domain.campaign_id, slug__in=slugs)
     battles = list(shared.only("campaign", "slug", "overrides", "site"))
-    ties, seen = ties_of(battles), {}
+    statuses, seen = roster_statuses(battles), {}
     for battle in battles:
-        own = ties[battle.pk]
+        own = statuses[battle.pk]
         hidden = Hiding(own, battle.overrides).keys()
         # An army that has since changed domain may have fought for a hidden one.
         if any(
-            t.kind == "domain" and t.pk == domain.pk and k not in hidden for k, t in own.items()
+            s.kind == "domain" and s.pk == domain.pk and k not in hidden for k, s in own.items()
         ):
             seen[battle.slug] = {
-                t.pk for key, t in own.items() if t.kind == "unit" and key not in hidden
+                s.pk for key, s in own.items() if s.kind == "unit" and key not in hidden
             }
     return seen

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from battles.models import Battle
 from battles.secrecy.audience import Audience
-from battles.values.hiding import Tie
+from battles.values.hiding import RosterStatus
 from rules.forces import Side
 from rules.values import SIDES, Pair, SideIndex, other
 
@@ -17,14 +17,14 @@ class Exactness:
         self,
         battle: Battle,
         sides: Pair[Side],
-        ties: Mapping[str, Tie],
+        statuses: Mapping[str, RosterStatus],
         hidden: Collection[str],
         players_domains: set[int],
     ) -> None:
         self.battle, self.sides, self.hidden = battle, sides, hidden
-        self.ties, self.players_domains = ties, players_domains
+        self.statuses, self.players_domains = statuses, players_domains
         domains = [army.domain for side in sides for army in side.armies]
-        self.pks = {domain.key: ties[domain.key].pk for domain in domains}
+        self.pks = {domain.key: statuses[domain.key].pk for domain in domains}
         self.run_by_players = {
             d.key: d.name for d in domains if d.players or self.pks[d.key] in players_domains
         }
@@ -54,7 +54,9 @@ class Exactness:
         known = {reader, *(pk for key, pk in self.pks.items() if self._is_disclosed(key, reader))}
         others = self.players_domains - known if self.rivals else set()
         return keys | {
-            k for k, tie in self.ties.items() if tie.kind == "character" and tie.domain in others
+            k
+            for k, status in self.statuses.items()
+            if status.kind == "character" and status.domain in others
         }
 
     def _estimated_on(self, index: SideIndex, reader: int | None) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Q, Sum
 
 from battles.secrecy.open_to_players import open_armies, open_places, open_units
-from campaign.display.maps import Force, Ground, Map, Pin, lay_out
+from campaign.display.maps import Ground, Map, MapForce, Pin, lay_out
 from campaign.models import Campaign, Domain, Picture
 from campaign.places.map import PLAYERS_ROLE, ROLE
 from campaign.places.positions import in_words
@@ -24,7 +24,7 @@ def ground_to_come(campaign: Campaign) -> Picture | None:
 
 
 def redact_map(
-    campaign: Campaign, ground: Ground, domain: Domain | None, sightings: Sequence[Force] = ()
+    campaign: Campaign, ground: Ground, domain: Domain | None, sightings: Sequence[MapForce] = ()
 ) -> Map:
     """Only their own places are coloured, since a place can change hands unknown to them."""
     places = open_places(campaign.pk).filter(archived=False).exclude(x=None)
@@ -39,7 +39,7 @@ def redact_map(
     return lay_out(ground, list(pins.values()), [*own, *sightings])
 
 
-def _own_forces(campaign: Campaign, domain: Domain, pins: dict[int, Pin]) -> list[Force]:
+def _own_forces(campaign: Campaign, domain: Domain, pins: dict[int, Pin]) -> list[MapForce]:
     armies = open_armies(campaign.pk).filter(domain=domain, archived=False, place__in=pins)
     seen = Sum("units__entries__heads", filter=Q(units__in=open_units(campaign.pk)), default=0)
     forces = []
@@ -52,6 +52,8 @@ def _own_forces(campaign: Campaign, domain: Domain, pins: dict[int, Pin]) -> lis
             progress = position.progress(campaign.day or 0) / (position.length or 1)
             words = f"{heads:,} fit. {where}"
             forces.append(
-                Force(name, domain.colour, heads, words, at, to, progress, position.since is None)
+                MapForce(
+                    name, domain.colour, heads, words, at, to, progress, position.since is None
+                )
             )
     return forces

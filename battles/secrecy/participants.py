@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from battles.models import Battle, Participant
 from battles.secrecy.open_to_players import open_units
-from battles.values.hiding import SITE, Tie
+from battles.values.hiding import SITE, RosterStatus
 from campaign.ledger.strength import successors
 from campaign.models import Posting
 
@@ -31,34 +31,38 @@ _PARTICIPANTS = Participant.objects.values_list(
 )
 
 
-def ties_of(battles: Sequence[Battle]) -> dict[int, dict[str, Tie]]:
+def roster_statuses(battles: Sequence[Battle]) -> dict[int, dict[str, RosterStatus]]:
     """By battle, and then by key. The battles are of one campaign."""
-    ties: dict[int, dict[str, Tie]] = defaultdict(dict)
+    statuses: dict[int, dict[str, RosterStatus]] = defaultdict(dict)
     emptied = []
     rows = _PARTICIPANTS.filter(battle__in=battles) if battles else ()
     for battle, key, archived, unit, character, hidden, *owners in rows:
         army, army_hidden, domain, domain_hidden = owners
         if unit or character:
-            tie = Tie("unit" if unit else "character", unit or character, hidden, *owners)
+            status = RosterStatus(
+                "unit" if unit else "character", unit or character, hidden, *owners
+            )
         elif army:
-            tie = Tie("army", army, army_hidden, domain=domain, domain_hidden=domain_hidden)
+            status = RosterStatus(
+                "army", army, army_hidden, domain=domain, domain_hidden=domain_hidden
+            )
         else:
-            tie = Tie("domain", domain, domain_hidden)
-        ties[battle][key] = tie
+            status = RosterStatus("domain", domain, domain_hidden)
+        statuses[battle][key] = status
         if archived:
             emptied.append((battle, key))
     if emptied:
         secret = transferred_into_secrecy(battles[0].campaign_id)
         for battle, key in emptied:
-            if ties[battle][key].pk in secret:
-                ties[battle][key] = ties[battle][key]._replace(hidden=True)
+            if statuses[battle][key].pk in secret:
+                statuses[battle][key] = statuses[battle][key]._replace(hidden=True)
     if at_places := [battle for battle in battles if battle.site_id]:
         for battle, site in _sites(at_places):
-            ties[battle][SITE] = site
-    return ties
+            statuses[battle][SITE] = site
+    return statuses
 
 
-def _sites(battles: Sequence[Battle]) -> Iterator[tuple[int, Tie]]:
+def _sites(battles: Sequence[Battle]) -> Iterator[tuple[int, RosterStatus]]:
     losses = Posting.objects.filter(
         campaign=battles[0].campaign_id, kind="battle", battle__in=[b.slug for b in battles]
     )
@@ -69,7 +73,9 @@ def _sites(battles: Sequence[Battle]) -> Iterator[tuple[int, Tie]]:
     )
     for battle, slug, pk, name, hidden, domain, domain_hidden in sites:
         taker, giver = latest.get(slug, (None, None))
-        site = Tie("place", pk, hidden, domain=domain, domain_hidden=bool(domain_hidden), name=name)
+        site = RosterStatus(
+            "place", pk, hidden, domain=domain, domain_hidden=bool(domain_hidden), name=name
+        )
         yield battle, site._replace(taker=taker, giver=giver)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from battles.replay.record import Record
 from battles.replay.waiting import waiting_rolls
-from battles.secrecy.participants import ties_of
+from battles.secrecy.participants import roster_statuses
 from battles.values.hiding import Hiding
 from battles.values.knowledge import labels_of
 from battles.visible.battles import SideLabels, VisibleQuestion, VisibleThrow
@@ -25,9 +25,9 @@ def own_throws(record: Record, domain: int | None) -> OwnThrows | None:
     question = rules.ask(state) if domain and battle.dice_of_players else None
     if not question or not question.throws:
         return None
-    ties = ties_of([battle])[battle.pk]
-    hidden = Hiding(ties, battle.overrides, state.sides).keys()
-    key = next((k for k, t in ties.items() if (t.kind, t.pk) == ("domain", domain)), "")
+    statuses = roster_statuses([battle])[battle.pk]
+    hidden = Hiding(statuses, battle.overrides, state.sides).keys()
+    key = next((k for k, s in statuses.items() if (s.kind, s.pk) == ("domain", domain)), "")
     own_sides, own, everyone = set(), set(), set()
     for index, side in enumerate(state.sides):
         armies = {army.key for army in side.armies if army.domain.key == key}

@@ -10,8 +10,8 @@ from battles.secrecy.audience import Audience, players_domains
 from battles.secrecy.events import outcome_of, visible_step
 from battles.secrecy.exactness import Exactness
 from battles.secrecy.forces import visible_fates, visible_forces, visible_losses
-from battles.secrecy.participants import ties_of
-from battles.values.hiding import SITE, Hiding, Tie
+from battles.secrecy.participants import roster_statuses
+from battles.values.hiding import SITE, Hiding, RosterStatus
 from battles.values.knowledge import Knowledge, kept_unnamed, labels_of
 from battles.visible.battles import Stakes, VisibleBattle, VisiblePhoto
 from battles.visible.estimates import one_chance_in
@@ -46,12 +46,12 @@ def redact_each(
 def _redact_each(
     battles: Sequence[Battle], replayed: Iterator[Record], audience: Audience, extent: Extent
 ) -> Iterator[VisibleBattle]:
-    ties = ties_of(battles)
+    statuses = roster_statuses(battles)
     players = players_domains(battles[0].campaign_id) if battles and not audience.referee else set()
     calendar = battles[0].campaign.calendar if battles else Calendar()
     photos = _photos(battles, audience) if extent == WHOLE else {}
     for record in replayed:
-        own = ties[record.battle.pk]
+        own = statuses[record.battle.pk]
         knows = _knowledge(record, audience, own, players)
         seen = visible_battle(record, knows, own, calendar, extent)
         yield seen._replace(photos=photos.get(record.battle.pk, ()))
@@ -70,13 +70,13 @@ def _photos(battles: Sequence[Battle], audience: Audience) -> dict[int, list[Vis
 
 
 def _knowledge(
-    record: Record, audience: Audience, ties: Mapping[str, Tie], players: set[int]
+    record: Record, audience: Audience, statuses: Mapping[str, RosterStatus], players: set[int]
 ) -> Knowledge:
     battle, sides = record.battle, record.state.sides
-    secret = Hiding(ties, battle.overrides, sides).keys()
+    secret = Hiding(statuses, battle.overrides, sides).keys()
     if audience.referee:
         return Knowledge.of_referee(secret)._replace(names=battle.names)
-    estimated = Exactness(battle, sides, ties, secret, players).estimated(audience)
+    estimated = Exactness(battle, sides, statuses, secret, players).estimated(audience)
     seen = [{unit.key for unit in side.units} - secret for side in sides]
     first, second = (bool(keys) and keys.isdisjoint(estimated) for keys in seen)
     hidden = secret | (kept_unnamed(record.stored_setup, secret) & battle.names.keys())
@@ -94,7 +94,11 @@ def _knowledge(
 
 
 def visible_battle(
-    record: Record, knows: Knowledge, ties: Mapping[str, Tie], calendar: Calendar, extent: Extent
+    record: Record,
+    knows: Knowledge,
+    statuses: Mapping[str, RosterStatus],
+    calendar: Calendar,
+    extent: Extent,
 ) -> VisibleBattle:
     battle, state, outcome = record.battle, record.state, record.state.outcome
     redactor = record.system.REDACTOR(record.steps, knows)
@@ -105,7 +109,7 @@ def visible_battle(
         system=battle.system,
         session_number=battle.session.number if battle.session else None,
         title=battle.title,
-        place=_place(battle, knows, ties),
+        place=_place(battle, knows, statuses),
         date=battle.date,
         world_date=battle.world_date or calendar.write(battle.day),
         changed=battle.changed,
@@ -127,7 +131,9 @@ def visible_battle(
     final = record.final() if all(state.tolls) and not latest else None
     if final and battle.status != "open":
         heading = heading._replace(
-            stakes=_stakes(record, ties) if heading.place and SITE not in knows.hidden else None,
+            stakes=_stakes(record, statuses)
+            if heading.place and SITE not in knows.hidden
+            else None,
             fates=visible_fates(state, final, knows, redactor),
         )
     if not extent.body:
@@ -148,24 +154,24 @@ def visible_battle(
     return told._replace(losses=visible_losses(state, final, knows, redactor)) if final else told
 
 
-def _stakes(record: Record, ties: Mapping[str, Tie]) -> Stakes | None:
+def _stakes(record: Record, statuses: Mapping[str, RosterStatus]) -> Stakes | None:
     """The taker goes unnamed, since it may be a hidden domain."""
     battle, outcome = record.battle, record.state.outcome
     victor = record.state.sides[outcome.victor] if outcome and outcome.victor is not None else None
-    place, taker = battle.site_called, ties[SITE].taker if SITE in ties else None
+    place, taker = battle.site_called, statuses[SITE].taker if SITE in statuses else None
     beaten = (side for side in record.state.sides if side is not victor)
     defended = any(each.name == place for side in beaten for each in side.modifiers)
     # A place that nobody held or defended can be claimed, but it cannot fall.
-    if taker and battle.status == "posted" and (ties[SITE].giver or defended):
-        theirs = victor and any(ties[army.domain.key].pk == taker for army in victor.armies)
+    if taker and battle.status == "posted" and (statuses[SITE].giver or defended):
+        theirs = victor and any(statuses[army.domain.key].pk == taker for army in victor.armies)
         return Stakes(place, "fell" if theirs else "changed hands")
     if victor and any(each.name == place for each in victor.modifiers):
         return Stakes(place, "held")
     return None
 
 
-def _place(battle: Battle, knows: Knowledge, ties: Mapping[str, Tie]) -> str:
-    if SITE not in knows.hidden or SITE not in ties:
+def _place(battle: Battle, knows: Knowledge, statuses: Mapping[str, RosterStatus]) -> str:
+    if SITE not in knows.hidden or SITE not in statuses:
         return battle.place
-    names = battle.site_name, battle.site_called, ties[SITE].name
+    names = battle.site_name, battle.site_called, statuses[SITE].name
     return "" if any(folded(name) in folded(battle.place) for name in names) else battle.place

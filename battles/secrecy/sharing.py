@@ -9,7 +9,7 @@ from battles.models import Battle
 from battles.replay.record import Record
 from battles.secrecy.audience import players_domains
 from battles.secrecy.exactness import Exactness
-from battles.secrecy.participants import ties_of
+from battles.secrecy.participants import roster_statuses
 from battles.values.hiding import SIDE_NAMES, SITE, Hiding
 from campaign import ledger
 from campaign.display.words import labelled, troops
@@ -20,11 +20,11 @@ class Secrets:
 
     def __init__(self, record: Record) -> None:
         battle, sides = record.battle, record.state.sides
-        self.record, ties = record, ties_of([battle])[battle.pk]
-        self.hiding = Hiding(ties, dict(battle.overrides), sides)
+        self.record, statuses = record, roster_statuses([battle])[battle.pk]
+        self.hiding = Hiding(statuses, dict(battle.overrides), sides)
         self.own = record.system.REDACTOR.hideable(record.steps)
         self.exactness = Exactness(
-            battle, sides, ties, self.hiding.keys(), players_domains(battle.campaign_id)
+            battle, sides, statuses, self.hiding.keys(), players_domains(battle.campaign_id)
         )
 
     def labels(self) -> dict[str, str]:
@@ -37,7 +37,7 @@ class Secrets:
                 labels[name_key] = f"The name “{side.name}”"
             labels |= {u.key: labelled(u.name, troops(u.heads, u.type)) for u in side.units}
             labels |= {each.key: each.name for each in side.characters}
-        if SITE in self.hiding.ties:
+        if SITE in self.hiding.statuses:
             labels[SITE] = f"{self.record.battle.site_called} (place)"
         return labels | {key: label for key, (label, _) in self.own.items()}
 

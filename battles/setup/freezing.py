@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from battles.setup.keys import Keys
-from battles.setup.plan import BattlePlan, Force
+from battles.setup.plan import BattlePlan, ChosenForce
 from battles.systems.table import SYSTEMS
 from campaign import models
 from rules.forces import USUAL_MORALE, Army, Character, Side, Unit
@@ -41,7 +41,7 @@ def freeze(plan: BattlePlan, keys: Keys) -> Setup:
     )
 
 
-def freeze_force(force: Force, keys: Keys) -> FrozenForce:
+def freeze_force(force: ChosenForce, keys: Keys) -> FrozenForce:
     armies = {army.pk: keys.army(army) for army in force.armies}
     units = [
         Unit(
@@ -109,7 +109,7 @@ def _defender(plan: BattlePlan, site: models.Place) -> SideIndex:
     raise RuleError(f"Say which side holds {site}.")
 
 
-def _morale(force: Force) -> int:
+def _morale(force: ChosenForce) -> int:
     """Allies follow the largest army among them."""
 
     def heads(army: models.Army) -> int:

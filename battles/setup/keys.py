@@ -1,4 +1,4 @@
-"""A battle's own keys for who fights, and their ties to the rosters."""
+"""A battle's own keys for who fights, and their links to the rosters."""
 
 from django.db.models import Model
 
@@ -53,7 +53,7 @@ class Keys:
         Participant.objects.bulk_create(self.links)
 
 
-def tie(battle: Battle, key: str, **row: Model) -> None:
+def link_to_roster(battle: Battle, key: str, **row: Model) -> None:
     """Something typed has joined a roster, which says from now on whether it is hidden."""
     Participant.objects.update_or_create(battle=battle, key=key, defaults=row)
     if battle.overrides.get(key) and all(getattr(each, "hidden", False) for each in row.values()):

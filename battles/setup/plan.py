@@ -28,14 +28,14 @@ class ChosenUnit(NamedTuple):
         )
 
 
-class Force(NamedTuple):
+class ChosenForce(NamedTuple):
     units: Sequence[ChosenUnit]
     armies: Sequence[Army] = ()
     characters: Sequence[Character] = ()  # those that were typed are not saved
 
 
 class SidePlan(NamedTuple):
-    force: Force
+    force: ChosenForce
     circumstances: Circumstances = Circumstances()
     name: str = ""
     players: bool = False

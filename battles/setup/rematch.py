@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 
 from battles.models import Battle
 from battles.replay.record import Record
-from battles.secrecy.participants import ties_of
+from battles.secrecy.participants import roster_statuses
 from battles.setup.keys import Keys
-from battles.setup.plan import BattlePlan, ChosenUnit, Force, SidePlan
+from battles.setup.plan import BattlePlan, ChosenForce, ChosenUnit, SidePlan
 from battles.systems.options import Circumstances
 from battles.systems.table import SYSTEMS
 from battles.values.hiding import SHORT_NAMES, SIDE_NAMES, SITE, Hiding
@@ -19,7 +19,7 @@ from rules.values import SIDES
 
 
 def _hiding(battle: Battle, setup: Setup) -> Hiding:
-    return Hiding(ties_of([battle])[battle.pk], battle.overrides, setup.sides)
+    return Hiding(roster_statuses([battle])[battle.pk], battle.overrides, setup.sides)
 
 
 def rematch_plan(battle: Battle) -> BattlePlan:
@@ -27,7 +27,7 @@ def rematch_plan(battle: Battle) -> BattlePlan:
     record = Record(battle)
     setup = record.setup
     hiding, ticks = _hiding(battle, setup), SYSTEMS[setup.system].CIRCUMSTANCES.ticks.values()
-    ids, hidden = {key: tie.pk for key, tie in hiding.ties.items()}, hiding.keys()
+    ids, hidden = {key: status.pk for key, status in hiding.statuses.items()}, hiding.keys()
     armies = Army.objects.filter(campaign=battle.campaign_id, archived=False)
     live = armies.in_bulk([ids[army.key] for side in setup.sides for army in side.armies])
     everyone = Character.objects.filter(campaign=battle.campaign_id, archived=False)
@@ -62,7 +62,11 @@ def hide_again(earlier: Battle, setup: Setup, keys: Keys) -> None:
     was = record.setup
     hiding = _hiding(earlier, was)
     own = {key for key, hidden in earlier.overrides.items() if hidden}
-    hidden = {(tie.kind, tie.pk): key for key, tie in hiding.ties.items() if hiding.is_hidden(key)}
+    hidden = {
+        (status.kind, status.pk): key
+        for key, status in hiding.statuses.items()
+        if hiding.is_hidden(key)
+    }
     # One that was hidden with an owner whom it has since left needs an override now.
     again = {
         key
@@ -89,7 +93,7 @@ def _force(
     hidden: Collection[str],
     armies: Mapping[int, Army],
     cast: Mapping[int, Character],
-) -> Force:
+) -> ChosenForce:
     units = [
         ChosenUnit(
             u.type,
@@ -112,7 +116,7 @@ def _force(
         now.dodge = each.dodge
         if now.status == "free":
             characters.append(now)
-    return Force(
+    return ChosenForce(
         units, [armies[ids[a.key]] for a in side.armies if ids[a.key] in armies], characters
     )
 

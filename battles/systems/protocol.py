@@ -14,7 +14,7 @@ from battles.systems.prompts import Move, Prompt
 from battles.systems.redactor import Redactor
 from battles.systems.storyteller import Storyteller
 from battles.visible.battles import Fact, Figures, SideLabels, VisibleBattle, VisibleStep
-from battles.visible.report_parts import Balance, Entry, Force, Picture
+from battles.visible.report_parts import Balance, Entry, Picture, ReportedForce
 from rules.dice import Throw
 from rules.forces import Modifier
 from rules.questions import Question
@@ -67,7 +67,7 @@ class System(Protocol[S]):
     def abridge(self, steps: list[VisibleStep]) -> list[VisibleStep] | None:
         """The steps whose dice are worth showing, if there are too many to show them all."""
 
-    def add_strength(self, force: Force, figures: Figures) -> None:
+    def add_strength(self, force: ReportedForce, figures: Figures) -> None:
         """Add the side's modifiers and its total to the rows of its units."""
 
     def pictures(self, battle: VisibleBattle) -> list[Picture]: ...

@@ -10,7 +10,7 @@ SIDE_NAMES = ("side-0", "side-1")
 SHORT_NAMES = ("short-0", "short-1")
 
 
-class Tie(NamedTuple):
+class RosterStatus(NamedTuple):
     """The roster's present word on one of a battle's keys."""
 
     kind: str
@@ -27,10 +27,17 @@ class Tie(NamedTuple):
 
 class Hiding:
     def __init__(
-        self, ties: Mapping[str, Tie], overrides: Mapping[str, bool], sides: Iterable[Side] = ()
+        self,
+        statuses: Mapping[str, RosterStatus],
+        overrides: Mapping[str, bool],
+        sides: Iterable[Side] = (),
     ) -> None:
-        self.ties, self.overrides = ties, overrides
-        self._keys = {(tie.kind, tie.pk): key for key, tie in ties.items() if key not in SIDE_NAMES}
+        self.statuses, self.overrides = statuses, overrides
+        self._keys = {
+            (status.kind, status.pk): key
+            for key, status in statuses.items()
+            if key not in SIDE_NAMES
+        }
         # Whom each served in the battle, which may not be whom it serves now.
         self._served: dict[str, str] = {}
         for side in sides:
@@ -41,10 +48,10 @@ class Hiding:
     def keys(self) -> set[str]:
         """Every key that is hidden."""
         if not self.overrides and not any(
-            t.hidden or t.army_hidden or t.domain_hidden for t in self.ties.values()
+            s.hidden or s.army_hidden or s.domain_hidden for s in self.statuses.values()
         ):
             return set()
-        return set(filter(self.is_hidden, {*self.ties, *self.overrides, *self._served}))
+        return set(filter(self.is_hidden, {*self.statuses, *self.overrides, *self._served}))
 
     def is_hidden(self, key: str) -> bool:
         return self.overrides[key] if key in self.overrides else self.inherits(key)
@@ -53,12 +60,12 @@ class Hiding:
         """Whether it would be hidden with no override of its own."""
         if key in self._served and self.is_hidden(self._served[key]):
             return True
-        tie = self.ties.get(key)
-        return tie is not None and (tie.hidden or self._owner_is_hidden(tie))
+        status = self.statuses.get(key)
+        return status is not None and (status.hidden or self._owner_is_hidden(status))
 
-    def _owner_is_hidden(self, tie: Tie) -> bool:
+    def _owner_is_hidden(self, status: RosterStatus) -> bool:
         """An owner that is in the battle too counts as the battle has it."""
-        if army := self._keys.get(("army", tie.army or 0)):
+        if army := self._keys.get(("army", status.army or 0)):
             return self.is_hidden(army)
-        domain = self._keys.get(("domain", tie.domain or 0))
-        return tie.army_hidden or (self.is_hidden(domain) if domain else tie.domain_hidden)
+        domain = self._keys.get(("domain", status.domain or 0))
+        return status.army_hidden or (self.is_hidden(domain) if domain else status.domain_hidden)

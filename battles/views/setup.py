@@ -20,7 +20,7 @@ from battles.systems.forms import AssumptionsForm
 from battles.systems.table import SYSTEMS
 from battles.values.knowledge import Knowledge, labels_of
 from battles.views.access import battle_view
-from battles.visible.report_parts import Balance, Force
+from battles.visible.report_parts import Balance, ReportedForce
 from campaign.access import Request, campaign_for
 from campaign.display.words import MAX_NAME
 from campaign.forms.fields import unchecked, with_choices
@@ -31,7 +31,7 @@ class Working(NamedTuple):
     """Both forces as a form now has them, or else what stands in the way."""
 
     problems: Sequence[str] = ()
-    forces: Sequence[Force] = ()
+    forces: Sequence[ReportedForce] = ()
     balance: Balance | None = None
 
 

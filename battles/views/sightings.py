@@ -38,7 +38,7 @@ def add_sighting(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     initial: dict[str, object] = {"domain": _asked_for(request, "domain")}
     if army := _asked_for(request, "army"):
-        initial |= sightings.glimpse(part_for(request, Army, campaign_id, pk=army))
+        initial |= sightings.suggested_sighting(part_for(request, Army, campaign_id, pk=army))
     form = SightingForm(posted(request), campaign, initial)
 
     def save() -> None:

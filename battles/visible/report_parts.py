@@ -50,7 +50,7 @@ class Entry:
     step: int = 0  # for referees, to edit the note
 
 
-class Row(NamedTuple):
+class ForceLine(NamedTuple):
     text: str
     working: str = ""
     figure: str = ""
@@ -73,14 +73,14 @@ class Balance(NamedTuple):
 
 
 @dataclass(slots=True)
-class Force:
+class ReportedForce:
     name: str
     colour: str
     domains: str
     troops: str
-    characters: list[Row]
-    rows: list[Row] = field(default_factory=list)
-    total: Row | None = None
+    characters: list[ForceLine]
+    rows: list[ForceLine] = field(default_factory=list)
+    total: ForceLine | None = None
     heads: str = ""
     gauge: Gauge | None = None
     in_short: str = ""  # for where the list of troops is too long
@@ -141,8 +141,8 @@ class Report:
     photos: Sequence[VisiblePhoto]  # all of them: the story's passages place each one
     pictures: list[Picture]
     closing: str
-    forces: list[Force]
-    workings: list[Force]  # those of which there is more to say than the summary has
+    forces: list[ReportedForce]
+    workings: list[ReportedForce]  # those of which there is more to say than the summary has
     short_names: tuple[str, str]
     entries: list[Entry]  # step by step, for those who watch and for the referee's notes
     dice: list[Entry]

@@ -64,7 +64,7 @@ class Pin(NamedTuple):
         return 2 * self.inward, _PIN + _NAME - 6, ("end", "middle", "start")[self.inward + 1]
 
 
-class Force(NamedTuple):
+class MapForce(NamedTuple):
     name: str
     colour: str
     strength: int
@@ -86,7 +86,7 @@ class Force(NamedTuple):
 
 
 class Token(NamedTuple):
-    force: Force
+    force: MapForce
     x: float
     y: float
     dx: int
@@ -122,7 +122,7 @@ class Map(NamedTuple):
 
 
 def lay_out(
-    ground: Ground, pins: Sequence[Pin], forces: Sequence[Force], elsewhere: Sequence[str] = ()
+    ground: Ground, pins: Sequence[Pin], forces: Sequence[MapForce], elsewhere: Sequence[str] = ()
 ) -> Map:
     most = max((force.strength for force in forces), default=0) or 1
     standing: dict[tuple[float, float], list[Token]] = defaultdict(list)

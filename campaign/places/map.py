@@ -6,7 +6,7 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from campaign import ledger
-from campaign.display.maps import Force, Ground, Map, Pin, lay_out
+from campaign.display.maps import Ground, Map, MapForce, Pin, lay_out
 from campaign.models import Army, Campaign, Entry, Place
 from campaign.models.prepared import prepared
 from campaign.places.finding import NAMING_ORDER, distinct_names, saved_place
@@ -46,7 +46,7 @@ def referees_map(campaign: Campaign) -> Map | None:
             elsewhere.append(name)
             continue
         where = in_words(position, names[start], names.get(end), campaign.day)
-        force = Force(
+        force = MapForce(
             name,
             colour,
             heads,

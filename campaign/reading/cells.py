@@ -28,7 +28,7 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     number: int
     written: Sequence[str]
     cells: Sequence[str]
@@ -48,8 +48,8 @@ class Row:
 @dataclass
 class Table:
     separator: str
-    headings: Row | None = None
-    rows: list[Row] = field(default_factory=list)
+    headings: TableRow | None = None
+    rows: list[TableRow] = field(default_factory=list)
     sheet: str = ""
 
     @cached_property
@@ -65,13 +65,13 @@ class Table:
     def with_one_each(self) -> "Table":
         """With a first column that counts every row as one."""
 
-        def led_by(cell: str, row: Row) -> Row:
-            return Row(row.number, [cell, *row.written], [cell, *row.cells])
+        def led_by(cell: str, row: TableRow) -> TableRow:
+            return TableRow(row.number, [cell, *row.written], [cell, *row.cells])
 
         headings = self.headings and led_by("Count", self.headings)
         return replace(self, headings=headings, rows=[led_by("1", row) for row in self.rows])
 
-    def is_exact(self, row: Row) -> bool:
+    def is_exact(self, row: TableRow) -> bool:
         """A row that a download wrote is a unit, to the letter, whatever it is called."""
         if not (self.downloaded and self.headings):
             return False
@@ -88,7 +88,7 @@ def find_tables(lines: Lines) -> list[Table]:
     separator = max(scores, key=scores.__getitem__)
     if not any(scores[separator]):
         return []
-    sheets: list[list[Row]] = [[]]
+    sheets: list[list[TableRow]] = [[]]
     for row in _rows(lines, separator):
         if row[0].startswith(SHEET) and len(row.filled) == 1:
             sheets.append([])
@@ -99,7 +99,7 @@ def find_tables(lines: Lines) -> list[Table]:
     return [table for table in tables if table.rows or table.headings]
 
 
-def _tables(rows: list[Row], separator: str) -> Iterator[Table]:
+def _tables(rows: list[TableRow], separator: str) -> Iterator[Table]:
     """The rows cut at each row of headings."""
     likenesses = [likeness(row.cells) for row in rows]
     # A row with one known word heads a table only at the top, and for want of a better one.
@@ -135,7 +135,7 @@ def _score(lines: Lines, separator: str) -> tuple[int, int]:
     return 0, counted if sure else 0
 
 
-def _is_unit(row: Row) -> bool:
+def _is_unit(row: TableRow) -> bool:
     filled = row.filled[:MAX_COLUMNS]
     words = [cell for cell in filled if not count_in(cell)]
     if not 0 < len(words) < len(filled) or any(map(_RUN_ON.match, words)):
@@ -143,7 +143,7 @@ def _is_unit(row: Row) -> bool:
     return not _WHOLE_UNIT.search(words[0][:MAX_PHRASE])
 
 
-def _rows(lines: Lines, separator: str) -> Iterator[Row]:
+def _rows(lines: Lines, separator: str) -> Iterator[TableRow]:
     if separator == _ALIGNED:
         cut = list(_aligned(lines))
     elif separator == "|":
@@ -156,7 +156,7 @@ def _rows(lines: Lines, separator: str) -> Iterator[Row]:
     seen = tidy if separator in ("|", _ALIGNED) else spaced
     for number, written in cut:
         if any(map(str.isalnum, "".join(written))):
-            yield Row(number, written, [cell and seen(cell) for cell in written])
+            yield TableRow(number, written, [cell and seen(cell) for cell in written])
 
 
 def _typed_lines(lines: Lines) -> Iterator[tuple[int, str]]:

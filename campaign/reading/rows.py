@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
-from .cells import Row, Table
+from .cells import Table, TableRow
 from .download import note_in
 from .line import Line
 from .numbers import count_in, heads, per_head, units
@@ -19,7 +19,7 @@ _PRICE = re.compile(r"([$£€]?) ?(.*?[\d¼-¾⅐-⅞]) ?([a-z]{1,10}\.?)?(?: e
 _MORALE = re.compile(r"100|[0-9]{1,2}")
 
 
-def unit_in(table: Table, row: Row, layout: dict[str, int]) -> tuple[Line, int]:
+def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, int]:
     exact = table.is_exact(row)
     cells = {field: text for field, at in layout.items() if (text := row[at]).lower() not in BLANK}
     # An empty cell says "none" in a download. Elsewhere only an empty Wounded does.

@@ -1,6 +1,6 @@
 """Tables whose counts share a cell with their types, as in "60 archers"."""
 
-from .cells import Row, Table
+from .cells import Table, TableRow
 from .columns import Columns
 from .numbers import count_in
 from .shapes import COUNT_FIRST
@@ -33,7 +33,7 @@ def _parted(columns: Columns) -> Columns:
     else:
         names = [c for c in columns.words if c < column][-1:]
         cells = ["Name" if c in names else "" for c in range(column)] + ["Count", "Type"]
-        headings = Row(table.rows[0].number, cells, cells)
+        headings = TableRow(table.rows[0].number, cells, cells)
     rows = [_with(row, column, *(_parts(row[column]) or (row[column], ""))) for row in table.rows]
     return Columns(Table(table.separator, headings, rows, table.sheet))
 
@@ -52,9 +52,9 @@ def _parts(cell: str) -> tuple[str, str] | None:
     return cell[: unit.end("count")], unit["type"]
 
 
-def _with(row: Row, column: int, *parts: str) -> Row:
+def _with(row: TableRow, column: int, *parts: str) -> TableRow:
     return (
-        Row(
+        TableRow(
             row.number,
             [*row.written[:column], *parts, *row.written[column + 1 :]],
             [*row.cells[:column], *parts, *row.cells[column + 1 :]],

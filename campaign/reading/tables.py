@@ -1,6 +1,6 @@
 """Tables: pasted cells, CSV, Markdown, and workbooks once they are text."""
 
-from .cells import Row, Table
+from .cells import Table, TableRow
 from .columns import ONE_EACH, Columns
 from .lists import read_list_line
 from .numbers import count_in, heads
@@ -46,7 +46,7 @@ def read_tables(tables: list[Table], tally: Tally) -> None:
             )
 
 
-def _pass_over(rows: list[Row], why: str, tally: Tally) -> None:
+def _pass_over(rows: list[TableRow], why: str, tally: Tally) -> None:
     for row in rows:
         tally.pass_over(row.number, row.text, why)
 
@@ -70,7 +70,7 @@ def _read_table(columns: Columns, count: int, tally: Tally) -> None:
                 so_far += line.count * times
 
 
-def _why_no_unit(table: Table, row: Row, layout: dict[str, int], so_far: int) -> str:
+def _why_no_unit(table: Table, row: TableRow, layout: dict[str, int], so_far: int) -> str:
     """Why the row is passed over, or "" if it is meant as a unit, good or bad."""
     if table.is_exact(row):
         return ""
@@ -95,7 +95,7 @@ def _why_no_unit(table: Table, row: Row, layout: dict[str, int], so_far: int) ->
     return ""
 
 
-def _check_width(table: Table, row: Row, count: int) -> None:
+def _check_width(table: Table, row: TableRow, count: int) -> None:
     """In a comma-separated row, 1,200 or 1,5 without quotation marks shifts the cells after it."""
     if table.separator == "," and table.headings:
         extra = row.cells[len(table.headings.cells) :]

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battles.backup.soundness import check_battles
 from battles.play import aftermath, steps
 from battles.replay.record import Record
 from battles.reports.build import report
@@ -23,7 +22,7 @@ from rules.forces import Modifier, Unit
 from rules.state import Changed, Decided, Joined, Noted, PercentSet, Returned, Withdrew
 from rules.values import RuleError
 from tests import factories, table
-from tests.table import rolled_back
+from tests.table import check_battles, rolled_back
 
 TYPES = ["Levy", "Archers", "Heavy cavalry", "Siege engine"]
 

@@ -8,7 +8,7 @@ from battles.play.names import names_in
 from battles.replay.record import Record
 from battles.secrecy.audience import REFEREE, WHOLE_TABLE
 from battles.secrecy.redaction import redact
-from battles.setup.plan import ChosenUnit, Force
+from battles.setup.plan import ChosenForce, ChosenUnit
 from battles.setup.rematch import rematch_plan
 from campaign.models import Place
 from rules.state import Changed
@@ -73,7 +73,7 @@ def test_two_types_cannot_become_one(owner, battle):
 def test_reinforcements_are_of_the_corrected_type(owner, battle):
     correct(owner, battle, {"Levy": "Fyrd"})
     record = steps.reinforce(
-        battle, battle.revision, 0, Force([ChosenUnit("Levy", 5, 2, 1)], [], [])
+        battle, battle.revision, 0, ChosenForce([ChosenUnit("Levy", 5, 2, 1)], [], [])
     )
     assert [unit.type for unit in record.state.sides[0].units] == ["Fyrd", "Fyrd"]
 

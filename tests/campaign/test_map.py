@@ -8,7 +8,7 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.display.maps import Force, Ground, Pin, lay_out
+from campaign.display.maps import Ground, MapForce, Pin, lay_out
 from campaign.models import Army, Domain, Place
 from campaign.places import marches
 from campaign.places.finding import PlaceFinder
@@ -135,17 +135,17 @@ def assert_apart(forces):
 
 @given(st.lists(st.integers(0, 10**6), max_size=30), st.floats(0, 1), st.floats(0, 1))
 def test_armies_at_one_place_never_overlap(strengths, x, y):
-    assert_apart([Force("A", "gold", heads, "", Pin("P", x, y)) for heads in strengths])
+    assert_apart([MapForce("A", "gold", heads, "", Pin("P", x, y)) for heads in strengths])
 
 
 @given(st.lists(st.tuples(st.floats(0, 1), st.permutations([WEST, EAST])), max_size=8))
 def test_nor_do_those_on_one_road(marching):
-    assert_apart([Force("A", "gold", 9, "", *ends, progress) for progress, ends in marching])
+    assert_apart([MapForce("A", "gold", 9, "", *ends, progress) for progress, ends in marching])
 
 
 def test_a_map_is_drawn_from_plain_values_and_its_names_stay_text():
     pin = Pin('<b>"Keep"', 0.5, 0.5)
-    plain = lay_out(GROUND, [pin], [Force("<i>Host", "gold", 9, "<u>", pin)])
+    plain = lay_out(GROUND, [pin], [MapForce("<i>Host", "gold", 9, "<u>", pin)])
     source = '{% from "macros/map.html" import draw_map %}{{ draw_map(map) }}'
     html = engines["jinja2"].from_string(source).render({"map": plain})
     assert "&lt;b&gt;&#34;Keep&#34;" in html

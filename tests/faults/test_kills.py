@@ -5,13 +5,13 @@ from http.client import HTTPException
 from random import Random
 from threading import Timer
 
-from battles.backup.soundness import check_battles
 from battles.backup.write import write
 from battles.models import Battle
 from battles.replay.record import Record
 from campaign.models import Campaign
 from tests import factories, table
 from tests.servers import Server, Visitor
+from tests.table import check_battles
 
 KILLS = 4
 

@@ -8,7 +8,7 @@ from battles.replay.record import Record
 from battles.secrecy.audience import players_of
 from battles.secrecy.redaction import redact
 from battles.secrecy.sharing import Sharing, share
-from battles.setup.plan import ChosenUnit, Force
+from battles.setup.plan import ChosenForce, ChosenUnit
 from campaign.models import Character
 from rules.state import Decided
 from tests import factories, table
@@ -50,7 +50,7 @@ def side(battle, index):
 
 def reinforce(battle, index, heads, hidden, character=""):
     characters = [Character(name=character, dodge=5)] if character else []
-    force = Force([ChosenUnit("Monster", heads, Fraction(1))], [], characters)
+    force = ChosenForce([ChosenUnit("Monster", heads, Fraction(1))], [], characters)
     steps.reinforce(battle, battle.revision, index, force, hidden)
 
 

@@ -15,7 +15,7 @@ from battles.play import aftermath, steps
 from battles.play.survivors import save_survivors, unsaved_sides
 from battles.replay.record import Record
 from battles.secrecy.sharing import Sharing, share
-from battles.setup.plan import ChosenUnit, Force
+from battles.setup.plan import ChosenForce, ChosenUnit
 from campaign import ledger, models
 from campaign.places import marches
 from campaign.places.map import pin
@@ -203,7 +203,7 @@ class World:
             table.resolve(battle)
             steps.undo(battle, battle.revision)
         elif draw == 2:
-            force = Force([ChosenUnit("Monster", 2, Fraction(1), name=self.word())])
+            force = ChosenForce([ChosenUnit("Monster", 2, Fraction(1), name=self.word())])
             steps.reinforce(battle, battle.revision, side, force, True, steps.Reason(**why))
         elif draw == 3 and lurking[1:]:
             table.rule(battle, Withdrew(side, (lurking[0],)), **why, private=False)
@@ -265,7 +265,7 @@ class World:
                 continue
             side, draw = self.known.randint(0, 1), self.known.randint(0, 5)
             if draw == 0:
-                force = Force([ChosenUnit("Siege engine", 2, Fraction(1))])
+                force = ChosenForce([ChosenUnit("Siege engine", 2, Fraction(1))])
                 steps.reinforce(battle, battle.revision, side, force, why=steps.Reason(self.word()))
             elif draw == 1:
                 mud = Modifier(f"Mud {len(state.sides[side].modifiers)}", Fraction(1))

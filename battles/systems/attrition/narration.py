@@ -11,7 +11,7 @@ from battles.systems.attrition.facts import (
 )
 from battles.visible.battles import Fact, Figures, HeadsLost, VisibleBattle
 from battles.visible.hands import hand
-from battles.visible.report_parts import Entry, Force, Gauge, Row
+from battles.visible.report_parts import Entry, ForceLine, Gauge, ReportedForce
 from campaign.display.words import counted, number, within
 from rules.attrition.events import (
     CaptureAnswered,
@@ -102,12 +102,12 @@ def _turn(turn: TurnFought, battle: VisibleBattle, entry: Entry) -> str:
     return " ".join(said)
 
 
-def add_strength(force: Force, figures: Figures) -> None:
+def add_strength(force: ReportedForce, figures: Figures) -> None:
     total, left, scale = figures.strength
-    force.rows += [Row(m.name, f"+ {number(m.amount)} to rolls") for m in figures.modifiers]
+    force.rows += [ForceLine(m.name, f"+ {number(m.amount)} to rolls") for m in figures.modifiers]
     start = int(total)
     half = (
         ": over half lost" if over_half(start, left) else f"; half is {number(Fraction(start, 2))}"
     )
     force.gauge = Gauge(left, start, f"{left:,} of {start:,} left{half}") if start else None
-    force.total = Row("Manpower", f"÷ {scale:,}" if scale > 1 else "", number(start))
+    force.total = ForceLine("Manpower", f"÷ {scale:,}" if scale > 1 else "", number(start))

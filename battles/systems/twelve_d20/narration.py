@@ -10,7 +10,7 @@ from battles.systems.twelve_d20.facts import (
 )
 from battles.visible.battles import Fact, Figures, HeadsLost, SideLabels, VisibleBattle, VisibleStep
 from battles.visible.hands import hand
-from battles.visible.report_parts import FATES, Entry, Force, Picture, Row
+from battles.visible.report_parts import FATES, Entry, ForceLine, Picture, ReportedForce
 from campaign.display.words import counted, number, signed
 from rules.dice import notation
 from rules.twelve_d20.events import (
@@ -112,8 +112,8 @@ def to_pass(test: MoraleTest) -> str:
     return f"{dice}{modifier} at or over {test.target} passes"
 
 
-def add_strength(force: Force, figures: Figures) -> None:
-    force.rows += [Row(each.name, f"× {number(each.amount)}") for each in figures.modifiers]
+def add_strength(force: ReportedForce, figures: Figures) -> None:
+    force.rows += [ForceLine(each.name, f"× {number(each.amount)}") for each in figures.modifiers]
     if figures.plan != 1:
-        force.rows.append(Row("Plan", f"× {number(figures.plan)}"))
-    force.total = Row("Army value", "", number(figures.strength.total))
+        force.rows.append(ForceLine("Plan", f"× {number(figures.plan)}"))
+    force.total = ForceLine("Army value", "", number(figures.strength.total))
