@@ -59,4 +59,5 @@ def _visible(
     # Of what they can see, since the battle's revision rises with secret steps too.
     asked = battle.slug, topic, system.progress(state), [each.label for each in seen]
     token = sha256(repr(asked).encode()).hexdigest()[:12]
-    return VisibleQuestion(token, topic, battle.dice_of_players == "type", labels, seen)
+    may_type = battle.dice_of_players == "type"
+    return VisibleQuestion(token, system.PLAYERS_ROLLS[topic], may_type, labels, seen)

@@ -46,6 +46,7 @@ class System(Protocol[S]):
     RULINGS: Mapping[str, type[RulingForm]]
     HAS_WAYS_OUT: bool
     HAS_DODGE_SAVES: bool
+    PLAYERS_ROLLS: Mapping[str, str]  # by topic, the words after “Your roll:” on a player's page
 
     def prompt(self, state: S, question: Question, labels: SideLabels) -> Prompt: ...
 

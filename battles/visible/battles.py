@@ -193,7 +193,7 @@ class VisibleThrow(NamedTuple):
 
 class VisibleQuestion(NamedTuple):
     token: str  # an answer names it, so that a late one is not taken for the next question's
-    topic: str
+    purpose: str  # of the roll, in words
     may_type: bool
     labels: SideLabels
     throws: list[VisibleThrow]

@@ -1,5 +1,7 @@
 """Players roll their own dice, and their link can do nothing else."""
 
+from random import Random
+
 import pytest
 from django.test import Client
 from django.urls import reverse
@@ -9,9 +11,12 @@ from battles.backup.write import write
 from battles.models import Battle
 from battles.play import steps
 from battles.replay.record import Record
+from battles.systems.table import SYSTEMS
 from battles.views.player_table import MOST_TRIES
 from campaign.models import Campaign
+from rules import battle as rules
 from rules.state import Decided, Noted
+from rules.unattended import resolve
 from tests import factories, table
 from tests.table import HTMX, form_data, parsed, submit, text_of
 
@@ -199,3 +204,16 @@ def test_the_table_shows_the_battle_last_shared_or_played(campaign, battle, armi
     assert showing() == "Second"
     second.update(archived=True)
     assert showing() == "At the table"
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_system_words_every_roll_that_can_be_a_players(campaign, armies, system):
+    for army in armies:
+        factories.Character(army=army)
+    opening, topics = Record(table.begin(campaign, *armies, system=system)).state, set()
+    for seed in range(50):
+        state = opening
+        for events in resolve(opening, Random(seed)):
+            question, state = rules.ask(state), rules.apply(state, events)
+            topics |= {question.topic for throw in question.throws if throw.side is not None}
+    assert topics == set(SYSTEMS[system].PLAYERS_ROLLS)

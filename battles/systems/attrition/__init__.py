@@ -20,7 +20,14 @@ from battles.systems.attrition.narration import (
     add_strength,
     narrate,
 )
-from battles.systems.attrition.prompts import balance, moves, progress, prompt, throw_label
+from battles.systems.attrition.prompts import (
+    PLAYERS_ROLLS,
+    balance,
+    moves,
+    progress,
+    prompt,
+    throw_label,
+)
 from battles.systems.attrition.redaction import REDACTOR
 from battles.systems.attrition.rulings import RULINGS
 from battles.systems.attrition.story import STORYTELLER
@@ -35,6 +42,7 @@ __all__ = [
     "MEASURE",
     "MODIFIERS",
     "OPTIONS",
+    "PLAYERS_ROLLS",
     "REDACTOR",
     "RULINGS",
     "STORYTELLER",

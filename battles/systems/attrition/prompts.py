@@ -1,5 +1,7 @@
 """Attrition's questions, and how the battle stands, for the referee's table."""
 
+from collections.abc import Mapping
+
 from battles.systems.attrition.narration import clock
 from battles.systems.attrition.redaction import moment
 from battles.systems.prompts import PLAY_IT_OUT, Move, Prompt, worded
@@ -13,6 +15,7 @@ from rules.dice import Throw
 from rules.questions import Question
 from rules.values import SIDES, other
 
+PLAYERS_ROLLS: Mapping[str, str] = {"attrition": "this turn"}
 MEETINGS = {
     "beaten": "The party beats them, which wins the battle",
     "fled": "They flee, which wins the battle",

@@ -21,7 +21,14 @@ from battles.systems.twelve_d20.narration import (
     narrate,
     pictures,
 )
-from battles.systems.twelve_d20.prompts import balance, moves, progress, prompt, throw_label
+from battles.systems.twelve_d20.prompts import (
+    PLAYERS_ROLLS,
+    balance,
+    moves,
+    progress,
+    prompt,
+    throw_label,
+)
 from battles.systems.twelve_d20.redaction import REDACTOR
 from battles.systems.twelve_d20.story import STORYTELLER
 
@@ -35,6 +42,7 @@ __all__ = [
     "MEASURE",
     "MODIFIERS",
     "OPTIONS",
+    "PLAYERS_ROLLS",
     "REDACTOR",
     "RULINGS",
     "STORYTELLER",

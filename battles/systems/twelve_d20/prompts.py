@@ -1,5 +1,7 @@
 """12d20's questions, and how the battle stands, for the referee's table."""
 
+from collections.abc import Mapping
+
 from battles.systems.prompts import PLAY_IT_OUT, WAYS_OUT, Move, Prompt, side_labels, worded
 from battles.systems.twelve_d20.narration import ratio_working, to_pass
 from battles.systems.twelve_d20.redaction import morale_test
@@ -11,6 +13,12 @@ from rules.questions import Question
 from rules.twelve_d20.events import TwelveD20State
 from rules.twelve_d20.saves import DEADLY_MARGIN
 
+PLAYERS_ROLLS: Mapping[str, str] = {
+    "round": "this round",
+    "morale": "morale",
+    "casualties": "casualties",
+    "dodge": "Dodge",
+}
 _SCENES = {
     "success": "Success: one more die next round",
     "no effect": "Failure, with no effect",
