@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from battles.play import steps
@@ -23,6 +24,13 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     usual = Path(__file__).parent / "cases"
     parser.addoption("--cases", type=Path, default=usual, help="a folder of reference cases")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """Each worker has a data folder of its own, where a server looks for SQLite's usual file."""
+    if connection.vendor != "sqlite":
+        request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
 
 
 @pytest.fixture(autouse=True)
