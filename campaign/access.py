@@ -1,7 +1,7 @@
 """Every view loads through here. To an outsider, a campaign's pages do not exist."""
 
 import re
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
 from campaign.models import Campaign, Domain, PlayerLink, Referee
-from campaign.models.prepared import Text, prepared
 from campaign.models.roster import RUN_BY_PLAYERS
 
 M = TypeVar("M", bound=Model)
@@ -27,13 +26,7 @@ def campaigns_of(request: HttpRequest) -> QuerySet[Campaign]:
 
 
 def campaign_for(request: HttpRequest, pk: int) -> Campaign:
-    return _found(
-        prepared(
-            lambda pk, referee: Campaign.objects.filter(pk=pk, memberships__referee=referee),
-            pk,
-            request.user.pk,
-        )
-    )
+    return get_object_or_404(campaigns_of(request), pk=pk)
 
 
 def is_owner(request: Request, campaign: Campaign) -> bool:
@@ -50,26 +43,11 @@ def owned_campaign_for(request: Request, pk: int) -> Campaign:
 def part_for(request: Request, model: type[M], campaign: int, *related: str, **lookup: Any) -> M:
     """One army, battle or the like, with its campaign, in a single query."""
     lookup |= {"campaign": campaign, "campaign__memberships__referee": request.user.pk}
-    lookup |= {name: Text(lookup[name]) for name in ("slug", "key") if name in lookup}
-    return cast(M, _found(prepared(_parts, model, related, **lookup)))
-
-
-def _parts(model: type[Model], related: tuple[str, ...], **lookup: Any) -> QuerySet:
-    return model._default_manager.select_related("campaign", *related).filter(**lookup)
+    return get_object_or_404(model._default_manager.select_related("campaign", *related), **lookup)
 
 
 def link_for(token: str) -> PlayerLink:
-    return _found(prepared(_link, Text(token)))
-
-
-def _link(token: str) -> QuerySet[PlayerLink]:
-    return PlayerLink.objects.select_related("campaign", "domain").filter(token=token)
-
-
-def _found(rows: list[M]) -> M:
-    if not rows:
-        raise Http404
-    return rows[0]
+    return get_object_or_404(PlayerLink.objects.select_related("campaign", "domain"), token=token)
 
 
 def preview_token(campaign: int, domain: int | None = None) -> str:

@@ -14,7 +14,7 @@ from battles.setup.keys import link_to_roster
 from battles.values import storage
 from battles.values.storage import Aftermath
 from campaign import ledger
-from campaign.display.calendar import FIRST_DAY
+from campaign.display.calendar import or_first
 from campaign.ledger.fates import fate_of
 from campaign.models import Captives, Character, Entry, Fate
 from rules.values import SIDES, Pair, RuleError
@@ -72,7 +72,7 @@ def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> li
     units, entries, bands = present_units(record.battle, record.ids["unit"]), [], []
     campaign, due = record.battle.campaign, None
     if chosen.recovery_days is not None:
-        due = (FIRST_DAY if record.battle.day is None else record.battle.day) + chosen.recovery_days
+        due = or_first(record.battle.day) + chosen.recovery_days
     for index in SIDES:
         for unit in record.state.sides[index].units:
             loss, pk = chosen.losses[unit.key], units[unit.key] if unit.army else None

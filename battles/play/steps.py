@@ -18,7 +18,7 @@ from battles.setup.keys import Keys
 from battles.setup.plan import ChosenForce
 from battles.values import storage
 from campaign import ledger
-from campaign.display.calendar import FIRST_DAY
+from campaign.display.calendar import FIRST_DAY, or_first
 from campaign.models import Entry, UnitType
 from rules import battle as rules
 from rules import unattended
@@ -225,5 +225,5 @@ def edit_words(battle: Battle, fields: Collection[str]) -> None:
         # Wounds that were given days of their own count them from the battle.
         was = Coalesce(Subquery(postings.filter(pk=OuterRef("posting")).values("day")), FIRST_DAY)
         wounds = Entry.objects.filter(posting__in=postings, due__isnull=False)
-        wounds.update(due=F("due") - was + (FIRST_DAY if battle.day is None else battle.day))
+        wounds.update(due=F("due") - was + or_first(battle.day))
         postings.update(session=battle.session_id, day=battle.day)

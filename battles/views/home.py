@@ -1,6 +1,5 @@
 """The situation, and the list of battles."""
 
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -10,8 +9,7 @@ from battles.views import finding
 from campaign.access import Request, campaign_for
 from campaign.display.words import folded
 from campaign.ledger import strength
-from campaign.models import Campaign, Character, Domain, GameSession, Posting
-from campaign.models.prepared import prepared
+from campaign.models import Character, Domain
 from campaign.pages import paged, search_text, searched
 from campaign.places.map import referees_map
 from campaign.roster.overview import army_lines, listed_armies
@@ -24,45 +22,19 @@ _AT_A_GLANCE = 8
 _ARMIES = 40
 
 
-def _unfinished(campaign: Campaign) -> QuerySet[Battle]:
-    battles = Battle.objects.filter(campaign=campaign, status__in=("open", "decided"))
-    return battles.real().for_lists()[:_AT_A_GLANCE]
-
-
-def _named_captives(campaign: Campaign) -> QuerySet:
-    named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
-    return named.order_by("pk").values_list("name", "captor__name")[:_AT_A_GLANCE]
-
-
-def _bands(campaign: Campaign) -> QuerySet:
-    bands: QuerySet = strength.captives_held(campaign)
-    return bands.values_list("heads", flat=True)
-
-
-def _session(campaign: Campaign) -> QuerySet[GameSession]:
-    return GameSession.objects.filter(campaign=campaign)[:1]
-
-
-def _purses(campaign: Campaign) -> QuerySet:
-    return Domain.objects.filter(campaign=campaign, purse=True, archived=False).values("pk")[:1]
-
-
-def _last_passage(campaign: Campaign, day: int) -> QuerySet:
-    passed = Posting.objects.filter(
-        campaign=campaign, kind="time", reversal=None, passages__day=day
-    )
-    return passed.order_by("-pk").values_list("pk", "passages__was")[:1]
-
-
 def show_home(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
-    page = paged(request, prepared(listed_armies, campaign), _ARMIES)
+    page = paged(request, listed_armies(campaign), _ARMIES)
+    unfinished = campaign.battles.real().filter(status__in=("open", "decided"))
+    named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
     context = {
         "campaign": campaign,
-        "session": next(iter(prepared(_session, campaign)), None),
-        "unfinished": prepared(_unfinished, campaign),
-        "named_captives": prepared(_named_captives, campaign),
-        "captives": sum(prepared(_bands, campaign)),
+        "session": campaign.sessions.first(),
+        "unfinished": list(unfinished.for_lists()[:_AT_A_GLANCE]),
+        "named_captives": list(
+            named.order_by("pk").values_list("name", "captor__name")[:_AT_A_GLANCE]
+        ),
+        "captives": sum(strength.captives_held(campaign).values_list("heads", flat=True)),
         "page": page,
         "armies": army_lines(campaign, list(page)),
         "map": referees_map(campaign),
@@ -74,8 +46,10 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
         # Working out every domain's wages can wait for the preview.
         now = situation(campaign, MAX_SPAN, money=False)
         context["next"] = worded(campaign, falls_due(now, now.today + MAX_SPAN)[:_AT_A_GLANCE])
-        context["payday"] = next(paydays(campaign)) if prepared(_purses, campaign) else None
-        context["passed"] = next(iter(prepared(_last_passage, campaign, campaign.day)), None)
+        purses = Domain.objects.filter(campaign=campaign, purse=True, archived=False)
+        context["payday"] = next(paydays(campaign)) if purses.exists() else None
+        passed = campaign.postings.filter(kind="time", reversal=None, passages__day=campaign.day)
+        context["passed"] = passed.values_list("pk", "passages__was").last()
     return render(request, "battles/home.html", context)
 
 

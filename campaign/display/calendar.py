@@ -168,3 +168,8 @@ def days_in(period: str, otherwise: int | None = None) -> int | None:
         "year": 365,
     }
     return known.get(period.strip().casefold(), otherwise)
+
+
+def or_first(day: int | None) -> int:
+    """What has no day is from before the campaign kept time, which began on the first."""
+    return FIRST_DAY if day is None else day

@@ -14,7 +14,6 @@ from markupsafe import Markup
 
 from campaign import house_rules
 from campaign.amounts import MAX_MONEY, AmountInput
-from campaign.display.calendar import FIRST_DAY
 from campaign.display.words import MAX_NAME
 from campaign.models import Army, Campaign, GameSession, Place
 from campaign.models.ledger import MAX_REASON
@@ -137,7 +136,7 @@ class DayField(forms.CharField):
 
     def __init__(self, campaign: Campaign, **options: Any) -> None:
         self.calendar = campaign.calendar
-        self.today = FIRST_DAY if campaign.day is None else campaign.day
+        self.today = campaign.today
         super().__init__(max_length=120, **options)
         self.widget.attrs["placeholder"] = self.calendar.write(self.today)
 

@@ -8,7 +8,6 @@ from django.http import QueryDict
 
 from campaign.amounts import MAX_MONEY, AmountInput
 from campaign.display.calendar import (
-    FIRST_DAY,
     KINDS,
     MAX_MONTHS_TEXT,
     Calendar,
@@ -82,7 +81,7 @@ class CalendarForm(MergingForm, forms.ModelForm):
 
     def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
         super().__init__(data, instance=campaign)
-        self.day = FIRST_DAY if campaign.day is None else campaign.day
+        self.day = campaign.today
         self.initial["today"] = campaign.calendar.write(self.day)
 
     def clean_months(self) -> str:

@@ -9,9 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from campaign.amounts import MAX_AMOUNT, stored_amount
 from campaign.display.words import MAX_NAME, number
-from campaign.ledger.records import Line, Subject, may_hold
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Amendment, Army, Domain, Entry, Place, Posting, Unit, UnitType
-from campaign.models.prepared import prepared
 
 PARTS: dict[str, Any] = {
     "unit": Unit,
@@ -148,19 +147,10 @@ def about(subject: Subject) -> QuerySet[Amendment]:
     return Amendment.objects.filter(domain=subject)
 
 
-def _told(postings: list[int], subject: Subject | None) -> QuerySet:
-    made = about(subject) if subject else Amendment.objects.all()
-    return (
-        made.filter(posting__in=postings)
-        .order_by("pk")
-        .values_list(
-            "posting", "field", "was", "now", "unit", "unit__army__name", *NAMES, "unit__type__name"
-        )
-    )
-
-
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    rows, reordered = prepared(_told, may_hold(postings, "revise"), subject), set()
+    made, reordered = about(subject) if subject else Amendment.objects.all(), set()
+    columns = "field", "was", "now", "unit", "unit__army__name", *NAMES, "unit__type__name"
+    rows = held_by(made, postings, *columns)
     for posting, field, was, now, unit, army, *names in rows:
         read, tell = FIELDS[field][1:]
         if told := tell(read(was), read(now)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import F, Q, QuerySet
 
 from campaign.display.words import within
-from campaign.ledger.records import Line, Subject, held_by, may_hold
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Appointment, Army, Posting
 
 NAMES: tuple[str, ...] = ("army__name", "commander__name")
@@ -34,8 +34,6 @@ def about(subject: Subject) -> QuerySet[Appointment] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    if subject is None or isinstance(subject, Army):
-        own = {"army": subject} if subject else {}
-        pks = may_hold(postings, "revise")
-        for posting, army, commander in held_by(Appointment, pks, *NAMES, **own):
-            yield Line(posting, f"{commander or 'Nobody'} leads {within(army)}")
+    made = about(subject) if subject else Appointment.objects.all()
+    for posting, army, commander in held_by(made, postings, *NAMES):
+        yield Line(posting, f"{commander or 'Nobody'} leads {within(army)}")

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet, Sum
 
-from campaign.ledger.records import Line, Subject, held_by, may_hold
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Archival, Army, Domain, Entry, Posting
 
 NAMES: tuple[str, ...] = ("army__name", "domain__name")
@@ -96,6 +96,6 @@ def about(subject: Subject) -> QuerySet[Archival] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    pks = may_hold(postings, "archive", "restore", "revise", "muster")
-    for posting, army, domain, archived in held_by(Archival, pks, *NAMES, "archived"):
+    made = held_by(Archival.objects.all(), postings, *NAMES, "archived")
+    for posting, army, domain, archived in made:
         yield Line(posting, f"{army or domain} is {'archived' if archived else 'on the rosters'}")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
-from campaign.ledger.records import Line, Subject, held_by, may_hold
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Defection, Domain, Posting
 
 NAMES: tuple[str, ...] = ("army__name", "giver__name", "taker__name")
@@ -37,6 +37,6 @@ def about(subject: Subject) -> QuerySet[Defection] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = held_by(Defection, may_hold(postings, "defect", "revise"), *NAMES)
+    made = held_by(Defection.objects.all(), postings, *NAMES)
     for posting, army, giver, taker in made:
         yield Line(posting, f"{army} passes from {giver} to {taker}")

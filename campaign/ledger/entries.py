@@ -11,7 +11,6 @@ from campaign.ledger.engagements import check_free_to_move
 from campaign.ledger.records import Line, Subject
 from campaign.ledger.strength import MOVES, successors
 from campaign.models import Army, Entry, Posting, Unit
-from campaign.models.prepared import prepared
 from rules.values import MAX_HEADS
 
 NAMES: tuple[str, ...] = (
@@ -79,7 +78,7 @@ def about(subject: Subject) -> QuerySet[Entry]:
     return Entry.objects.filter(domain=subject)
 
 
-def _told(big: list[int], small: list[int], subject: Subject | None) -> QuerySet:
+def _told(big: set[int], small: set[int], subject: Subject | None) -> QuerySet:
     """Big postings keep to the subject; small ones show where heads went."""
     wanted = Q(posting__in=small)
     if subject:
@@ -99,7 +98,7 @@ def _told(big: list[int], small: list[int], subject: Subject | None) -> QuerySet
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     kinds = "muster", "revise", "archive", "time", "reversal"
     big = {p.pk for p in postings if subject and (p.battle or p.kind in kinds)}
-    rows = prepared(_told, big, {p.pk for p in postings} - big, subject)
+    rows = _told(big, {p.pk for p in postings} - big, subject)
     for posting, heads, wounded, unit, type_name, name, army, captives, captor in rows:
         if unit:
             yield Line(posting, change_in_words(heads, wounded, type_name, name), unit, army)

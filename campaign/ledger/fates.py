@@ -67,7 +67,7 @@ def about(subject: Subject) -> QuerySet[Fate] | None:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     if not isinstance(subject, Unit):
-        fates = held_by(Fate, [each.pk for each in postings], "character__name", "status")
+        fates = held_by(Fate.objects.all(), postings, "character__name", "status")
         imported = {each.pk for each in postings if each.kind == "revise"}
         for posting, name, status in fates:
             if posting in imported:

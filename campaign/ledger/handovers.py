@@ -37,6 +37,6 @@ def about(subject: Subject) -> QuerySet[Handover] | None:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     if not isinstance(subject, Unit):
-        made = held_by(Handover, [each.pk for each in postings], "place__name", "taker__name")
+        made = held_by(Handover.objects.all(), postings, "place__name", "taker__name")
         for posting, name, taker in made:
             yield Line(posting, f"{name} passes to {taker or 'nobody'}")

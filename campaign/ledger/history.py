@@ -1,9 +1,8 @@
 """Reading the ledger: what happened to a unit, an army, a domain or the whole campaign."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
-from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
 from markupsafe import Markup
@@ -14,36 +13,12 @@ from campaign.ledger.kinds import KINDS
 from campaign.ledger.records import Line, Subject
 from campaign.models import Army, Campaign, Defection, Domain, Entry, Posting
 from campaign.models.ledger import LATEST_FIRST
-from campaign.models.prepared import prepared
 
 
 def postings_of(
-    campaign: Campaign, subject: Subject | None, search: str = "", kind: str = ""
-) -> Any:
-    """Their ids, latest first, to be paged."""
-    if subject and not search:
-        return prepared(_postings_of, None, subject, "", kind)
-    return _postings_of(campaign, subject, search, kind)
-
-
-def with_sessions(campaign: Campaign, pks: list[int]) -> list[Posting]:
-    postings = prepared(
-        lambda pks: (
-            Posting.objects.filter(pk__in=pks)
-            .select_related("session", "reversal")
-            .defer("session__note", "session__words")
-            .order_by(*LATEST_FIRST)
-        ),
-        pks,
-    )
-    for posting in postings:
-        posting.campaign = campaign
-    return postings
-
-
-def _postings_of(
-    campaign: Campaign | None, subject: Subject | None, search: str, only: str
+    campaign: Campaign, subject: Subject | None, search: str = "", only: str = ""
 ) -> QuerySet:
+    """Their ids, latest first, to be paged."""
     postings = Posting.objects.filter(kind=only) if only else Posting.objects.all()
     if subject:
         about_it = (kind.about(subject) for kind in KINDS.values())
@@ -63,6 +38,11 @@ def _postings_of(
     return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
 
 
+def with_sessions(campaign: Campaign, pks: list[int]) -> list[Posting]:
+    postings = campaign.postings.filter(pk__in=pks).select_related("session", "reversal")
+    return list(postings.defer("session__note", "session__words").order_by(*LATEST_FIRST))
+
+
 def lines_of(postings: Sequence[Posting], subject: Subject | None = None) -> dict[int, list[Line]]:
     """What each posting did."""
     lines: dict[int, list[Line]] = defaultdict(list)
@@ -72,43 +52,29 @@ def lines_of(postings: Sequence[Posting], subject: Subject | None = None) -> dic
     return lines
 
 
-Counted = Callable[..., QuerySet[Entry]]
 _WHEN = ("posting", "posting__day", "posting__session__number", "posting__posted")
 
 
-def _by_posting(subject: Subject, counted: Counted, *more: Any) -> QuerySet:
-    entries = counted(*more) & about(subject)
+def changes_in_heads(
+    subject: Subject, entries: QuerySet[Entry] | None = None
+) -> list[tuple[When, int]]:
+    """What each posting added or took away, of these entries or else of all."""
+    entries = Entry.objects.all() if entries is None else entries
+    own, rows = entries & about(subject), []
     if isinstance(subject, Domain):
         # Version 1 archived an army without disbanding it.
         shelved = Army.objects.filter(domain=subject, archived=True, archivals=None)
-        entries = entries.exclude(unit__army__in=shelved)
-    return entries.values_list(*_WHEN).annotate(Sum("heads"))
-
-
-def every_entry() -> QuerySet[Entry]:
-    return Entry.objects.all()
-
-
-def changes_in_heads(
-    subject: Subject, counted: Counted = every_entry, *more: Any
-) -> list[tuple[When, int]]:
-    """What each posting added or took away, of the entries that `counted(*more)` gives."""
-    rows = prepared(_by_posting, subject, counted, *more)
-    if isinstance(subject, Domain):
-        rows += _by_defection(subject, counted, more)
+        own, rows = own.exclude(unit__army__in=shelved), _by_defection(subject, entries)
+    rows[:0] = own.values_list(*_WHEN).annotate(Sum("heads"))
     return [(When(*when), heads) for _, *when, heads in sorted(rows, key=itemgetter(0))]
 
 
-def _by_defection(domain: Domain, counted: Counted, more: tuple) -> list[tuple]:
-    moves = prepared(
-        lambda domain: Defection.objects.filter(Q(giver=domain) | Q(taker=domain)).values_list(
-            *_WHEN, "army", "taker"
-        ),
-        domain,
-    )
+def _by_defection(domain: Domain, entries: QuerySet[Entry]) -> list[tuple]:
+    defections = Defection.objects.filter(Q(giver=domain) | Q(taker=domain))
+    moves = list(defections.values_list(*_WHEN, "army", "taker"))
     if not moves:
         return []
-    theirs = counted(*more).filter(unit__army__in=[move[-2] for move in moves])
+    theirs = entries.filter(unit__army__in=[move[-2] for move in moves])
     sums = list(theirs.values_list("unit__army", "posting").annotate(Sum("heads")))
     rows = []
     for *when, army, taker in moves:

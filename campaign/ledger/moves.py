@@ -6,9 +6,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from campaign.display.words import counted, within
-from campaign.ledger.records import Line, Subject, may_hold
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Domain, Move, Posting
-from campaign.models.prepared import prepared
 from campaign.position import Position
 
 NAMES: tuple[str, ...] = ("army__name", "place__name", "destination__name")
@@ -55,16 +54,11 @@ def about(subject: Subject) -> QuerySet[Move] | None:
     return Move.objects.filter(domain=subject) if isinstance(subject, Domain) else None
 
 
-def _told(postings: list[int], subject: Subject | None) -> QuerySet:
-    moves = about(subject) if subject else Move.objects.all()
-    wanted = Move.objects.none() if moves is None else moves.filter(posting__in=postings)
-    return wanted.order_by("pk").values_list(
-        "posting", *NAMES, "was_place", "was_destination", "day", *Position._fields
-    )
-
-
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    rows = prepared(_told, may_hold(postings, "march", "time", "battle", "revise"), subject)
+    moves = about(subject) if subject else Move.objects.all()
+    rows = held_by(
+        moves, postings, *NAMES, "was_place", "was_destination", "day", *Position._fields
+    )
     by_pk = {posting.pk: posting for posting in postings}
     for pk, army, place, destination, was_place, was_destination, day, *columns in rows:
         now, posting = Position(*columns), by_pk[pk]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
 
-from campaign.ledger.records import Line, Subject, held_by, may_hold
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Campaign, Move, Passage, Posting
 
 NAMES: tuple[str, ...] = ()
@@ -43,7 +43,7 @@ def about(subject: Subject) -> None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = held_by(Passage, [] if subject else may_hold(postings, "time"), "was", "day")
+    made = held_by(None if subject else Passage.objects.all(), postings, "was", "day")
     for posting, was, day in made:
         calendar = postings[0].campaign.calendar
         yield Line(posting, f"From {calendar.write(was, day)} to {calendar.write(day)}")

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from campaign.amounts import MAX_MONEY
 from campaign.display.words import signed
-from campaign.ledger.records import Line, Subject, may_hold
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Domain, Payment, Posting
-from campaign.models.prepared import prepared
 
 NAMES: tuple[str, ...] = ("domain__name", "purpose")
 _FINEST = 10_000
@@ -27,16 +26,9 @@ def payment(domain: int, amount: Fraction, purpose: str = "", day: int | None = 
 
 def balances(**filters: object) -> dict[int, Fraction]:
     """What is in each purse."""
-    sums = prepared(
-        lambda **filters: (
-            Payment.objects.filter(**filters)
-            .values_list("domain", "denominator")
-            .annotate(Sum("numerator"))
-        ),
-        **filters,
-    )
+    sums = Payment.objects.filter(**filters).values_list("domain", "denominator")
     purses: dict[int, Fraction] = defaultdict(Fraction)
-    for domain, denominator, numerator in sums:
+    for domain, denominator, numerator in sums.annotate(Sum("numerator")):
         purses[domain] += Fraction(int(numerator), denominator)
     return purses
 
@@ -59,20 +51,17 @@ def about(subject: Subject) -> QuerySet[Payment] | None:
     return Payment.objects.filter(domain=subject) if isinstance(subject, Domain) else None
 
 
-def _told(pks: list[int], subject: Subject | None) -> QuerySet:
-    payments = Payment.objects.filter(posting__in=pks)
+def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    made = Payment.objects.all()
     if subject:
         # Of a whole week's, only the subject's own domain's.
-        others = payments.exclude(domain=subject) if isinstance(subject, Domain) else payments
-        payments = payments.exclude(pk__in=others.exclude(purpose="").values("pk"))
-    return payments.order_by("pk").values_list("posting", *NAMES, "numerator", "denominator")
-
-
-def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    pks = may_hold(postings, "payment", "time", "battle", "ransom", "revise", "recover")
+        made = made.filter(
+            Q(purpose="") | (Q(domain=subject) if isinstance(subject, Domain) else Q())
+        )
+    rows = held_by(made, postings, *NAMES, "numerator", "denominator")
     # A year of paydays is one line.
     sums: dict[tuple[int, str, str], Fraction] = defaultdict(Fraction)
-    for posting, name, purpose, top, bottom in prepared(_told, pks, subject):
+    for posting, name, purpose, top, bottom in rows:
         sums[posting, name, purpose] += Fraction(top, bottom)
     for (posting, name, purpose), amount in sums.items():
         text = f"{name}: {signed(amount)} {postings[0].campaign.coin}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from campaign.ledger.records import Line, Subject, held_by, may_hold
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Posting, Recall, Reminder
 
 NAMES: tuple[str, ...] = ("reminder__text",)
@@ -29,6 +29,6 @@ def about(subject: Subject) -> None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = held_by(Recall, [] if subject else may_hold(postings, "time"), "reminder__text", "done")
+    made = held_by(None if subject else Recall.objects.all(), postings, "reminder__text", "done")
     for posting, text, done in made:
         yield Line(posting, f"Reminder: {text}" if done else f"Still to come: {text}")

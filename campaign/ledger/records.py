@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from django.db.models import QuerySet
 
 from campaign.models import Army, Domain, Posting, Unit
-from campaign.models.prepared import prepared
 
 Subject = Unit | Army | Domain  # whatever has a History of its own
 
@@ -41,16 +40,9 @@ class RecordKind(Protocol[R]):
     def lines(self, postings: Sequence[Posting], subject: Subject | None) -> Iterable[Line]: ...
 
 
-def _held(model: Any, postings: list[int], columns: tuple[str, ...], **filters: Any) -> QuerySet:
-    records: QuerySet = model.objects.filter(posting__in=postings, **filters)
-    return records.order_by("pk").values_list("posting", *columns)
-
-
-def held_by(model: Any, postings: list[int], *columns: str, **filters: Any) -> list[Any]:
-    """These postings' records of one kind, in order, each with its posting first."""
-    return prepared(_held, model, postings, columns, **filters)
-
-
-def may_hold(postings: Iterable[Posting], *kinds: str) -> list[int]:
-    """The ids of the postings of these kinds, and of reversals. With none, no query is made."""
-    return [posting.pk for posting in postings if posting.kind in (*kinds, "reversal")]
+def held_by(records: QuerySet | None, postings: Sequence[Posting], *columns: str) -> list[Any]:
+    """Those of these records that are in these postings, in order, each with its posting first."""
+    if records is None:
+        return []
+    held = records.filter(posting__in=[posting.pk for posting in postings])
+    return list(held.order_by("pk").values_list("posting", *columns))

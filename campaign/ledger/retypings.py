@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import F, QuerySet
 
 from campaign.display.words import labelled, troop_noun
-from campaign.ledger.records import Line, Subject, held_by, may_hold
+from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Posting, Retyping, Unit
 
 NAMES: tuple[str, ...] = ("unit__name", "unit__army__name", "was__name", "type__name")
@@ -45,7 +45,7 @@ def about(subject: Subject) -> QuerySet[Retyping]:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = held_by(Retyping, may_hold(postings, "retype", "revise"), "unit", *NAMES)
+    made = held_by(Retyping.objects.all(), postings, "unit", *NAMES)
     for posting, unit, name, army, was, now in made:
         text = labelled(name, f"{troop_noun(2, was)} became {troop_noun(2, now)}")
         yield Line(posting, text, unit, army)

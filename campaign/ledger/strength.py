@@ -10,7 +10,6 @@ from django.db.models import QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from campaign.models import Campaign, Captives, Entry, Unit, UnitType
-from campaign.models.prepared import prepared
 from campaign.models.roster import IN_ORDER
 
 MOVES = ("split", "merge", "transfer")  # the kinds of posting that take heads to another unit
@@ -74,7 +73,7 @@ def _counted_units(**filters: Any) -> QuerySet:
 
 
 def unit_counts(**filters: Any) -> list[UnitCount]:
-    rows = prepared(_counted_units, **filters)
+    rows = _counted_units(**filters)
     return [UnitCount._make((*row[:-2], row[-2] or 0, row[-1] or 0)) for row in rows]
 
 
@@ -95,22 +94,16 @@ def combined(parts: Iterable[Totals]) -> Totals:
 
 
 def types_of(campaign: int) -> dict[int, UnitType]:
-    rows = prepared(lambda pk: UnitType.objects.filter(campaign=pk).order_by("pk"), campaign)
-    return {kind.pk: kind for kind in rows}
-
-
-def _sums(owner: str, pks: list[int], **filters: Any) -> QuerySet:
-    entries = Entry.objects.filter(**{f"{owner}__in": pks}, **filters)
-    return entries.values_list(owner, "unit__type", "unit__wage").annotate(
-        Sum("heads"), Sum("wounded")
-    )
+    return UnitType.objects.filter(campaign=campaign).order_by("pk").in_bulk()
 
 
 def totals_by(campaign: Campaign, owner: str, pks: list[int], **filters: Any) -> dict[int, Totals]:
     """Totals for each army or domain; `owner` is the path to it from an entry."""
     types = types_of(campaign.pk)
+    entries = Entry.objects.filter(**{f"{owner}__in": pks}, **filters)
+    sums = entries.values_list(owner, "unit__type", "unit__wage")
     totals: dict[int, Totals] = defaultdict(Totals)
-    for pk, type_pk, wage, heads, wounded in prepared(_sums, owner, pks, **filters):
+    for pk, type_pk, wage, heads, wounded in sums.annotate(Sum("heads"), Sum("wounded")):
         totals[pk].add(types[type_pk], heads, wounded, wage)
     return totals
 
@@ -133,7 +126,7 @@ def successors(campaign: int, but: Collection[str] = ()) -> dict[int, int]:
 
     `but` names kinds of posting that do not count.
     """
-    went: dict[int, int] = dict(prepared(_arrivals, campaign, (*but, "reversal")))
+    went: dict[int, int] = dict(_arrivals(campaign, (*but, "reversal")))
     for old in went:
         passed = {old}
         while went[old] in went and went[old] not in passed:

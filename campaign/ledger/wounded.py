@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet, Sum
 
-from campaign.display.calendar import FIRST_DAY
+from campaign.display.calendar import or_first
 from campaign.models import Campaign, Entry
-from campaign.models.prepared import prepared
 
 
 class Batch(NamedTuple):
@@ -30,9 +29,9 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
     """By unit, soonest first. Those who heal or die out of turn are taken from the soonest."""
     standing: dict[int, list[Batch]] = defaultdict(list)
     undone: dict[int, Counter[int | None]] = defaultdict(Counter)
-    for unit, wounded, due, day, kind, reversal in prepared(_wounds, campaign, **filters):
+    for unit, wounded, due, day, kind, reversal in _wounds(campaign, **filters):
         if due is None and campaign.recovery_days is not None:
-            due = (FIRST_DAY if day is None else day) + campaign.recovery_days
+            due = or_first(day) + campaign.recovery_days
         if reversal or kind == "reversal":
             undone[unit][due] += wounded
         else:

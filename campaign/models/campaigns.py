@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from msgspec.structs import replace
 
-from campaign.display.calendar import FIRST_DAY, Calendar, read_months
+from campaign.display.calendar import FIRST_DAY, Calendar, or_first, read_months
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.house_rules import CASUALTIES, DODGE, MORALE, read_encounters, usual_encounters
@@ -62,6 +62,10 @@ class Campaign(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("home", args=[self.pk])
+
+    @property
+    def today(self) -> int:
+        return or_first(self.day)
 
     @property
     def calendar(self) -> Calendar:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Max
 
 from campaign.display.words import natural, unused_name
 from campaign.models import Army, Campaign, Place
-from campaign.models.prepared import prepared
 
 NAMING_ORDER = ("archived", "name", "pk")
 
@@ -22,16 +21,12 @@ def distinct_names(places: Iterable[tuple[int, str]]) -> dict[int, str]:
     return names
 
 
-def _places(campaign: Campaign) -> QuerySet:
-    """An archived one is found too, since a new place of its name would not be hidden as it is."""
-    places = Place.objects.filter(campaign=campaign).order_by(*NAMING_ORDER)
-    return places.values_list("pk", "name", "archived")
-
-
 class PlaceFinder:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self._rows = prepared(_places, campaign)
+        # An archived one is found too, since a new place of its name would not be hidden as it is.
+        places = Place.objects.filter(campaign=campaign).order_by(*NAMING_ORDER)
+        self._rows = list(places.values_list("pk", "name", "archived"))
 
     @cached_property
     def names(self) -> dict[int, str]:

@@ -8,7 +8,6 @@ from django.urls import reverse
 from campaign import ledger
 from campaign.display.maps import Ground, Map, MapForce, Pin, lay_out
 from campaign.models import Army, Campaign, Entry, Place
-from campaign.models.prepared import prepared
 from campaign.places.finding import NAMING_ORDER, distinct_names, saved_place
 from campaign.places.positions import in_words
 from campaign.position import Position
@@ -39,7 +38,7 @@ def referees_map(campaign: Campaign) -> Map | None:
     home = reverse("home", args=[campaign.pk])
     names, pins = _places(campaign, home)
     forces, elsewhere = [], []
-    for pk, name, hidden, domain, colour, unknown, heads, *rest in prepared(_armies, campaign):
+    for pk, name, hidden, domain, colour, unknown, heads, *rest in _armies(campaign):
         position = Position(*rest)
         start, end = position.place_id or 0, position.destination_id or 0
         if start not in pins or (end and end not in pins):

@@ -15,7 +15,7 @@ def today(campaign: Campaign) -> int:
     """Under the campaign's lock. One that has kept no time so far begins on its first day."""
     Campaign.objects.filter(pk=campaign.pk, day=None).update(day=FIRST_DAY)
     campaign.refresh_from_db(fields=["day"])
-    return FIRST_DAY if campaign.day is None else campaign.day
+    return campaign.today
 
 
 def known_days(place: int | None) -> dict[int, int]:

@@ -10,7 +10,6 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from campaign import ledger
-from campaign.display.calendar import FIRST_DAY
 from campaign.ledger import strength
 from campaign.ledger.payments import balances, payment
 from campaign.models import Campaign, Domain, Payment, Place, Posting, Unit
@@ -37,7 +36,7 @@ class Purse(NamedTuple):
 
 def paydays(campaign: Campaign) -> Iterator[int]:
     """Those after today, for ever."""
-    today, every = FIRST_DAY if campaign.day is None else campaign.day, campaign.period_days
+    today, every = campaign.today, campaign.period_days
     if every is None:
         return campaign.calendar.month_starts(today)
     return count(today + every - (today - campaign.payday) % every, every)

@@ -10,7 +10,6 @@ from campaign.ledger.amendments import amendments, arrival
 from campaign.ledger.wounded import Batch, batches
 from campaign.models import Army, Campaign, Entry, Retyping, Unit
 from campaign.models.ledger import LedgerRecord
-from campaign.models.prepared import prepared
 from campaign.models.roster import IN_ORDER, new_unit_key
 
 _AMENDED = ("name", "wage", "hidden", "note", "position", "archived")
@@ -47,7 +46,7 @@ def _rows(**filters: Any) -> QuerySet:
 
 
 def unit_rows(**filters: Any) -> list[UnitRow]:
-    return list(map(UnitRow._make, prepared(_rows, **filters)))
+    return list(map(UnitRow._make, _rows(**filters)))
 
 
 def moved(source: int, to: int, heads: int, wounded: Sequence[Batch]) -> list[Entry]:

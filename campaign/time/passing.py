@@ -8,14 +8,13 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from campaign import ledger
-from campaign.display.calendar import FIRST_DAY, MAX_DAY
+from campaign.display.calendar import MAX_DAY
 from campaign.display.words import counted
 from campaign.ledger.moves import positions
 from campaign.ledger.payments import payment
 from campaign.ledger.wounded import batches
 from campaign.models import Army, Campaign, Domain, Entry, Move, Passage, Posting, Recall, Reminder
 from campaign.models.ledger import LedgerRecord
-from campaign.models.prepared import prepared
 from campaign.places import marches
 from campaign.position import Position
 from campaign.roster.purses import paydays, purses
@@ -26,16 +25,16 @@ MAX_SPAN = 1000  # days at once
 
 def situation(campaign: Campaign, days: int, money: bool = True) -> Situation:
     """With the paydays of so many days to come. Money is left out where it is not wanted."""
-    today = FIRST_DAY if campaign.day is None else campaign.day
+    today = campaign.today
     coming = list(takewhile(lambda day: day <= today + days, paydays(campaign))) if money else []
     keeping = Domain.objects.filter(campaign=campaign, archived=False, purse=True).order_by("pk")
     return Situation(
         today,
-        [Marcher(pk, domain, Position(*at)) for pk, domain, *at in prepared(_placed, campaign)],
+        [Marcher(pk, domain, Position(*at)) for pk, domain, *at in _placed(campaign)],
         batches(campaign, unit__army__archived=False),
         purses(campaign, list(keeping.values_list("pk", flat=True))) if coming else {},
         coming,
-        dict(prepared(_reminders, campaign)),
+        dict(_reminders(campaign)),
     )
 
 

@@ -1,7 +1,6 @@
 """An army's page, which is a grid of its units."""
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,8 +12,7 @@ from campaign.display.words import counted
 from campaign.forms.grid import LABELS, MOST_ROWS, GridForm
 from campaign.forms.roster import CopyForm
 from campaign.ledger import history, strength
-from campaign.models import Army, Character, Unit
-from campaign.models.prepared import prepared
+from campaign.models import Army, Unit
 from campaign.models.roster import LED_AND_PLACED
 from campaign.pages import paged, panel, posted
 from campaign.roster import archiving, grid
@@ -22,15 +20,6 @@ from campaign.roster.renames import announce_renames
 from campaign.roster.revising import unit_rows
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 from campaign.saving import locking, submitted
-
-
-def _other_armies(campaign: int, pk: int) -> QuerySet:
-    others = Army.objects.filter(campaign=campaign, archived=False).exclude(pk=pk)
-    return others.order_by("name__natural").values_list("pk", "name")
-
-
-def _characters(army: int) -> QuerySet[Character]:
-    return Character.objects.filter(army=army, archived=False).order_by("name__natural")
 
 
 @locking
@@ -54,6 +43,7 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     totals = strength.Totals()
     for unit in units:
         totals.add(types[unit.type], unit.heads, unit.wounded, unit.wage)
+    others = Army.objects.filter(campaign=campaign_id, archived=False).exclude(pk=pk)
     context = {
         "campaign": army.campaign,
         "army": army,
@@ -63,8 +53,8 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "page": page,
         "archived": [(u.pk, u.name or types[u.type].name) for u in units if u.archived],
         "totals": totals,
-        "others": prepared(_other_armies, campaign_id, pk) if page else [],
-        "characters": prepared(_characters, pk),
+        "others": list(others.order_by("name__natural").values_list("pk", "name")),
+        "characters": list(army.characters.filter(archived=False).order_by("name__natural")),
         "chart": history.chart_of(army, army.domain.colour),
     }
     return render(request, "roster/army.html", context)
