@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaign.display.words import number
+from rules.values import MAX_HEADS
 
 MAX_AMOUNT = 10_000
 MAX_MONEY = 10**11
@@ -88,6 +89,24 @@ class AmountInput(forms.CharField):
         if isinstance(self.initial, Fraction) and text == number(self.initial):
             return self.initial  # a sheet can bring in a finer amount than can be typed
         return typed_amount(text, self.least, self.most) if text else None
+
+
+class WholeNumber(forms.IntegerField):
+    """Takes 1,200 as well as 1200."""
+
+    def __init__(self, least: int = 0, most: int = MAX_HEADS, **options: Any) -> None:
+        words = f"Type a whole number from {least:,} to {most:,}."
+        options["error_messages"] = dict.fromkeys(("invalid", "min_value", "max_value"), words)
+        options["widget"] = forms.TextInput({"class": "short", "inputmode": "numeric"})
+        if least < 0:
+            del options["widget"].attrs["inputmode"]  # a phone's number pad has no minus
+        super().__init__(min_value=least, max_value=most, **options)
+
+    def to_python(self, value: Any) -> int | None:
+        if isinstance(value, str):
+            groups = value.strip().split(",")
+            value = "".join(groups) if all(len(g) == 3 for g in groups[1:]) else value
+        return super().to_python(value)
 
 
 class AmountField(models.Field):

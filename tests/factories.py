@@ -78,7 +78,10 @@ def unit_of(army, heads, kind="Medium infantry", **values):
 
 def muster(campaign, units):
     """Many units at once, each given as its army, type, name and heads."""
-    rows = [UnitRow(army.pk, kind.pk, name, heads=heads) for army, kind, name, heads in units]
+    rows = [
+        UnitRow(army.pk, kind.pk, heads=heads).having(name=name)
+        for army, kind, name, heads in units
+    ]
     records = unit_records(campaign, [UnitChange(None, row) for row in rows])
     return ledger.post(campaign, "muster", records)
 

@@ -44,7 +44,7 @@ def armies_of(campaign):
             [each and (each.name, each.hidden) for each in (army.commander, army.place)],
             [
                 (
-                    *(u.key, u.name, u.heads, u.wounded, u.wage, u.hidden, u.note),
+                    *(u.key, u.heads, u.wounded, u.fields),
                     *(getattr(types[u.type], f) for f in ("name", "value", "worth", "wage")),
                 )
                 for u in unit_rows(army=army, archived=False)

@@ -122,9 +122,8 @@ def in_grid(client, unit, more=None, **cells):
 def wait(campaign, days):
     """Let time pass, with everything that starts ticked."""
     campaign.refresh_from_db()
-    now = passing.situation(campaign, days)
-    lines = [line for line in falls_due(now, now.today + days) if not line.hidden]
-    return passing.let_time_pass(campaign, now.today, now.today + days, lines)
+    lines = [line for line in falls_due(campaign, days) if not line.hidden]
+    return passing.let_time_pass(campaign, campaign.today, campaign.today + days, lines)
 
 
 def titled(campaign, words):

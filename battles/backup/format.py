@@ -1,4 +1,4 @@
-"""The campaign file, version 2. docs/backup-format.md describes it; change them together.
+"""The campaign file, version 3. docs/backup-format.md describes it; change them together.
 
 An `id` numbers a row within its own table of this file, and other rows refer to it by that.
 """
@@ -14,7 +14,7 @@ from rules.house import CasualtyMethod, DodgeSave, MoraleCheck
 from rules.values import MAX_HEADS, Frozen, Key
 
 FORMAT = "marchwarden campaign"
-VERSION = 2
+VERSION = 3
 
 
 def _text(most: int) -> Meta:
@@ -275,7 +275,7 @@ class Reminder(FileRow, frozen=True):
     done: bool
 
 
-class Recall(FileRow, frozen=True):
+class ReminderTick(FileRow, frozen=True):
     posting: int
     reminder: int
     done: bool
@@ -386,7 +386,7 @@ class CampaignFile(Frozen, frozen=True):
     payments: list[Payment]
     passages: list[Passage]
     reminders: list[Reminder]
-    recalls: list[Recall]
+    reminder_ticks: list[ReminderTick]
     pictures: list[Picture]
     battles: list[Battle]
     steps: list[Step]

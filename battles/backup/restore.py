@@ -14,7 +14,7 @@ from msgspec.structs import asdict
 from battles.backup import columns
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Header, Settings
 from battles.backup.soundness import Unsound, check_pictures, check_rosters, check_stored_battles
-from battles.backup.upgrade import from_version_1
+from battles.backup.upgrade import upgraded
 from battles.values import storage
 from campaign.models import Campaign, Membership, Referee
 
@@ -72,6 +72,6 @@ def _read(data: bytes) -> CampaignFile:
         raise ValidationError(
             "This file is from a newer version of Marchwarden. Upgrade, then restore it."
         )
-    if header.version == 1:
-        data = from_version_1(data)
+    if header.version < VERSION:
+        data = upgraded(data, header.version)
     return msgspec.json.decode(data, type=CampaignFile, dec_hook=storage.read_amount)

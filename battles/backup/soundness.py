@@ -21,6 +21,7 @@ from battles.values.knowledge import Knowledge, labels_of
 from campaign.amounts import MAX_AMOUNT
 from campaign.display.calendar import Calendar, read_months
 from campaign.display.colours import COLOURS
+from campaign.fields.table import FIELDS
 from campaign.house_rules import read_encounters
 from campaign.ledger import amendments
 from campaign.models.ledger import POSTING_KINDS
@@ -120,11 +121,12 @@ def check_pictures(file: CampaignFile) -> None:
 def _readable(amendment: format.Amendment) -> bool:
     parts = [part for part in amendments.PARTS if getattr(amendment, part) is not None]
     try:
-        field = amendments.FIELDS[amendment.field]
-        field.read(amendment.was), field.read(amendment.now)
+        (part,) = parts
+        kind = FIELDS[part][amendment.field].kind
+        kind.from_text(amendment.was), kind.from_text(amendment.now)
     except (KeyError, ValueError):
         return False
-    return len(parts) == 1 and parts[0] in field.parts
+    return True
 
 
 def check_stored_battles(file: CampaignFile) -> None:

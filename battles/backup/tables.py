@@ -56,7 +56,7 @@ TABLES = (
     Table("payments", models.Payment, format.Payment, "posting__campaign"),
     Table("passages", models.Passage, format.Passage, "posting__campaign"),
     Table("reminders", models.Reminder, format.Reminder),
-    Table("recalls", models.Recall, format.Recall, "posting__campaign"),
+    Table("reminder_ticks", models.ReminderTick, format.ReminderTick, "posting__campaign"),
     Table("pictures", models.Picture, format.Picture),
     Table("battles", battles.Battle, format.Battle),
     Table("steps", battles.Step, format.Step, "battle__campaign"),

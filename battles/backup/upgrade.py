@@ -1,7 +1,10 @@
 """Older campaign files, brought up to date by the same steps as the database."""
 
+from typing import Any
+
 from msgspec import json
 
+from battles.backup.format import VERSION
 from battles.backup.soundness import Unsound
 from battles.upgrades import derive_hidden
 from campaign.display.calendar import days_in
@@ -57,24 +60,34 @@ _NEW_SETTINGS = {
 }
 
 
-def from_version_1(data: bytes) -> bytes:
+def upgraded(data: bytes, version: int) -> bytes:
     file = json.decode(data)
     try:
-        derive_hidden(file)
-        stamp_records(file)
-        find_commanders(file)
-        trace_moves(file)
-        for unit in file["units"]:
-            unit["key"] = new_unit_key()
-        file["places"] = file.pop("holdings")
-        file["campaign"] |= _NEW_SETTINGS | {"period_days": days_in(file["campaign"]["period"])}
-        for battle in file["battles"]:
-            del battle["pulse"]
-            battle["enemy_figures"] = {True: "exact", False: "rough"}[battle.pop("revealed")]
-        for table in _RENAMED.keys() | _NEW_COLUMNS.keys():
-            for row in file[table]:
-                row |= {new: row.pop(old) for old, new in _RENAMED.get(table, {}).items()}
-                row |= _NEW_COLUMNS.get(table, {})
+        for step in (_from_version_1, _from_version_2)[version - 1 :]:
+            step(file)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise Unsound("Something that it refers to is missing or of the wrong kind.") from error
-    return json.encode(file | {"version": 2} | {table: [] for table in _NEW_TABLES})
+    return json.encode(file | {"version": VERSION})
+
+
+def _from_version_1(file: dict[str, Any]) -> None:
+    derive_hidden(file)
+    stamp_records(file)
+    find_commanders(file)
+    trace_moves(file)
+    for unit in file["units"]:
+        unit["key"] = new_unit_key()
+    file["places"] = file.pop("holdings")
+    file["campaign"] |= _NEW_SETTINGS | {"period_days": days_in(file["campaign"]["period"])}
+    for battle in file["battles"]:
+        del battle["pulse"]
+        battle["enemy_figures"] = {True: "exact", False: "rough"}[battle.pop("revealed")]
+    for table in _RENAMED.keys() | _NEW_COLUMNS.keys():
+        for row in file[table]:
+            row |= {new: row.pop(old) for old, new in _RENAMED.get(table, {}).items()}
+            row |= _NEW_COLUMNS.get(table, {})
+    file |= {table: [] for table in _NEW_TABLES}
+
+
+def _from_version_2(file: dict[str, Any]) -> None:
+    file["reminder_ticks"] = file.pop("recalls")

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from battles.visible.rosters import OwnArmy, Whereabouts
+from campaign.fields.table import UNIT_FIELDS
 from campaign.reading.download import roster_csv
 from campaign.reading.headings import DOWNLOADED
-from campaign.reading.line import Line
+from campaign.reading.line import IN_CELLS, Line, in_cells
 
 _ALWAYS = ("Domain", "Army", "Name", "Type", "Count", "Wounded", "Combat value", "Worth")
-_IF_USED = ("Wage", "Commander", "Location", "Marching to")
+_IF_USED = (*(UNIT_FIELDS[name].label for name in IN_CELLS), "Commander", "Location", "Marching to")
 
 
 def own_roster_csv(domain: str, armies: Sequence[OwnArmy]) -> bytes:
     lines = list(_lines(domain, armies))
-    used = [name for name in _IF_USED if any(getattr(line, DOWNLOADED[name]) for line in lines)]
+    used = [name for name in _IF_USED if any(line[DOWNLOADED[name]] for line in lines)]
     return roster_csv(lines, [*_ALWAYS, *used])
 
 
@@ -30,7 +31,7 @@ def _lines(domain: str, armies: Sequence[OwnArmy]) -> Iterator[Line]:
                 unit.value,
                 unit.worth,
                 unit.wounded,
-                wage=unit.wage,
+                fields=in_cells(unit.fields),
                 commander=army.commander,
                 location=where.place,
                 destination=where.destination,

@@ -20,7 +20,7 @@ from campaign.ledger.strength import unit_counts
 from campaign.models import Campaign, Domain
 from campaign.places.finding import PlaceFinder
 from campaign.places.marches import MAX_MARCH
-from campaign.roster.importing import ArmyFinder
+from campaign.roster.finding import ArmyFinder
 from rules.forces import Unit
 from rules.values import SIDES, SideIndex
 

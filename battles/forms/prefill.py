@@ -74,7 +74,7 @@ def _from_rosters(force: ChosenForce, available: Available) -> Typed:
 
 
 def _typed_units(units: Sequence[ChosenUnit]) -> Typed:
-    lines = [Line(unit.heads, unit.type, unit.name, hidden=unit.hidden) for unit in units]
+    lines = [Line(u.heads, u.type, u.name, fields={"hidden": u.hidden}) for u in units]
     text = "\n".join(f"{line.count} {line.type}" for line in lines)
     if list(read_roster(text).lines) != lines:  # names and secrets need columns
         text = roster_csv(lines).decode("utf-8-sig")

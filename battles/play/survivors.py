@@ -8,7 +8,7 @@ from battles.values.hiding import SIDE_NAMES
 from campaign import ledger, models
 from campaign.models import Archival, Army, Entry, UnitType
 from campaign.models.campaigns import new_token
-from campaign.roster.importing import UNALIGNED, ArmyFinder
+from campaign.roster.finding import UNALIGNED, ArmyFinder
 from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
 from rules.forces import Unit
 from rules.values import SIDES, RuleError, SideIndex

@@ -68,7 +68,7 @@ class Sample:
         return army
 
     def unit(self, army: Army, kind: str, heads: int, name: str = "", hidden: bool = False) -> None:
-        unit = UnitRow(army.pk, self.types[kind].pk, name, hidden=hidden, heads=heads)
+        unit = UnitRow(army.pk, self.types[kind].pk, heads=heads).having(name=name, hidden=hidden)
         records = unit_records(army.campaign, [UnitChange(None, unit)])
         ledger.post(army.campaign, "muster", records)
 
@@ -76,9 +76,8 @@ class Sample:
         self.campaign.sessions.create(number=number, day=self.campaign.day, note=note)
 
     def wait(self, days: int) -> None:
-        now = passing.situation(self.campaign, days)
-        end = now.today + days
-        passing.let_time_pass(self.campaign, now.today, end, falls_due(now, end))
+        today = self.campaign.today
+        passing.let_time_pass(self.campaign, today, today + days, falls_due(self.campaign, days))
 
     def side(self, army: Army, system: str, circumstances: Circumstances) -> SidePlan:
         units = unit_counts(army=army, archived=False)

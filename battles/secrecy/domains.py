@@ -24,6 +24,7 @@ from battles.visible.rosters import (
     Whereabouts,
     Wounded,
 )
+from campaign.fields.table import UNIT_FIELDS
 from campaign.ledger import history, strength
 from campaign.ledger.payments import balances
 from campaign.ledger.wounded import Batch, batches
@@ -55,7 +56,7 @@ def redact_history(changes: DomainChanges, postings: Sequence[int]) -> VisibleHi
     return VisibleHistory(
         domain.name,
         domain.colour,
-        history.changes_in_heads(domain, open_entries, campaign.pk, changes.secret),
+        history.changes_in_heads(domain, open_entries(campaign.pk, changes.secret)),
         campaign.coin,
         campaign.calendar,
         campaign.day,
@@ -118,15 +119,18 @@ def own_armies(domain: Domain) -> list[OwnArmy]:
             army.description,
             *commanders.get(army.commander_id or 0, ("", "")),
             _whereabouts(army.position, places, campaign.day),
-            [
-                OwnUnit(u.name, u.type, u.heads, u.wounded, u.value, u.worth, u.wage)
-                for u in units[army.pk]
-            ],
+            [_own_unit(u) for u in units[army.pk]],
             _by_day(units[army.pk], wounded),
             Fraction(strength.total(units[army.pk]).wage),
         )
         for army in armies
     ]
+
+
+def _own_unit(unit: strength.UnitCount) -> OwnUnit:
+    fields = {**unit.fields, "wage": unit.wage}
+    theirs = {name: fields[name] for name, field in UNIT_FIELDS.items() if field.players}
+    return OwnUnit(unit.type, unit.heads, unit.wounded, unit.value, unit.worth, theirs)
 
 
 def _whereabouts(

@@ -15,8 +15,7 @@ from campaign.places.map import referees_map
 from campaign.roster.overview import army_lines, listed_armies
 from campaign.roster.purses import paydays
 from campaign.time.due import falls_due
-from campaign.time.passing import MAX_SPAN, situation
-from campaign.time.wording import worded
+from campaign.time.line import MAX_SPAN
 
 _AT_A_GLANCE = 8
 _ARMIES = 40
@@ -44,8 +43,7 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
     }
     if campaign.day is not None:
         # Working out every domain's wages can wait for the preview.
-        now = situation(campaign, MAX_SPAN, money=False)
-        context["next"] = worded(campaign, falls_due(now, now.today + MAX_SPAN)[:_AT_A_GLANCE])
+        context["next"] = falls_due(campaign, MAX_SPAN, paydays=False)[:_AT_A_GLANCE]
         purses = Domain.objects.filter(campaign=campaign, purse=True, archived=False)
         context["payday"] = next(paydays(campaign)) if purses.exists() else None
         passed = campaign.postings.filter(kind="time", reversal=None, passages__day=campaign.day)

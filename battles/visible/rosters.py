@@ -1,8 +1,8 @@
 """What players may know of the campaign beyond its battles. Secrets are absent."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from campaign.display.calendar import Calendar
 from campaign.display.charts import When
@@ -23,13 +23,16 @@ class UnitNumbers(NamedTuple):
 
 
 class OwnUnit(NamedTuple):
-    name: str
     type: str
     heads: int
     wounded: int
-    value: Fraction  # these three are for one head
+    value: Fraction  # these two, and any wage, are for one head
     worth: Fraction
-    wage: Fraction | None
+    fields: Mapping[str, Any]  # those that its players may see
+
+    @property
+    def name(self) -> str:
+        return str(self.fields["name"])
 
 
 class Whereabouts(NamedTuple):

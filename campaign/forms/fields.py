@@ -14,11 +14,11 @@ from markupsafe import Markup
 
 from campaign import house_rules
 from campaign.amounts import MAX_MONEY, AmountInput
+from campaign.amounts import WholeNumber as WholeNumber
 from campaign.display.words import MAX_NAME
 from campaign.models import Army, Campaign, GameSession, Place
 from campaign.models.ledger import MAX_REASON
 from campaign.places.finding import PlaceFinder
-from rules.values import MAX_HEADS
 
 F = TypeVar("F", bound=forms.BaseForm)
 
@@ -87,24 +87,6 @@ def text_box(rows: int = 3, **attrs: str) -> forms.Textarea:
 
 def date_box() -> forms.DateInput:
     return forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-
-
-class WholeNumber(forms.IntegerField):
-    """Takes 1,200 as well as 1200."""
-
-    def __init__(self, least: int = 0, most: int = MAX_HEADS, **options: Any) -> None:
-        words = f"Type a whole number from {least:,} to {most:,}."
-        options["error_messages"] = dict.fromkeys(("invalid", "min_value", "max_value"), words)
-        options["widget"] = forms.TextInput({"class": "short", "inputmode": "numeric"})
-        if least < 0:
-            del options["widget"].attrs["inputmode"]  # a phone's number pad has no minus
-        super().__init__(min_value=least, max_value=most, **options)
-
-    def to_python(self, value: Any) -> int | None:
-        if isinstance(value, str):
-            groups = value.strip().split(",")
-            value = "".join(groups) if all(len(g) == 3 for g in groups[1:]) else value
-        return super().to_python(value)
 
 
 def reason() -> forms.CharField:

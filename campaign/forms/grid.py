@@ -10,7 +10,9 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from campaign.amounts import AmountInput
-from campaign.display.words import MAX_NAME, listed, number
+from campaign.display.words import listed
+from campaign.fields.kinds import Words
+from campaign.fields.table import UNIT_FIELDS, Field
 from campaign.forms import fields
 from campaign.forms.merging import MergingForm
 from campaign.models import Army, UnitType
@@ -24,16 +26,14 @@ MOST_ROWS = 500  # on one page, and added at once
 _SUM = re.compile(r"\s*([^-+−]*?)\s*([-+−])\s*([^-+−]+)")
 _NEW_ROW = re.compile(r"type-(new\d{1,4})")
 _COUNT = fields.WholeNumber(required=False)
-_WORDS = forms.CharField(max_length=MAX_NAME, required=False)
-_CELLS: dict[str, forms.Field] = {
-    "name": _WORDS,
-    "type": _WORDS,
-    "heads": forms.CharField(max_length=40, required=False),
-    "wounded": forms.CharField(max_length=40, required=False),
-    "wage": AmountInput(required=False),
-    "hidden": forms.BooleanField(required=False),
-}
-LABELS = dict(zip(_CELLS, ("Name", "Type", "Fit", "Wounded", "Wage", "Hidden"), strict=True))
+_OWN = {name: field for name, field in UNIT_FIELDS.items() if field.in_grid}
+COLUMNS = {
+    "name": _OWN["name"],
+    "type": Field("type", "Type", Words()),
+    "heads": Field("heads", "Fit", Words(40)),  # these two can be sums
+    "wounded": Field("wounded", "Wounded", Words(40)),
+} | _OWN
+_CELLS = {name: column.kind.box() for name, column in COLUMNS.items()}
 
 
 def count(typed: str, present: int) -> int:
@@ -50,13 +50,13 @@ def count(typed: str, present: int) -> int:
     return result
 
 
-def _written(unit: UnitRow, kind: UnitType) -> tuple[str | bool, ...]:
+def _written(unit: UnitRow, kind: UnitType) -> dict[str, str | bool]:
     wounded = f"{unit.wounded:,}" if unit.wounded else ""
-    wage = "" if unit.wage is None else number(unit.wage)
-    return unit.name, kind.name, f"{unit.heads:,}", wounded, wage, unit.hidden
+    own = {name: field.kind.in_box(unit.fields[name]) for name, field in _OWN.items()}
+    return own | {"type": kind.name, "heads": f"{unit.heads:,}", "wounded": wounded}
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     key: str  # ends the names of its cells
     unit: UnitRow | None
     label: str
@@ -78,13 +78,15 @@ class GridForm(MergingForm, forms.Form):
         self.army, self.types, campaign = army, types, army.campaign
         self.known = KnownTypes(kind for kind in types.values() if not kind.archived)
         self.new_types: dict[str, tuple[str, str]] = {}  # by stem, its first row and its name
-        self.rows = [Row(str(u.pk), u, u.name or types[u.type].name, types[u.type]) for u in units]
+        self.rows = [
+            GridRow(str(u.pk), u, u.name or types[u.type].name, types[u.type]) for u in units
+        ]
         self.initial = {
             f"{cell}-{unit.pk}": value
             for unit in units
-            for cell, value in zip(_CELLS, _written(unit, types[unit.type]), strict=True)
+            for cell, value in _written(unit, types[unit.type]).items()
         }
-        self.rows += [Row(key, None, "New unit", None) for key in self._new_rows()]
+        self.rows += [GridRow(key, None, "New unit", None) for key in self._new_rows()]
         self.fields |= {f"{c}-{row.key}": box for row in self.rows for c, box in _CELLS.items()}
         if army.domain.purse:
             self.fields["cost"] = fields.money(campaign, "What recruits cost")
@@ -128,8 +130,8 @@ class GridForm(MergingForm, forms.Form):
 
     def _check_nothing_is_lost(self) -> None:
         lost = [
-            f"{LABELS[cell].lower()} “{self.data.get(name, 'no')}”"
-            for name in self.typed_in_vain
+            f"{COLUMNS[cell].label.lower()} “{self.data.get(name, 'no')}”"
+            for name in self.changed_but_gone
             if (cell := name.partition("-")[0]) in _CELLS and "-new" not in name
         ]
         if lost:
@@ -138,7 +140,7 @@ class GridForm(MergingForm, forms.Form):
                 f"You had typed {listed(lost)} for it. Check the rest, and save again."
             )
 
-    def _edited(self, row: Row) -> UnitRow:
+    def _edited(self, row: GridRow) -> UnitRow:
         unit = row.unit or UnitRow(self.army.pk, 0)
         changed: dict[str, Any] = {}
         for cell in _CELLS:
@@ -156,9 +158,10 @@ class GridForm(MergingForm, forms.Form):
                 changed[cell] = value
             except ValidationError as error:
                 self.add_error(name, error)
-        return unit._replace(**changed)
+        own = {name: changed.pop(name) for name in _OWN.keys() & changed.keys()}
+        return unit._replace(**changed).having(**own)
 
-    def _type(self, row: Row, typed: str) -> int:
+    def _type(self, row: GridRow, typed: str) -> int:
         """0 stands for one that is new to the campaign."""
         if not typed:
             raise ValidationError("Say what type of troops they are.")
@@ -190,7 +193,7 @@ class GridForm(MergingForm, forms.Form):
                 if name in self.clashes:
                     now = self.clashes[name] or "nothing"
                     said += f" It now says {now}. Save again to put yours in its place."
-                found.setdefault(key, []).append(f"{LABELS[cell]}: {said}")
+                found.setdefault(key, []).append(f"{COLUMNS[cell].label}: {said}")
         return found
 
     def types_to_value(self) -> Iterator[tuple[str, str]]:

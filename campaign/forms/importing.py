@@ -184,4 +184,4 @@ class ImportForm(forms.Form):
     @property
     def has_wages(self) -> bool:
         """Whether they might be for whole units, which a download's never are."""
-        return any(line.wage is not None and not line.exact for line in self.reading.lines)
+        return any(line["wage"] is not None and not line.exact for line in self.reading.lines)

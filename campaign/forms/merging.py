@@ -30,7 +30,7 @@ class MergingForm(forms.BaseForm):
     """Make it under the campaign's lock, with the present values as its initial ones."""
 
     clashes: dict[str, str] = {}  # by field, what someone else has saved there meanwhile
-    typed_in_vain: list[str] = []  # boxes that were changed, but are no longer on the form
+    changed_but_gone: list[str] = []  # boxes that were changed, but are no longer on the form
 
     def clashes_with(self, name: str, typed: str) -> bool:
         """Whether what was typed needs a second look, now that the value under it has changed."""
@@ -63,7 +63,7 @@ class MergingForm(forms.BaseForm):
         self.data = data = cast(QueryDict, self.data).copy()
         self.clashes, given_up = {}, data.getlist("theirs")
         gone = (name for name in seen if name not in self.fields and name in data)
-        self.typed_in_vain = [
+        self.changed_but_gone = [
             name for name in gone if _short(str(data[name]).strip()) != seen[name]
         ]
         for name, now in self._present().items():

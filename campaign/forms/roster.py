@@ -25,7 +25,7 @@ from campaign.models import (
     UnitType,
 )
 from campaign.places.finding import PlaceFinder
-from campaign.roster.importing import ArmyFinder
+from campaign.roster.finding import ArmyFinder
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 from rules.twelve_d20.strength import FORT, HIT_DIE, MOUNT, derived_value
 

@@ -6,7 +6,6 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from campaign.amounts import MAX_MONEY, AmountInput
 from campaign.display.calendar import (
     KINDS,
     MAX_MONTHS_TEXT,
@@ -19,8 +18,8 @@ from campaign.forms.fields import text_box
 from campaign.forms.merging import MergingForm
 from campaign.models import Campaign, Posting
 from campaign.places.marches import MAX_MARCH
-from campaign.time.due import Due
-from campaign.time.passing import MAX_SPAN
+from campaign.time import due
+from campaign.time.line import MAX_SPAN, Due
 
 
 class CalendarForm(MergingForm, forms.ModelForm):
@@ -143,36 +142,20 @@ class PassingForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, campaign: Campaign, lines: list[Due]) -> None:
         super().__init__(data)
-        self.lines = lines
-        self._boxes: dict[str, forms.Field] = {"arrival": fields.DayField(campaign)}
-        self._boxes["wages"] = self._boxes["income"] = AmountInput(0, MAX_MONEY)
+        self.campaign, self.lines = campaign, lines
         self.refused: dict[str, str] = {}
 
     def clean(self) -> dict[str, Any]:
         kept = {}
-        for line in self.lines:
-            if line.kind == "meeting" or f"keep-{line.key}" not in self.data:
-                continue
+        for line in (line for line in self.lines if f"keep-{line.key}" in self.data):
+            typed, change = self.data.get(line.key, "").strip(), due.KINDS[line.kind].changed
             try:
-                kept[line.key] = self._changed(line, self.data.get(line.key, "").strip())
+                kept[line.key] = change(self.campaign, line, typed) if typed else line
             except ValidationError as error:
                 self.refused[line.key] = error.messages[0]
         if self.refused:
             raise ValidationError("Something below needs changing, so no time has passed.")
         return self.cleaned_data | {"lines": kept}
-
-    def _changed(self, line: Due, typed: str) -> Due:
-        if not typed or line.kind == "reminder":
-            return line
-        if line.kind == "recovery":
-            return line._replace(amount=fields.WholeNumber(0, int(line.amount)).clean(typed))
-        box = self._boxes[line.kind]
-        if not isinstance(box, fields.DayField):
-            return line._replace(amount=box.clean(typed))
-        day = box.clean(typed) or 0
-        if not box.today < day <= box.today + MAX_MARCH:
-            raise ValidationError("Give a day that is still to come.")
-        return line._replace(day=day)
 
 
 class PostingDayForm(MergingForm, forms.Form):

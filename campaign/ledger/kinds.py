@@ -15,7 +15,7 @@ from campaign.ledger import (
     moves,
     passages,
     payments,
-    recalls,
+    reminder_ticks,
     retypings,
 )
 from campaign.ledger.records import RecordKind
@@ -30,7 +30,7 @@ from campaign.models import (
     Move,
     Passage,
     Payment,
-    Recall,
+    ReminderTick,
     Retyping,
 )
 
@@ -44,7 +44,7 @@ KINDS: dict[type[Model], RecordKind[Any]] = {
     Handover: handovers,
     Move: moves,
     Payment: payments,
-    Recall: recalls,
+    ReminderTick: reminder_ticks,
     Appointment: appointments,
     Amendment: amendments,
 }

@@ -1,7 +1,7 @@
 """Headcounts and what they are worth, summed from the ledger every time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet, Sum
 from django.db.models.functions import Coalesce
 
+from campaign.fields.table import UNIT_FIELDS
 from campaign.models import Campaign, Captives, Entry, Unit, UnitType
 from campaign.models.roster import IN_ORDER
 
@@ -20,15 +21,22 @@ class UnitCount(NamedTuple):
 
     pk: int
     army: int
-    name: str
-    hidden: bool
     archived: bool
     type: str
     value: Fraction
     worth: Fraction
-    wage: Fraction | None
+    wage: Fraction | None  # its own, or else its type's
     heads: int
     wounded: int
+    fields: Mapping[str, Any]
+
+    @property
+    def name(self) -> str:
+        return str(self.fields["name"])
+
+    @property
+    def hidden(self) -> bool:
+        return bool(self.fields["hidden"])
 
     def __str__(self) -> str:
         return self.name or self.type
@@ -58,23 +66,24 @@ def _plain(amount: Fraction) -> Fraction | int:
     return amount.numerator if amount.denominator == 1 else amount
 
 
-def _counted_units(**filters: Any) -> QuerySet:
-    return (
-        Unit.objects.filter(**filters)
-        .values_list("pk", "army", "name", "hidden", "archived")
-        .annotate(Sum("entries__heads"), Sum("entries__wounded"))
-        .values_list(
-            *("pk", "army", "name", "hidden", "archived"),
-            *("type__name", "type__value", "type__worth", Coalesce("wage", "type__wage")),
-            *("entries__heads__sum", "entries__wounded__sum"),
-        )
-        .order_by(*IN_ORDER)
-    )
+def with_heads(units: QuerySet[Unit]) -> QuerySet:
+    """In their armies' order, each with its `heads` and `wounded`."""
+    sums = {name: Sum(f"entries__{name}", default=0) for name in ("heads", "wounded")}
+    return units.values("pk").annotate(**sums).order_by(*IN_ORDER)
+
+
+def unit_fields(row: Sequence[Any]) -> dict[str, Any]:
+    """From a row that ends with them."""
+    return dict(zip(UNIT_FIELDS, row[-len(UNIT_FIELDS) :], strict=True))
 
 
 def unit_counts(**filters: Any) -> list[UnitCount]:
-    rows = _counted_units(**filters)
-    return [UnitCount._make((*row[:-2], row[-2] or 0, row[-1] or 0)) for row in rows]
+    rows = with_heads(Unit.objects.filter(**filters)).values_list(
+        *("pk", "army", "archived", "type__name", "type__value", "type__worth"),
+        Coalesce("wage", "type__wage"),
+        *("heads", "wounded", *UNIT_FIELDS),
+    )
+    return [UnitCount._make((*row[:9], unit_fields(row))) for row in rows]
 
 
 def unit_count(unit: Unit) -> UnitCount:

@@ -22,7 +22,7 @@ from campaign.models.ledger import (
 )
 from campaign.models.pictures import Picture
 from campaign.models.roster import Army, Character, Domain, Place, Road, Unit, UnitType
-from campaign.models.time import Move, Passage, Payment, Recall, Reminder
+from campaign.models.time import Move, Passage, Payment, Reminder, ReminderTick
 
 __all__ = [
     "Amendment",
@@ -47,10 +47,10 @@ __all__ = [
     "Place",
     "PlayerLink",
     "Posting",
-    "Recall",
     "Receipt",
     "Referee",
     "Reminder",
+    "ReminderTick",
     "RetiredLink",
     "Retyping",
     "Road",

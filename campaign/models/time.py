@@ -75,10 +75,10 @@ class Reminder(models.Model):
         return self.text
 
 
-class Recall(LedgerRecord):
+class ReminderTick(LedgerRecord):
     """A reminder comes up, or is set again."""
 
-    posting = models.ForeignKey(Posting, models.CASCADE, related_name="recalls")
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="reminder_ticks")
     reminder = models.ForeignKey(Reminder, models.CASCADE, related_name="+")
     done = models.BooleanField()
 

@@ -5,7 +5,7 @@ from .download import as_written, roster_csv, roster_xlsx
 from .files import read_file
 from .headings import DOWNLOADED
 from .limits import MAX_FILE_BYTES, MAX_ROWS
-from .line import Line
+from .line import Line, in_cells
 from .results import PassedOver, Question, Reading, UnreadableFile
 from .roster import read_roster
 
@@ -21,6 +21,7 @@ __all__ = [
     "Reading",
     "UnreadableFile",
     "as_written",
+    "in_cells",
     "other_alphabets",
     "read_file",
     "read_roster",

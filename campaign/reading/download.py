@@ -9,9 +9,11 @@ from functools import lru_cache
 from typing import Any
 
 from campaign.display.words import number
+from campaign.fields.kinds import Prose
+from campaign.fields.table import UNIT_FIELDS
 
 from .headings import BRIEF, DOWNLOADED
-from .line import Line
+from .line import IN_CELLS, Line
 from .text import guarded, printable
 
 # A note stays on one line, so that no program on the way can lose its blank lines.
@@ -20,7 +22,8 @@ _MARKING = str.maketrans(_MARKS)
 _MEANINGS = {mark: meaning for meaning, mark in _MARKS.items()}
 _MARK = re.compile(r"\\[\\¶⇥]|[¶⇥]")
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
-_WIDE = ("domain", "army", "name", "type", "commander", "location", "note", "army_note")
+_PROSE = ("army_note", *(n for n, field in UNIT_FIELDS.items() if isinstance(field.kind, Prose)))
+_WIDE = ("domain", "army", "name", "type", "commander", "location", *_PROSE)
 
 
 def roster_csv(lines: Iterable[Line], headings: Sequence[str] = BRIEF) -> bytes:
@@ -74,15 +77,15 @@ def note_in(cell: str) -> str:
 def _rows(lines: Iterable[Line], headings: Sequence[str]) -> Iterator[list[Any]]:
     fields = [DOWNLOADED[heading] for heading in headings]
     for line in lines:
-        blank = () if line.type else ("count", "wounded", "hidden")
-        yield [None if field in blank else _cell(field, getattr(line, field)) for field in fields]
+        blank = () if line.type else ("count", "wounded", *IN_CELLS)
+        yield [None if field in blank else _cell(field, line[field]) for field in fields]
 
 
 def _cell(field: str, value: object) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str) and value:
-        if field in ("note", "army_note"):
+        if field in _PROSE:
             return guarded(as_written(value).translate(_MARKING))
         return _name(value)
     return value

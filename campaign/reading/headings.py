@@ -4,8 +4,11 @@ import re
 from collections.abc import Sequence
 
 from campaign.display.words import MAX_NAME
+from campaign.fields.table import UNIT_FIELDS, Field
 
-# A download's columns, and the field of a Line that each holds.
+from .line import IN_CELLS
+
+# A download's columns, and what of a Line each holds. The order of these is released.
 DOWNLOADED = {
     "Domain": "domain",
     "Army": "army",
@@ -29,9 +32,16 @@ DOWNLOADED = {
     "Commander hidden": "commander_hidden",
     "Location hidden": "location_hidden",
     "Unit id": "key",
-}
+} | {field.label: name for name, field in UNIT_FIELDS.items()}
 BRIEF = tuple(DOWNLOADED)[:9]  # all that a battle's list needs, and all that version 1 wrote
 DETAILS = tuple(field for field in DOWNLOADED.values() if field not in ("name", "type", "count"))
+
+_NOISE = re.compile(r"(?<=.)[(\[][^()\[\]]*+[)\]]|[^\w#]|_")
+
+
+def _spellings(field: Field) -> str:
+    return "|".join(filter(None, (_NOISE.sub("", field.label.lower()), field.headings)))
+
 
 _HEADS = "(?:men|heads?|figures|figs|models|troops|soldiers|warriors|creatures|people|bodies)"
 _COUNT = "(?:count|qty|quantity|no|nr|num|number|#|size|strength|amount)"
@@ -48,10 +58,8 @@ _SPELLINGS = {
     "value": "(?:cv|(?:combat)?value)(?:each|(?:per|a)?(?:head|man|figure))?",
     "worth": "(?:(?:attrition)?worth|cr|challenge(?:rating)?)(?:each|(?:per|a)?(?:head|man))?",
     "wounded": "wounded|injured",
-    "hidden": "hidden|secret",
-    "wage": "(?:(?:dai|week|month|year)ly)?(?:wages?|upkeep|pay)(?:each|(?:per|a)?(?:head|man))?",
+    **{name: _spellings(UNIT_FIELDS[name]) for name in IN_CELLS},
     "type_wage": "typewage",
-    "note": "(?:unit)?(?:notes?|comments?|remarks?)",
     "commander": "(?:army)?(?:commander|general)|leader|ledby|commandedby",
     "location": "(?:current|army)?location|place|where|(?:stationed|based|stands)(?:at|in)?",
     "destination": "marchingto",
@@ -63,7 +71,6 @@ _SPELLINGS = {
     "|hd|hp|ac|xp|gp|level|move|speed|id",
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{spellings})" for role, spellings in _SPELLINGS.items()))
-_NOISE = re.compile(r"(?<=.)[(\[][^()\[\]]*+[)\]]|[^\w#]|_")
 
 # The columns that can stand for a unit's type, best first.
 LABELS = ("type", "unit", "class", "name")

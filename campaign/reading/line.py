@@ -1,7 +1,11 @@
 """One unit of a roster, as it was read or is to be written."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
+
+from campaign.fields.table import BLANK_UNIT
 
 
 @dataclass(frozen=True)
@@ -19,10 +23,8 @@ class Line:
     value: Fraction | None = None
     worth: Fraction | None = None
     wounded: int = 0
-    hidden: bool = False
-    wage: Fraction | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict, hash=False)  # a unit's, unless blank
     type_wage: Fraction | None = None
-    note: str = ""
     key: str = ""
     # Of its army and domain.
     commander: str = ""
@@ -39,3 +41,16 @@ class Line:
     given: frozenset[str] = field(default=frozenset(), compare=False)  # blank on purpose, or filled
     coin: str = field(default="", compare=False)  # written beside its wage
     doubts: tuple[str, ...] = field(default=(), compare=False)  # about cells that were not used
+
+    def __getitem__(self, name: str) -> Any:
+        """What it has in one column of a sheet."""
+        return self.fields.get(name, BLANK_UNIT[name]) if name in IN_CELLS else getattr(self, name)
+
+
+# A unit's name is not simply a cell: the reader tells it from the type.
+IN_CELLS = tuple(name for name in BLANK_UNIT if name != "name")
+
+
+def in_cells(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Of a unit's fields, those that a line carries."""
+    return {n: v for n, v in fields.items() if n in IN_CELLS and v not in (None, BLANK_UNIT[n])}

@@ -3,10 +3,14 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
+from typing import assert_never
+
+from campaign.fields.kinds import Amount, Prose, Tick, Whole, Words
+from campaign.fields.table import UNIT_FIELDS, Field
 
 from .cells import Table, TableRow
 from .download import note_in
-from .line import Line
+from .line import IN_CELLS, Line, in_cells
 from .numbers import count_in, heads, per_head, units
 from .results import Unclear
 from .text import quoted, unguarded
@@ -25,6 +29,7 @@ def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, 
     # An empty cell says "none" in a download. Elsewhere only an empty Wounded does.
     given = {*(layout if exact else cells), *layout.keys() & {"wounded"}}
     doubts: list[str] = []
+    coins: list[str] = []
 
     def cell(field: str) -> str:
         return cells.get(field, "")
@@ -57,14 +62,36 @@ def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, 
         given.discard(field)
         doubts.append(f"Line {row.number}: {why}")
 
-    wage, coin, morale = None, "", None
-    if text := cell("wage"):
-        if price := _PRICE.fullmatch(text[:80]):
-            text, coin = price[2], price[1] or (price[3] or "").lower()
+    def figure(field: Field, most: int) -> Fraction | int | None:
+        if not (text := cell(field.name)):
+            return None
+        if field.name == "wage" and (price := _PRICE.fullmatch(text[:80])):
+            text = price[2]
+            coins.append(price[1] or (price[3] or "").lower())
         try:
-            wage = _amount(text, "wage", table.separator)
+            amount = _amount(text, field.label.lower(), table.separator)
+            whole = isinstance(field.kind, Whole)
+            if amount > most or (whole and amount.denominator > 1):
+                raise Unclear(f"{quoted(text)} is not a {field.label.lower()}.")
         except Unclear as why:
-            pass_over("wage", why)
+            pass_over(field.name, why)
+            return None
+        return int(amount) if whole else amount
+
+    def own(field: Field) -> object:
+        match field.kind:
+            case Prose():
+                return note(field.name)
+            case Words():
+                return words(field.name)
+            case Amount(most):
+                return figure(field, most)
+            case Tick():
+                return yes(field.name)
+            case other:
+                assert_never(other)
+
+    fields, morale = {name: own(UNIT_FIELDS[name]) for name in IN_CELLS if name in layout}, None
     if _MORALE.fullmatch(text := cell("morale")):
         morale = int(text)
     elif text:
@@ -87,10 +114,8 @@ def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, 
         value=rating("value", "combat value"),
         worth=rating("worth", "worth"),
         wounded=heads(cells["wounded"]) if "wounded" in cells else 0,
-        hidden=bool(yes("hidden")),
-        wage=wage,
+        fields=in_cells(fields),
         type_wage=rating("type_wage", "wage"),
-        note=note("note"),
         key=cell("key") if table.downloaded and _KEY.fullmatch(cell("key")) else "",
         commander=words("commander"),
         location=words("location"),
@@ -103,7 +128,7 @@ def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, 
         location_hidden=yes("location_hidden"),
         exact=exact,
         given=frozenset(given),
-        coin=coin,
+        coin="".join(coins),
         doubts=tuple(doubts),
     )
     return line, times

@@ -6,6 +6,7 @@ from fractions import Fraction
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
+from campaign.fields.table import UNIT_FIELDS
 from campaign.ledger.fates import fate_of
 from campaign.ledger.strength import successors, unit_count
 from campaign.ledger.wounded import batches
@@ -32,7 +33,8 @@ def merge(unit: Unit, into: Unit, reason: str = "") -> Posting:
 def transfer(unit: Unit, army: Army, count: int | None = None, reason: str = "") -> Posting:
     to = _like(unit, army, unit.name)
     if count is None:
-        to.key, to.note = unit.key, unit.note
+        for name in ("key", *(name for name, field in UNIT_FIELDS.items() if not field.inherited)):
+            setattr(to, name, getattr(unit, name))
     return _move("transfer", unit, to, count, reason)
 
 
@@ -92,11 +94,10 @@ def free_character(
 
 
 def _like(unit: Unit, army: Army, name: str) -> Unit:
+    fields = {name: getattr(unit, name) for name, field in UNIT_FIELDS.items() if field.inherited}
     # Marching out of a hidden army must not give a secret away.
-    hidden = unit.hidden or (unit.army.secret and not army.secret)
-    return Unit(
-        campaign=unit.campaign, army=army, type=unit.type, name=name, hidden=hidden, wage=unit.wage
-    )
+    fields |= {"name": name, "hidden": unit.hidden or (unit.army.secret and not army.secret)}
+    return Unit(campaign=unit.campaign, army=army, type=unit.type, **fields)
 
 
 def _leaving(unit: Unit, count: int | None) -> Entry:

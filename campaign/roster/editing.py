@@ -16,12 +16,12 @@ from campaign.models import (
     Handover,
     Place,
     Posting,
-    Recall,
     Reminder,
+    ReminderTick,
 )
 from campaign.models.roster import Archivable
 from campaign.places import marches
-from campaign.roster.importing import ArmyFinder
+from campaign.roster.finding import ArmyFinder
 
 Part = Archivable | GameSession | Reminder
 
@@ -78,7 +78,7 @@ def delete_session(session: GameSession) -> None:
 def delete_reminder(reminder: Reminder) -> None:
     """One that History tells of stays there, and only stops being due."""
     with ledger.locked(reminder.campaign):
-        if Recall.objects.filter(reminder=reminder).exists():
+        if ReminderTick.objects.filter(reminder=reminder).exists():
             Reminder.objects.filter(pk=reminder.pk).update(done=True)
         else:
             reminder.delete()

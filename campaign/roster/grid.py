@@ -13,8 +13,8 @@ from campaign.roster.revising import UnitChange, UnitRow, unit_records, unit_row
 
 _EFFECTS: dict[str, Callable[[UnitRow], UnitRow]] = {
     "heal": lambda unit: unit._replace(heads=unit.heads + unit.wounded, wounded=0),
-    "hide": lambda unit: unit._replace(hidden=True),
-    "show": lambda unit: unit._replace(hidden=False),
+    "hide": lambda unit: unit.having(hidden=True),
+    "show": lambda unit: unit.having(hidden=False),
     "archive": lambda unit: unit._replace(archived=True),
 }
 ACTIONS = (*_EFFECTS, "move", "up", "down")  # for the ticked units

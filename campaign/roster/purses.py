@@ -7,15 +7,15 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet, Sum
 
 from campaign import ledger
-from campaign.ledger import strength
 from campaign.ledger.payments import balances, payment
-from campaign.models import Campaign, Domain, Payment, Place, Posting, Unit
+from campaign.models import Campaign, Domain, Entry, Payment, Place, Posting
 from campaign.models.roster import RUN_BY_PLAYERS
 
 FAR_AHEAD = 100  # paydays
+Sums = dict[tuple[int, bool], Fraction]  # by domain, and whether it is hidden from its players
 
 
 class Purse(NamedTuple):
@@ -50,35 +50,38 @@ def runs_short(campaign: Campaign, purse: Purse) -> int | None:
     return next(islice(paydays(campaign), left, None))
 
 
-def purses(
-    campaign: Campaign, domains: list[int], totals: dict[int, strength.Totals] | None = None
-) -> dict[int, Purse]:
-    """Of these domains, whose totals may be known already."""
-    if not domains:
-        return {}
-    if totals is None:
-        totals = strength.totals_by(
-            campaign, "unit__army__domain", domains, unit__army__archived=False
-        )
-    watched = Domain.objects.filter(RUN_BY_PLAYERS, pk__in=domains).values("pk")
-    unseen = Unit.objects.filter(
-        Q(hidden=True) | Q(army__hidden=True), army__domain__in=watched, army__archived=False
+def _watched(domains: list[int]) -> QuerySet:
+    return Domain.objects.filter(RUN_BY_PLAYERS, pk__in=domains).values("pk")
+
+
+def wages_of(domains: list[int]) -> Sums:
+    live = Entry.objects.filter(unit__army__domain__in=domains, unit__army__archived=False)
+    rows = live.values_list(
+        "unit__army__domain", "unit__hidden", "unit__army__hidden", "unit__wage", "unit__type__wage"
     )
-    hidden = strength.totals_by(campaign, "unit__army__domain", domains, unit__in=unseen)
-    income: dict[tuple[int, bool], Fraction] = defaultdict(Fraction)
+    watched = set(_watched(domains).values_list("pk", flat=True))
+    wages: Sums = defaultdict(Fraction)
+    for pk, hidden, army_hidden, own, usual, heads in rows.annotate(
+        everyone=Sum(F("heads") + F("wounded"))
+    ):
+        apart = pk in watched and (hidden or army_hidden)
+        wages[pk, apart] += heads * ((usual or 0) if own is None else own)
+    return wages
+
+
+def income_of(domains: list[int]) -> Sums:
+    income: Sums = defaultdict(Fraction)
     paying = Place.objects.filter(domain__in=domains, archived=False, income__isnull=False)
-    apart = paying.annotate(apart=Q(hidden=True, domain__in=watched))
+    apart = paying.annotate(apart=Q(hidden=True, domain__in=_watched(domains)))
     for domain, is_hidden, amount in apart.values_list("domain", "apart", "income"):
-        income[domain, is_hidden] += amount or 0
-    held = balances(domain__in=domains)
+        income[domain, bool(is_hidden)] += amount or 0
+    return income
+
+
+def purses(domains: list[int]) -> dict[int, Purse]:
+    held, wages, income = balances(domain__in=domains), wages_of(domains), income_of(domains)
     return {
-        pk: Purse(
-            held[pk],
-            Fraction(totals[pk].wage - hidden[pk].wage),
-            income[pk, False],
-            Fraction(hidden[pk].wage),
-            income[pk, True],
-        )
+        pk: Purse(held[pk], wages[pk, False], income[pk, False], wages[pk, True], income[pk, True])
         for pk in domains
     }
 

@@ -1,18 +1,17 @@
 """Units as they are and as they should be, turned into the records of one posting."""
 
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Q
 
+from campaign.fields.table import BLANK_UNIT, UNIT_FIELDS
 from campaign.ledger.amendments import amendments, arrival
+from campaign.ledger.strength import unit_fields, with_heads
 from campaign.ledger.wounded import Batch, batches
 from campaign.models import Army, Campaign, Entry, Retyping, Unit
 from campaign.models.ledger import LedgerRecord
-from campaign.models.roster import IN_ORDER, new_unit_key
-
-_AMENDED = ("name", "wage", "hidden", "note", "position", "archived")
+from campaign.models.roster import new_unit_key
 
 
 class UnitRow(NamedTuple):
@@ -20,10 +19,7 @@ class UnitRow(NamedTuple):
 
     army: int
     type: int
-    name: str = ""
-    wage: Fraction | None = None  # its own
-    hidden: bool = False
-    note: str = ""
+    fields: Mapping[str, Any] = BLANK_UNIT
     position: int | None = None
     archived: bool = False
     key: str = ""
@@ -31,22 +27,26 @@ class UnitRow(NamedTuple):
     heads: int = 0
     wounded: int = 0
 
+    @property
+    def name(self) -> str:
+        return str(self.fields["name"])
+
+    def having(self, **fields: Any) -> "UnitRow":
+        return self._replace(fields={**self.fields, **fields})
+
+    def settings(self) -> dict[str, Any]:
+        return {**self.fields, "position": self.position, "archived": self.archived}
+
 
 class UnitChange(NamedTuple):
     was: UnitRow | None
     now: UnitRow
 
 
-def _rows(**filters: Any) -> QuerySet:
-    units = Unit.objects.filter(**filters).values_list(*UnitRow._fields[:-2])
-    sums = units.annotate(
-        heads=Sum("entries__heads", default=0), wounded=Sum("entries__wounded", default=0)
-    )
-    return sums.order_by(*IN_ORDER)
-
-
 def unit_rows(**filters: Any) -> list[UnitRow]:
-    return list(map(UnitRow._make, _rows(**filters)))
+    columns = "army", "type", "position", "archived", "key", "pk", "heads", "wounded"
+    rows = with_heads(Unit.objects.filter(**filters)).values_list(*columns, *UNIT_FIELDS)
+    return [UnitRow._make((*row[:2], unit_fields(row), *row[2:8])) for row in rows]
 
 
 def moved(source: int, to: int, heads: int, wounded: Sequence[Batch]) -> list[Entry]:
@@ -75,18 +75,18 @@ def unit_records(
         if was is None or was.army != now.army:
             # Marching out of a hidden army must not give a secret away.
             exposed = bool(was and was.army in secret and now.army not in secret)
-            new[index] = _unsaved(campaign, now._replace(hidden=now.hidden or exposed))
+            new[index] = _unsaved(campaign, now.having(hidden=True) if exposed else now)
     Unit.objects.bulk_create(new.values())
 
     records: list[LedgerRecord] = []
     for index, (was, now) in enumerate(changes):
         if unit := new.get(index):
-            records += amendments("unit", unit.pk, unit, archived=now.archived)
+            records += amendments("unit", unit.pk, vars(unit), archived=now.archived)
             if was:
                 records += moved(was.pk, unit.pk, was.heads, wounded.get(was.pk, []))
-                records += amendments("unit", was.pk, was, archived=True)
+                records += amendments("unit", was.pk, was.settings(), archived=True)
         elif was:
-            records += amendments("unit", was.pk, was, **{f: getattr(now, f) for f in _AMENDED})
+            records += amendments("unit", was.pk, was.settings(), **now.settings())
             if not (was.heads or was.wounded or now.archived) and (now.heads or now.wounded):
                 # Taking back empties it again, which would otherwise archive it.
                 records.append(arrival("unit", was.pk, was_archived=False))
@@ -110,7 +110,8 @@ def _unsaved(campaign: Campaign, row: UnitRow) -> Unit:
         army_id=row.army,
         type_id=row.type,
         key=row.key or new_unit_key(),
-        **{field: getattr(row, field) for field in _AMENDED if field != "archived"},
+        position=row.position,
+        **row.fields,
         archived=not (row.heads or row.wounded),
     )
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.access import Request, part_for
 from campaign.display.words import counted
-from campaign.forms.grid import LABELS, MOST_ROWS, GridForm
+from campaign.forms.grid import COLUMNS, MOST_ROWS, GridForm
 from campaign.forms.roster import CopyForm
 from campaign.ledger import history, strength
 from campaign.models import Army, Unit
@@ -42,13 +42,13 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         return redirect(address)
     totals = strength.Totals()
     for unit in units:
-        totals.add(types[unit.type], unit.heads, unit.wounded, unit.wage)
+        totals.add(types[unit.type], unit.heads, unit.wounded, unit.fields["wage"])
     others = Army.objects.filter(campaign=campaign_id, archived=False).exclude(pk=pk)
     context = {
         "campaign": army.campaign,
         "army": army,
         "form": form,
-        "labels": LABELS,
+        "columns": COLUMNS,
         "usual": ORDINARY_SOLDIER,
         "page": page,
         "archived": [(u.pk, u.name or types[u.type].name) for u in units if u.archived],

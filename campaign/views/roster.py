@@ -64,7 +64,7 @@ def list_domains(request: Request, campaign_id: int) -> HttpResponse:
     totals = strength.totals_by(
         campaign, "unit__army__domain", [domain.pk for domain in page], unit__army__archived=False
     )
-    held = purses(campaign, [domain.pk for domain in page if domain.purse], totals)
+    held = purses([domain.pk for domain in page if domain.purse])
     context = {"campaign": campaign, "page": page, "totals": totals, "purses": held}
     return render(request, "roster/domains.html", context)
 
@@ -78,7 +78,7 @@ def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     )
     totals = strength.totals_by(domain.campaign, "unit__army", [army.pk for army in armies])
     in_all = strength.combined(totals.values())
-    purse = purses(domain.campaign, [pk], {pk: in_all})[pk] if domain.purse else None
+    purse = purses([pk])[pk] if domain.purse else None
     context = {
         "campaign": domain.campaign,
         "purse": purse,

@@ -18,8 +18,9 @@ from campaign.roster import editing
 from campaign.roster.purses import paydays
 from campaign.saving import locking, saved_before, submitted
 from campaign.time import passing
-from campaign.time.due import Due, falls_due
-from campaign.time.wording import battle_address, worded
+from campaign.time.due import KINDS, falls_due
+from campaign.time.kinds.meetings import battle_address, forestalls
+from campaign.time.line import MAX_SPAN
 
 MOST_LINES = 5000  # each has two boxes, and all must fit in one request
 
@@ -53,7 +54,7 @@ def _days(request: Request, campaign: Campaign) -> int:
         return days
     span = SpanForm(request.GET)
     if not span.is_valid():
-        raise ValidationError(f"Let from 1 to {passing.MAX_SPAN:,} days pass at once.")
+        raise ValidationError(f"Let from 1 to {MAX_SPAN:,} days pass at once.")
     return int(span.cleaned_data["days"])
 
 
@@ -64,8 +65,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         return redirect(address)
     try:
         days = _days(request, campaign)
-        now = passing.situation(campaign, days)
-        lines = falls_due(now, now.today + days)
+        today, lines = campaign.today, falls_due(campaign, days)
         if len(lines) > MOST_LINES:
             raise ValidationError(
                 f"Over {MOST_LINES:,} things fall due in that time. Let less pass at once."
@@ -75,18 +75,18 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         return redirect(campaign)
 
     form = PassingForm(posted(request), campaign, lines)
-    previewed = sha256(repr(lines).encode()).hexdigest()
+    previewed = sha256(repr([(n.key, n.amount, n.armies) for n in lines]).encode()).hexdigest()
     stops = {
         f"{n}{then}": (line, then)
         for n, line in enumerate(lines)
-        if line.kind == "meeting"
+        if line.armies
         for then in ("", " and fight")
     }
 
     def save() -> str:
-        if request.POST.get("from") != str(now.today):
+        if request.POST.get("from") != str(today):
             raise ValidationError(
-                f"It is already {campaign.calendar.write(now.today)}, so no more time passed. "
+                f"It is already {campaign.calendar.write(today)}, so no more time passed. "
                 "Go on only if you want these further days too."
             )
         if request.POST.get("previewed") != previewed:
@@ -94,14 +94,12 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
                 "What falls due has changed since this page was opened. Check it again."
             )
         meeting, fight = stops.get(request.POST.get("stop", ""), (None, ""))
-        end = meeting.day if meeting else now.today + days
+        end = meeting.day if meeting else today + days
         # An arrival that was given another day keeps it, even beyond the stop.
         later = {line.key: line.day for line in lines if line.day > end}
         kept = [due for key, due in form.cleaned_data["lines"].items() if later.get(key) != due.day]
-        if meeting and not meeting.subject:  # on the road, so they have yet to arrive
-            arrivals = [Due(end, "arrival", army) for army in meeting.armies]
-            kept = [due for due in kept if due not in arrivals]
-        passing.let_time_pass(campaign, now.today, end, kept, form.cleaned_data["reason"])
+        kept = [due for due in kept if not (meeting and forestalls(meeting, due))]
+        passing.let_time_pass(campaign, today, end, kept, form.cleaned_data["reason"])
         messages.success(request, f"It is now {campaign.calendar.write(end)}.")
         if meeting and fight:
             return battle_address(campaign, meeting)
@@ -111,11 +109,10 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         return redirect(address)
     # Where the lines have changed, so may their keys, and a new one must not start unticked.
     unticked = request.POST.get("previewed") == previewed
-    told = worded(campaign, lines)
-    context = {"campaign": campaign, "form": form, "lines": told, "today": now.today, "days": days}
-    return render(
-        request, "time/passing.html", context | {"previewed": previewed, "as_sent": unticked}
-    )
+    dates = {day: campaign.calendar.write(day, campaign.day) for day in {n.day for n in lines}}
+    context = {"campaign": campaign, "form": form, "kinds": KINDS, "today": today, "days": days}
+    context |= {"dates": dates, "previewed": previewed, "as_sent": unticked}
+    return render(request, "time/passing.html", context)
 
 
 @require_POST

@@ -4,6 +4,7 @@ if (document.getElementById("grid")) {
   const body = form.querySelector("tbody");
   const rows = () => [...body.querySelectorAll("[data-row]")];
   const cellsOf = (row) => [...row.querySelectorAll("td:not(.pick) input")];
+  const columns = cellsOf(rows()[0]).map((cell) => cell.name.split("-")[0]);
   const ticks = () => [...body.querySelectorAll(".pick input")];
   const isBlank = (row) => cellsOf(row).every((cell) => (cell.type === "checkbox" ? !cell.checked : !cell.value));
   const tell = (box) => box.dispatchEvent(new Event("input", { bubbles: true }));
@@ -44,7 +45,7 @@ if (document.getElementById("grid")) {
   function catchUp() {
     for (const standIn of form.querySelectorAll("[data-stand-in][name*='-new']")) {
       const { name, value } = standIn;
-      if (!/^(name|type|heads|wounded|wage|hidden)-/.test(name)) continue;
+      if (!columns.includes(name.split("-")[0])) continue;
       standIn.remove();
       if (!form.elements[name]) addRow(name.split("-")[1]);
       Object.assign(form.elements[name], { value, checked: true });

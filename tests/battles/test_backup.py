@@ -75,7 +75,7 @@ def changed(change):
         (lambda content: content[:-100], "damaged"),
         (lambda _: b"Type,Count\nLevy,5", "not a campaign file"),
         (lambda _: b'{"a": ' + b"[" * 200_000, "damaged"),
-        (changed(lambda f: f.update(version=3, more=1)), "newer version"),
+        (changed(lambda f: f.update(version=4, more=1)), "newer version"),
         (changed(lambda f: f["units"][0].update(army=999)), "not in the file"),
         (changed(lambda f: f["units"][0].update(campaign=1)), "damaged"),
         (changed(lambda f: f["entries"][0].update(heads=-5)), "headcount is impossible"),

@@ -83,8 +83,8 @@ def test_one_save_is_one_posting_and_one_undo(owner, campaign, army, units):
     in_grid(owner, units[0], more, **typed)
     after = roster(campaign)
     heavy = UnitType.objects.get(name="Heavy infantry").pk
-    assert after[0] == before[0]._replace(name="Huscarls", type=heavy, heads=40, wounded=2)
-    assert (after[1].wage, after[2].hidden) == (Fraction(5, 2), True)
+    assert after[0] == before[0]._replace(type=heavy, heads=40, wounded=2).having(name="Huscarls")
+    assert (after[1].fields["wage"], after[2].fields["hidden"]) == (Fraction(5, 2), True)
     assert (heads(army), campaign.postings.count()) == ([40, 12, 50, 5, 0], postings + 1)
     told = text_of(owner.get(reverse("army_history", args=[campaign.pk, army.pk])))
     assert all(words in told for words in ("Harvest", "wage none → 2.5", "Levy: hidden"))
@@ -99,7 +99,7 @@ def test_taking_back_leaves_a_later_edit_alone(owner, campaign, units):
     first = campaign.postings.latest("pk")
     in_grid(owner, units[0], name="Housecarls")
     ledger.reverse(first)
-    assert (roster(campaign)[0].name, roster(campaign)[0].wage) == ("Housecarls", None)
+    assert (roster(campaign)[0].name, roster(campaign)[0].fields["wage"]) == ("Housecarls", None)
 
 
 def test_a_new_type_asks_for_its_values(owner, army):
@@ -134,7 +134,7 @@ def test_ticked_units_heal_hide_and_leave_together(owner, campaign, army, units)
     save(owner, army, ticked("heal", *units))
     assert (heads(army), campaign.postings.latest("pk").kind) == ([34, 12, 59], "recover")
     save(owner, army, ticked("hide", *units[:2]))
-    assert [unit.hidden for unit in roster(campaign)] == [True, True, False]
+    assert [unit.fields["hidden"] for unit in roster(campaign)] == [True, True, False]
     save(owner, army, ticked("archive", *units[1:]))
     assert heads(army) == [34]
 
@@ -155,7 +155,7 @@ def test_moved_units_keep_their_keys_wounds_and_secrecy(owner, campaign, army, u
     assert "Choose the army" in text_of(save(owner, army, ticked("move", *units[1:])))
     save(owner, army, ticked("move", *units[1:]) | {"to": ally.pk, f"heads-{units[2].pk}": "+1"})
     arrived = unit_rows(army=ally)
-    assert [(u.key, u.heads, u.wounded, u.hidden) for u in arrived] == [
+    assert [(u.key, u.heads, u.wounded, u.fields["hidden"]) for u in arrived] == [
         (units[1].key, 12, 4, True),
         (units[2].key, 51, 9, True),
     ]

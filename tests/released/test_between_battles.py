@@ -62,7 +62,7 @@ def test_typed_dates_outlast_a_calendar_and_time_can_pass(old):
     submit(referee, reverse("edit_calendar", args=[old.pk]), {"recovery_days": 5})
     domain = Place.objects.get(campaign=old).domain
     purses.pay(domain, 10_000)
-    wages = purses.purses(old, [domain.pk])[domain.pk].wages
+    wages = purses.purses([domain.pk])[domain.pk].wages
     assert "It is now Day 31" in text_of(war.let_pass(referee, old, 30))
     assert war.purse(domain) == 10_000 - wages < 10_000
     sessions = text_of(referee.get(reverse("sessions", args=[old.pk])))

@@ -100,9 +100,9 @@ def test_what_is_hidden_is_paid_only_if_the_referee_ticks_it(owner, campaign, ou
 def test_the_referees_own_domains_pay_for_what_is_hidden(campaign, ours):
     theirs = host(campaign, "Blue", hidden=True)
     place(campaign, "Mine", domain=theirs.domain, hidden=True, income=Fraction(30))
-    assert purses.purses(campaign, [theirs.domain_id])[theirs.domain_id] == (0, 100, 30, 0, 0)
+    assert purses.purses([theirs.domain_id])[theirs.domain_id] == (0, 100, 30, 0, 0)
     links.make(campaign, theirs.domain)
-    assert purses.purses(campaign, [theirs.domain_id])[theirs.domain_id] == (0, 0, 0, 100, 30)
+    assert purses.purses([theirs.domain_id])[theirs.domain_id] == (0, 0, 0, 100, 30)
 
 
 def test_a_sum_spent_on_a_hidden_unit_is_not_explained(campaign, ours):

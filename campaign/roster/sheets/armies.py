@@ -6,11 +6,13 @@ from typing import Any
 
 from campaign.display.colours import colour_after
 from campaign.display.words import MAX_NAME
+from campaign.fields.kinds import change
+from campaign.groups import grouped
 from campaign.models import Army, Character, Domain, Place
 from campaign.reading import as_written
-from campaign.roster.importing import UNALIGNED
-from campaign.roster.sheets.plans import NEW, ArmyPlan, DomainPlan, Findings, Row, change, tag
-from campaign.roster.sheets.present import Rosters, closest, grouped, identity, plain, spelling
+from campaign.roster.finding import UNALIGNED
+from campaign.roster.sheets.plans import NEW, ArmyPlan, DomainPlan, Findings, RowPlan, tag
+from campaign.roster.sheets.present import Rosters, closest, identity, plain, spelling
 
 _HEADINGS = {
     "army_note": "the army’s note",
@@ -20,7 +22,7 @@ _HEADINGS = {
 
 
 class Armies:
-    def __init__(self, rosters: Rosters, rows: Sequence[Row], findings: Findings) -> None:
+    def __init__(self, rosters: Rosters, rows: Sequence[RowPlan], findings: Findings) -> None:
         self.rosters, self.findings, self.exact = rosters, findings, any(r.line.exact for r in rows)
         self.domains: dict[object, DomainPlan] = {}
         self.new_characters: dict[str, tuple[Character, ArmyPlan]] = {}
@@ -42,7 +44,7 @@ class Armies:
             self._appoint(plan)
             self._station(plan)
 
-    def _tells_of_a_former_army(self, row: Row) -> bool:
+    def _tells_of_a_former_army(self, row: RowPlan) -> bool:
         """A row that moved its unit in an earlier import still has its old army's cells."""
 
         def tells_of(army: int) -> bool:
@@ -54,11 +56,11 @@ class Armies:
             return False
         return any(map(tells_of, self.rosters.former_armies(row.source.key)))
 
-    def _place(self, rows: Sequence[Row]) -> None:
+    def _place(self, rows: Sequence[RowPlan]) -> None:
         choices, rosters = self.findings.choices, self.rosters
         # An army's domain may be written on only one of its rows.
         above = {plain(r.line.army): r.line.domain for r in reversed(rows) if r.line.domain}
-        named: dict[tuple[str, str], list[Row]] = {}
+        named: dict[tuple[str, str], list[RowPlan]] = {}
         for row in rows:
             line, home = row.line, rosters.army[row.source.army] if row.source else None
             if line.domain:
@@ -86,7 +88,7 @@ class Armies:
         return closest([army for army in alike if not domain or army.domain in homes], name)
 
     def _choose(
-        self, name: str, domain: str, found: list[Army], rows: list[Row], taken: set[object]
+        self, name: str, domain: str, found: list[Army], rows: list[RowPlan], taken: set[object]
     ) -> Army | None:
         if len(found) == 1:
             return found[0]
@@ -126,7 +128,7 @@ class Armies:
             self.domains[key] = DomainPlan(domain)
         return self.domains[key]
 
-    def _agreed(self, owner: Army | Domain, rows: list[Row], field: str) -> Any:
+    def _agreed(self, owner: Army | Domain, rows: list[RowPlan], field: str) -> Any:
         """A downloaded cell that was left as it was gives way to one that was edited."""
         left: list[Any] = []
         edited: list[Any] = []
@@ -153,7 +155,7 @@ class Armies:
         present = self.rosters.cells[plan.army.pk][field]
         return None if name is None or plain(name) == plain(present) else name
 
-    def _hide_domain(self, plan: DomainPlan, rows: list[Row]) -> None:
+    def _hide_domain(self, plan: DomainPlan, rows: list[RowPlan]) -> None:
         domain = plan.domain
         said = self._agreed(domain, rows, "domain_hidden")
         if (hidden := self.findings.hidden(domain.name, domain.hidden, said)) != domain.hidden:

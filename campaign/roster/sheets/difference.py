@@ -7,17 +7,22 @@ from fractions import Fraction
 from campaign.amounts import too_fine
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME, counted, labelled, listed, number, shortened, troops
+from campaign.fields.kinds import Words, change
+from campaign.fields.table import UNIT_FIELDS
 from campaign.models import Campaign
 from campaign.reading import Line, as_written
+from campaign.reading.line import IN_CELLS
 from campaign.roster.revising import UnitRow
 from campaign.roster.sheets.armies import Armies
 from campaign.roster.sheets.matching import Matcher, name_by_unit
-from campaign.roster.sheets.plans import ArmyPlan, Choices, Findings, Row, change, shown, tag
+from campaign.roster.sheets.plans import ArmyPlan, Choices, Findings, RowPlan, tag
 from campaign.roster.sheets.present import Rosters, plain, spelling
 from campaign.roster.sheets.types import Types
 from rules.values import MAX_HEADS
 
-_LONGEST = {"commander": MAX_NAME, "location": MAX_NAME, "note": MAX_PROSE, "army_note": MAX_PROSE}
+_LONGEST = {"commander": MAX_NAME, "location": MAX_NAME, "army_note": MAX_PROSE} | {
+    name: kind.most for name in IN_CELLS if isinstance(kind := UNIT_FIELDS[name].kind, Words)
+}
 
 
 class Difference:
@@ -26,7 +31,7 @@ class Difference:
     def __init__(self, campaign: Campaign, lines: Sequence[Line], choices: Choices) -> None:
         self.rosters = rosters = Rosters(campaign)
         self.lines, self.choices, self.findings = lines, choices, Findings(choices)
-        rows = [Row(line, *rosters.by_key.get(line.key, ())[:1]) for line in lines]
+        rows = [RowPlan(line, *rosters.by_key.get(line.key, ())[:1]) for line in lines]
         self.rows = [row for row in rows if row.line.type]
         self.armies = Armies(rosters, rows, self.findings)
         for plan in self.armies.plans:
@@ -38,7 +43,7 @@ class Difference:
         for line in self.lines:
             self.findings.remarks += line.doubts
             for field, most in _LONGEST.items():
-                if len(text := getattr(line, field)) > most:
+                if len(text := line[field]) > most:
                     self.findings.problems.append(
                         f"“{shortened(text, 60)}” is over {most:,} characters long. Shorten it."
                     )
@@ -63,48 +68,51 @@ class Difference:
         for plan in self.armies.plans:
             self._order(plan)
 
-    def _wanted(self, row: Row, key: str) -> UnitRow:
+    def _wanted(self, row: RowPlan, key: str) -> UnitRow:
         line, given = row.line, row.line.given
-        was = row.was or UnitRow(0, 0, line.name, key=key)
-        said = line.hidden if line.hidden or "hidden" in given else None
-        # A sheet with one Hidden column marks all the units of a hidden army.
-        if said and row.was and "army_hidden" not in given and self.rosters.army[was.army].secret:
-            said = None
+        was = row.was or UnitRow(0, 0, key=key).having(name=line.name)
+        fields = {
+            name: line[name]
+            for name in given.intersection(IN_CELLS)
+            if line[name] != (as_written(old) if isinstance(old := was.fields[name], str) else old)
+        }
+        fields |= {"wage": self._wage(row, was), "hidden": self._hidden(row, was)}
         # Where the name is how the unit was found, another spelling of it is no change.
         same = spelling if row.source else plain
-        named = (line.name or (row.source and "name" in given)) and same(line.name) != same(
-            was.name
-        )
-        noted = "note" in given and line.note != as_written(was.note)
-        if said is not None:
-            said = self.findings.hidden(f"{self.label(row)} ({row.army.army})", was.hidden, said)
-        return was._replace(
-            name=line.name if named else was.name,
-            heads=line.count,
-            wounded=line.wounded if line.wounded or "wounded" in given else was.wounded,
-            hidden=was.hidden if said is None else said,
-            note=line.note if noted else was.note,
-            wage=self._wage(row, was),
-        )
+        if (line.name or (row.source and "name" in given)) and same(line.name) != same(was.name):
+            fields["name"] = line.name
+        wounded = line.wounded if line.wounded or "wounded" in given else was.wounded
+        return was._replace(heads=line.count, wounded=wounded).having(**fields)
 
-    def _wage(self, row: Row, was: UnitRow) -> Fraction | None:
-        line, wage = row.line, row.line.wage
+    def _hidden(self, row: RowPlan, was: UnitRow) -> bool:
+        said, given, hidden = row.line["hidden"], row.line.given, bool(was.fields["hidden"])
+        if not (said or "hidden" in given):
+            return hidden
+        # A sheet with one Hidden column marks all the units of a hidden army.
+        if said and row.was and "army_hidden" not in given and self.rosters.army[was.army].secret:
+            return hidden
+        return self.findings.hidden(f"{self.label(row)} ({row.army.army})", hidden, said)
+
+    def _wage(self, row: RowPlan, was: UnitRow) -> Fraction | None:
+        line = row.line
+        wage: Fraction | None = line["wage"]
+        own: Fraction | None = was.fields["wage"]
         if "wage" not in line.given:
-            return was.wage
+            return own
         if wage is None or line.exact:
             return wage
         if self.choices.whole_wages:
             if not (
                 everyone := line.count + (line.wounded if "wounded" in line.given else was.wounded)
             ):
-                return was.wage
+                return own
             wage /= everyone
         if too_fine(wage):
             wage = round(wage, 4)
         usual = row.type.amended.get("wage", row.type.type.wage)
-        return None if wage == usual and wage != was.wage else wage
+        return None if wage == usual and wage != own else wage
 
-    def _changes(self, row: Row, was: UnitRow) -> list[str]:
+    def _changes(self, row: RowPlan, was: UnitRow) -> list[str]:
         now, told = row.now, []
         if was.army != row.army.army.pk:
             told.append(f"moved from {self.rosters.army[was.army]}")
@@ -112,22 +120,20 @@ class Difference:
             told.append(change("type", self.rosters.types[was.type].name, row.type.type.name))
         if was.heads != now.heads:
             told.insert(0, f"{number(was.heads)} → {number(now.heads)}")
-        for field in ("wounded", "name", "wage", "note"):
-            if getattr(was, field) != getattr(now, field):
-                told.append(change(field, getattr(was, field), getattr(now, field)))
-        if was.hidden != now.hidden:
-            told.append("hidden" if now.hidden else "no longer hidden")
+        if was.wounded != now.wounded:
+            told.append(change("wounded", was.wounded, now.wounded))
+        for name, field in UNIT_FIELDS.items():
+            if was.fields[name] != now.fields[name]:
+                told.append(field.compared(was.fields[name], now.fields[name]))
         return told
 
-    def _details(self, row: Row) -> list[str]:
+    def _details(self, row: RowPlan) -> list[str]:
         now, kind = row.now, row.type.type
         told = [
             number(now.heads),
             now.wounded and f"{number(now.wounded)} wounded",
             row.line.type != kind.name and f"as {kind}",
-            now.wage is not None and f"wage {shown(now.wage)} a head",
-            now.hidden and "hidden",
-            now.note and f"note “{shown(now.note)}”",
+            *(UNIT_FIELDS[name].stated(now.fields[name]) for name in IN_CELLS),
         ]
         return [each for each in told if isinstance(each, str) and each]
 
@@ -135,18 +141,18 @@ class Difference:
         """A download's rows give the order. Units that it lacks keep their places."""
         if self.choices.adding or not any(row.line.key for row in plan.rows):
             return
-        staying: dict[int, Row | UnitRow] = {unit.pk: unit for unit in plan.absent}
+        staying: dict[int, RowPlan | UnitRow] = {unit.pk: unit for unit in plan.absent}
         staying |= {r.was.pk: r for r in plan.units if r.was and r.was.army == plan.army.pk}
         present = self.rosters.by_army.get(plan.army.pk, ())
         unsorted = [staying[unit.pk] for unit in present if unit.pk in staying]
         unsorted += [r for r in plan.units if not (r.was and r.was.army == plan.army.pk)]
         queue = iter(plan.units)
-        order = [next(queue) if isinstance(each, Row) else each for each in unsorted]
+        order = [next(queue) if isinstance(each, RowPlan) else each for each in unsorted]
         if order != unsorted:
             plan.order = order
             plan.told.append("Units in the file’s order")
 
-    def label(self, row: Row) -> str:
+    def label(self, row: RowPlan) -> str:
         return labelled(row.line.name, row.line.type)
 
     def label_of(self, unit: UnitRow) -> str:
@@ -155,7 +161,7 @@ class Difference:
     def drops(self, unit: UnitRow) -> bool:
         return self.choices.drop_all or str(unit.pk) in self.choices.dropped
 
-    def state_of(self, row: Row) -> str:
+    def state_of(self, row: RowPlan) -> str:
         if row.was:
             return "changed" if row.told else "unchanged"
         return "unclear" if row.unsure else "new"

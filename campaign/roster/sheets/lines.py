@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from campaign.models import Army, Campaign, UnitType
-from campaign.reading import Line
+from campaign.reading import Line, in_cells
 from campaign.roster.revising import unit_rows
 
 RELATED = ("domain", "commander__army__domain", "place__domain", "destination")  # of an army
@@ -49,10 +49,8 @@ def roster_lines(campaign: Campaign, chosen: Iterable[int]) -> Iterator[Line]:
                 value=kind.value,
                 worth=kind.worth,
                 wounded=unit.wounded,
-                hidden=unit.hidden,
-                wage=unit.wage,
+                fields=in_cells(unit.fields),
                 type_wage=kind.wage,
-                note=unit.note,
                 key=unit.key,
                 **cells,
             )

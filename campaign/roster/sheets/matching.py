@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from campaign.display.words import labelled, troops
+from campaign.groups import grouped
 from campaign.roster.revising import UnitRow
-from campaign.roster.sheets.plans import NEW, ArmyPlan, Findings, Row, tag
-from campaign.roster.sheets.present import Rosters, grouped, plain
+from campaign.roster.sheets.plans import NEW, ArmyPlan, Findings, RowPlan, tag
+from campaign.roster.sheets.present import Rosters, plain
 
 _MOST_OPTIONS = 12
 
@@ -42,14 +43,14 @@ class Matcher:
         for plan in self.plans:
             plan.absent = self._left(plan)
 
-    def _pair(self, row: Row, unit: UnitRow) -> None:
+    def _pair(self, row: RowPlan, unit: UnitRow) -> None:
         row.was = unit
         self.claimed.add(unit.pk)
 
     def _left(self, plan: ArmyPlan) -> list[UnitRow]:
         return [u for u in self.rosters.by_army.get(plan.army.pk, ()) if u.pk not in self.claimed]
 
-    def _by_id(self, rows: list[Row]) -> None:
+    def _by_id(self, rows: list[RowPlan]) -> None:
         """Of rows that were copied with their id, the unit is the one most like it."""
         for key, copies in grouped(rows, lambda row: row.line.key).items():
             for unit in self.rosters.by_key.get(key, ()) if key else ():
@@ -57,7 +58,9 @@ class Matcher:
                     self._pair(max(free, key=lambda each: each[0])[1], unit)
 
     def _by_name_and_type(self, plan: ArmyPlan) -> None:
-        def by(of_row: Callable[[Row], Hashable], of_unit: Callable[[UnitRow], Hashable]) -> None:
+        def by(
+            of_row: Callable[[RowPlan], Hashable], of_unit: Callable[[UnitRow], Hashable]
+        ) -> None:
             units = grouped(self._left(plan), of_unit)
             for key, rows in grouped((r for r in plan.units if not r.was), of_row).items():
                 if key and key in units:
@@ -68,7 +71,7 @@ class Matcher:
         if not any(row.line.name or row.line.key for row in plan.rows):
             by(lambda r: r.type.type.pk, lambda u: u.type)
 
-    def _in_order(self, rows: list[Row], units: list[UnitRow]) -> None:
+    def _in_order(self, rows: list[RowPlan], units: list[UnitRow]) -> None:
         """Of several alike, those whose numbers agree, and then the rest if they pair off."""
         by_heads = {n: deque(same) for n, same in grouped(units, lambda u: u.heads).items()}
         for row in rows:
@@ -79,7 +82,7 @@ class Matcher:
             for row, unit in zip([row for row in rows if not row.was], left, strict=True):
                 self._pair(row, unit)
 
-    def _ask(self, rows: list[Row]) -> None:
+    def _ask(self, rows: list[RowPlan]) -> None:
         """A row that is left may be a unit that is left: renamed, retyped or moved."""
         left = [unit for plan in self.plans for unit in self._left(plan)]
         by_type = grouped(left, lambda u: (u.army, u.type))
@@ -111,13 +114,13 @@ class Matcher:
                 if answer in units:
                     self._pair(row, units[answer])
 
-    def _label(self, unit: UnitRow, row: Row) -> str:
+    def _label(self, unit: UnitRow, row: RowPlan) -> str:
         label = labelled(unit.name, troops(unit.heads, self.rosters.types[unit.type].name))
         same = unit.army == row.army.army.pk
         return label if same else f"{label}, moved from {self.rosters.army[unit.army]}"
 
 
-def _likeness(row: Row, unit: UnitRow) -> tuple[bool, ...]:
+def _likeness(row: RowPlan, unit: UnitRow) -> tuple[bool, ...]:
     return (
         row.army.army.pk == unit.army,
         plain(row.line.name) == plain(unit.name),

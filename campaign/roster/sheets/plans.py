@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
-from campaign.display.words import listed, number, shortened
+from campaign.display.words import listed
+from campaign.fields.kinds import shown
 from campaign.models import Army, Character, Domain, Place, UnitType
 from campaign.reading import Line, Question
 from campaign.roster.revising import UnitRow
@@ -53,23 +54,23 @@ class TypePlan:
 class ArmyPlan:
     army: Army
     domain: DomainPlan
-    rows: list["Row"] = field(default_factory=list)
+    rows: list["RowPlan"] = field(default_factory=list)
     amended: dict[str, Any] = field(default_factory=dict)
     commander: Character | None = None
     appoints: bool = False
     place: Place | None = None
     moves: bool = False
     absent: list[UnitRow] = field(default_factory=list)
-    order: list["Row | UnitRow"] = field(default_factory=list)  # if it changes
+    order: list["RowPlan | UnitRow"] = field(default_factory=list)  # if it changes
     told: list[str] = field(default_factory=list)
 
     @property
-    def units(self) -> list["Row"]:
+    def units(self) -> list["RowPlan"]:
         return [row for row in self.rows if row.line.type]
 
 
 @dataclass(eq=False)
-class Row:
+class RowPlan:
     line: Line
     source: UnitRow | None = None  # the unit whose id it bears, even as a copy
     was: UnitRow | None = None
@@ -83,18 +84,6 @@ class Row:
 def tag(*content: object) -> str:
     """Names a choice by what it is about, so that it outlasts edits to the rest of the text."""
     return sha256(repr(content).encode()).hexdigest()[:12]
-
-
-def shown(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if value is None or value == "":
-        return "none"
-    return shortened(value, 100) if isinstance(value, str) else number(value)
-
-
-def change(what: str, was: object, now: object) -> str:
-    return f"{what} {shown(was)} → {shown(now)}"
 
 
 @dataclass

@@ -1,11 +1,11 @@
 """The rosters as they stand, read once, and found by the names that a sheet uses."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from campaign.display.words import folded
+from campaign.groups import grouped
 from campaign.models import Army, Campaign, Character, Domain, Place, Retyping, Unit, UnitType
 from campaign.models.roster import Archivable
 from campaign.reading import as_written
@@ -13,16 +13,7 @@ from campaign.roster.revising import unit_rows
 from campaign.roster.sheets.lines import RELATED, army_cells
 from campaign.roster.unit_types import KnownTypes
 
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
 Part = TypeVar("Part", bound=Archivable)
-
-
-def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(groups)
 
 
 @lru_cache(maxsize=4096)

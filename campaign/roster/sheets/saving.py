@@ -24,7 +24,7 @@ from campaign.models.ledger import LedgerRecord
 from campaign.position import Position
 from campaign.roster.revising import UnitChange, UnitRow, unit_records
 from campaign.roster.sheets.difference import Difference
-from campaign.roster.sheets.plans import ArmyPlan, Row
+from campaign.roster.sheets.plans import ArmyPlan, RowPlan
 
 
 def save(difference: Difference) -> Posting:
@@ -72,12 +72,12 @@ def _found(difference: Difference) -> list[LedgerRecord]:
 
 def _amend(difference: Difference) -> Iterator[LedgerRecord]:
     for kind in difference.types.plans:
-        yield from amendments("type", kind.type.pk, kind.type, **kind.amended)
+        yield from amendments("type", kind.type.pk, vars(kind.type), **kind.amended)
     for home in difference.armies.domains.values():
-        yield from amendments("domain", home.domain.pk, home.domain, **home.amended)
+        yield from amendments("domain", home.domain.pk, vars(home.domain), **home.amended)
     for plan in difference.armies.plans:
         army = plan.army
-        yield from amendments("army", army.pk, army, **plan.amended)
+        yield from amendments("army", army.pk, vars(army), **plan.amended)
         if army.domain_id != plan.domain.domain.pk:
             yield Defection(army=army, giver=army.domain, taker=plan.domain.domain)
         if plan.appoints:
@@ -88,9 +88,9 @@ def _amend(difference: Difference) -> Iterator[LedgerRecord]:
 
 
 def _units(difference: Difference, plan: ArmyPlan) -> Iterator[UnitChange]:
-    order: list[Row | UnitRow] = plan.order or [*plan.units, *plan.absent]
+    order: list[RowPlan | UnitRow] = plan.order or [*plan.units, *plan.absent]
     for position, each in enumerate(order):
-        if isinstance(each, Row):
+        if isinstance(each, RowPlan):
             was, now = each.was, each.now._replace(army=plan.army.pk, type=each.type.type.pk)
         else:
             was, now = each, each._replace(archived=difference.drops(each))

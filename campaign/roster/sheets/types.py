@@ -7,19 +7,21 @@ from fractions import Fraction
 from typing import Any
 
 from campaign.display.words import number, unused_name
+from campaign.fields.table import FIELDS
+from campaign.groups import grouped
 from campaign.models import UnitType
 from campaign.reading import Line
-from campaign.roster.sheets.plans import Findings, Row, TypePlan, change, tag
-from campaign.roster.sheets.present import Named, Rosters, grouped, identity, plain, spelling
+from campaign.roster.sheets.plans import Findings, RowPlan, TypePlan, tag
+from campaign.roster.sheets.present import Named, Rosters, identity, plain, spelling
 from campaign.roster.unit_types import ORDINARY_SOLDIER, stem
 
 CHANGE = "change"  # a choice: the campaign's type takes the file's figures
-_LABELS = {"name": "name", "value": "combat value", "worth": "Attrition worth", "wage": "wage"}
+_FIELDS = FIELDS["type"]
 _MAX_OTHER_NAMES = UnitType._meta.get_field("other_names").max_length or 0
 
 
 class Types:
-    def __init__(self, rosters: Rosters, rows: Sequence[Row], findings: Findings) -> None:
+    def __init__(self, rosters: Rosters, rows: Sequence[RowPlan], findings: Findings) -> None:
         self.rosters, self.rows, self.findings = rosters, rows, findings
         self.named = Named(sorted(rosters.known.all, key=lambda kind: kind.archived))
         self.taken = {kind.name.casefold() for kind in self.named.all}
@@ -31,7 +33,7 @@ class Types:
         self.unsettled = [plan for plan in self.plans if not plan.settled]
         self._suggest()
 
-    def _plan(self, row: Row) -> TypePlan:
+    def _plan(self, row: RowPlan) -> TypePlan:
         line, own = row.line, self.rosters.types[row.source.type] if row.source else None
         if own and row.source:
             retyped = spelling(own.name) != spelling(line.type)
@@ -102,7 +104,9 @@ class Types:
             for field in ("value", "worth"):
                 given = [plan.amended[field] for plan in plans if field in plan.amended]
                 if given:
-                    wanted[field] = self.findings.agreed(kind.name, f"its {_LABELS[field]}", given)
+                    wanted[field] = self.findings.agreed(
+                        kind.name, f"its {_FIELDS[field].noun}", given
+                    )
             if wages := {row.line.type_wage for row in rows if "type_wage" in row.line.given}:
                 edited = sorted(wages - {kind.wage, None}, key=str)
                 if edited or wages == {None}:
@@ -111,7 +115,7 @@ class Types:
             if respelt and kind.pk and kind.pk not in self.rosters.used:
                 wanted["name"] = first.line.type
             wanted = {f: now for f, now in wanted.items() if now != getattr(kind, f)}
-            if told := [change(_LABELS[f], getattr(kind, f), now) for f, now in wanted.items()]:
+            if told := [_FIELDS[f].compared(getattr(kind, f), now) for f, now in wanted.items()]:
                 self.told.append(f"{kind}: {', '.join(told)}")
             if kind.pk and (names := _other_names(kind, plans)) != kind.other_names:
                 wanted["other_names"] = names

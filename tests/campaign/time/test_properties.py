@@ -15,7 +15,6 @@ from campaign.models import Captives, Entry, Unit
 from campaign.places import marches
 from campaign.roster import changes, purses
 from campaign.time.due import falls_due
-from campaign.time.passing import situation
 from tests import factories
 from tests.campaign.time.war import host, place, send, set_wage, settle, state
 from tests.table import rolled_back, wait
@@ -77,8 +76,7 @@ def carry_out(order, army, other, n):
 
 def coming(campaign, days):
     campaign.refresh_from_db()
-    now = situation(campaign, days)
-    return falls_due(now, now.today + days)
+    return falls_due(campaign, days)
 
 
 @settings(max_examples=30)

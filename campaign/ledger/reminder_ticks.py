@@ -1,26 +1,27 @@
-"""Recalls: one of the referee's reminders comes up."""
+"""Reminder ticks: one of the referee's reminders comes up."""
 
 from collections.abc import Iterator, Sequence
 
 from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Posting, Recall, Reminder
+from campaign.models import Posting, Reminder, ReminderTick
 
 NAMES: tuple[str, ...] = ("reminder__text",)
 
 
-def stamp(records: Sequence[Recall]) -> None:
+def stamp(records: Sequence[ReminderTick]) -> None:
     """A reminder that has come up cannot be edited."""
 
 
-def apply(posting: Posting, records: Sequence[Recall]) -> None:
+def apply(posting: Posting, records: Sequence[ReminderTick]) -> None:
     for done in {each.done for each in records}:
         pks = [each.reminder_id for each in records if each.done == done]
         Reminder.objects.filter(pk__in=pks).update(done=done)
 
 
-def opposites(posting: Posting) -> list[Recall]:
+def opposites(posting: Posting) -> list[ReminderTick]:
     return [
-        Recall(reminder_id=r.reminder_id, done=not r.done) for r in posting.recalls.order_by("pk")
+        ReminderTick(reminder_id=r.reminder_id, done=not r.done)
+        for r in posting.reminder_ticks.order_by("pk")
     ]
 
 
@@ -29,6 +30,8 @@ def about(subject: Subject) -> None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = held_by(None if subject else Recall.objects.all(), postings, "reminder__text", "done")
+    made = held_by(
+        None if subject else ReminderTick.objects.all(), postings, "reminder__text", "done"
+    )
     for posting, text, done in made:
         yield Line(posting, f"Reminder: {text}" if done else f"Still to come: {text}")

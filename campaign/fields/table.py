@@ -1,0 +1,97 @@
+"""One row for each field. The grid, imports, downloads, the war room and History walk it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from campaign.fields.kinds import Amount, Kind, Prose, Tick, Whole, Words, change, shown
+
+_PROPER = ("Attrition",)  # words that keep their capital
+
+
+class Field(NamedTuple):
+    name: str  # on its model
+    label: str  # heads its column, in the grid and in sheets
+    kind: Kind
+    history: Callable[[Any, Any], str] | None = None  # if History does not give both values
+    # Only a unit's fields have these.
+    headings: str = ""  # a pattern for other headings, in lower case with no spaces
+    per: str = ""  # follows a figure
+    in_grid: bool = True
+    inherited: bool = True  # by a part that is split off or sent away
+    players: bool = False  # its own players may see it
+
+    @property
+    def noun(self) -> str:
+        return self.label if self.label.startswith(_PROPER) else self.label.lower()
+
+    def compared(self, was: Any, now: Any) -> str:
+        if isinstance(self.kind, Tick):
+            return self.noun if now else f"no longer {self.noun}"
+        return change(self.noun, was, now)
+
+    def stated(self, value: Any) -> str:
+        """Nothing, if it is blank."""
+        if value == self.kind.blank:
+            return ""
+        if isinstance(self.kind, Tick):
+            return self.noun
+        if isinstance(self.kind, Words):
+            return f"{self.noun} “{shown(value)}”"
+        return f"{self.noun} {shown(value)}{self.per}"
+
+    def told(self, was: Any, now: Any) -> str:
+        return (self.history or self.compared)(was, now)
+
+
+def _by_name(*fields: Field) -> dict[str, Field]:
+    return {field.name: field for field in fields}
+
+
+_NAME = Field(
+    "name", "Name", Words(), lambda was, _: f"renamed from {was}" if was else "named", players=True
+)
+_WAGE = Field(
+    "wage",
+    "Wage",
+    Amount(),
+    headings="(?:(?:dai|week|month|year)ly)?(?:wages?|upkeep|pay)(?:each|(?:per|a)?(?:head|man))?",
+    per=" a head",
+    players=True,
+)
+_HIDDEN = Field("hidden", "Hidden", Tick(), headings="secret")
+_NOTE = Field(
+    "note",
+    "Note",
+    Prose(),
+    lambda *_: "note changed",
+    headings="(?:unit)?(?:notes?|comments?|remarks?)",
+    in_grid=False,
+    inherited=False,
+)
+_ARCHIVED = Field("archived", "Archived", Tick(), lambda _, now: "archived" if now else "")
+
+# What a referee says about a unit, besides its type and its numbers.
+UNIT_FIELDS = _by_name(_NAME, _WAGE, _HIDDEN, _NOTE)
+BLANK_UNIT: Mapping[str, Any] = {name: field.kind.blank for name, field in UNIT_FIELDS.items()}
+
+# All that a posting can set, by what it belongs to.
+FIELDS = {
+    "unit": UNIT_FIELDS
+    | _by_name(_ARCHIVED, Field("position", "Position", Whole(10**9), lambda *_: "")),
+    "army": _by_name(_HIDDEN, _NOTE, Field("morale", "Morale", Whole(100))),
+    "domain": _by_name(_HIDDEN),
+    "type": _by_name(
+        _NAME,
+        _WAGE,
+        _ARCHIVED,
+        Field("value", "Combat value", Amount()),
+        Field("worth", "Attrition worth", Amount()),
+        Field(
+            "other_names",
+            "Other names",
+            Words(300),
+            lambda _, now: f"also called {now or 'nothing else'}",
+        ),
+    ),
+    "place": _by_name(_HIDDEN, _ARCHIVED),
+}

@@ -1,0 +1,20 @@
+"""A domain pays its troops."""
+
+from collections.abc import Iterator, Sequence
+
+from campaign.models import Campaign, Payment
+from campaign.roster.purses import wages_of
+from campaign.time import payday
+from campaign.time.line import Due
+
+NAME, BOX, ON_PAYDAY = "wages", "amount", True
+changed = payday.changed
+
+
+def due(campaign: Campaign, end: int) -> Iterator[Due]:
+    words = "pays its wages", "pays its hidden troops"
+    return payday.each_payday(campaign, end, NAME, wages_of, *words)
+
+
+def records(lines: Sequence[Due], end: int) -> Iterator[Payment]:
+    return payday.payments(lines, -1)

@@ -1,0 +1,39 @@
+"""One thing that falls due, and what each kind of them provides. `due.py` lists the kinds."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple, Protocol
+
+from campaign.models import Campaign
+from campaign.models.ledger import LedgerRecord
+
+MAX_SPAN = 1000  # days at once
+
+
+class Due(NamedTuple):
+    day: int
+    kind: str
+    subject: int  # the army, unit, domain or reminder; or a meeting's place, if it is at one
+    text: str
+    amount: int | Fraction = 0
+    armies: tuple[int, ...] = ()  # that meet
+    hidden: bool = False  # a sum that would betray a secret, so it is paid only if asked for
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}-{self.subject}-{self.day}" + "-hidden" * self.hidden
+
+
+class DueKind(Protocol):
+    NAME: str
+    BOX: str  # what the preview lets the referee change: "day", "amount" or nothing
+    ON_PAYDAY: bool  # the home page just says "Payday", and does not work it out
+
+    def due(self, campaign: Campaign, end: int) -> Iterable[Due]:
+        """From tomorrow, at least until the day `end`. What was put off comes up tomorrow."""
+
+    def changed(self, campaign: Campaign, line: Due, typed: str) -> Due:
+        """By what was typed in its box. It may raise ValidationError."""
+
+    def records(self, lines: Sequence[Due], end: int) -> Iterable[LedgerRecord]:
+        """What to post for the lines that were kept."""
