@@ -11,8 +11,8 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from msgspec.structs import asdict
 
-from battles.backup import columns
-from battles.backup.format import FORMAT, VERSION, CampaignFile, Header, Settings
+from battles.backup import rows
+from battles.backup.format import FORMAT, VERSION, CampaignFile, Header
 from battles.backup.soundness import Unsound, check_pictures, check_rosters, check_stored_battles
 from battles.backup.upgrade import upgraded
 from battles.values import storage
@@ -22,8 +22,10 @@ _DAMAGED = "This file is damaged, so nothing was restored."
 
 
 class Checked(NamedTuple):
-    campaign: Settings
-    tables: list[columns.Prepared]
+    """Unsaved, and to be inserted only once."""
+
+    campaign: Campaign
+    tables: list[rows.Unsaved]
 
 
 def restore(data: bytes, owner: Referee) -> Campaign:
@@ -38,22 +40,23 @@ def check(data: bytes) -> Checked:
         file = _read(data.removeprefix(b"\xef\xbb\xbf"))
         check_rosters(file)
         check_pictures(file)
-        tables = columns.prepare(file)
+        campaign = Campaign(**asdict(file.campaign))
+        tables = rows.prepare(file, campaign)
         check_stored_battles(file)
     except (msgspec.DecodeError, UnicodeError, Unsound) as error:
         raise ValidationError(f"{_DAMAGED} {error}") from error
     except (RecursionError, OverflowError) as error:
         raise ValidationError(_DAMAGED) from error
-    return Checked(file.campaign, tables)
+    return Checked(campaign, tables)
 
 
 def insert(checked: Checked, owner: Referee) -> Campaign:
     try:
         with transaction.atomic():
-            campaign = Campaign.objects.create(**asdict(checked.campaign))
-            Membership.objects.create(campaign=campaign, referee=owner, owner=True)
-            columns.insert(checked.tables, campaign)
-            return campaign
+            checked.campaign.save()
+            Membership.objects.create(campaign=checked.campaign, referee=owner, owner=True)
+            rows.insert(checked.tables)
+            return checked.campaign
     except IntegrityError as error:  # the database has the last word on its constraints
         raise ValidationError(_DAMAGED) from error
 

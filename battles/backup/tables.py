@@ -33,6 +33,7 @@ class Table(NamedTuple):
         return {column.name: column.related_model for column in columns if column.is_relation}
 
 
+# Restored in this order, so a reference to the same table or a later one must allow null.
 TABLES = (
     Table("unit_types", models.UnitType, format.UnitType),
     Table("domains", models.Domain, format.Domain),

@@ -1,12 +1,9 @@
 """A whole campaign as one file, with no accounts, passwords or link tokens."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import connection
 from msgspec import Raw
 
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Settings
@@ -14,26 +11,13 @@ from battles.backup.tables import DOCUMENTS, TABLES
 from battles.values import storage
 from campaign.models import Campaign
 
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """Every table as of one moment, while play goes on. `atomic` would take SQLite's write lock."""
-    if connection.in_atomic_block:
-        yield
-        return
-    postgresql = connection.vendor == "postgresql"
-    connection.cursor().execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if postgresql else "BEGIN")
-    try:
-        yield
-    finally:
-        connection.connection.rollback()
+_TRIES = 20
 
 
 def write(campaign: Campaign) -> bytes:
-    with _one_moment():
-        tables = _tables(campaign)
+    campaign, rows = _at_one_moment(campaign)
     own = Settings(*(getattr(campaign, name) for name in Settings.__struct_fields__))
-    file = storage.encode(CampaignFile(FORMAT, VERSION, own, **tables))
+    file = storage.encode(CampaignFile(FORMAT, VERSION, own, **_numbered(rows)))
     if len(file) > settings.MAX_CAMPAIGN_BYTES:
         raise ValidationError(
             f"This campaign is over {settings.MAX_CAMPAIGN_BYTES >> 20} MB, so its file could not "
@@ -42,14 +26,26 @@ def write(campaign: Campaign) -> bytes:
     return file
 
 
-def _tables(campaign: Campaign) -> dict[str, Any]:
+def _at_one_moment(campaign: Campaign) -> tuple[Campaign, list[list[Any]]]:
+    """Every change raises `updates`, so rows read while it stood still are of one moment.
+
+    The campaign's lock would hold up play, and could not be taken on a full disk.
+    """
+    for _ in range(_TRIES):
+        now = Campaign.objects.get(pk=campaign.pk)
+        rows = [list(t.rows_of(now).values_list(*t.row.__struct_fields__)) for t in TABLES]
+        if Campaign.objects.filter(pk=now.pk, updates=now.updates).exists():
+            return now, rows
+    raise ValidationError("The campaign kept changing while it was being read. Try again.")
+
+
+def _numbered(stored: list[list[Any]]) -> dict[str, Any]:
     tables: dict[str, Any] = {}
     # Armies and characters refer to each other, so every table is numbered first.
     numbers: dict[Any, dict[int | None, int | None]] = {}
     read = []
-    for table in TABLES:
+    for table, rows in zip(TABLES, stored, strict=True):
         names = table.row.__struct_fields__
-        rows = list(table.rows_of(campaign).values_list(*names))
         columns: dict[str, Any] = {name: [row[n] for row in rows] for n, name in enumerate(names)}
         numbers[table.model] = {None: None} | {pk: n for n, pk in enumerate(columns["id"], 1)}
         read.append((table, columns))

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -13,7 +14,7 @@ from battles.backup.write import write
 from battles.models import Battle
 from battles.views import backups
 from campaign import referees
-from campaign.models import Unit
+from campaign.models import Campaign, Unit
 from tests import factories, table
 from tests.battles.test_backup import changed, upload
 from tests.table import text_of
@@ -37,22 +38,32 @@ def test_the_page_checks_outside_any_transaction(transactional_db, owner, sample
     assert held == [False]
 
 
-def test_a_download_is_of_one_moment_and_holds_nobody_up(transactional_db, sample):
-    def recruit():
+def written_while_another_referee_plays(campaign, changes):
+    def play():
         try:
-            factories.army_of(sample, {"Levy": 5})
+            factories.army_of(campaign, {"Levy": 5})
+            table.wait(Campaign.objects.get(pk=campaign.pk), 1)
         finally:
             connection.close()
 
     def meddle(execute, sql, *details):
-        if 'FROM "campaign_entry"' in sql:
-            others.submit(recruit).result()
+        if 'FROM "campaign_entry"' in sql and next(changes, False):
+            others.submit(play).result()
         return execute(sql, *details)
 
-    before = write(sample)
     with ThreadPoolExecutor() as others, connection.execute_wrapper(meddle):
-        assert write(sample) == before
-    assert write(sample) != before
+        return write(campaign)
+
+
+def test_a_download_is_of_one_moment_and_holds_nobody_up(transactional_db, sample):
+    before = write(sample)
+    during = written_while_another_referee_plays(sample, repeat(True, 2))
+    assert during == write(Campaign.objects.get(pk=sample.pk)) != before
+
+
+def test_a_download_is_refused_rather_than_torn(transactional_db, sample):
+    with pytest.raises(ValidationError, match="kept changing"):
+        written_while_another_referee_plays(sample, repeat(True))
 
 
 def first_posted(file):
@@ -67,6 +78,7 @@ def first_posted(file):
         lambda f: f["units"][0].update(army=999),
         lambda f: f["postings"][0].update(key=f["postings"][1]["key"]),
         lambda f: [posting.update(reverses=1) for posting in f["postings"][1:3]],
+        lambda f: f["postings"][0].update(posted="0001-01-01T00:00:00+10:00"),
         lambda f: f["entries"][0].update(unit=None, heads=0),
         lambda f: first_posted(f).update(aftermath=None),
     ],
