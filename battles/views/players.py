@@ -3,9 +3,11 @@
 from operator import attrgetter
 
 from django.contrib.auth.decorators import login_not_required
+from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from battles.chronicle import feed, sessions
@@ -26,6 +28,8 @@ from campaign.access import link_or_preview
 from campaign.models import Campaign, GameSession, PlayerLink
 from campaign.pages import paged, shared_url
 from campaign.pictures.store import picture_response
+
+_FEED_SECONDS = 6 * 60 * 60
 
 
 def _shared(campaign: Campaign) -> BattleQuerySet:
@@ -105,13 +109,14 @@ def show_stored_picture(request: HttpRequest, token: str, key: str) -> HttpRespo
 
 
 def feed_of(campaign: Campaign, domain: int | None) -> str:
-    latest = list(_shared(campaign)[: feed.LATEST])
-    recapped = list(campaign.sessions.filter(shared=True)[: feed.LATEST_RECAPS])
     audience = players_of(domain, passed_on=True)
-    posts = [
-        *map(recap_post, redact_recaps(campaign, recapped, audience)),
-        *map(battle_post, redact_each(latest, audience)),
-    ]
+    recapped = list(campaign.sessions.filter(shared=True)[: feed.LATEST_RECAPS])
+    recaps = list(redact_recaps(campaign, recapped, audience))
+    latest = list(_shared(campaign)[: feed.LATEST])
+    seen = {battle.slug: battle for each in recaps for battle in each.battles}
+    others = [battle for battle in latest if battle.slug not in seen]
+    seen |= {battle.slug: battle for battle in redact_each(others, audience)}
+    posts = [*map(recap_post, recaps), *(battle_post(seen[battle.slug]) for battle in latest)]
     posts.sort(key=attrgetter("date"), reverse=True)
     return feed.write(campaign.pk, campaign.name, posts)
 
@@ -120,6 +125,7 @@ def feed_of(campaign: Campaign, domain: int | None) -> str:
 @require_safe
 def show_feed(request: HttpRequest, token: str) -> HttpResponse:
     link = link_or_preview(request, token)
-    return HttpResponse(
-        feed_of(link.campaign, link.domain_id), "application/atom+xml; charset=utf-8"
-    )
+    # Readers ask all week for a feed that changes on one night. Any change makes a new key.
+    key = f"feed:{link.campaign.pk}:{link.domain_id}:{link.campaign.updates}:{timezone.localdate()}"
+    xml = cache.get_or_set(key, lambda: feed_of(link.campaign, link.domain_id), _FEED_SECONDS)
+    return HttpResponse(xml, "application/atom+xml; charset=utf-8")

@@ -67,6 +67,16 @@ def test_a_recap_is_private_until_shared(owner, campaign, night):
     )
 
 
+def test_a_feed_is_written_again_only_after_a_change(campaign, night, django_assert_num_queries):
+    address = reverse("player_feed", args=[campaign.links.get(domain=None).token])
+    first = Client().get(address).text
+    with django_assert_num_queries(1):
+        assert Client().get(address).text == first
+    table.titled(campaign, "The Ford").update(shared=False)
+    assert "The Ford" in first
+    assert "The Ford" not in Client().get(address).text
+
+
 def test_rival_players_get_only_their_own_changes(campaign, night):
     rival = factories.Domain(campaign=campaign, players=True)
     campaign.links.create(domain=rival)
