@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -28,6 +29,8 @@ from rules.values import MAX_UNITS
 MAX_OFFERED = 2 * MAX_UNITS  # each has boxes of its own, and all must fit in one request
 MAX_LIST = 60_000  # characters
 _MULTIPLIER = re.compile(r"(?<![a-z])[x×*] ?[0-9]|[0-9][x×](?![a-z])", re.IGNORECASE)
+# The preview and the odds send both lists after every change, which alters one of them at most.
+read_typed = lru_cache(maxsize=8)(read_roster)
 
 
 def tag(text: str) -> str:
@@ -120,7 +123,7 @@ class ForceForm(forms.Form):
         )
 
     def read(self, text: str) -> list[Line]:
-        reading = read_roster(text)
+        reading = read_typed(text)
         self.problems += reading.problems
         self.passed_over = [f"“{each.text}” ({each.why})" for each in reading.passed_over]
         lines = [line for line in reading.lines if line.count]

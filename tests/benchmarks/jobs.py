@@ -3,6 +3,7 @@
 import io
 import re
 from functools import partial
+from itertools import count
 from urllib.parse import urlencode
 
 from django.test import Client
@@ -10,6 +11,7 @@ from django.urls import reverse
 
 from battles.backup.write import write
 from battles.exports.formats import FORMATS
+from battles.forms.setup import SetupForm
 from battles.models import Battle
 from battles.play import aftermath, steps
 from campaign import ledger
@@ -60,6 +62,7 @@ def _pages(build, campaign):
         ("player_battle, a whole Attrition", "table", f"{link}battles/{battle.slug}/"),
     ):
         yield Job(name, goal, partial(build.get, address))
+    yield Job("player_feed, unchanged", "page", partial(build.get, f"{link}feed.xml"), cached=True)
 
 
 def _time_passing(build, post, campaign):
@@ -201,10 +204,20 @@ def _in_and_out(build, post, campaign):
 def _at_the_limits(build, post, campaign):
     sides = ["1000000 levy\n" * 500] * 2
     preview = reverse("preview", args=[campaign.pk])
-    data, battle = table.setup_data(campaign, *sides), table.begin(campaign, *sides)
-    yield Job(
-        "500 units a side: set-up preview", "large set-up", partial(post, preview, data, HTMX)
-    )
+    # No two lines are alike, so that none is read from a cache.
+    lists = ["".join(f"{most - n} levy\n" for n in range(500)) for most in (10**6, 10**5)]
+    data, battle = table.setup_data(campaign, *lists), table.begin(campaign, *sides)
+    name = "500 units a side: set-up preview"
+    yield Job(name, "large set-up", partial(post, preview, data, HTMX))
+    shown = data.dict() | {f"{s.prefix}-shape": s.shape for s in SetupForm(data, campaign).sides}
+    counts = count(1)
+
+    def retype():
+        first = lists[0].replace("1000000", str(next(counts)))
+        return post(preview, shown | {"a-troops": first}, HTMX)
+
+    yield Job(f"{name}, retyping", "large set-up", retype, cached=True)
+    yield Job(f"{name}, again", "large set-up", partial(post, preview, shown, HTMX), cached=True)
     yield Job("500 units a side: battle", "", partial(build.get, battle.get_absolute_url()))
     table.resolve(battle)
     yield Job(

@@ -11,6 +11,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import connection
 from django.test import RequestFactory
 
+from battles.forms.force import read_typed
 from tests.servers import session_of
 
 
@@ -39,6 +40,7 @@ class Stopwatch:
         environ = job.request().environ
         if not job.cached:
             cache.clear()
+            read_typed.cache_clear()
 
         def count(execute, *details):
             queries.append(details)
