@@ -87,7 +87,8 @@ class Visitor:
     def send(self, method, address, body=None, headers=None):
         self.link.request(method, address, body, self.headers | (headers or {}))
         response = self.link.getresponse()
-        response.text = response.read().decode(errors="replace")
+        response.body = response.read()
+        response.text = response.body.decode(errors="replace")
         return response
 
     def get(self, address, headers=None):

@@ -19,7 +19,6 @@ from battles.views.previews import banner_for
 from campaign.access import is_preview, link_for, link_or_preview
 from campaign.models import Domain, PlayerLink
 from campaign.pages import shared_url
-from campaign.project.repeats import allow_repeats
 
 # Any change to the campaign makes a new key. This is for a change made behind the app's back.
 _CACHE_SECONDS = 5
@@ -68,7 +67,6 @@ def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[s
 
 
 def _poll(request: HttpRequest, token: str, build: Callable[[PlayerLink], Content]) -> HttpResponse:
-    allow_repeats(request)
     updates = list(
         PlayerLink.objects.filter(token=token).values_list("campaign__updates", flat=True)
     )

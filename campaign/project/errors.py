@@ -37,10 +37,6 @@ def too_large() -> HttpResponse:
     )
 
 
-def busy() -> HttpResponse:
-    return _page("errors/busy.html", 503)
-
-
 def disk_full() -> HttpResponse:
     return _page("errors/disk_full.html", 507)
 

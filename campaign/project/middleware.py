@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.request import split_domain_port
 from django.urls import reverse
 from django.utils import timezone
@@ -16,6 +16,23 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaign.project import logins
 
 View = Callable[[HttpRequest], HttpResponse]
+
+
+def no_body_for_head(respond: View) -> View:
+    """Django and waitress each leave this to the other. A body would pass for the next reply."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        if request.method == "HEAD":
+            # Without a length, waitress would send the end of a chunked body.
+            response.setdefault("Content-Length", str(sum(map(len, response))))
+            if isinstance(response, StreamingHttpResponse):
+                response.streaming_content = []
+            else:
+                response.content = b""
+        return response
+
+    return middleware
 
 
 def http_or_https(respond: View) -> View:

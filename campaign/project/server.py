@@ -16,9 +16,9 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import reverse
 
+from campaign.project import web
 from campaign.project.environment import unusable_folder
 from campaign.project.network import lan_hosts, own_addresses
-from campaign.project.web import create_server
 from campaign.referees import welcome_token
 
 _MIGRATION_LOCK = 1220
@@ -57,7 +57,7 @@ def serve(address: str, port: int, lan: bool, browser: bool) -> None:
 
     # A proxy on this computer connects from the address that it connects to.
     proxy = (settings.TRUSTED_PROXY or own) if settings.PUBLIC_URL else None
-    run = create_server(get_wsgi_application(), listener, proxy)
+    application = get_wsgi_application()
     try:
         for stop in _STOPS:
             if signal.getsignal(stop) != signal.SIG_IGN:  # as `nohup` asks
@@ -66,7 +66,7 @@ def serve(address: str, port: int, lan: bool, browser: bool) -> None:
         if browser:
             # A text-mode browser would block until it is closed.
             threading.Thread(target=webbrowser.open, args=[homes[-1]], daemon=True).start()
-        run()
+        web.run(application, listener, proxy)
     finally:
         if connection.vendor == "sqlite":
             # People copy the one file, so leave nothing in the -wal beside it.

@@ -23,11 +23,12 @@ def test_a_failed_request_shows_why_and_keeps_what_was_typed(desk, server, campa
 
 def test_a_plain_form_waits_while_the_server_has_no_room(desk, server):
     desk.goto(server.url + "/password/")
-    desk.route("**/healthz", lambda route: route.fulfill(status=503, body=errors.busy().text))
+    full = errors.disk_full().text
+    desk.route("**/healthz", lambda route: route.fulfill(status=507, body=full))
     for box in desk.locator("main [type=password]").all():
         box.fill("salt")
     box.press("Enter")
-    expect(desk.locator("#trouble")).to_contain_text("Too many devices")
+    expect(desk.locator("#trouble")).to_contain_text("The disk is full")
 
 
 @pytest.mark.browser_context_args(timezone_id="Pacific/Kiritimati")

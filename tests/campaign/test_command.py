@@ -227,8 +227,13 @@ def test_it_answers_where_it_listens(folder, database, address, printed, reached
             assert Visitor(server, host=host).get("/login/").status == 200
 
 
-def test_behind_a_plain_proxy_a_stranger_locks_out_only_that_address(transactional_db, referee):
-    server = Server(MARCHWARDEN_URL="http://war.example.org")
+@pytest.mark.parametrize("address", ["127.0.0.1", "::"])
+def test_behind_a_plain_proxy_a_stranger_locks_out_only_that_address(
+    transactional_db, referee, address
+):
+    if address == "::" and not socket.has_dualstack_ipv6():
+        pytest.skip("This computer has no IPv6.")
+    server = Server("--listen", address, MARCHWARDEN_URL="http://war.example.org")
     with socket.create_server(("127.0.0.1", 0)) as spare:
         server.port = spare.getsockname()[1]
 

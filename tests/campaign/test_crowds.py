@@ -1,22 +1,17 @@
-"""Many connections to the real server, and answers that are repeated to them."""
+"""Many connections to the real server."""
 
 import os
 import re
 import socket
 from html import unescape
-from time import sleep
 
 import pytest
 from django.urls import reverse
 
 from campaign import links
 from campaign.project import web
-from campaign.project.repeats import MOMENT
 from tests.servers import Server, Visitor, session_of
 from tests.table import HTMX
-
-LOOP = "from campaign.project import loop, repeats\n"
-WINDOWS = LOOP + "loop.Selector, loop.InGroups.size = loop.InGroups, 50"
 
 
 def poll_of(visitor, link):
@@ -25,10 +20,9 @@ def poll_of(visitor, link):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it raises its own limit on open files")
-@pytest.mark.parametrize("first", ["", WINDOWS], ids=["as it comes", "as on Windows"])
-def test_six_hundred_players_stay_connected(transactional_db, sample, first):
-    web._room()
-    with Server(first=first) as server:
+def test_six_hundred_players_stay_connected(transactional_db, sample):
+    web.make_room()
+    with Server() as server:
         crowd = [Visitor(server) for _ in range(600)]
         poll = poll_of(crowd[0], sample.links.first())
         for visitor in crowd:
@@ -52,29 +46,19 @@ def test_polls_sent_without_waiting_are_answered_in_order(transactional_db, samp
     assert re.findall(rb"HTTP/1.1 (\d+)", said) == [b"200", b"404", b"200"] * 3 + [b"200"]
 
 
-def test_a_repeated_answer_ends_with_a_change_made_here(transactional_db, sample, referee):
+def test_a_revoked_link_stops_at_its_next_poll(transactional_db, sample, referee):
     link, other = sample.links.all()[:2]
-    with Server(first=LOOP + "repeats.MOMENT = 600") as server:
+    with Server() as server:
         player = Visitor(server)
         poll, others_poll = poll_of(player, link), poll_of(player, other)
         assert player.get(poll, HTMX).text == player.get(others_poll, HTMX).text == ""
         assert "<html" in player.get(poll).text
+        assert 'id="live"' in player.get(poll + "0", HTMX).text
         assert player.get(poll, HTMX | {"Host": "evil.example"}).status == 400
 
-        for _ in range(2):
-            once = Visitor(server).get(poll + "0", HTMX | {"Connection": "close"})
-            assert once.will_close
-            assert 'id="live"' in once.text
-
-        other.delete()
-        assert player.get(others_poll, HTMX).status == 200  # so it was repeated
         revoke = reverse("change_link", args=[sample.pk, link.pk])
-        desk = Visitor(server, session_of(referee))
-        assert desk.post(revoke, {"revoke": ""}).status == 302
-        assert player.get(poll, HTMX).status == 286
-
-        assert desk.get(share := reverse("share", args=[sample.pk])).status == 200
-        assert player.get(share).status == 302  # no other page is repeated
+        assert Visitor(server, session_of(referee)).post(revoke, {"revoke": ""}).status == 302
+        assert [player.get(each, HTMX).status for each in (poll, others_poll)] == [286, 200]
 
 
 def test_a_change_made_by_another_process_gets_through(transactional_db, sample):
@@ -84,5 +68,4 @@ def test_a_change_made_by_another_process_gets_through(transactional_db, sample)
         poll = poll_of(player, link)
         assert player.get(poll, HTMX).status == 200
         links.revoke(link)
-        sleep(MOMENT)
         assert player.get(poll, HTMX).status == 286

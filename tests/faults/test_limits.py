@@ -1,7 +1,7 @@
 """At each limit and past it, on a server that is killed if it takes too much memory or time."""
 
 import io
-import socket
+import selectors
 import zipfile
 
 import psutil
@@ -102,29 +102,50 @@ def test_a_file_of_the_greatest_size_restores(visitor, sample):
     assert visitor.upload("/restore/", "campaign.json", file).status == 302
 
 
-def test_a_body_over_the_cap_is_answered_once_it_has_been_sent(visitor):
-    page = visitor.upload("/restore/", "film.json", bytes(settings.MAX_REQUEST_BYTES))
-    assert (page.status, page.headers.get_content_type()) == (413, "text/html")
-    assert "can be up to 200 MB" in table.text_of(page.text)
+def test_a_body_over_the_cap_is_refused_unread(visitor):
+    length = {"Content-Length": str(settings.MAX_REQUEST_BYTES)}
+    assert visitor.send("POST", "/restore/", headers=length).status == 413
 
 
-@pytest.mark.parametrize(("most_files", "room"), [(8192, 4000), (256, 156)])
-def test_a_connection_too_many_is_told_so(session, most_files, room):
-    """The server starts with the 256 open files that macOS allows."""
-    web._room()  # this end needs the open files too
-    limit = f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, {most_files}))"
-    with Server(first=limit) as server:
-        seated = [Visitor(server) for _ in range(room)]
-        assert {each.get("/healthz").status for each in seated} == {200}
-        silent = [socket.create_connection(("127.0.0.1", server.port)) for _ in range(30)]
-        page = Visitor(server).get("/login/")
-        assert (page.status, "Too many devices" in page.text) == (503, True)
+def open_files(most):
+    """The server starts with the 256 that macOS allows."""
+    return f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (256, {most}))"
+
+
+AS_ON_WINDOWS = """
+import select, types
+from campaign.project import web
+def narrow(*lists, whole=select.select):
+    assert max(map(len, lists[:3])) <= 512, "too many file descriptors in select()"
+    return whole(*lists)
+web.sys = types.SimpleNamespace(platform="win32", maxsize=web.sys.maxsize)
+select.select = narrow
+del select.poll
+"""
+
+
+@pytest.mark.parametrize(
+    ("first", "room"),
+    [(open_files(8192), 4000), (open_files(256), 156), (AS_ON_WINDOWS, 500)],
+    ids=["usual", "few open files", "as on Windows"],
+)
+def test_a_connection_too_many_waits_for_room(session, first, room):
+    web.make_room()  # this end needs the open files too
+    with Server(first=first) as server:
+        *seated, late = crowd = [Visitor(server) for _ in range(room + 1)]
+        for each in crowd:
+            each.link.request("GET", "/healthz")
+        for each in seated:
+            with each.link.getresponse() as response:
+                assert response.status == 200
+                response.read()
+        assert seated[0].get("/healthz").status == 200
+        with selectors.DefaultSelector() as answered:
+            answered.register(late.link.sock, selectors.EVENT_READ)
+            assert not answered.select(0)
 
         seated.pop().link.close()
-        assert seated[0].get("/healthz").status == 200
-        assert Visitor(server).get("/healthz").status == 200
-        for each in silent:
-            each.close()
+        assert late.link.getresponse().status == 200
 
 
 def test_an_endless_attrition_battle_asks_for_a_scale(visitor, campaign):

@@ -1,19 +1,15 @@
 """Each way that a request can fail is told in its own words."""
 
-import errno
 from contextlib import contextmanager
 from threading import Thread
-from unittest.mock import Mock
 
 import pytest
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import OperationalError, connection
 from django.urls import reverse
-from waitress.adjustments import Adjustments
 
 from campaign import ledger, referees, saving
 from campaign.models import Campaign, Unit
-from campaign.project import web
 from campaign.views import ledger as ledger_views
 from tests import factories
 from tests.table import form_data, text_of
@@ -120,17 +116,6 @@ def test_on_a_full_disk_a_change_says_so_and_reading_goes_on(transactional_db, o
         page = owner.post(reverse("campaigns"), typed)
         assert (page.status_code, "The disk is full" in page.text) == (507, True)
         assert owner.get(reverse("campaigns")).status_code == 200
-
-
-def test_an_upload_that_finds_no_room_is_read_to_its_end(monkeypatch):
-    monkeypatch.setattr("tempfile.TemporaryFile", Mock(side_effect=OSError(errno.ENOSPC, "Full")))
-    request = web._Request(Adjustments())
-    request.received(b"POST /restore/ HTTP/1.1\r\nContent-Length: 1000000\r\n\r\n")
-    for _ in range(100):
-        assert not request.completed
-        assert request.received(bytes(10_000)) == 10_000
-    assert request.completed
-    assert b"The disk is full" in request.error.to_response()[2]
 
 
 @pytest.mark.parametrize(
