@@ -12,12 +12,20 @@ from battles.backup.restore import Checked, check, insert
 from battles.backup.write import write
 from campaign.access import Request, campaign_for
 from campaign.forms.fields import bytes_of
+from campaign.forms.uploads import file_box
 from campaign.pages import download, posted
 from campaign.saving import submitted
 
 
 class RestoreForm(forms.Form):
-    file = forms.FileField(label="Campaign file", widget=forms.FileInput({"accept": ".json"}))
+    file = forms.FileField(
+        label="Campaign file",
+        widget=file_box(
+            ".json",
+            settings.MAX_CAMPAIGN_BYTES,
+            f"A campaign file is at most {settings.MAX_CAMPAIGN_BYTES >> 20} MB.",
+        ),
+    )
 
     def clean_file(self) -> Checked:
         # Validation comes before the transaction, so others can go on writing meanwhile.

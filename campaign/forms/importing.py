@@ -11,6 +11,7 @@ from django.utils.datastructures import MultiValueDict
 from campaign.amounts import AmountInput
 from campaign.display.words import MAX_NAME, number
 from campaign.forms import fields
+from campaign.forms.uploads import file_box
 from campaign.models import Campaign
 from campaign.reading import (
     MAX_FILE_BYTES,
@@ -42,7 +43,16 @@ class ImportForm(forms.Form):
         required=False,
         widget=fields.text_box(8, placeholder="34 medium infantry\n12 archers", wrap="off"),
     )
-    file = forms.FileField(label="Or choose a file", required=False, help_text="CSV, TSV or xlsx.")
+    file = forms.FileField(
+        label="Or choose a file",
+        required=False,
+        help_text="CSV, TSV or xlsx.",
+        widget=file_box(
+            ".csv,.tsv,.txt,.md,.xlsx",
+            MAX_FILE_BYTES,
+            f"A roster can be up to {MAX_FILE_BYTES // 10**6} MB. Save only the roster, as CSV.",
+        ),
+    )
     army = fields.ArmyChoice(None, label="Add to", required=False, empty_label="A new army")
     new_army = forms.CharField(label="New army’s name", max_length=MAX_NAME, required=False)
     new_domain = forms.CharField(label="Its domain", max_length=MAX_NAME, required=False)
@@ -62,7 +72,6 @@ class ImportForm(forms.Form):
         self.sent.setdefault("wages", "head")
         super().__init__(None if data is None else self.sent, **options)
         self.fields["army"].offer(campaign)  # type: ignore[attr-defined]
-        self.fields["file"].widget.attrs["accept"] = ".csv,.tsv,.txt,.md,.xlsx"
 
         self.answers = {n[4:]: str(self.sent[n]) for n in self.sent if n.startswith("ask-")}
         self.reading = read_roster(self.sent.get("text", ""), self.answers)

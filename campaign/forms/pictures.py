@@ -5,11 +5,13 @@ from typing import Any
 from django import forms
 
 from campaign.forms.fields import bytes_of
+from campaign.forms.uploads import file_box
 from campaign.pictures.cleaning import (
     LIMITS,
     MAX_BYTES,
     MAX_SIDE,
     MEDIA_TYPES,
+    TOO_LARGE,
     CleanPicture,
     cleaned,
 )
@@ -23,7 +25,7 @@ class PictureField(forms.FileField):
     def __init__(self, longest: int = MAX_SIDE, **options: Any) -> None:
         self.longest = longest
         # Asked for these, an iPhone sends its HEIC photos as JPEG.
-        widget = forms.FileInput({"accept": ",".join(MEDIA_TYPES)})
+        widget = file_box(",".join(MEDIA_TYPES), MAX_BYTES, TOO_LARGE)
         super().__init__(widget=widget, help_text=LIMITS, **options)
 
     def clean(self, data: Any, initial: Any = None) -> CleanPicture | None:

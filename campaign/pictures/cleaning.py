@@ -14,6 +14,7 @@ MAX_BYTES = 40 * 2**20
 MAX_PIXELS = 80_000_000  # a poster of 24 by 36 inches, at 300 to the inch
 MAX_SIDE = 20_000
 LIMITS = f"PNG, JPEG or WebP, up to {MAX_BYTES >> 20} MB and {MAX_PIXELS // 10**6} megapixels."
+TOO_LARGE = f"A picture can be up to {MAX_BYTES >> 20} MB. Save a smaller copy."
 
 _FORMATS: dict[str, dict[str, Any]] = {
     "PNG": {},
@@ -73,7 +74,7 @@ def _described(image: Image.Image, kind: str, content: bytes) -> CleanPicture:
 @contextmanager
 def _decoded(data: bytes) -> Iterator[tuple[Image.Image, str]]:
     if len(data) > MAX_BYTES:
-        raise ValidationError(f"A picture can be up to {MAX_BYTES >> 20} MB. Save a smaller copy.")
+        raise ValidationError(TOO_LARGE)
     if data[4:11] in _HEIC:
         raise ValidationError(
             "That is a HEIC photo, which most browsers cannot show. Export it as JPEG, or on an "

@@ -1,0 +1,92 @@
+"""The page holds back a file that the server would refuse for its size."""
+
+import pytest
+from django.conf import settings
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from battles.models import Photo
+from campaign.pictures.cleaning import MAX_BYTES
+from campaign.reading import MAX_FILE_BYTES
+from tests import factories, table
+from tests.browser.steps import press
+from tests.browser.test_every_page import faults_of
+
+
+@pytest.fixture
+def sent(desk):
+    posts = []
+    desk.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    return posts
+
+
+@pytest.fixture
+def file_of(tmp_path):
+    def make(size, name="large.png"):
+        with (path := tmp_path / name).open("wb") as file:
+            file.write(factories.picture())
+            file.truncate(size)
+        return path
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("name", "most", "limit"),
+    [
+        ("map", MAX_BYTES, "40 MB"),
+        ("players_map", MAX_BYTES, "40 MB"),
+        ("import", MAX_FILE_BYTES, "6 MB"),
+        ("restore", settings.MAX_CAMPAIGN_BYTES, "200 MB"),
+    ],
+)
+def test_one_byte_too_many(desk, server, sample, sent, file_of, name, most, limit):
+    desk.set_viewport_size({"width": 390, "height": 600})
+    desk.goto(server.url + reverse(name, args=[] if name == "restore" else [sample.pk]))
+    box, message = desk.locator("[type=file]"), desk.locator(".wrong")
+    box.set_input_files(file_of(most + 1, "<b>large.png"))
+    expect(message).to_contain_text("“<b>large.png” is too large.")
+    expect(message).to_contain_text(limit)
+
+    box.set_input_files(file_of(most, "fits.png"))
+    expect(message).to_have_count(0)
+    expect(box).not_to_have_attribute("aria-invalid", "true")
+
+    box.set_input_files(file_of(most + 1))
+    desk.locator("form", has=box).locator("[type=submit]").first.click()
+    expect(box).to_be_focused()
+    expect(message).to_be_in_viewport()
+    assert faults_of(desk) == []
+    assert sent == []
+
+
+def test_a_pasted_roster_goes_on_without_the_file(desk, server, campaign, file_of):
+    desk.goto(server.url + reverse("import", args=[campaign.pk]))
+    desk.get_by_label("Paste a list").fill("12 archers")
+    desk.get_by_label("Or choose a file").set_input_files(file_of(MAX_FILE_BYTES + 1, "army.csv"))
+    press(desk, "Preview")
+    expect(desk.locator(".wrong")).to_contain_text("too large")
+    press(desk, "Preview")
+    expect(desk.get_by_role("button", name="Import 1 unit")).to_be_visible()
+
+
+def test_photos_in_a_panel_keep_their_caption(desk, server, campaign, sent, file_of):
+    table.resolve(battle := table.begin(campaign, "30 levy", "30 levy"))
+    desk.goto(server.url + battle.url("report"))
+    press(desk, "Add photos")
+    box, add = desk.locator("[type=file]"), desk.get_by_role("button", name="Add", exact=True)
+    desk.get_by_label("Caption").fill("The ford")
+    small = file_of(10_000, "small.png")
+    for files, words in [
+        ([small, file_of(MAX_BYTES + 1)], "“large.png” is too large"),
+        ([file_of(MAX_BYTES, f"{n}.png") for n in range(6)], "Together these are over 200 MB"),
+    ]:
+        box.set_input_files(files)
+        add.click()
+        expect(desk.locator(".wrong")).to_contain_text(words)
+    assert sent == []
+
+    box.set_input_files(small)
+    add.click()
+    expect(desk.locator("figcaption", has_text="The ford")).to_be_visible()
+    assert Photo.objects.get().caption == "The ford"
