@@ -47,7 +47,7 @@ def is_damage(error: BaseException | None) -> bool:
 
 def damaged_database() -> str:
     return (
-        f"The database is damaged: {db.connection.settings_dict['NAME']}\n"
+        f"The database is damaged: {settings.DATABASES['default']['NAME']}\n"
         "Stop Marchwarden, move that file and any -wal and -shm files away, and put a backup in "
         f"its place. Look in {settings.DATA / 'backups'}"
     )
@@ -68,7 +68,7 @@ def _explained(error: Exception) -> str | None:
     if db.connection.vendor == "postgresql":
         cure = "Check that PostgreSQL is running, and that DATABASE_URL is right."
     else:
-        file = db.connection.settings_dict["NAME"]
+        file = settings.DATABASES["default"]["NAME"]
         cure = f"Check that {file} can be written, and that no other program has it open."
     return f"Marchwarden cannot use its database: {cause}\n{cure}"
 

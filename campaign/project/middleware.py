@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import tzinfo
@@ -8,7 +9,6 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.http.request import split_domain_port
 from django.urls import reverse
 from django.utils import timezone
 from django_htmx.http import HttpResponseClientRedirect
@@ -42,7 +42,7 @@ def http_or_https(respond: View) -> View:
         if not settings.PUBLIC_URL.startswith("https://"):
             return respond(request)
         direct = _came_directly(request)
-        request.META["wsgi.url_scheme"] = "http" if direct else "https"
+        request.META["marchwarden.scheme"] = "http" if direct else "https"
         response = respond(request)
         if direct:
             for cookie in response.cookies.values():
@@ -58,7 +58,7 @@ def _came_directly(request: HttpRequest) -> bool:
     host = request.META.get("HTTP_HOST", "").lower()
     if "HTTP_X_FORWARDED_FOR" in request.META or f"https://{host}" == settings.PUBLIC_URL:
         return False
-    return split_domain_port(host)[0] in (*settings.LOCAL_HOSTS, *settings.LAN_HOSTS)
+    return re.sub(r":\d+$", "", host) in (*settings.LOCAL_HOSTS, *settings.LAN_HOSTS)
 
 
 def keep_private(respond: View) -> View:
@@ -104,11 +104,9 @@ class LoginRequired(LoginRequiredMiddleware):
             return None
         if request.user.is_authenticated:
             logins.renew(request.session)
-        return super().process_view(request, view_func, *details)
-
-    def handle_no_permission(self, request: Any, view_func: Any) -> Any:
-        if not request.htmx:
-            return super().handle_no_permission(request, view_func)
+        refusal = super().process_view(request, view_func, *details)
+        if not (refusal and request.htmx):
+            return refusal
         # A plain redirect would put the login page inside a fragment.
         back = urlsplit(request.htmx.current_url or "/").path
         return HttpResponseClientRedirect(f"{reverse('login')}?{urlencode({'next': back})}")

@@ -105,7 +105,7 @@ def _as_host(address: str) -> str:
 def _check_writable() -> None:
     """SQLite would open a read-only database without a word, and fail at the first change."""
     if connection.vendor == "sqlite":
-        file = connection.settings_dict["NAME"]
+        file = str(settings.DATABASES["default"]["NAME"])
         for path in (os.path.dirname(file), file):
             if os.path.exists(path) and not os.access(path, os.W_OK):
                 raise unusable_folder(path, PermissionError(errno.EACCES, "It is read-only"))

@@ -34,6 +34,8 @@ ALLOWED_HOSTS = [*LOCAL_HOSTS]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+# Set by middleware.http_or_https. No request can: headers' keys begin with HTTP_.
+SECURE_PROXY_SSL_HEADER = ("marchwarden.scheme", "https")
 if PUBLIC_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True  # but see middleware.http_or_https
     SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60

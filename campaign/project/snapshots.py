@@ -9,7 +9,6 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 
 from campaign.project.failures import DISK_FULL, damaged_database, is_disk_full
 
@@ -23,13 +22,16 @@ def usual_path(label: str) -> Path:
 def copy_database(target: Path) -> None:
     # An interrupted or damaged copy must not pass for a backup.
     partial = target.with_name(target.name + ".partial")
-    connection.ensure_connection()
+    source = str(settings.DATABASES["default"]["NAME"])
     try:
         partial.unlink(missing_ok=True)
         partial.touch(mode=0o600)
         try:
-            with closing(sqlite3.connect(partial)) as copy:
-                connection.connection.backup(copy)
+            with (
+                closing(sqlite3.connect(source)) as original,
+                closing(sqlite3.connect(partial)) as copy,
+            ):
+                original.backup(copy)
                 # Pages are copied unread, so damage is copied too.
                 if copy.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                     raise CommandError(damaged_database())
@@ -42,7 +44,7 @@ def copy_database(target: Path) -> None:
 
 
 def before_migrating(plan: list[Any] | None = None, **_: Any) -> None:
-    if plan and connection.vendor == "sqlite" and MigrationRecorder(connection).has_table():
+    if plan and connection.vendor == "sqlite" and connection.introspection.table_names():
         target = usual_path("before-upgrade")
         copy_database(target)
         print(f"Before upgrading, the database was copied to {target}")
