@@ -33,7 +33,8 @@ def database(url: str, folder: Path) -> dj_database_url.DBConfig:
         config["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL",
+            # Sorting in a temporary file would stop a download on a full disk.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA temp_store=MEMORY",
         }
     else:
         _require_driver()

@@ -1,7 +1,9 @@
 """The real server, with no room to write."""
 
 import os
+from io import BytesIO
 from random import Random
+from zipfile import ZipFile
 
 import psutil
 import pytest
@@ -22,19 +24,26 @@ tempfile.TemporaryFile = tempfile.NamedTemporaryFile = lambda *_, **__: open("/d
 """
 
 
-def test_downloads_need_no_room(session, sample):
+def test_downloads_need_no_room(session, furnished):
     noise = Image.frombytes("RGB", (1500, 1500), Random(1).randbytes(3 * 1500**2))
     picture = cleaned(factories.picture(image=noise))
-    store.replace(sample, "map", picture, shared=True)
-    key = sample.pictures.get(role="map").key
+    store.replace(furnished, "map", picture, shared=True)
+    key = furnished.pictures.get(role="map").key
     with Server() as server:
         visitor = Visitor(server, session)
         visitor.link.timeout = 20
         visitor.get("/healthz")
         # From now on the system refuses to let any file of the server's grow past this.
         psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (2**16, 2**16))
-        assert visitor.get(reverse("download_campaign", args=[sample.pk])).body == write(sample)
-        assert visitor.get(reverse("stored_picture", args=[sample.pk, key])).body == picture.content
+        assert visitor.get(reverse("download_campaign", args=[furnished.pk])).body == write(
+            furnished
+        )
+        assert (
+            visitor.get(reverse("stored_picture", args=[furnished.pk, key])).body == picture.content
+        )
+        site = visitor.get(reverse("export_chronicle", args=[furnished.pk]) + "?zip=site")
+        assert site.status == 200
+        assert ZipFile(BytesIO(site.body)).testzip() is None
     assert not server.errors.read_text()
 
 
