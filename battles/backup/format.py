@@ -33,7 +33,7 @@ Moment = Annotated[dt.datetime, Meta(tz=True)]
 Day = Annotated[int, Meta(ge=-MAX_DAY * 2, le=MAX_DAY * 2)]
 Days = Annotated[int, Meta(ge=0, le=MAX_DAY)]
 Share = Annotated[float, Meta(ge=0, le=1)]
-Status = Literal["", "free", "captive", "dead"]
+Status = Literal["free", "captive", "dead"]
 
 
 class Header(Struct):
@@ -126,6 +126,7 @@ class Unit(Archivable, frozen=True):
     wage: Fraction | None
     key: Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,12}\Z")]
     position: Annotated[int, Meta(ge=0, le=10**9)] | None
+    merged_into: int | None
     note: Prose
 
 
@@ -156,6 +157,7 @@ class Posting(FileRow, frozen=True):
     session: int | None
     battle: Annotated[str, Meta(pattern=r"\A([0-9a-f]{10})?\Z")]
     reverses: int | None
+    stands: bool
     day: Day | None
     posted: Moment
 
@@ -172,6 +174,9 @@ class Entry(FileRow, frozen=True):
     captives: int | None
     heads: Change
     wounded: Change
+    derived: bool
+    name: Name
+    army: int | None
     type: int | None
     domain: int | None
     due: Day | None
@@ -218,6 +223,7 @@ class Amendment(FileRow, frozen=True):
     domain: int | None
     type: int | None
     place: int | None
+    character: int | None
     field: Word
     was: Prose
     now: Prose
@@ -228,6 +234,21 @@ class Appointment(FileRow, frozen=True):
     army: int
     was: int | None
     commander: int | None
+
+
+class Assignment(FileRow, frozen=True):
+    posting: int
+    unit: int | None
+    character: int | None
+    was: int | None
+    army: int | None
+
+
+class Merger(FileRow, frozen=True):
+    posting: int
+    unit: int
+    was: int | None
+    into: int | None
 
 
 class Handover(FileRow, frozen=True):
@@ -381,6 +402,8 @@ class CampaignFile(Frozen, frozen=True):
     archivals: list[Archival]
     amendments: list[Amendment]
     appointments: list[Appointment]
+    assignments: list[Assignment]
+    mergers: list[Merger]
     roads: list[Road]
     moves: list[Move]
     payments: list[Payment]

@@ -1,6 +1,7 @@
 """What a well-formed file could still get wrong. A restored campaign must open on every page."""
 
 from collections import Counter, defaultdict
+from graphlib import CycleError, TopologicalSorter
 
 from django.core.exceptions import ValidationError
 from msgspec import convert
@@ -73,13 +74,12 @@ def check_rosters(file: CampaignFile) -> None:
         "A march is impossible.",
     )
     require(
-        all(each.type and each.domain for each in file.entries if each.unit),
+        all(each.type and each.army and each.domain for each in file.entries if each.unit),
         "An entry has no type.",
     )
     amounts = [a for kind in file.unit_types for a in (kind.value, kind.worth, kind.wage or 0)]
     require(max(amounts, default=0) <= MAX_AMOUNT, "A unit type has too great a value.")
     require(all(domain.colour in COLOURS for domain in file.domains), "A colour is unknown.")
-    require(all(each.status for each in file.characters), "A character has no status.")
     require(
         all(each.kind in POSTING_KINDS for each in file.postings), "A kind of posting is unknown."
     )
@@ -93,11 +93,31 @@ def check_rosters(file: CampaignFile) -> None:
         "One of its entries is not for exactly one unit or band of captives.",
     )
     require(all(map(_readable, file.amendments)), "One of its amendments cannot be read.")
+    require(
+        all(a.was and a.army if a.unit else a.character for a in file.assignments),
+        "One of its assignments is not complete.",
+    )
+    _check_chains(file)
     counts: Counter[tuple[int | None, int | None, str]] = Counter()
     for entry in file.entries:
         counts[entry.unit, entry.captives, "heads"] += entry.heads
         counts[entry.unit, entry.captives, "wounded"] += entry.wounded
     require(all(0 <= n <= MAX_HEADS for n in counts.values()), "A headcount is impossible.")
+
+
+def _check_chains(file: CampaignFile) -> None:
+    """Whatever follows one of these to its end must come to it."""
+    standing = {posting.id for posting in file.postings if posting.stands}
+    chains = (
+        [(unit.id, unit.merged_into) for unit in file.units],
+        [(each.unit, each.into) for each in file.mergers if each.posting in standing],
+        [(posting.id, posting.reverses) for posting in file.postings],
+    )
+    try:
+        for chain in chains:
+            TopologicalSorter({first: [then] for first, then in chain}).prepare()
+    except CycleError as error:
+        raise Unsound("Its mergers or its takings back go round in a circle.") from error
 
 
 def check_pictures(file: CampaignFile) -> None:

@@ -52,6 +52,8 @@ TABLES = (
     Table("archivals", models.Archival, format.Archival, "posting__campaign"),
     Table("amendments", models.Amendment, format.Amendment, "posting__campaign"),
     Table("appointments", models.Appointment, format.Appointment, "posting__campaign"),
+    Table("assignments", models.Assignment, format.Assignment, "posting__campaign"),
+    Table("mergers", models.Merger, format.Merger, "posting__campaign"),
     Table("roads", models.Road, format.Road),
     Table("moves", models.Move, format.Move, "posting__campaign"),
     Table("payments", models.Payment, format.Payment, "posting__campaign"),

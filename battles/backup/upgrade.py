@@ -10,6 +10,7 @@ from battles.upgrades import derive_hidden
 from campaign.display.calendar import days_in
 from campaign.models.roster import new_unit_key
 from campaign.upgrades import Row, find_commanders, stamp_records, trace_moves
+from campaign.upgrades_to_3 import keep_units_for_life
 
 _NEW_TABLES: tuple[str, ...] = (
     "retypings",
@@ -91,3 +92,7 @@ def _from_version_1(file: dict[str, Any]) -> None:
 
 def _from_version_2(file: dict[str, Any]) -> None:
     file["reminder_ticks"] = file.pop("recalls")
+    file |= {"assignments": [], "mergers": []}
+    for amendment in file["amendments"]:
+        amendment["character"] = None
+    keep_units_for_life(file)

@@ -8,7 +8,7 @@ from battles.models import Battle
 from battles.play import steps, survivors
 from battles.play.ground import Ground
 from battles.replay.decisions import Decisions
-from battles.replay.posted import present_units, standing_postings
+from battles.replay.posted import standing_postings
 from battles.replay.record import Record
 from battles.setup.keys import link_to_roster
 from battles.values import storage
@@ -16,7 +16,8 @@ from battles.values.storage import Aftermath
 from campaign import ledger
 from campaign.display.calendar import or_first
 from campaign.ledger.fates import fate_of
-from campaign.models import Captives, Character, Entry, Fate
+from campaign.models import Captives, Character, Entry
+from campaign.models.ledger import LedgerRecord
 from rules.values import SIDES, Pair, RuleError
 
 _STATUSES = {"captured": "captive", "dead": "dead"}
@@ -69,7 +70,7 @@ def _remember_share(battle: Battle, shares: Pair[int | None]) -> None:
 
 def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Entry]:
     """Differences, not totals, so that recruits who joined meanwhile are kept."""
-    units, entries, bands = present_units(record.battle, record.ids["unit"]), [], []
+    units, entries, bands = record.ids["unit"], [], []
     campaign, due = record.battle.campaign, None
     if chosen.recovery_days is not None:
         due = or_first(record.battle.day) + chosen.recovery_days
@@ -86,8 +87,8 @@ def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> li
     return entries + [Entry(captives=band, heads=heads) for band, heads in bands]
 
 
-def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Fate]:
-    battle, fates = record.battle, []
+def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[LedgerRecord]:
+    battle, fates = record.battle, list[LedgerRecord]()
     ids = record.ids["character"]
     kept = Character.objects.in_bulk(ids.values())
     for index in SIDES:
@@ -98,8 +99,8 @@ def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list
                 if character.status == "dead" and status != "dead":
                     raise ValidationError(f"{character} has died since, so cannot be captured.")
                 fates.append(fate_of(character, status, captors[index]))
-                if character.archived and (status, character.status) == ("captive", "free"):
-                    fates[-1].was = ""  # which brings them back onto the lists
+                if (status, character.status) == ("captive", "free"):
+                    fates += ledger.changes_to(character, archived=False)
             elif status == "captive":
                 # A captive has to be listed somewhere, so a typed character joins the campaign.
                 character = Character.objects.create(
@@ -109,15 +110,21 @@ def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list
                     hidden=battle.overrides.get(each.key, False),
                 )
                 link_to_roster(battle, each.key, character=character)
-                fates.append(Fate(character=character, status=status, captor_id=captors[index]))
+                fates += *ledger.arrivals(character), fate_of(character, status, captors[index])
     return fates
 
 
-def take_back(battle: Battle, revision: int) -> None:
-    """Reverse the losses, and any survivors saved as an army, since they depend on them."""
+def take_back(battle: Battle, revision: int, agreed: str = "") -> None:
+    """The losses, and with them any survivors saved as an army."""
     with steps.claimed(battle, revision, posted=True):
-        for posting in standing_postings(battle).order_by("-pk"):
-            ledger.reverse(posting)
-        record = Record(battle)
-        kept = replace(record.final(), rolled=record.rolled())  # to be corrected and posted again
-        battle.update(status="decided", aftermath=storage.write(kept))
+        losses = standing_postings(battle).order_by("pk").first()
+        reopen(battle)
+        if losses:
+            ledger.reverse(losses, agreed=agreed)
+
+
+def reopen(battle: Battle) -> None:
+    """What was posted is kept, to be corrected and posted again."""
+    record = Record(battle)
+    kept = replace(record.final(), rolled=record.rolled())
+    battle.update(status="decided", aftermath=storage.write(kept))

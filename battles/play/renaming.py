@@ -15,7 +15,6 @@ from battles.values.hiding import SITE
 from battles.values.knowledge import matchup_of
 from campaign import ledger
 from campaign.display.words import MAX_NAME, folded, shortened
-from campaign.ledger.strength import successors
 from campaign.models import Campaign
 from campaign.roster.renames import Rename
 from rules.values import RuleError
@@ -94,9 +93,6 @@ def _linked(campaign: Campaign, renames: Sequence[Rename]) -> dict[int, dict[str
     rows: dict[str, dict[int, Rename]] = defaultdict(dict)
     for each in renames:
         rows[each.kind][each.pk] = each
-    if units := rows["unit"]:
-        went = successors(campaign.pk, but=("split", "merge"))
-        units |= {old: units[new] for old, new in went.items() if new in units}
     linked: dict[int, dict[str, Rename]] = defaultdict(dict)
     for kind in ("army", "domain", "character", "unit"):
         links = Participant.objects.filter(

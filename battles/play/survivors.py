@@ -1,13 +1,14 @@
 """Saving a typed side's survivors as an army."""
 
 from battles.models import Battle
-from battles.replay.posted import bands, present_units, standing_postings
+from battles.replay.posted import bands, standing_postings
 from battles.replay.record import Record
 from battles.setup.keys import link_to_roster, roster_ids
 from battles.values.hiding import SIDE_NAMES
 from campaign import ledger, models
-from campaign.models import Archival, Army, Entry, UnitType
+from campaign.models import Army, Entry, UnitType
 from campaign.models.campaigns import new_token
+from campaign.models.ledger import LedgerRecord
 from campaign.roster.finding import UNALIGNED, ArmyFinder
 from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
 from rules.forces import Unit
@@ -43,14 +44,15 @@ def save_survivors(battle: Battle, side: SideIndex, army: Army | str, domain: st
         record = Record(battle)
         if side not in unsaved_sides(record):
             raise RuleError("This side has no survivors left to save.")
+        finder = ArmyFinder(battle.campaign)
         if isinstance(army, str):
-            home = ArmyFinder(battle.campaign).domain(domain or UNALIGNED)
+            home = finder.domain(domain or UNALIGNED)
             # The posting brings it onto the rosters, so that taking that back takes it off.
             army = Army.objects.create(
                 campaign=battle.campaign, name=army, domain=home, archived=True
             )
         link_to_roster(battle, SIDE_NAMES[side], army=army)
-        _save(record, side, army)
+        _save(record, side, army, ledger.arrivals(*finder.founded))
         return army
 
 
@@ -61,13 +63,13 @@ def save_again(record: Record) -> None:
     armies = roster_ids(record.battle, "army")
     for side in SIDES:
         if SIDE_NAMES[side] in armies and _survivors(record, side):
-            _save(record, side, Army.objects.get(pk=armies[SIDE_NAMES[side]]))
+            _save(record, side, Army.objects.get(pk=armies[SIDE_NAMES[side]]), [])
 
 
-def _save(record: Record, side: SideIndex, army: Army) -> None:
+def _save(record: Record, side: SideIndex, army: Army, records: list[LedgerRecord]) -> None:
     battle, campaign = record.battle, record.battle.campaign
     units, known, survivors = (
-        present_units(battle, roster_ids(battle, "unit")),
+        roster_ids(battle, "unit"),
         KnownTypes.of(campaign),
         _survivors(record, side),
     )
@@ -82,7 +84,12 @@ def _save(record: Record, side: SideIndex, army: Army) -> None:
                 )
             hidden = battle.overrides.get(unit.key, False)
             row = models.Unit.objects.create(
-                campaign=campaign, army=army, type=kind, name=unit.name, hidden=hidden
+                campaign=campaign,
+                army=army,
+                type=kind,
+                name=unit.name,
+                hidden=hidden,
+                archived=True,
             )
             link_to_roster(battle, unit.key, unit=row)
             units[unit.key] = row.pk
@@ -91,11 +98,15 @@ def _save(record: Record, side: SideIndex, army: Army) -> None:
         if band.unit_id is None and key in units:
             band.unit_id = units[key]
             band.save(update_fields=["unit"])
-    formed = [Archival(army=army, archived=False)] if army.archived else []
+    saved = models.Unit.objects.filter(pk__in=[entry.unit_id for _, entry in survivors])
+    kinds = UnitType.objects.filter(units__in=saved).distinct()
+    # What went into the archive when the losses were taken back comes out again.
+    for each in (army.domain, army, *kinds, *saved):
+        records += ledger.changes_to(each, archived=False)
     ledger.post(
         campaign,
         "muster",
-        [*formed, *(entry for _, entry in survivors)],
+        [*records, *ledger.arrivals(*new_types.values()), *(entry for _, entry in survivors)],
         reason=f"Survivors of {battle}",
         battle=battle.slug,
         session=battle.session_id,

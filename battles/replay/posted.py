@@ -5,20 +5,19 @@ from django.db.models import QuerySet
 from battles.models import Battle
 from battles.replay.record import Record
 from battles.values import storage
-from campaign.ledger.strength import successors
+from campaign.ledger import mergers
 from campaign.models import Captives, Fate, Handover, Posting
 from rules.values import SIDES, SideIndex
 
 
 def standing_postings(battle: Battle) -> QuerySet[Posting]:
-    postings = battle.campaign.postings.filter(battle=battle.slug, reversal=None)
-    return postings.exclude(kind="reversal")
+    return battle.campaign.postings.filter(battle=battle.slug, stands=True)
 
 
 def present_units(battle: Battle, units: dict[str, int]) -> dict[str, int]:
-    """By key, each unit's row on the roster, or the one that it has since been moved into."""
-    went = successors(battle.campaign_id) if units else {}
-    return {key: went.get(pk, pk) for key, pk in units.items()}
+    """By key, each unit on the roster, or the one that it has since been merged into."""
+    went = mergers.went(battle.campaign_id) if units else {}
+    return {key: mergers.onward(pk, went)[-1] for key, pk in units.items()}
 
 
 def last_losses(battle: Battle) -> QuerySet:

@@ -9,12 +9,12 @@ from fractions import Fraction
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Case, Count, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle
 from battles.secrecy.open_to_players import open_armies, open_characters, open_places, open_units
-from battles.secrecy.participants import roster_statuses, transferred_into_secrecy
+from battles.secrecy.participants import roster_statuses
 from battles.values.hiding import Hiding
 from battles.visible.rosters import (
     OwnChange,
@@ -32,15 +32,15 @@ from campaign.position import Position
 # These may have a hidden other half. They share one heading with battles that are not shared.
 _DISCREET = (*MOVES, "correct", "revise", "archive")
 # A change that was taken back is left out, with its reversal, like an undone step.
-_STANDING = Q(posting__reversal=None) & ~Q(posting__kind="reversal")
+_STANDING = Q(posting__stands=True)
 
 
-def open_entries(campaign: int, moved_into_secrecy: set[int]) -> QuerySet[Entry]:
-    seen = Entry.objects.filter(_STANDING, unit__in=open_units(campaign))
-    return seen.exclude(unit__in=moved_into_secrecy)
+def open_entries(campaign: int) -> QuerySet[Entry]:
+    """Of units that are in sight now, while they were in armies that are."""
+    return Entry.objects.filter(unit__in=open_units(campaign), army__in=open_armies(campaign))
 
 
-def _rows(records: QuerySet, postings: Collection[int], *columns: str) -> QuerySet:
+def _rows(records: QuerySet, postings: Collection[int], *columns: Any) -> QuerySet:
     return records.filter(posting__in=postings).order_by("pk").values_list("posting", *columns)
 
 
@@ -49,8 +49,7 @@ class DomainChanges:
 
     def __init__(self, domain: Domain, money: bool = False) -> None:
         self.domain, campaign = domain, domain.campaign_id
-        self.secret = transferred_into_secrecy(campaign)
-        self.entries = open_entries(campaign, self.secret).filter(domain=domain)
+        self.entries = open_entries(campaign).filter(_STANDING, domain=domain)
         self.moves = Move.objects.alias(goal=Coalesce("destination", "place")).filter(
             _STANDING, domain=domain, army__in=open_armies(campaign), goal__in=open_places(campaign)
         )
@@ -60,7 +59,7 @@ class DomainChanges:
             domain=domain,
             posting__battle="",
             character__in=open_characters(campaign).exclude(army=None),
-        ).exclude(was="")
+        )
         payments = Payment.objects.filter(_STANDING, domain=domain)
         self.payments = payments if money and domain.purse else payments.none()
 
@@ -113,7 +112,9 @@ class DomainChanges:
         return sums
 
     def _numbers(self, postings: Collection[int]) -> Iterator[tuple]:
-        columns = "unit__army__name", "heads", "wounded", "type__name", "unit__name"
+        # What another domain calls a unit that has gone over to it is not theirs to know.
+        name = Case(When(unit__army__domain=self.domain, then="unit__name"), default="name")
+        columns = "army__name", "heads", "wounded", "type__name", name
         rows = _rows(self.entries, postings, "unit", "source", *columns)
         for posting, unit, source, army, *numbers in rows:
             yield posting, unit, source, OwnNumbers(army, UnitNumbers._make(numbers))

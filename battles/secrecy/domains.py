@@ -56,7 +56,7 @@ def redact_history(changes: DomainChanges, postings: Sequence[int]) -> VisibleHi
     return VisibleHistory(
         domain.name,
         domain.colour,
-        history.changes_in_heads(domain, open_entries(campaign.pk, changes.secret)),
+        history.changes_in_heads(domain, open_entries(campaign.pk)),
         campaign.coin,
         campaign.calendar,
         campaign.day,

@@ -6,16 +6,13 @@ from collections.abc import Iterator, Sequence
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle, Participant
-from battles.secrecy.open_to_players import open_units
 from battles.values.hiding import SITE, RosterStatus
-from campaign.ledger.strength import successors
 from campaign.models import Posting
 
 # Each is a unit, a character, an army or a domain, and comes with those that it now belongs to.
 _PARTICIPANTS = Participant.objects.values_list(
     "battle",
     "key",
-    "unit__archived",
     "unit",
     "character",
     Coalesce("unit__hidden", "character__hidden"),
@@ -34,9 +31,8 @@ _PARTICIPANTS = Participant.objects.values_list(
 def roster_statuses(battles: Sequence[Battle]) -> dict[int, dict[str, RosterStatus]]:
     """By battle, and then by key. The battles are of one campaign."""
     statuses: dict[int, dict[str, RosterStatus]] = defaultdict(dict)
-    emptied = []
     rows = _PARTICIPANTS.filter(battle__in=battles) if battles else ()
-    for battle, key, archived, unit, character, hidden, *owners in rows:
+    for battle, key, unit, character, hidden, *owners in rows:
         army, army_hidden, domain, domain_hidden = owners
         if unit or character:
             status = RosterStatus(
@@ -49,13 +45,6 @@ def roster_statuses(battles: Sequence[Battle]) -> dict[int, dict[str, RosterStat
         else:
             status = RosterStatus("domain", domain, domain_hidden)
         statuses[battle][key] = status
-        if archived:
-            emptied.append((battle, key))
-    if emptied:
-        secret = transferred_into_secrecy(battles[0].campaign_id)
-        for battle, key in emptied:
-            if statuses[battle][key].pk in secret:
-                statuses[battle][key] = statuses[battle][key]._replace(hidden=True)
     if at_places := [battle for battle in battles if battle.site_id]:
         for battle, site in _sites(at_places):
             statuses[battle][SITE] = site
@@ -77,12 +66,3 @@ def _sites(battles: Sequence[Battle]) -> Iterator[tuple[int, RosterStatus]]:
             "place", pk, hidden, domain=domain, domain_hidden=bool(domain_hidden), name=name
         )
         yield battle, site._replace(taker=taker, giver=giver)
-
-
-def transferred_into_secrecy(campaign: int) -> set[int]:
-    """A unit that is transferred whole gets a new row, but it is the same unit to a referee."""
-    went = successors(campaign, but=("split", "merge"))
-    if not went:
-        return set()
-    in_sight = set(open_units(campaign).filter(pk__in=went.values()).values_list("pk", flat=True))
-    return {old for old, new in went.items() if new not in in_sight}

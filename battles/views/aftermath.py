@@ -11,12 +11,14 @@ from battles.forms.aftermath import AftermathForm, SurvivorsForm
 from battles.forms.brief_aftermath import in_brief, to_decide
 from battles.models import Battle
 from battles.play import aftermath, survivors
+from battles.replay.posted import standing_postings
 from battles.replay.record import Record
 from battles.reports import narration
 from battles.secrecy.events import outcome_of
 from battles.values.knowledge import labels_of
 from battles.views.access import MOVED_ON, battle_view, revision_of
 from campaign.access import Request
+from campaign.ledger.reversing import RestsOnIt
 from campaign.pages import panel, posted
 from campaign.saving import saved_before, submitted
 from rules import battle as rules
@@ -85,6 +87,9 @@ def show_in_brief(request: Request, battle: Battle) -> HttpResponse:
 def take_back(request: Request, battle: Battle) -> HttpResponse:
     try:
         aftermath.take_back(battle, revision_of(request, battle))
+    except RestsOnIt:
+        losses = standing_postings(battle).earliest("pk")
+        return redirect("take_back_posting", battle.campaign_id, losses.pk)
     except (ValidationError, RuleError) as refusal:
         why = refusal.messages[0] if isinstance(refusal, ValidationError) else refusal
         messages.error(request, f"Nothing was taken back. {why}")

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from campaign.amounts import MAX_MONEY
 from campaign.fields.kinds import Amount, Kind, Prose, Tick, Whole, Words, change, shown
 
-_PROPER = ("Attrition",)  # words that keep their capital
+_PROPER = ("Attrition", "Dodge")  # words that keep their capital
 
 
 class Field(NamedTuple):
@@ -68,7 +69,9 @@ _NOTE = Field(
     in_grid=False,
     inherited=False,
 )
-_ARCHIVED = Field("archived", "Archived", Tick(), lambda _, now: "archived" if now else "")
+_ARCHIVED = Field(
+    "archived", "Archived", Tick(), lambda _, now: "archived" if now else "on the rosters"
+)
 
 # What a referee says about a unit, besides its type and its numbers.
 UNIT_FIELDS = _by_name(_NAME, _WAGE, _HIDDEN, _NOTE)
@@ -77,9 +80,18 @@ BLANK_UNIT: Mapping[str, Any] = {name: field.kind.blank for name, field in UNIT_
 # All that a posting can set, by what it belongs to.
 FIELDS = {
     "unit": UNIT_FIELDS
-    | _by_name(_ARCHIVED, Field("position", "Position", Whole(10**9), lambda *_: "")),
-    "army": _by_name(_HIDDEN, _NOTE, Field("morale", "Morale", Whole(100))),
-    "domain": _by_name(_HIDDEN),
+    | _by_name(
+        _ARCHIVED._replace(history=lambda _, now: "archived" if now else ""),
+        Field("position", "Position", Whole(10**9), lambda *_: ""),
+    ),
+    "army": _by_name(_NAME, _HIDDEN, _NOTE, Field("morale", "Morale", Whole(100))),
+    "domain": _by_name(
+        _NAME,
+        _HIDDEN,
+        Field("colour", "Colour", Words(20)),
+        Field("players", "Run by the players", Tick()),
+        Field("purse", "Keeping a purse", Tick()),
+    ),
     "type": _by_name(
         _NAME,
         _WAGE,
@@ -93,5 +105,19 @@ FIELDS = {
             lambda _, now: f"also called {now or 'nothing else'}",
         ),
     ),
-    "place": _by_name(_HIDDEN, _ARCHIVED),
+    "place": _by_name(
+        _NAME,
+        _HIDDEN,
+        _ARCHIVED,
+        Field("defence", "Defence", Amount()),
+        Field("stronghold", "A stronghold", Tick()),
+        Field("income", "Income", Amount(MAX_MONEY)),
+    ),
+    "character": _by_name(
+        _NAME,
+        _HIDDEN,
+        _ARCHIVED,
+        Field("dodge", "Dodge", Whole(100)),
+        Field("player", "A player character", Tick()),
+    ),
 }

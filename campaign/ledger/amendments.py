@@ -1,15 +1,16 @@
 """Amendments: a name, a wage or another plain field changes, so that it can be taken back."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet
 
 from campaign.fields.kinds import to_text
 from campaign.fields.table import FIELDS
+from campaign.groups import grouped
+from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters, replaces
 from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Amendment, Army, Domain, Entry, Place, Posting, Unit, UnitType
+from campaign.models import Amendment, Army, Character, Domain, Place, Posting, Unit, UnitType
 
 PARTS: dict[str, Any] = {
     "unit": Unit,
@@ -17,30 +18,19 @@ PARTS: dict[str, Any] = {
     "domain": Domain,
     "type": UnitType,
     "place": Place,
+    "character": Character,
 }
+PART_OF = {model: part for part, model in PARTS.items()}
 NAMES: tuple[str, ...] = tuple(f"{part}__name" for part in PARTS)
 
 
-def amendments(part: str, pk: int, was: Mapping[str, Any], **now: object) -> list[Amendment]:
-    """A record for each of these fields in which `was` differs."""
-    return [
-        Amendment(**{f"{part}_id": pk}, field=field, was=to_text(old), now=to_text(value))
-        for field, value in now.items()
-        if (old := was[field]) != value
-    ]
+def key_of(record: Amendment) -> Key:
+    part = next(name for name in PARTS if getattr(record, f"{name}_id"))
+    return Key(PARTS[part], getattr(record, f"{part}_id"), record.field)
 
 
-def arrival(part: str, pk: int, *, was_archived: bool = True) -> Amendment:
-    """It is on the rosters after this posting. Taken back, it is archived only if it was."""
-    return Amendment(**{f"{part}_id": pk}, field="archived", was=to_text(was_archived), now="")
-
-
-def _grouped(records: Sequence[Amendment]) -> dict[tuple[str, str], dict[int, Amendment]]:
-    groups: dict[tuple[str, str], dict[int, Amendment]] = defaultdict(dict)
-    for each in records:
-        part = next(name for name in PARTS if getattr(each, f"{name}_id"))
-        groups[part, each.field][getattr(each, f"{part}_id")] = each
-    return groups
+def _read(key: Key, text: str) -> Any:
+    return FIELDS[PART_OF[key.model]][key.field].kind.from_text(text)
 
 
 def stamp(records: Sequence[Amendment]) -> None:
@@ -48,47 +38,52 @@ def stamp(records: Sequence[Amendment]) -> None:
 
 
 def apply(posting: Posting, records: Sequence[Amendment]) -> None:
-    for (part, field), group in _grouped(records).items():
-        model, read = PARTS[part], FIELDS[part][field].kind.from_text
-        if field == "archived":
-            going = [pk for pk, each in group.items() if each.now]
-            model.objects.filter(pk__in=going).exclude(_in_use(part)).update(archived=True)
-            model.objects.filter(pk__in=group.keys() - going).update(archived=False)
+    values = {(key := key_of(each)): _read(key, each.now) for each in records}
+    for (model, field), keys in grouped(values, lambda key: (key.model, key.field)).items():
+        if len(alike := {values[key] for key in keys}) == 1:
+            model.objects.filter(pk__in=[key.pk for key in keys]).update(**{field: alike.pop()})
         else:
-            rows = [model(pk=pk, **{field: read(each.now)}) for pk, each in group.items()]
+            rows = [model(pk=key.pk, **{field: values[key]}) for key in keys]
             model.objects.bulk_update(rows, [field], batch_size=100)
+    if back := [k.pk for k, now in values.items() if k[::2] == (Unit, "archived") and not now]:
+        _keep_ids_apart(posting.campaign_id, back)
 
 
-def _in_use(part: str) -> Exists:
-    """What a posting brought in outlasts its taking back, if it has been put to use since."""
-    own = OuterRef("pk")
-    if part == "unit":
-        sums = Entry.objects.filter(unit=own).values("unit")
-        return Exists(sums.annotate(all=Sum("heads") + Sum("wounded")).filter(all__gt=0))
-    if part == "type":
-        return Exists(Unit.objects.filter(type=own, archived=False))
-    return Exists(Army.objects.filter(Q(place=own) | Q(destination=own), archived=False))
+def _keep_ids_apart(campaign: int, back: list[int]) -> None:
+    """An import may have given another unit its id meanwhile, and downloads now name that one."""
+    others = Unit.objects.filter(campaign=campaign, archived=False).exclude(pk__in=back)
+    returning = Unit.objects.filter(pk__in=back)
+    taken = set(others.filter(key__in=returning.values("key")).values_list("key", flat=True))
+    twins = []
+    for pk, key in returning.order_by("-pk").values_list("pk", "key"):
+        twins += [Unit(pk=pk)] if key in taken else []  # each comes with a new id
+        taken.add(key)
+    Unit.objects.bulk_update(twins, ["key"], batch_size=100)
 
 
-def opposites(posting: Posting) -> list[Amendment]:
-    """A field that has been changed again since stays as it now is."""
-    records = []
-    for (part, field), group in _grouped(list(posting.amendments.order_by("pk"))).items():
-        present = dict(PARTS[part].objects.filter(pk__in=group).values_list("pk", field))
-        records += [
-            Amendment(**{f"{part}_id": pk}, field=field, was=each.now, now=each.was)
-            for pk, each in group.items()
-            if to_text(present[pk]) == each.now
-        ]
-    return records
+def effects(record: Amendment) -> list[Effect]:
+    key = key_of(record)
+    was, now = _read(key, record.was), _read(key, record.now)
+    if key.field == "archived":
+        return replaces(key, was, now)
+    if key.field == "position":
+        return [Sets(key, was, now)]
+    return [Sets(key, was, now), *on_the_rosters(key.model, key.pk)]
+
+
+def setting(key: Key, was: object, now: object) -> Amendment:
+    whose = {f"{PART_OF[key.model]}_id": key.pk}
+    return Amendment(**whose, field=key.field, was=to_text(was), now=to_text(now))
 
 
 def about(subject: Subject) -> QuerySet[Amendment]:
     if isinstance(subject, Unit):
         return Amendment.objects.filter(unit=subject).exclude(field="position")
     if isinstance(subject, Army):
-        return Amendment.objects.filter(Q(army=subject) | Q(unit__army=subject))
-    return Amendment.objects.filter(domain=subject)
+        return Amendment.objects.filter(
+            Q(army=subject) | Q(unit__army=subject) | Q(character__army=subject)
+        )
+    return Amendment.objects.filter(Q(domain=subject) | Q(character__army__domain=subject))
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import QuerySet
 
 from campaign.display.words import within
+from campaign.ledger.effects import Effect, Key, Needs, Sets, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Appointment, Army, Posting
+from campaign.models import Appointment, Army, Character, Posting
 
 NAMES: tuple[str, ...] = ("army__name", "commander__name")
 
@@ -20,13 +21,19 @@ def apply(posting: Posting, records: Sequence[Appointment]) -> None:
     Army.objects.bulk_update(armies, ["commander"], batch_size=100)
 
 
-def opposites(posting: Posting) -> list[Appointment]:
-    """One who has been appointed since stays."""
-    standing = Q(commander=F("army__commander")) | Q(commander=None, army__commander=None)
-    return [
-        Appointment(army_id=each.army_id, was_id=each.commander_id, commander_id=each.was_id)
-        for each in posting.appointments.filter(standing).order_by("pk")
-    ]
+def effects(record: Appointment) -> Iterator[Effect]:
+    key = Key(Army, record.army_id, "commander_id")
+    yield Sets(key, record.was_id, record.commander_id)
+    yield from on_the_rosters(Army, record.army_id)
+    if leader := record.commander_id:
+        yield from on_the_rosters(Character, leader)
+        yield from (Needs(Key(Character, leader, field)) for field in ("army_id", "fate"))
+    else:
+        yield Needs(key)  # it was that one who left the post
+
+
+def setting(key: Key, was: int | None, now: int | None) -> Appointment:
+    return Appointment(army_id=key.pk, was_id=was, commander_id=now)
 
 
 def about(subject: Subject) -> QuerySet[Appointment] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
+from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Defection, Domain, Posting
 
@@ -17,17 +18,20 @@ def stamp(records: Sequence[Defection]) -> None:
 
 def apply(posting: Posting, records: Sequence[Defection]) -> None:
     for each in records:
-        if each.taker.archived:
-            raise ValidationError(f"{each.taker} is archived. Restore it first.")
-        if not Army.objects.filter(pk=each.army_id, domain=each.giver_id).update(domain=each.taker):
-            raise ValidationError(f"{each.army} has changed domain since. Take that back first.")
+        if not Army.objects.filter(pk=each.army_id, domain=each.giver_id).update(
+            domain=each.taker_id
+        ):
+            raise ValidationError(f"{each.army} has changed domain since.")
 
 
-def opposites(posting: Posting) -> list[Defection]:
-    return [
-        Defection(army_id=d.army_id, giver_id=d.taker_id, taker_id=d.giver_id)
-        for d in posting.defections.all()
-    ]
+def effects(record: Defection) -> Iterator[Effect]:
+    yield Sets(Key(Army, record.army_id, "domain_id"), record.giver_id, record.taker_id)
+    yield from on_the_rosters(Army, record.army_id)
+    yield from on_the_rosters(Domain, record.taker_id)
+
+
+def setting(key: Key, was: int, now: int) -> Defection:
+    return Defection(army_id=key.pk, giver_id=was, taker_id=now)
 
 
 def about(subject: Subject) -> QuerySet[Defection] | None:

@@ -6,15 +6,12 @@ from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.utils.html import format_html
 
-from campaign.ledger.strength import successors
-
 
 def why_not_move(campaign: int, units: Collection[int]) -> str:
     """A refusal that links to the battle, or nothing."""
-    earlier = [old for old, new in successors(campaign).items() if new in units]
     # Battles live a layer above.
     links = apps.get_model("battles", "Participant").objects.unposted()
-    link = links.filter(unit__in=[*units, *earlier]).select_related("battle", "unit__type").first()
+    link = links.filter(unit__in=units).select_related("battle", "unit__type").first()
     if link is None:
         return ""
     return format_html(

@@ -1,80 +1,81 @@
 """Entries: changes in the numbers of a unit, or of a band of captives."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet, Sum
 
-from campaign.display.words import change_in_words, counted
-from campaign.ledger.engagements import check_free_to_move
+from campaign.display.words import change_in_words
+from campaign.fields.table import UNIT_FIELDS
+from campaign.ledger.effects import Adds, Effect, Key, Needs, on_the_rosters
 from campaign.ledger.records import Line, Subject
-from campaign.ledger.strength import MOVES, successors
-from campaign.models import Army, Entry, Posting, Unit
-from rules.values import MAX_HEADS
+from campaign.models import Army, Captives, Entry, Posting, Unit, UnitType
 
 NAMES: tuple[str, ...] = (
     "unit__name",
-    "unit__army__name",
+    "army__name",
     "type__name",
     "domain__name",
     "captives__type",
 )
-# A unit that these leave empty has no more part to play; one wiped out in battle stays listed.
-_RETIRING = (*MOVES, "disband", "archive", "reversal")
+COLUMNS = ("heads", "wounded")
 
 
 def stamp(records: Sequence[Entry]) -> None:
     units = Unit.objects.filter(pk__in=[entry.unit_id for entry in records if entry.unit_id])
-    now = {pk: its for pk, *its in units.values_list("pk", "type", "army__domain")}
+    now = {
+        row[0]: row[1:] for row in units.values_list("pk", "name", "type", "army", "army__domain")
+    }
     for entry in records:
         if entry.unit_id:
             if entry.unit_id not in now:
                 raise Unit.DoesNotExist
-            entry.type_id, entry.domain_id = now[entry.unit_id]
+            entry.name, entry.type_id, entry.army_id, entry.domain_id = now[entry.unit_id]
 
 
 def apply(posting: Posting, records: Sequence[Entry]) -> None:
-    # The entry that arrives names the source. Taken back, it is the one that leaves.
-    leaving = {
-        e.source_id if e.heads > 0 else e.unit_id for e in records if e.source_id and e.heads
-    }
-    if "archive" in (posting.kind, posting.reverses and posting.reverses.kind):
-        leaving |= {entry.unit_id for entry in records if entry.heads < 0}
-    check_free_to_move(posting.campaign_id, [pk for pk in leaving if pk])
-    _check_units(posting, {e.unit_id for e in records if e.heads + e.wounded > 0})
-    if any(entry.captives_id for entry in records):
-        _check_captives(posting)
+    """A headcount is their sum. `settling.py` checks those of units."""
+    bands = Entry.objects.filter(captives__in=[e.captives_id for e in records if e.captives_id])
+    if bands.values("captives").annotate(left=Sum("heads")).filter(left__lt=0).exists():
+        raise ValidationError("Fewer captives are held than that needs. Some have gone since.")
 
 
-def opposites(posting: Posting) -> list[Entry]:
-    # A battle's losses follow a unit that has since been moved whole.
-    went: Mapping[Any, int] = successors(posting.campaign_id) if posting.battle else {}
-    entries = posting.entries.order_by("pk")
-    if posting.kind == "revise":
-        # One that it archived may have been restored by itself, and so have its heads already.
-        later = Entry.objects.filter(posting__gt=posting, posting__kind="restore")
-        restored = later.filter(posting__reversal=None).values("unit")
-        archived = posting.amendments.filter(field="archived", unit__in=restored).exclude(now="")
-        entries = entries.exclude(unit__in=archived.values("unit"))
-    return [
-        Entry(
-            unit_id=went.get(e.unit_id, e.unit_id),
-            captives_id=e.captives_id,
-            heads=-e.heads,
-            wounded=-e.wounded,
-            due=e.due,
-            source_id=e.source_id,
-        )
-        for e in entries
-    ]
+def effects(record: Entry) -> Iterator[Effect]:
+    if record.derived:
+        return
+    model, pk = (Unit, record.unit_id) if record.unit_id else (Captives, record.captives_id or 0)
+    for column in COLUMNS:
+        if amount := getattr(record, column):
+            yield Adds(Key(model, pk, column), amount)
+    yield from on_the_rosters(Unit, record.unit_id)
+    if record.heads >= 0 and not record.posting.battle:  # it may be a new unit's first
+        yield from on_the_rosters(Army, record.army_id)
+        yield from on_the_rosters(UnitType, record.type_id)
+    if record.source_id:  # a part takes after its unit
+        inherited = (name for name, field in UNIT_FIELDS.items() if field.inherited)
+        for name in ("army_id", "type_id", *inherited):
+            if name != "name" or record.posting.kind != "split":
+                yield Needs(Key(Unit, record.source_id, name))
+
+
+def repeated(record: Entry, sign: int) -> Entry | None:
+    if record.derived:
+        return None
+    return Entry(
+        unit_id=record.unit_id,
+        captives_id=record.captives_id,
+        heads=sign * record.heads,
+        wounded=sign * record.wounded,
+        due=record.due,
+        source_id=record.source_id,
+    )
 
 
 def about(subject: Subject) -> QuerySet[Entry]:
     if isinstance(subject, Unit):
         return Entry.objects.filter(unit=subject)
     if isinstance(subject, Army):
-        return Entry.objects.filter(unit__army=subject)
+        return Entry.objects.filter(army=subject)
     return Entry.objects.filter(domain=subject)
 
 
@@ -90,7 +91,7 @@ def _told(big: set[int], small: set[int], subject: Subject | None) -> QuerySet:
         .order_by("pk")
         .values_list(
             *("posting", "heads", "wounded", "unit", "type__name", "unit__name"),
-            *("unit__army__name", "captives__type", "captives__captor__name"),
+            *("army__name", "captives__type", "captives__captor__name"),
         )
     )
 
@@ -105,44 +106,3 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
         else:
             held = f"held captive by {captor}" if captor else "held captive"
             yield Line(posting, f"{change_in_words(heads, 0, captives, '')} {held}")
-
-
-def _check_units(posting: Posting, gaining: set[int | None]) -> None:
-    touched = Entry.objects.filter(unit__in=posting.entries.values("unit"))
-    units = touched.values_list("unit", "unit__archived", "unit__army__archived")
-    flip: dict[bool, list[int]] = {True: [], False: []}
-    for pk, archived, army_archived, heads, wounded in units.annotate(Sum("heads"), Sum("wounded")):
-        if army_archived and pk in gaining:
-            raise ValidationError(f"{Unit.objects.get(pk=pk).army} is archived. Restore it first.")
-        if min(heads, wounded) < 0 or heads + wounded > MAX_HEADS:
-            raise ValidationError(_refusal(posting, Unit.objects.get(pk=pk), heads, wounded))
-        if archived and (heads or wounded):
-            flip[False].append(pk)
-        elif not (heads or wounded) and posting.kind in _RETIRING:
-            flip[True].append(pk)
-    for archived, pks in flip.items():
-        Unit.objects.filter(pk__in=pks).update(archived=archived)
-
-
-def _refusal(posting: Posting, unit: Unit, heads: int, wounded: int) -> str:
-    name = f"{unit} ({unit.army})"
-    if min(heads, wounded) >= 0:
-        return f"{name} would pass {MAX_HEADS:,} heads, the most that a unit can have."
-    column, nouns = ("heads", ("head",)) if heads < 0 else ("wounded", ("wounded", "wounded"))
-    has = sum(unit.entries.exclude(posting=posting).values_list(column, flat=True))
-    refusal = f"{name} has {counted(has, *nouns)}, which is too few for that."
-    if not posting.reverses_id:
-        return refusal
-    since = unit.entries.filter(
-        posting__gt=posting.reverses_id, posting__reversal=None, **{f"{column}__lt": 0}
-    )
-    last = since.exclude(posting=posting).select_related("posting").order_by("pk").last()
-    if last is None:
-        return refusal
-    return f"{refusal} First take back “{last.posting}” in History, or put it right in the grid."
-
-
-def _check_captives(posting: Posting) -> None:
-    touched = Entry.objects.filter(captives__in=posting.entries.values("captives"))
-    if touched.values("captives").annotate(left=Sum("heads")).filter(left__lt=0).exists():
-        raise ValidationError("Fewer captives are held than that needs. Some have gone since.")

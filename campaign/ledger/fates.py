@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
+from campaign.ledger.effects import Effect, Key, on_the_rosters, replaces
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Character, Domain, Fate, Posting, Unit
 
@@ -13,13 +14,8 @@ NAMES: tuple[str, ...] = ("character__name", "captor__name")
 
 def fate_of(character: Character, status: str, captor_id: int | None = None) -> Fate:
     """A change from the character's present standing."""
-    return Fate(
-        character=character,
-        was=character.status,
-        was_held_by_id=character.captor_id,
-        status=status,
-        captor_id=captor_id if status == "captive" else None,
-    )
+    now = status, captor_id if status == "captive" else None
+    return setting(Key(Character, character.pk, "fate"), character.fate, now)
 
 
 def stamp(records: Sequence[Fate]) -> None:
@@ -33,28 +29,23 @@ def apply(posting: Posting, records: Sequence[Fate]) -> None:
     characters = Character.objects.in_bulk([fate.character_id for fate in records])
     for fate in records:
         character = characters[fate.character_id]
-        if (character.status, character.captor_id) != (fate.was or "free", fate.was_held_by_id):
-            raise ValidationError(
-                f"The fate of {fate.character} has changed since. Take that back first."
-            )
-        character.status, character.captor_id = fate.status or "free", fate.captor_id
-        if not (fate.was and fate.status):
-            character.archived = not fate.status
-    changed = ["status", "captor", "archived"]
-    Character.objects.bulk_update(characters.values(), changed, batch_size=100)
+        if character.fate != (fate.was, fate.was_held_by_id):
+            raise ValidationError(f"The fate of {fate.character} has changed since.")
+        character.status, character.captor_id = fate.status, fate.captor_id
+    Character.objects.bulk_update(characters.values(), ["status", "captor"], batch_size=100)
 
 
-def opposites(posting: Posting) -> list[Fate]:
-    return [
-        Fate(
-            character=fate.character,
-            was=fate.status,
-            was_held_by_id=fate.captor_id,
-            status=fate.was,
-            captor_id=fate.was_held_by_id,
-        )
-        for fate in posting.fates.select_related("character").order_by("pk")
-    ]
+def effects(record: Fate) -> Iterator[Effect]:
+    was, now = (record.was, record.was_held_by_id), (record.status, record.captor_id)
+    yield from replaces(Key(Character, record.character_id, "fate"), was, now)
+    yield from on_the_rosters(Character, record.character_id)
+    yield from on_the_rosters(Domain, record.captor_id)
+
+
+def setting(key: Key, was: tuple[str, int | None], now: tuple[str, int | None]) -> Fate:
+    return Fate(
+        character_id=key.pk, was=was[0], was_held_by_id=was[1], status=now[0], captor_id=now[1]
+    )
 
 
 def about(subject: Subject) -> QuerySet[Fate] | None:
@@ -68,9 +59,5 @@ def about(subject: Subject) -> QuerySet[Fate] | None:
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     if not isinstance(subject, Unit):
         fates = held_by(Fate.objects.all(), postings, "character__name", "status")
-        imported = {each.pk for each in postings if each.kind == "revise"}
         for posting, name, status in fates:
-            if posting in imported:
-                yield Line(posting, f"{name} joins the campaign")
-                continue
-            yield Line(posting, f"{name} is {status or 'struck from the record'}")
+            yield Line(posting, f"{name} is {status}")

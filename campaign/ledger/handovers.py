@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
+from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Domain, Handover, Place, Posting, Unit
 
@@ -22,11 +23,14 @@ def apply(posting: Posting, records: Sequence[Handover]) -> None:
             raise ValidationError(f"{handover.place} has changed hands since.")
 
 
-def opposites(posting: Posting) -> list[Handover]:
-    return [
-        Handover(place=each.place, giver_id=each.taker_id, taker_id=each.giver_id)
-        for each in posting.handovers.select_related("place")
-    ]
+def effects(record: Handover) -> Iterator[Effect]:
+    yield Sets(Key(Place, record.place_id, "domain_id"), record.giver_id, record.taker_id)
+    yield from on_the_rosters(Place, record.place_id)
+    yield from on_the_rosters(Domain, record.taker_id)
+
+
+def setting(key: Key, was: int | None, now: int | None) -> Handover:
+    return Handover(place_id=key.pk, giver_id=was, taker_id=now)
 
 
 def about(subject: Subject) -> QuerySet[Handover] | None:

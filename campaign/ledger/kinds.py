@@ -1,44 +1,61 @@
 """Every kind of ledger record, in the order in which a posting applies and tells them."""
 
+from collections.abc import Callable, Collection
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import Model, Value
 
+from campaign.fields.table import FIELDS
 from campaign.ledger import (
     amendments,
     appointments,
     archivals,
+    assignments,
     defections,
     entries,
     fates,
     handovers,
+    mergers,
     moves,
     passages,
     payments,
     reminder_ticks,
     retypings,
 )
+from campaign.ledger.effects import Key
 from campaign.ledger.records import RecordKind
 from campaign.models import (
     Amendment,
     Appointment,
     Archival,
+    Army,
+    Assignment,
+    Campaign,
+    Character,
     Defection,
+    Domain,
     Entry,
     Fate,
     Handover,
+    Merger,
     Move,
     Passage,
     Payment,
+    Place,
+    Reminder,
     ReminderTick,
     Retyping,
+    Unit,
 )
+from campaign.models.ledger import LedgerRecord
 
 KINDS: dict[type[Model], RecordKind[Any]] = {
     Passage: passages,
     Archival: archivals,
     Defection: defections,
     Retyping: retypings,
+    Assignment: assignments,
+    Merger: mergers,
     Entry: entries,
     Fate: fates,
     Handover: handovers,
@@ -48,3 +65,58 @@ KINDS: dict[type[Model], RecordKind[Any]] = {
     Appointment: appointments,
     Amendment: amendments,
 }
+
+# What makes the record that sets an attribute. Plain fields are amendments.
+SETTERS: dict[tuple[Any, str], Callable[[Key, Any, Any], LedgerRecord]] = {
+    (Campaign, "today"): passages.setting,
+    (Domain, "archived"): archivals.setting,
+    (Army, "archived"): archivals.setting,
+    (Army, "domain_id"): defections.setting,
+    (Army, "position"): moves.setting,
+    (Army, "commander_id"): appointments.setting,
+    (Unit, "type_id"): retypings.setting,
+    (Unit, "army_id"): assignments.setting,
+    (Unit, "merged_into_id"): mergers.setting,
+    (Character, "army_id"): assignments.setting,
+    (Character, "fate"): fates.setting,
+    (Place, "domain_id"): handovers.setting,
+    (Reminder, "done"): reminder_ticks.setting,
+}
+SETTERS |= {
+    (model, name): amendments.setting
+    for part, model in amendments.PARTS.items()
+    for name in FIELDS[part]
+}
+# Records that are summed are taken back by their opposites: they are repeated, times −1.
+SUMMED: dict[type[Model], Callable[[Any, int], LedgerRecord | None]] = {
+    Entry: entries.repeated,
+    Payment: payments.repeated,
+}
+
+
+def setting(key: Key, was: object, now: object) -> LedgerRecord:
+    return SETTERS[key.model, key.field](key, was, now)
+
+
+def changes_to(row: Model, **now: object) -> list[LedgerRecord]:
+    """A record for each of these attributes in which the row differs. All edits are made so."""
+    return [
+        setting(Key(type(row), row.pk, name), was, value)
+        for name, value in now.items()
+        if (was := getattr(row, name)) != value
+    ]
+
+
+def arrivals(*rows: Model) -> list[LedgerRecord]:
+    """The records that bring new rows in. Taken back, they are archived."""
+    return [setting(Key(type(row), row.pk, "archived"), True, False) for row in rows]
+
+
+def kinds_in(postings: Collection[int]) -> list[type[Model]]:
+    """Those of which these postings hold any records."""
+    models = list(KINDS)
+    first, *others = (
+        model._default_manager.filter(posting__in=postings).values_list(Value(n), flat=True)
+        for n, model in enumerate(models)
+    )
+    return [models[n] for n in sorted(first.union(*others))]

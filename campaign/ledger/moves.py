@@ -6,8 +6,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from campaign.display.words import counted, within
+from campaign.ledger.effects import Effect, Key, Needs, on_the_rosters, replaces, today
 from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Army, Domain, Move, Posting
+from campaign.models import Army, Domain, Move, Place, Posting
 from campaign.position import Position
 
 NAMES: tuple[str, ...] = ("army__name", "place__name", "destination__name")
@@ -26,7 +27,7 @@ def apply(posting: Posting, records: Sequence[Move]) -> None:
     standing = positions(armies)
     for move in records:
         if standing[move.army_id] != move.was:
-            raise ValidationError(f"{move.army} has moved since. Take that back first.")
+            raise ValidationError(f"{move.army} has moved since.")
     # Copied within the database: bulk_update spends longer on its SQL than all else together.
     its_move = posting.moves.filter(army=OuterRef("pk"))
     Army.objects.filter(pk__in=armies).update(
@@ -39,13 +40,17 @@ def positions(armies: Sequence[int]) -> dict[int, Position]:
     return {pk: Position(*at) for pk, *at in rows}
 
 
-def opposites(posting: Posting) -> list[Move]:
-    return [
-        Move.between(move.army_id, move.position, move.was, move.day)
-        for move in posting.moves.select_related("army").order_by("pk")
-        # An old battle's losses can be corrected without recalling armies that have marched on.
-        if not posting.battle or move.army.position == move.position
-    ]
+def effects(record: Move) -> Iterator[Effect]:
+    yield from replaces(Key(Army, record.army_id, "position"), record.was, record.position)
+    yield from on_the_rosters(Army, record.army_id)
+    yield from on_the_rosters(Place, record.destination_id or record.place_id)
+    # Setting out, halting and turning all count from the day.
+    if record.destination_id or record.was_destination_id:
+        yield Needs(today(record.posting))
+
+
+def setting(key: Key, was: Position, now: Position) -> Move:
+    return Move.between(key.pk, was, now)
 
 
 def about(subject: Subject) -> QuerySet[Move] | None:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
+from django.db.models import Q
 
+from campaign.ledger.effects import Effect, Key, replaces, today
 from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Campaign, Move, Passage, Posting
+from campaign.models import Campaign, Passage, Posting
 
 NAMES: tuple[str, ...] = ()
 
@@ -17,25 +19,25 @@ def stamp(records: Sequence[Passage]) -> None:
 def apply(posting: Posting, records: Sequence[Passage]) -> None:
     for each in records:
         if not Campaign.objects.filter(pk=posting.campaign_id, day=each.was).update(day=each.day):
-            raise ValidationError("The date has changed since. Take that back first.")
-        if each.day < each.was:
-            _check_no_marches_since(posting)
+            raise ValidationError("The date has changed since.")
+        if posting.reverses_id:
+            _redate(posting.original, each.was, each.day)
         posting.campaign.day = each.day
 
 
-def _check_no_marches_since(reversal: Posting) -> None:
-    """Setting out, halting and turning all count from the day, which would no longer have come."""
-    later = Move.objects.filter(
-        posting__campaign=reversal.campaign_id,
-        posting__gt=reversal.reverses_id,
-        posting__reversal=None,
-    ).exclude(posting__kind="reversal")
-    if army := later.exclude(destination=None).values_list("army__name", flat=True).last():
-        raise ValidationError(f"{army} has moved since. Take that back first.")
+def _redate(passage: Posting, was: int, today: int) -> None:
+    """What was done after that time passed has the day that it would have had."""
+    since = passage.campaign.postings.filter(pk__gt=passage.pk, battle="", passages=None)
+    since.filter(Q(day=was) | Q(day__gt=today)).update(day=today)
+    passage.campaign.sessions.filter(day__gt=today, day__lte=was).update(day=today)
 
 
-def opposites(posting: Posting) -> list[Passage]:
-    return [Passage(was=each.day, day=each.was) for each in posting.passages.all()]
+def effects(record: Passage) -> list[Effect]:
+    return replaces(today(record.posting), record.was, record.day)
+
+
+def setting(key: Key, was: int, now: int) -> Passage:
+    return Passage(was=was, day=now)
 
 
 def about(subject: Subject) -> None:

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet, Sum
 
 from campaign.amounts import MAX_MONEY
 from campaign.display.words import signed
+from campaign.ledger.effects import Effect, Key, Needs, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Domain, Payment, Posting
 
@@ -41,10 +42,13 @@ def apply(posting: Posting, records: Sequence[Payment]) -> None:
     """A purse is their sum, and may go below zero."""
 
 
-def opposites(posting: Posting) -> list[Payment]:
-    return [
-        payment(p.domain_id, -p.amount, p.purpose, p.day) for p in posting.payments.order_by("pk")
-    ]
+def effects(record: Payment) -> list[Effect]:
+    purse = Needs(Key(Domain, record.domain_id, "purse"), lambda now, then: now or not then)
+    return [purse, *on_the_rosters(Domain, record.domain_id)]
+
+
+def repeated(record: Payment, sign: int) -> Payment:
+    return payment(record.domain_id, sign * record.amount, record.purpose, record.day)
 
 
 def about(subject: Subject) -> QuerySet[Payment] | None:

@@ -1,17 +1,17 @@
-"""Posting and reversing. What each kind of record does is in its own module."""
+"""Posting. What each kind of record does is in its own module."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal, cast
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, OuterRef, Subquery
 
 from campaign.display.words import shortened
 from campaign.ledger.kinds import KINDS
-from campaign.models import Campaign, GameSession, Posting
+from campaign.ledger.settling import settle
+from campaign.models import Assignment, Campaign, Defection, Entry, GameSession, Merger, Posting
 from campaign.models.campaigns import new_token
 from campaign.models.ledger import MAX_REASON, LedgerRecord
 
@@ -66,6 +66,7 @@ def post(
             day=day,
             battle=battle,
             reverses=reverses,
+            stands=reverses is None,
         )
         for record in records:
             record.posting = posting
@@ -75,22 +76,17 @@ def post(
             model._default_manager.bulk_create(own)
         for model, own in by_model.items():
             KINDS[model].apply(posting, own)
+        _settle(posting, records)
         return posting
 
 
-def reverse(posting: Posting, reason: str = "") -> Posting:
-    """Take a change back or, if it is itself a taking back, make it again."""
-    with locked(posting.campaign):
-        if Posting.objects.filter(reverses=posting).exists():
-            raise ValidationError("That has been done already.")
-        undone = posting.reverses if posting.kind == "reversal" else None
-        return post(
-            posting.campaign,
-            undone.kind if undone else "reversal",
-            [record for kind in KINDS.values() for record in kind.opposites(posting)],
-            reason=reason or (undone.reason if undone else posting.reason or str(posting)),
-            battle=posting.battle,
-            session=posting.session_id if posting.battle else "current",
-            day=posting.day,  # so that the two cancel out in a chart
-            reverses=posting,
-        )
+def _settle(posting: Posting, records: Sequence[LedgerRecord]) -> None:
+    units: set[int | None] = set()
+    for each in records:
+        if isinstance(each, Merger):
+            units |= {each.unit_id, each.was_id}
+        elif isinstance(each, Entry | Assignment) or getattr(each, "field", "") == "archived":
+            units.add(getattr(each, "unit_id", None))
+    former = {each.army_id: each.giver_id for each in records if isinstance(each, Defection)}
+    if touched := [pk for pk in units if pk]:
+        settle(posting, touched, former)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from django.db.models import QuerySet
 
+from campaign.ledger.effects import Effect
 from campaign.models import Army, Domain, Posting, Unit
 
 Subject = Unit | Army | Domain  # whatever has a History of its own
@@ -19,7 +20,7 @@ class Line(NamedTuple):
     army: str = ""
 
 
-R = TypeVar("R")
+R = TypeVar("R", contravariant=True)
 
 
 class RecordKind(Protocol[R]):
@@ -31,8 +32,8 @@ class RecordKind(Protocol[R]):
     def apply(self, posting: Posting, records: Sequence[R]) -> None:
         """Bring about what the saved records say, or raise ValidationError."""
 
-    def opposites(self, posting: Posting) -> list[R]:
-        """Unsaved records that reverse the posting's."""
+    def effects(self, record: R) -> Iterable[Effect]:
+        """What it changes, and what it needs."""
 
     def about(self, subject: Subject) -> QuerySet | None:
         """The records that belong in this subject's History, if any can."""

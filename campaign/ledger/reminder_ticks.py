@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from campaign.ledger.effects import Effect, Key, Sets
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Posting, Reminder, ReminderTick
 
@@ -18,11 +19,12 @@ def apply(posting: Posting, records: Sequence[ReminderTick]) -> None:
         Reminder.objects.filter(pk__in=pks).update(done=done)
 
 
-def opposites(posting: Posting) -> list[ReminderTick]:
-    return [
-        ReminderTick(reminder_id=r.reminder_id, done=not r.done)
-        for r in posting.reminder_ticks.order_by("pk")
-    ]
+def effects(record: ReminderTick) -> list[Effect]:
+    return [Sets(Key(Reminder, record.reminder_id, "done"), not record.done, record.done)]
+
+
+def setting(key: Key, was: bool, now: bool) -> ReminderTick:
+    return ReminderTick(reminder_id=key.pk, done=now)
 
 
 def about(subject: Subject) -> None:

@@ -6,8 +6,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import F, QuerySet
 
 from campaign.display.words import labelled, troop_noun
+from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Army, Posting, Retyping, Unit
+from campaign.models import Army, Posting, Retyping, Unit, UnitType
 
 NAMES: tuple[str, ...] = ("unit__name", "unit__army__name", "was__name", "type__name")
 
@@ -21,16 +22,19 @@ def stamp(records: Sequence[Retyping]) -> None:
 
 def apply(posting: Posting, records: Sequence[Retyping]) -> None:
     if since := posting.retypings.exclude(unit__type=F("was")).first():
-        raise ValidationError(f"{since.unit} has changed type since. Take that back first.")
+        raise ValidationError(f"{since.unit} has changed type since.")
     units = [Unit(pk=each.unit_id, type_id=each.type_id) for each in records]
     Unit.objects.bulk_update(units, ["type"], batch_size=100)
 
 
-def opposites(posting: Posting) -> list[Retyping]:
-    return [
-        Retyping(unit_id=r.unit_id, was_id=r.type_id, type_id=r.was_id)
-        for r in posting.retypings.all()
-    ]
+def effects(record: Retyping) -> Iterator[Effect]:
+    yield Sets(Key(Unit, record.unit_id, "type_id"), record.was_id, record.type_id)
+    yield from on_the_rosters(Unit, record.unit_id)
+    yield from on_the_rosters(UnitType, record.type_id)
+
+
+def setting(key: Key, was: int, now: int) -> Retyping:
+    return Retyping(unit_id=key.pk, was_id=was, type_id=now)
 
 
 def about(subject: Subject) -> QuerySet[Retyping]:

@@ -1,7 +1,7 @@
 """Headcounts and what they are worth, summed from the ledger every time."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -121,24 +121,3 @@ def captives_held(campaign: Campaign) -> Any:
     """The bands of captives that still have anyone in them, each with its `heads`."""
     bands = Captives.objects.filter(campaign=campaign).annotate(heads=Sum("entries__heads"))
     return bands.filter(heads__gt=0)
-
-
-def _arrivals(campaign: int, but: tuple[str, ...]) -> QuerySet:
-    arrivals = Entry.objects.filter(
-        source__campaign=campaign, source__archived=True, posting__reversal=None
-    )
-    return arrivals.exclude(posting__kind__in=but).order_by("pk").values_list("source", "unit")
-
-
-def successors(campaign: int, but: Collection[str] = ()) -> dict[int, int]:
-    """For each archived unit whose heads were moved away, the unit that the last of them are in.
-
-    `but` names kinds of posting that do not count.
-    """
-    went: dict[int, int] = dict(_arrivals(campaign, (*but, "reversal")))
-    for old in went:
-        passed = {old}
-        while went[old] in went and went[old] not in passed:
-            passed.add(went[old])
-            went[old] = went[went[old]]
-    return went

@@ -1,13 +1,15 @@
 """When the wounded recover. It is worked out from the ledger, like the headcounts."""
 
-from collections import Counter, defaultdict
-from itertools import accumulate
+from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Sum
 
 from campaign.display.calendar import or_first
-from campaign.models import Campaign, Entry
+from campaign.ledger.mergers import onward
+from campaign.models import Campaign, Entry, Merger
+
+Waiting = dict[int | None, int]  # heads, by the day that they recover
 
 
 class Batch(NamedTuple):
@@ -15,57 +17,63 @@ class Batch(NamedTuple):
     heads: int
 
 
-def _wounds(campaign: Campaign, **filters: object) -> QuerySet:
-    """Of the units that still have wounded."""
-    wounds = Entry.objects.filter(unit__campaign=campaign, **filters).exclude(wounded=0)
-    still = wounds.values("unit").annotate(left=Sum("wounded")).filter(left__gt=0).values("unit")
-    rows = Entry.objects.filter(unit__in=still).exclude(wounded=0).order_by("pk")
-    return rows.values_list(
-        "unit", "wounded", "due", "posting__day", "posting__kind", "posting__reversal"
-    )
-
-
 def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
     """By unit, soonest first. Those who heal or die out of turn are taken from the soonest."""
-    standing: dict[int, list[Batch]] = defaultdict(list)
-    undone: dict[int, Counter[int | None]] = defaultdict(Counter)
-    for unit, wounded, due, day, kind, reversal in _wounds(campaign, **filters):
-        if due is None and campaign.recovery_days is not None:
-            due = or_first(day) + campaign.recovery_days
-        if reversal or kind == "reversal":
-            undone[unit][due] += wounded
-        else:
-            standing[unit].append(Batch(due, wounded))
-    return defaultdict(list, {unit: _left(own, undone[unit]) for unit, own in standing.items()})
+    wounds = Entry.objects.exclude(wounded=0)
+    sums = wounds.filter(unit__campaign=campaign, **filters).values_list("unit")
+    totals = dict(sums.annotate(left=Sum("wounded")).filter(left__gt=0))
+    merged = Merger.objects.filter(posting__campaign=campaign, posting__stands=True)
+    mergers = list(merged.order_by("-posting").values_list("posting", "unit", "into"))
+    went = {unit: into for _, unit, into in mergers}
+    units = [*totals, *(unit for unit in went if onward(unit, went)[-1] in totals)]
+    rows = wounds.filter(unit__in=units, derived=False, posting__stands=True).order_by("pk")
+
+    waiting: dict[int, Waiting] = defaultdict(dict)
+    joined: dict[int, int] = {}
+
+    def merge_until(posting: float) -> None:
+        while mergers and mergers[-1][0] < posting:
+            _, unit, joined[unit] = mergers.pop()
+            for due, heads in waiting.pop(unit, {}).items():
+                _add(waiting[joined[unit]], due, heads)
+
+    usual = campaign.recovery_days
+    for posting, unit, heads, due, day, battle in rows.values_list(
+        "posting", "unit", "wounded", "due", "posting__day", "posting__battle"
+    ):
+        merge_until(posting)
+        own = waiting[onward(unit, joined)[-1]]
+        due = or_first(day) + usual if due is None and usual is not None else due
+        if heads < 0 and battle:  # a correction is of that battle's own wounded
+            heads = -_take(own, [due], -heads)
+        _add(own, due, heads)
+    merge_until(float("inf"))
+
+    found: dict[int, list[Batch]] = defaultdict(list)
+    for unit, total in totals.items():
+        own = waiting[unit]
+        # Earlier releases did not always take a change back exactly.
+        _add(own, None if usual is None else campaign.today, total - sum(own.values()))
+        found[unit] = [Batch(due, own[due]) for due in _soonest_first(own)]
+    return found
 
 
-def _left(changes: list[Batch], undone: Counter[int | None]) -> list[Batch]:
-    """A posting and its reversal cancel out, unless the unit was moved whole between them."""
-    if not any(undone.values()):
-        # The home page asks about every unit, so skip what came before it last had no wounded.
-        totals = list(accumulate((heads for _, heads in changes), initial=0))
-        changes = changes[len(changes) - totals[::-1].index(0) :]
-        if len(changes) == 1:
-            return changes
-    waiting, owed = +undone, 0
-    for due, heads in changes:
-        if heads > 0:
-            waiting[due] += heads
-        # More can have gone than are here, if the posting that wounded them was taken back.
-        owed = _take(waiting, _soonest_first(waiting), owed + max(0, -heads))
-    for due, heads in (-undone).items():
-        _take(waiting, [due, *_soonest_first(waiting)], heads)
-    return [Batch(due, waiting[due]) for due in _soonest_first(waiting)]
+def _soonest_first(waiting: Waiting) -> list[int | None]:
+    return sorted(waiting, key=lambda due: (due is None, due))
 
 
-def _soonest_first(waiting: Counter[int | None]) -> list[int | None]:
-    return sorted((due for due in waiting if waiting[due]), key=lambda due: (due is None, due))
+def _add(waiting: Waiting, due: int | None, heads: int) -> None:
+    if heads > 0:
+        waiting[due] = waiting.get(due, 0) + heads
+    elif heads < 0:
+        _take(waiting, _soonest_first(waiting), -heads)
 
 
-def _take(waiting: Counter[int | None], order: list[int | None], heads: int) -> int:
+def _take(waiting: Waiting, days: list[int | None], heads: int) -> int:
     """How many could not be found."""
-    for due in order:
-        taken = min(heads, waiting[due])
-        waiting[due] -= taken
-        heads -= taken
+    for due in days:
+        heads -= waiting.pop(due, 0)
+        if heads <= 0:
+            _add(waiting, due, -heads)
+            return 0
     return heads

@@ -78,6 +78,8 @@ class Posting(models.Model):
     battle = models.SlugField(blank=True, db_index=False)  # its slug: battles live a layer above
     # Reversing a reversal makes the change again, under its own kind.
     reverses = models.OneToOneField("self", models.CASCADE, null=True, related_name="reversal")
+    # True of a change that is in force. A taking back or a redo only turns that off and on.
+    stands = models.BooleanField(default=True)
     day = models.IntegerField(null=True, blank=True)
     posted = models.DateTimeField(default=timezone.now)
 
@@ -87,6 +89,14 @@ class Posting(models.Model):
 
     def __str__(self) -> str:
         return POSTING_KINDS[self.kind]
+
+    @property
+    def original(self) -> "Posting":
+        """The change that this takes back or redoes, or else itself."""
+        posting = self
+        while posting.reverses:
+            posting = posting.reverses
+        return posting
 
 
 class Captives(models.Model):
@@ -118,7 +128,11 @@ class Entry(LedgerRecord):
     captives = models.ForeignKey(Captives, models.CASCADE, null=True, related_name="entries")
     heads = models.IntegerField(default=0)
     wounded = models.IntegerField(default=0)
-    # The unit's at the time, since both can change.
+    # The ledger's own: heads going with their unit to another army, into a merger or the archive.
+    derived = models.BooleanField(default=False)
+    # The unit's at the time, since all four can change.
+    name = models.CharField(max_length=MAX_NAME, blank=True)
+    army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
     type = models.ForeignKey(UnitType, models.CASCADE, null=True, related_name="+")
     domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
     due = models.IntegerField(null=True)  # the day that these wounded recover, if not the usual one
@@ -146,10 +160,9 @@ class Fate(LedgerRecord):
 
     posting = models.ForeignKey(Posting, models.CASCADE, related_name="fates")
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
-    # Empty stands for "not in the campaign": the character was typed into a battle.
-    was = models.CharField(max_length=10, choices=STATUSES, blank=True)
+    was = models.CharField(max_length=10, choices=STATUSES)
     was_held_by = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
-    status = models.CharField(max_length=10, choices=STATUSES, blank=True)
+    status = models.CharField(max_length=10, choices=STATUSES)
     captor = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
     # The character's at the time.
     army = models.ForeignKey(Army, models.SET_NULL, null=True, related_name="+")
@@ -203,7 +216,7 @@ class Archival(LedgerRecord):
 
 
 class Amendment(LedgerRecord):
-    """One field of a unit, army, domain, unit type or place, changed as part of a posting."""
+    """One plain field of something on the rosters, changed as part of a posting."""
 
     posting = models.ForeignKey(Posting, models.CASCADE, related_name="amendments")
     unit = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="+")
@@ -211,6 +224,7 @@ class Amendment(LedgerRecord):
     domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
     type = models.ForeignKey(UnitType, models.CASCADE, null=True, related_name="+")
     place = models.ForeignKey(Place, models.CASCADE, null=True, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
     field = models.CharField(max_length=20)
     was = models.TextField(blank=True)
     now = models.TextField(blank=True)
@@ -227,3 +241,28 @@ class Appointment(LedgerRecord):
 
     def __str__(self) -> str:
         return f"{self.army} is led by {self.commander or 'nobody'}"
+
+
+class Assignment(LedgerRecord):
+    """A unit, or else a character, goes from one army to another."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="assignments")
+    unit = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    was = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
+    army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.unit or self.character} goes from {self.was} to {self.army}"
+
+
+class Merger(LedgerRecord):
+    """A unit becomes part of another, or stops being so."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="mergers")
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="+")
+    was = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="+")
+    into = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.unit} is part of {self.into or 'no other'}"

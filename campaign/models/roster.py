@@ -8,7 +8,7 @@ from django.utils.crypto import get_random_string
 from campaign.amounts import AmountField
 from campaign.display.colours import COLOURS
 from campaign.display.prose import MAX_PROSE
-from campaign.display.words import MAX_NAME, unused_name
+from campaign.display.words import MAX_NAME
 from campaign.models.campaigns import Campaign
 from campaign.position import Position
 from rules.attrition.strength import STRONGHOLD
@@ -48,13 +48,6 @@ class Archivable(models.Model):
         return {
             name.casefold() for name in others.exclude(pk=self.pk).values_list("name", flat=True)
         }
-
-    def set_archived(self, archived: bool) -> None:
-        """Another may have taken its name meanwhile."""
-        self.archived = archived
-        if not archived:
-            self.name = unused_name(self.name, self.names_taken())
-        self.save(update_fields=["archived", "name"])
 
 
 class Described(Archivable):
@@ -161,12 +154,13 @@ def new_unit_key() -> str:
 
 class Unit(Archivable):
     name = models.CharField(max_length=MAX_NAME, blank=True)
-    # Its id in downloaded rosters. A unit that is moved whole takes it along to its new row.
+    # Its id in downloaded rosters. No two that are on the rosters share one.
     key = models.CharField(max_length=12, default=new_unit_key, editable=False)
     position = models.IntegerField(null=True, blank=True)  # in its army; those without come last
     note = models.TextField("referee’s note", max_length=MAX_PROSE, blank=True)
     army = models.ForeignKey(Army, models.CASCADE, related_name="units")
     type = models.ForeignKey(UnitType, models.CASCADE, related_name="units")
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     hidden = models.BooleanField("hidden from players", default=False)
     wage = AmountField(
         "its own wage", null=True, blank=True, help_text="For one head, in place of its type’s."
@@ -193,3 +187,7 @@ class Character(Described):
     @property
     def secret(self) -> bool:
         return self.hidden or bool(self.army and self.army.secret)
+
+    @property
+    def fate(self) -> tuple[str, int | None]:
+        return self.status, self.captor_id

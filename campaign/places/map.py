@@ -19,9 +19,10 @@ PLAYERS_ROLE = "players-map"  # another of the same ground, which players get in
 def pin(place: Place, x: float, y: float, hide: bool = False) -> None:
     with ledger.locked(place.campaign):
         place = saved_place(place)
-        changes = {"x": x, "y": y} | ({"hidden": True} if hide else {})
-        if not Place.objects.filter(pk=place.pk, archived=False).update(**changes):
+        if not Place.objects.filter(pk=place.pk, archived=False).update(x=x, y=y):
             raise ValidationError(f"{place} is archived. Restore it first.")
+        if hide and (records := ledger.changes_to(place, hidden=True)):
+            ledger.post(place.campaign, "revise", records)
 
 
 def unpin(place: Place) -> None:

@@ -1,12 +1,19 @@
-"""Into the archive and out again. What is archived has no heads, so totals and histories agree."""
+"""Into the archive and out again. Each is a posting, and touches only what it names and holds.
+
+What is archived has no heads, so totals and histories agree. The ledger sees to that.
+"""
+
+from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
+from django.db.models import Max, Q
 
 from campaign import ledger
-from campaign.ledger.strength import unit_counts
-from campaign.models import Archival, Army, Domain, Entry, Unit
+from campaign.display.words import unused_name
+from campaign.ledger.engagements import check_free_to_move
+from campaign.ledger.entries import repeated
+from campaign.models import Amendment, Archival, Army, Domain, Entry, Posting, Unit
 from campaign.models.roster import Archivable
-from campaign.roster.revising import UnitChange, unit_records, unit_rows
 
 
 def archive(part: Archivable) -> None:
@@ -14,68 +21,79 @@ def archive(part: Archivable) -> None:
         part.refresh_from_db()
         if part.archived:
             return
-        if isinstance(part, Army | Domain):
-            _archive_armies(part)
-            return
-        if isinstance(part, Unit):
-            (was,) = unit_rows(pk=part.pk)
-            change = UnitChange(was, was._replace(archived=True))
-            ledger.post(part.campaign, "revise", unit_records(part.campaign, [change]))
-        part.set_archived(True)
-
-
-def _archive_armies(part: Army | Domain) -> None:
-    armies = [part] if isinstance(part, Army) else list(part.armies.filter(archived=False))
-    records = [Archival(army=army, archived=True) for army in armies]
-    if isinstance(part, Domain):
-        records.append(Archival(domain=part, archived=True))
-    entries = [
-        Entry(unit_id=unit.pk, heads=-unit.heads, wounded=-unit.wounded)
-        for unit in unit_counts(army__in=armies)
-        if unit.heads or unit.wounded
-    ]
-    ledger.post(part.campaign, "archive", [*records, *entries], reason=part.name)
+        armies = list(part.armies.filter(archived=False)) if isinstance(part, Domain) else []
+        holders = [part] if isinstance(part, Army) else armies
+        units = list(Unit.objects.filter(army__in=holders, archived=False).order_by("pk"))
+        check_free_to_move(part.campaign_id, [unit.pk for unit in units])
+        records = [
+            r for row in (part, *armies, *units) for r in ledger.changes_to(row, archived=True)
+        ]
+        ledger.post(part.campaign, "archive", records, reason=str(part))
+        part.archived = True
 
 
 def restore(part: Archivable) -> None:
-    """With the heads that it had when it was archived or disbanded."""
+    """With all that went into the archive inside it. An army needs its domain, but no other."""
     with ledger.locked(part.campaign):
         part.refresh_from_db()
         if not part.archived:
             return
-        if isinstance(part, Army | Domain):
-            _restore_armies(part)
-        elif isinstance(part, Unit):
-            _restore_unit(part)
-        else:
-            part.set_archived(False)
+        if isinstance(part, Unit):
+            _check_restorable(part)
+        armies = _armies_that_went_with(part) if isinstance(part, Domain) else []
+        units = _units_that_went_with([part] if isinstance(part, Army) else armies)
+        records = ledger.arrivals(*armies, *units)
+        for row in (part.domain, part) if isinstance(part, Army) else (part,):
+            if row.archived:  # another may have taken its name meanwhile
+                name = unused_name(row.name, row.names_taken())
+                records += ledger.changes_to(row, archived=False, name=name)
+        records += _musters_taken_back([part] if isinstance(part, Unit) else units)
+        ledger.post(part.campaign, "restore", records, reason=str(part))
         part.refresh_from_db()
 
 
-def _restore_armies(part: Army | Domain) -> None:
-    army, domain = (part, part.domain) if isinstance(part, Army) else (None, part)
-    if army and domain.archived:
-        raise ValidationError(f"{domain} is archived. Restore it first.")
-    own = (
-        Archival.objects.filter(army=army)
-        if army
-        else Archival.objects.filter(domain=domain, army=None)
+def _check_restorable(unit: Unit) -> None:
+    if unit.army.archived:
+        raise ValidationError(f"{unit.army} is archived. Restore it first.")
+    if unit.merged_into:
+        raise ValidationError(
+            f"{unit} was merged into {unit.merged_into}. Split that, or take the merging back."
+        )
+
+
+def _armies_archived_by(armies: Q) -> dict[int, int]:
+    """For each, the latest posting that archived it."""
+    return dict(Archival.objects.filter(armies).values_list("army").annotate(Max("posting")))
+
+
+def _units_archived_by(units: Q) -> dict[int, int]:
+    made = Amendment.objects.filter(units, field="archived")
+    return dict(made.values_list("unit").annotate(Max("posting")))
+
+
+def _armies_that_went_with(domain: Domain) -> list[Army]:
+    own = Archival.objects.filter(domain=domain, army=None).aggregate(last=Max("posting"))["last"]
+    last = _armies_archived_by(Q(army__domain=domain))
+    return [a for a in domain.armies.filter(archived=True) if own and last.get(a.pk) == own]
+
+
+def _units_that_went_with(armies: Sequence[Army]) -> list[Unit]:
+    its_armys = _armies_archived_by(Q(army__in=armies))
+    last = _units_archived_by(Q(unit__army__in=armies))
+    units = Unit.objects.filter(pk__in=last, archived=True, merged_into=None).order_by("pk")
+    return [unit for unit in units if last[unit.pk] == its_armys.get(unit.army_id)]
+
+
+def _musters_taken_back(units: Sequence[Unit]) -> list[Entry]:
+    """One that was archived by taking back its muster comes back with the heads of that muster."""
+    last = _units_archived_by(Q(unit__in=units))
+    musters = Posting.objects.filter(
+        pk__in=last.values(),
+        kind="reversal",
+        battle="",
+        reverses__kind__in=("muster", "revise", "restore"),
     )
-    last = own.select_related("posting").order_by("pk").last()
-    if last and not last.posting.battle:
-        ledger.reverse(last.posting, f"{part} is restored")
-    else:
-        record = Archival(army=army, domain=domain, archived=False)
-        ledger.post(part.campaign, "restore", [record], reason=part.name)
-
-
-def _restore_unit(unit: Unit) -> None:
-    last = unit.entries.select_related("posting").order_by("pk").last()
-    unit.set_archived(False)
-    if last is None or last.posting.entries.filter(source=unit).exists():
-        return
-    if last.posting.kind == "disband":
-        ledger.reverse(last.posting, "Restored")
-    elif last.posting.amendments.filter(unit=unit, field="archived").exclude(now=""):
-        back = Entry(unit=unit, heads=-last.heads, wounded=-last.wounded)
-        ledger.post(unit.campaign, "restore", [back], reason=str(unit))
+    entries = Entry.objects.filter(posting__in=musters, unit__in=last).order_by("pk")
+    return list(
+        filter(None, (repeated(e, -1) for e in entries if last[e.unit_id or 0] == e.posting_id))
+    )

@@ -1,25 +1,26 @@
 """What happens to units and captives between battles, each as one posting."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
 from campaign.fields.table import UNIT_FIELDS
+from campaign.ledger import mergers
+from campaign.ledger.engagements import check_free_to_move
 from campaign.ledger.fates import fate_of
-from campaign.ledger.strength import successors, unit_count
-from campaign.ledger.wounded import batches
-from campaign.models import Army, Captives, Character, Entry, Payment, Posting, Unit, UnitType
+from campaign.models import Army, Captives, Character, Entry, Posting, Unit, UnitType
+from campaign.models.ledger import LedgerRecord
+from campaign.models.roster import Archivable
 from campaign.roster.purses import between_purses
-from campaign.roster.revising import moved
+from campaign.roster.revising import UnitChange, unit_records, unit_rows
 from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
 
 FREEINGS = ("ransom", "release", "escape", "perish")
 
 
 def split(unit: Unit, count: int, name: str, reason: str = "") -> Posting:
-    return _move("split", unit, _like(unit, unit.army, name), count, reason)
+    return _send_part("split", unit, _like(unit, unit.army, name), count, reason)
 
 
 def merge(unit: Unit, into: Unit, reason: str = "") -> Posting:
@@ -27,22 +28,48 @@ def merge(unit: Unit, into: Unit, reason: str = "") -> Posting:
         raise ValidationError("A unit merges into another of the same type.")
     if unit.hidden and not into.hidden:
         raise ValidationError(f"{unit} is hidden from players and {into} is not. Make them alike.")
-    return _move("merge", unit, into, None, reason)
+    with ledger.locked(unit.campaign):
+        _check_on_the_rosters(unit, into)
+        check_free_to_move(unit.campaign_id, [unit.pk])
+        records = ledger.changes_to(unit, merged_into_id=into.pk, archived=True)
+        return ledger.post(unit.campaign, "merge", records, reason=reason)
 
 
 def transfer(unit: Unit, army: Army, count: int | None = None, reason: str = "") -> Posting:
-    to = _like(unit, army, unit.name)
-    if count is None:
-        for name in ("key", *(name for name, field in UNIT_FIELDS.items() if not field.inherited)):
-            setattr(to, name, getattr(unit, name))
-    return _move("transfer", unit, to, count, reason)
+    """With no count, or with all that it has, the unit itself goes."""
+    with ledger.locked(unit.campaign):
+        _check_on_the_rosters(unit, army)
+        (was,) = unit_rows(pk=unit.pk)
+        if count is not None and (count, 0) != (was.heads, was.wounded):
+            return _send_part("transfer", unit, _like(unit, army, unit.name), count, reason)
+        if was.army == army.pk:
+            raise ValidationError("That would change nothing.")
+        change = UnitChange(was, was._replace(army=army.pk, position=None))
+        records = unit_records(unit.campaign, [change])
+        return ledger.post(unit.campaign, "transfer", records, reason=reason)
+
+
+def _send_part(kind: str, unit: Unit, to: Unit, count: int, reason: str) -> Posting:
+    with ledger.locked(unit.campaign):
+        _check_on_the_rosters(unit)
+        check_free_to_move(unit.campaign_id, [unit.pk])
+        to.save()
+        entries = Entry(unit=unit, heads=-count), Entry(unit=to, source=unit, heads=count)
+        return ledger.post(unit.campaign, kind, [*entries, *ledger.arrivals(to)], reason=reason)
+
+
+def _check_on_the_rosters(*parts: Unit | Army) -> None:
+    for part in parts:
+        part.refresh_from_db()
+        if part.archived:
+            raise ValidationError(f"{part} is archived. Restore it first.")
 
 
 def usual_home(band: Captives) -> Unit | Army | None:
-    """Where freed captives would go: their unit, wherever it went, or else its army."""
-    if band.unit is None:
+    """Where freed captives would go: their unit, or the one that it joined, or else its army."""
+    if band.unit_id is None:
         return None
-    pk = successors(band.campaign_id).get(band.unit.pk, band.unit.pk)
+    pk = mergers.onward(band.unit_id, mergers.went(band.campaign_id))[-1]
     unit = Unit.objects.select_related("army").get(pk=pk)
     if unit.army.archived:
         return None
@@ -59,27 +86,29 @@ def free_captives(
 ) -> Posting:
     """In an army they become a new unit. With no home, they leave the campaign."""
     with ledger.locked(band.campaign):
-        entries = [Entry(captives=band, heads=-count)]
+        records: list[LedgerRecord] = [Entry(captives=band, heads=-count)]
         if home and kind != "perish":
-            unit = home if isinstance(home, Unit) else _unit_for(band, home)
-            entries.append(Entry(unit=unit, heads=count))
+            new = [] if isinstance(home, Unit) else _unit_for(band, home)
+            records += Entry(unit_id=(new or [home])[0].pk, heads=count), *ledger.arrivals(*new)
         payer = home.army if isinstance(home, Unit) else home or (band.unit and band.unit.army)
         paid = between_purses(
             payer.domain if payer else None, band.captor, ransom if kind == "ransom" else None
         )
-        return _post(band, kind, entries, reason, paid)
+        return ledger.post(band.campaign, kind, [*records, *paid], reason=reason)
 
 
-def _unit_for(band: Captives, army: Army) -> Unit:
+def _unit_for(band: Captives, army: Army) -> list[Archivable]:
+    """A new unit, and then its type if that is new too."""
     if band.unit:
         unit = _like(band.unit, army, band.unit.name)
-    else:
-        kind = KnownTypes.of(band.campaign).match(band.type) or UnitType.objects.create(
-            campaign=band.campaign, name=band.type, **ORDINARY_SOLDIER
-        )
-        unit = Unit(campaign=band.campaign, army=army, type=kind)
-    unit.save()
-    return unit
+        unit.save()
+        return [unit]
+    known = KnownTypes.of(band.campaign).match(band.type)
+    kind = known or UnitType.objects.create(
+        campaign=band.campaign, name=band.type, **ORDINARY_SOLDIER
+    )
+    unit = Unit.objects.create(campaign=band.campaign, army=army, type=kind)
+    return [unit] if known else [unit, kind]
 
 
 def free_character(
@@ -98,27 +127,3 @@ def _like(unit: Unit, army: Army, name: str) -> Unit:
     # Marching out of a hidden army must not give a secret away.
     fields |= {"name": name, "hidden": unit.hidden or (unit.army.secret and not army.secret)}
     return Unit(campaign=unit.campaign, army=army, type=unit.type, **fields)
-
-
-def _leaving(unit: Unit, count: int | None) -> Entry:
-    if count is not None:
-        return Entry(unit=unit, heads=-count)
-    now = unit_count(unit)
-    return Entry(unit=unit, heads=-now.heads, wounded=-now.wounded)
-
-
-def _move(kind: str, unit: Unit, to: Unit, count: int | None, reason: str) -> Posting:
-    with ledger.locked(unit.campaign):
-        if to.pk is None:
-            to.save()
-        out = _leaving(unit, count)
-        wounded = batches(unit.campaign, unit=unit)[unit.pk] if out.wounded else []
-        return _post(unit, kind, moved(unit.pk, to.pk, -out.heads, wounded), reason)
-
-
-def _post(
-    of: Unit | Captives, kind: str, entries: list[Entry], reason: str, paid: Sequence[Payment] = ()
-) -> Posting:
-    if not any(entry.heads or entry.wounded for entry in entries):
-        raise ValidationError("That would change nothing.")
-    return ledger.post(of.campaign, kind, [*entries, *paid], reason=reason)

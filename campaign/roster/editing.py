@@ -6,12 +6,12 @@ from typing import Any, cast
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
-from campaign.ledger.fates import fate_of
 from campaign.models import (
     Army,
     Campaign,
     Character,
     Defection,
+    Fate,
     GameSession,
     Handover,
     Place,
@@ -19,45 +19,82 @@ from campaign.models import (
     Reminder,
     ReminderTick,
 )
+from campaign.models.ledger import LedgerRecord
 from campaign.models.roster import Archivable
 from campaign.places import marches
+from campaign.roster import commanders
 from campaign.roster.finding import ArmyFinder
 
 Part = Archivable | GameSession | Reminder
 
 
+# A change of only one of these has a heading of its own in History.
+_KINDS: dict[type, str] = {Defection: "defect", Handover: "transfer", Fate: "correct"}
+_JOINS: dict[type, str] = {Place: "domain_id", Character: "army_id"}
+
+
 def add(part: Part) -> None:
     with ledger.locked(part.campaign):
         _check_number(part)
+        # Those that it joins are posted too, so that it rests on them.
+        joins = _JOINS.get(type(part))
+        joined = {joins: getattr(part, joins)} if joins else {}
+        if joins:
+            setattr(part, joins, None)
         part.save()
+        if isinstance(part, Archivable):
+            _post(part, ledger.arrivals(part) + ledger.changes_to(part, **joined))
+            part.refresh_from_db()
 
 
 def add_army(army: Army, new_domain: str = "", at: Place | None = None) -> None:
     with ledger.locked(army.campaign):
+        finder = ArmyFinder(army.campaign)
         if new_domain:
-            army.domain = ArmyFinder(army.campaign).domain(new_domain)
+            army.domain = finder.domain(new_domain)
         commander, army.commander = army.commander, None
         army.save()
-        army.commander = commander
-        edit(army, ["commander"])
-        if at:
-            marches.march(army, at, 0)
+        records = ledger.arrivals(*finder.founded, army) + _appoint(army, commander)
+        _post(army, [*records, marches.march_to(army, at, 0)] if at else records)
+        army.refresh_from_db()
 
 
 def edit(part: Part, fields: Collection[str]) -> None:
-    """Save these fields. Those that the ledger keeps are posted, so that they can be taken back."""
+    """Save these fields. All but prose are posted, as one change that can be taken back."""
     with ledger.locked(part.campaign):
         _check_number(part)
-        own = set(fields)
-        if isinstance(part, Place | Army) and "domain" in own:
-            own.remove("domain")
-            _change_domain(part)
-        if isinstance(part, Character) and own & {"status", "captor"}:
-            own -= {"status", "captor"}
-            _correct_fate(part)
-        if isinstance(part, Army) and "commander" in own and part.commander:
-            _enlist(part.commander, part)
-        part.save(update_fields=own)
+        if not isinstance(part, Archivable):
+            part.save(update_fields=fields)
+            return
+        prose = {"description", "note"}.intersection(fields)
+        part.save(update_fields=prose)
+        own, was = set(fields) - prose, type(part)._default_manager.get(pk=part.pk)
+        records: list[LedgerRecord] = []
+        if isinstance(part, Army) and isinstance(was, Army) and "commander" in own:
+            records += _appoint(was, part.commander)
+        if isinstance(part, Character) and isinstance(was, Character):
+            if "army" in own and was.army_id != part.army_id:
+                records += commanders.assignments({was: part.army_id})
+            if own & {"status", "captor"}:
+                records += ledger.changes_to(was, fate=part.fate)
+        plain = sorted(own - {"commander", "army", "status", "captor"})
+        names = ("domain_id" if name == "domain" else name for name in plain)
+        _post(
+            part, ledger.changes_to(was, **{name: getattr(part, name) for name in names}) + records
+        )
+
+
+def _appoint(army: Army, commander: Character | None) -> list[LedgerRecord]:
+    new: list[Character] = [commander] if commander and commander.pk is None else []
+    return ledger.arrivals(*Character.objects.bulk_create(new)) + commanders.appointments(
+        {army: commander}
+    )
+
+
+def _post(part: Archivable, records: list[LedgerRecord]) -> None:
+    if records:
+        kind = "revise" if records[1:] else _KINDS.get(type(records[0]), "revise")
+        ledger.post(part.campaign, kind, records)
 
 
 def edit_campaign(campaign: Campaign, fields: Collection[str]) -> None:
@@ -87,20 +124,10 @@ def delete_reminder(reminder: Reminder) -> None:
 def change_day(posting: Posting, day: int) -> None:
     """With whatever took it back or redid it, so that they still cancel out."""
     with ledger.locked(posting.campaign):
-        first: Posting | None = posting
-        while first and first.reverses:
-            first = first.reverses
+        first: Posting | None = posting.original
         while first:
             Posting.objects.filter(pk=first.pk).update(day=day)
             first = Posting.objects.filter(reverses=first).first()
-
-
-def _enlist(commander: Character, army: Army) -> None:
-    """One who is new, or has no army, goes to battle with the one that they lead."""
-    if commander.army_id is None:
-        commander.army = army
-        commander.save()
-        army.commander = commander
 
 
 def _check_number(part: Part) -> None:
@@ -108,20 +135,3 @@ def _check_number(part: Part) -> None:
         others = part.campaign.sessions.exclude(pk=part.pk)
         if others.filter(number=part.number).exists():
             raise ValidationError({"number": "Another session has that number."})
-
-
-def _change_domain(part: Place | Army) -> None:
-    giver = type(part).objects.get(pk=part.pk).domain_id
-    if giver == part.domain_id:
-        return
-    between = {"giver_id": giver, "taker_id": part.domain_id}
-    if isinstance(part, Army):
-        ledger.post(part.campaign, "defect", [Defection(army=part, **between)])
-    else:
-        ledger.post(part.campaign, "transfer", [Handover(place=part, **between)])
-
-
-def _correct_fate(character: Character) -> None:
-    fate = fate_of(Character.objects.get(pk=character.pk), character.status, character.captor_id)
-    if (fate.status, fate.captor_id) != (fate.was, fate.was_held_by_id):
-        ledger.post(character.campaign, "correct", [fate])

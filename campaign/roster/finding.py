@@ -13,6 +13,7 @@ class ArmyFinder:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
+        self.founded: list[Domain] = []  # for the caller's posting to bring in
 
     @cached_property
     def domains(self) -> dict[str, Domain]:
@@ -37,4 +38,5 @@ class ArmyFinder:
             self.domains[name.casefold()] = Domain.objects.create(
                 campaign=self.campaign, name=name, colour=colour_after(len(self.domains))
             )
+            self.founded.append(self.domains[name.casefold()])
         return self.domains[name.casefold()]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
-from campaign.models import Archival, Army, Domain, Entry, Posting, UnitType
+from campaign.models import Army, Domain, Entry, Posting, UnitType
 from campaign.roster.purses import between_purses
 from campaign.roster.revising import UnitChange, UnitRow, unit_records, unit_rows
 
@@ -33,12 +33,16 @@ class Revision(NamedTuple):
 
 def revise(army: Army, revision: Revision) -> Posting:
     with ledger.locked(army.campaign):
+        if army.archived:
+            raise ValidationError(f"{army} is archived. Restore it first.")
         present = {unit.pk: unit for unit in unit_rows(army=army, archived=False)}
         wanted = {unit.pk: unit for unit in present.values()}
+        new_types: list[UnitType] = []
         for index, (unit, new_type) in enumerate(revision.units):
             if new_type and not unit.type:
                 if new_type.pk is None:
                     new_type.save()
+                    new_types.append(new_type)
                 unit = unit._replace(type=new_type.pk)
             wanted[unit.pk or -index - 1] = unit
         order = _reordered(list(wanted), revision)
@@ -51,7 +55,7 @@ def revise(army: Army, revision: Revision) -> Posting:
         records = unit_records(army.campaign, [c for c in changes if c.was != c.now], revision.due)
         if not records:
             raise ValidationError("That would change nothing.")
-        records += between_purses(army.domain, None, revision.cost)
+        records += ledger.arrivals(*new_types) + between_purses(army.domain, None, revision.cost)
         healing = all(isinstance(r, Entry) and r.heads == -r.wounded > 0 for r in records)
         kind = "recover" if healing else "revise"
         return ledger.post(army.campaign, kind, records, reason=revision.reason)
@@ -94,6 +98,6 @@ def copy_army(army: Army, name: str, domain: Domain) -> Army:
             UnitChange(None, unit._replace(army=copy.pk, pk=0, key="", position=None))
             for unit in unit_rows(army=army, archived=False)
         ]
-        records = [Archival(army=copy, archived=False), *unit_records(army.campaign, units)]
+        records = ledger.arrivals(copy) + unit_records(army.campaign, units)
         ledger.post(army.campaign, "muster", records, reason=f"Copied from {army}")
         return copy

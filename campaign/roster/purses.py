@@ -99,10 +99,9 @@ def between_purses(
 def pay(domain: Domain, amount: Fraction, other: Domain | None = None, reason: str = "") -> Posting:
     """Into the domain's purse, which this opens, and out of the other's."""
     with ledger.locked(domain.campaign):
+        domain.refresh_from_db(fields=["purse"])
         if domain.purse and not amount:
             raise ValidationError("That would change nothing.")
-        domain.purse = True
-        domain.save(update_fields=["purse"])
-        return ledger.post(
-            domain.campaign, "payment", between_purses(other, domain, amount), reason=reason
-        )
+        opening, domain.purse = ledger.changes_to(domain, purse=True), True
+        records = [*opening, *between_purses(other, domain, amount)]
+        return ledger.post(domain.campaign, "payment", records, reason=reason)

@@ -26,6 +26,8 @@ renamed = Signal()
 
 def announce_renames(posting: Posting, request: HttpRequest, back: str) -> None:
     """Of the units that had a name before this posting."""
-    changed = posting.amendments.filter(field="name").exclude(was="").order_by("pk")
+    changed = (
+        posting.amendments.filter(field="name", unit__isnull=False).exclude(was="").order_by("pk")
+    )
     if renames := [Rename("unit", *row) for row in changed.values_list("unit", "was", "now")]:
         renamed.send(posting.campaign, request=request, renames=renames, back=back)

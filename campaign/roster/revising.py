@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q
 
+from campaign import ledger
 from campaign.fields.table import BLANK_UNIT, UNIT_FIELDS
-from campaign.ledger.amendments import amendments, arrival
 from campaign.ledger.strength import unit_fields, with_heads
-from campaign.ledger.wounded import Batch, batches
-from campaign.models import Army, Campaign, Entry, Retyping, Unit
+from campaign.models import Army, Campaign, Entry, Unit
 from campaign.models.ledger import LedgerRecord
 from campaign.models.roster import new_unit_key
 
@@ -34,8 +33,10 @@ class UnitRow(NamedTuple):
     def having(self, **fields: Any) -> "UnitRow":
         return self._replace(fields={**self.fields, **fields})
 
-    def settings(self) -> dict[str, Any]:
-        return {**self.fields, "position": self.position, "archived": self.archived}
+    def attributes(self) -> dict[str, Any]:
+        """As its model has them."""
+        own = {"army_id": self.army, "type_id": self.type, "position": self.position}
+        return {**self.fields, **own, "archived": self.archived}
 
 
 class UnitChange(NamedTuple):
@@ -49,71 +50,34 @@ def unit_rows(**filters: Any) -> list[UnitRow]:
     return [UnitRow._make((*row[:2], unit_fields(row), *row[2:8])) for row in rows]
 
 
-def moved(source: int, to: int, heads: int, wounded: Sequence[Batch]) -> list[Entry]:
-    """The wounded keep their days of recovery."""
-    out = Entry(unit_id=source, heads=-heads, wounded=-sum(batch.heads for batch in wounded))
-    arriving = [
-        Entry(unit_id=to, source_id=source, wounded=count, due=due)
-        for due, count in wounded or [Batch(None, 0)]
-    ]
-    arriving[0].heads = heads
-    return [out, *arriving]
-
-
 def unit_records(
     campaign: Campaign, changes: Sequence[UnitChange], due: int | None = None
 ) -> list[LedgerRecord]:
     """Call it under the campaign's lock, and post the result: it saves the rows of new units.
 
-    A unit that is given another army is moved whole. New wounded recover on the day `due`.
+    New wounded recover on the day `due`.
     """
-    leaving = [was for was, now in changes if was and was.army != now.army]
-    wounded = batches(campaign, unit__in=[was.pk for was in leaving]) if leaving else {}
-    secret = _secret_armies(campaign) if leaving else set()
-    new = {}
+    new = {
+        index: Unit(campaign=campaign, key=now.key or new_unit_key(), **now.attributes())
+        for index, (was, now) in enumerate(changes)
+        if was is None
+    }
+    records = ledger.arrivals(*Unit.objects.bulk_create(new.values()))
+    moving = any(was and was.army != now.army for was, now in changes)
+    secret = _secret_armies(campaign) if moving else set()
     for index, (was, now) in enumerate(changes):
-        if was is None or was.army != now.army:
-            # Marching out of a hidden army must not give a secret away.
-            exposed = bool(was and was.army in secret and now.army not in secret)
-            new[index] = _unsaved(campaign, now.having(hidden=True) if exposed else now)
-    Unit.objects.bulk_create(new.values())
-
-    records: list[LedgerRecord] = []
-    for index, (was, now) in enumerate(changes):
-        if unit := new.get(index):
-            records += amendments("unit", unit.pk, vars(unit), archived=now.archived)
-            if was:
-                records += moved(was.pk, unit.pk, was.heads, wounded.get(was.pk, []))
-                records += amendments("unit", was.pk, was.settings(), archived=True)
-        elif was:
-            records += amendments("unit", was.pk, was.settings(), **now.settings())
-            if not (was.heads or was.wounded or now.archived) and (now.heads or now.wounded):
-                # Taking back empties it again, which would otherwise archive it.
-                records.append(arrival("unit", was.pk, was_archived=False))
-            if was.type != now.type:
-                records.append(Retyping(unit_id=was.pk, was_id=was.type, type_id=now.type))
-        fit, hurt = (0, 0) if now.archived else (now.heads, now.wounded)
+        pk, fit, hurt = new[index].pk if was is None else was.pk, now.heads, now.wounded
         if was:
+            # Marching out of a hidden army must not give a secret away.
+            if was.army in secret and now.army not in secret:
+                now = now.having(hidden=True)
+            records += ledger.changes_to(Unit(pk=pk, **was.attributes()), **now.attributes())
             fit, hurt = fit - was.heads, hurt - was.wounded
-        if fit or hurt:
-            pk = unit.pk if unit else now.pk
+        if fit or hurt or not was:
             records.append(
                 Entry(unit_id=pk, heads=fit, wounded=hurt, due=due if hurt > 0 else None)
             )
     return records
-
-
-def _unsaved(campaign: Campaign, row: UnitRow) -> Unit:
-    """One with no heads starts in the archive, since only an amendment can then bring it in."""
-    return Unit(
-        campaign=campaign,
-        army_id=row.army,
-        type_id=row.type,
-        key=row.key or new_unit_key(),
-        position=row.position,
-        **row.fields,
-        archived=not (row.heads or row.wounded),
-    )
 
 
 def _secret_armies(campaign: Campaign) -> set[int]:

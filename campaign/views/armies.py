@@ -1,6 +1,8 @@
 """An army's page, which is a grid of its units."""
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -80,10 +82,12 @@ def copy_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
 @locking
 def restore_unit(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     unit = part_for(request, Unit, campaign_id, "army", "type", pk=pk)
-    if unit.army.archived:
-        messages.error(request, f"{unit.army} is archived. Restore it first.")
+    try:
+        with transaction.atomic():
+            archiving.restore(unit)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
         return redirect(unit.army)
-    archiving.restore(unit)
     heads = strength.unit_count(unit).heads
     back = f"{unit} is back, with {counted(heads, 'fit head')}."
     empty = f"{unit} is back on the list, but has no fit heads. Its History says where they went."

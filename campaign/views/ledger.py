@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -19,12 +20,16 @@ from campaign.forms.changes import (
 from campaign.forms.time import PostingDayForm
 from campaign.ledger import history, strength
 from campaign.ledger.engagements import why_not_move
+from campaign.ledger.kinds import kinds_in
 from campaign.ledger.records import Subject
+from campaign.ledger.reversing import Reversal
 from campaign.models import Army, Campaign, Captives, Character, Domain, Posting, Unit
 from campaign.models.ledger import POSTING_KINDS
-from campaign.pages import paged, panel, posted, search_text, searched
+from campaign.pages import go, paged, panel, posted, search_text, searched, stay
 from campaign.roster import changes, editing
-from campaign.saving import locking
+from campaign.saving import locking, submitted
+
+MOST_NAMED = 20  # of the later changes that rest on one
 
 
 def _history(
@@ -91,24 +96,46 @@ def change_unit(request: Request, campaign_id: int, pk: int, kind: str) -> HttpR
     )
 
 
+@locking
 def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    # A battle's losses are taken back from its own page, which also reopens it.
-    posting = part_for(request, Posting, campaign_id, pk=pk, battle="")
+    posting = part_for(request, Posting, campaign_id, pk=pk)
+    # A battle's losses are posted again from its aftermath, and its survivors go with them.
+    if posting.battle and not (posting.kind == "battle" and posting.stands):
+        raise Http404
     form, redo = ReversalForm(posted(request)), posting.kind == "reversal"
-    lines = history.lines_of([posting])[posting.pk]
-    return panel(
-        request,
-        form,
-        lambda: ledger.reverse(posting, form.cleaned_data["reason"]),
-        title="Make this change again" if redo else "Take this change back",
-        submit="Redo it" if redo else "Take it back",
-        template="roster/take_back.html",
-        posting=posting,
-        lines=lines,
-        armies=list(dict.fromkeys(line.army for line in lines if line.army)),
-        back=reverse("history", args=[campaign_id]),
-        campaign=posting.campaign,
-    )
+    back = reverse("history", args=[campaign_id])
+    if posting.battle:
+        back = reverse("aftermath", args=[campaign_id, posting.battle])
+
+    def save() -> str:
+        ledger.reverse(posting, form.cleaned_data["reason"], request.POST.get("agreed", ""))
+        return back
+
+    if address := submitted(request, form, save):
+        return go(request, address) if posting.battle else stay(request, address)
+    try:
+        reversal, why_not = Reversal(posting), ""
+    except ValidationError as error:
+        reversal, why_not = None, error.messages[0]
+    change, resting = posting.original, reversal.resting if reversal else []
+    shown = [change, *resting[:MOST_NAMED]]
+    lines = history.lines_of(shown, kinds=kinds_in([each.pk for each in shown]))
+    context = {
+        "form": form,
+        "title": "Make this change again" if redo else "Take this change back",
+        "back": back,
+        "campaign": posting.campaign,
+        "redo": redo,
+        "change": change,
+        "lines": lines,
+        "armies": list(dict.fromkeys(line.army for line in lines[change.pk] if line.army)),
+        "why_not": why_not,
+        "resting": shown[1:],
+        "unnamed": len(resting[MOST_NAMED:]),
+        "also": reversal.also if reversal else [],
+        "agreed": reversal.token if reversal else "",
+    }
+    return render(request, "roster/take_back.html", context)
 
 
 @locking

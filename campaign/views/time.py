@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.time import CalendarForm, PassingForm, SpanForm
+from campaign.ledger.reversing import RestsOnIt
 from campaign.models import Campaign, Posting
 from campaign.pages import paged, panel, posted
 from campaign.roster import editing
@@ -121,6 +122,8 @@ def take_time_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     campaign = posting.campaign
     try:
         ledger.reverse(posting)
+    except RestsOnIt:
+        return redirect("take_back_posting", campaign_id, pk)
     except ValidationError as error:
         messages.error(request, f"Nothing was taken back. {error.messages[0]}")
     else:

@@ -9,9 +9,10 @@ from django.urls import reverse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from battles.replay.record import Record
 from campaign import ledger
 from campaign.ledger.payments import balances
-from campaign.ledger.strength import successors
+from campaign.ledger.reversing import Reversal
 from campaign.ledger.wounded import batches
 from campaign.models import Army, Campaign, Unit, UnitType
 from campaign.roster import changes, purses
@@ -143,7 +144,7 @@ def test_a_unit_restored_by_itself_is_not_doubled_by_a_taking_back(owner, campai
     save(owner, army, ticked("archive", *units[1:]))
     archiving = campaign.postings.latest("pk")
     assert "is back, with 12 fit heads" in archive(owner, "units", units[1], "restore")
-    ledger.reverse(archiving)
+    ledger.reverse(archiving, agreed=Reversal(archiving).token)
     assert heads(army) == [34, 12, 50]
 
 
@@ -161,16 +162,15 @@ def test_moved_units_keep_their_keys_wounds_and_secrecy(owner, campaign, army, u
     ]
     campaign.refresh_from_db()
     assert batches(campaign)[arrived[0].pk] == [(30, 4)]
-    assert successors(campaign.pk) == {units[1].pk: arrived[0].pk, units[2].pk: arrived[1].pk}
+    assert [unit.pk for unit in arrived] == [units[1].pk, units[2].pk]
 
 
-def test_units_in_an_unposted_battle_do_not_move(owner, campaign, army, units):
-    table.begin(campaign, army, "9 levy")
-    to = factories.Army(campaign=campaign)
-    assert "are not posted yet" in text_of(
-        save(owner, army, ticked("move", *units) | {"to": to.pk})
-    )
-    assert (heads(army), Unit.objects.count()) == ([34, 12, 50], 3)
+def test_losses_find_a_unit_that_moved_while_they_were_unposted(owner, campaign, army, units):
+    battle, to = table.begin(campaign, army, "9 levy"), factories.Army(campaign=campaign)
+    save(owner, army, ticked("move", units[0]) | {"to": to.pk})
+    table.resolve(battle)
+    table.post_losses(battle, {f"lost-{Record(battle).state.sides[0].units[0].key}": 4})
+    assert (heads(to), Unit.objects.count()) == ([30], 3)
 
 
 def test_units_are_reordered_and_new_ones_come_last(owner, army, units):

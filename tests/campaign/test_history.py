@@ -79,7 +79,6 @@ def test_an_archived_domain_takes_its_armies_and_brings_them_back(owner, campaig
     archive(owner, "domains", army.domain)
     assert not Army.objects.filter(archived=False).exists()
     assert "+40 levy" in text_of(owner.get(at("domain_history", army.domain)))
-    assert "Restore it first" in archive(owner, "armies", army, "restore")
     archive(owner, "domains", army.domain, "restore")
     assert (list(Army.objects.filter(archived=False)), heads(army)) == ([army], [40, 12])
 
@@ -93,8 +92,9 @@ def test_restoring_makes_no_twin_and_claims_no_heads(owner, campaign, army):
     archive(owner, "armies", army)
     twin = factories.Army(campaign=campaign, domain=army.domain, name="Host")
     assert "Host is back as Host (2)" in archive(owner, "armies", army, "restore")
-    changes.transfer(unit := army.units.earliest("pk"), twin)
-    assert "has no fit heads" in archive(owner, "units", unit, "restore")
+    changes.merge(unit := army.units.earliest("pk"), factories.unit_of(army, 1, "Levy"))
+    assert "was merged into Levy" in archive(owner, "units", unit, "restore")
+    assert heads(army) == [12, 41]
     Army.objects.update(name="Host")
     assert submit(owner, at("edit", twin, "armies"), {"morale": 9}).status_code == 302
 

@@ -22,44 +22,54 @@ def counts(campaign):
 
 
 def post_at_random(campaign, armies, now, chance):
-    """A posting, and what it should do to each count."""
-    units = list(Unit.objects.filter(campaign=campaign).order_by("pk"))
+    """A posting, what it should add to each count, and any two units that it merges."""
+    units = list(Unit.objects.filter(campaign=campaign, archived=False).order_by("pk"))
     unit, other, n = chance.choice(units), chance.choice(units), chance.randint(1, 30)
     heads, wounded = (unit.pk, "heads"), (unit.pk, "wounded")
     kind = chance.choice(["recruit", "desert", "recover", "correct", "split", "merge", "transfer"])
     if kind == "correct":
-        return factories.correct(unit, n, 5), {heads: n - now[heads], wounded: 5 - now[wounded]}
+        effect = {heads: n - now[heads], wounded: 5 - now[wounded]}
+        return factories.correct(unit, n, 5), effect, None
     if kind in ("recruit", "desert", "recover"):
         effect = {heads: -n if kind == "desert" else n, wounded: -n * (kind == "recover")}
-        return factories.change(unit, kind, n), effect
+        return factories.change(unit, kind, n), effect, None
     if kind == "merge":
-        moved = {(other.pk, "heads"): now[heads], (other.pk, "wounded"): now[wounded]}
-        return changes.merge(unit, other), moved | {heads: -now[heads], wounded: -now[wounded]}
+        return changes.merge(unit, other), {}, (unit.pk, other.pk)
     if kind == "split":
         posting = changes.split(unit, n, "Half")
     else:
         posting = changes.transfer(unit, chance.choice(armies), n)
-    return posting, {heads: -n, (Unit.objects.latest("pk").pk, "heads"): n}
+    if posting.assignments.exists():  # all of it went
+        return posting, {}, None
+    return posting, {heads: -n, (Unit.objects.latest("pk").pk, "heads"): n}, None
+
+
+def by_hand(start, standing):
+    count = Counter(start)
+    for _, effect, merger in standing:
+        count.update(effect)
+        for column in ("heads", "wounded") if merger else ():
+            count[merger[1], column] += count.pop((merger[0], column), 0)
+        assert min(count.values()) >= 0
+    return count
 
 
 @given(chance=st.randoms(use_true_random=True))
 def test_every_count_stays_right_and_never_negative(campaign, chance):
     with rolled_back():
         armies = [factories.army_of(campaign, {"Levy": 40}) for _ in "ab"]
-        expected, standing = counts(campaign), []
+        start, standing = counts(campaign), []
         for _ in range(15):
             try:
                 if standing and chance.random() < 0.3:
-                    posting, effect = chosen = chance.choice(standing)
-                    ledger.reverse(posting)
+                    chosen = chance.choice(standing)
+                    ledger.reverse(chosen[0])
                     standing.remove(chosen)
-                    expected.subtract(effect)
                 else:
-                    standing.append(post_at_random(campaign, armies, expected, chance))
-                    expected.update(standing[-1][1])
+                    standing.append(post_at_random(campaign, armies, counts(campaign), chance))
             except ValidationError:
                 pass
-            assert counts(campaign) == expected
+            assert counts(campaign) == by_hand(start, standing)
 
 
 def test_a_posting_is_taken_back_once_and_can_be_redone(campaign):

@@ -13,6 +13,7 @@ from campaign.models import Army, Domain, Place
 from campaign.places import marches
 from campaign.places.finding import PlaceFinder
 from campaign.places.map import referees_map
+from campaign.roster import archiving
 from tests import factories, table
 from tests.table import submit, text_of
 
@@ -75,7 +76,7 @@ def test_a_spot_off_the_map_is_refused(owner, sample, x):
 
 
 def test_an_archived_place_has_no_pin(owner, sample):
-    place(sample, "Wend ford").set_archived(True)
+    archiving.archive(place(sample, "Wend ford"))
     assert "is archived" in text_of(submit(owner, at("pin", sample), {"place": "Wend ford"}))
     assert "Wend ford" not in spots(sample)
 

@@ -26,6 +26,28 @@ FILE = (VERSION_2 / "campaign.json").read_bytes()
 SECRETS = ("Nightjar", "Ashen", "Owl company", "Night Paddlers", "Mole sappers", "Cellar guard")
 SECRETS += ("Smugglers", "Pale Thegn", "Grave Wardens", "Night at the Barrow", "Behind the screen")
 SECRETS += ("goaded", "Not told yet")
+# Version 2 listed a unit as archived in each army that it had left (and so its captives).
+MOVED_OUT = {
+    "/c/1/captives/": {"The fen reserve"},
+    "/c/1/armies/5/": {"Punt Men", "Lamplighters", "Fowlers"},
+    "/c/1/armies/6/": {"Toll Keepers"},
+    "/c/1/armies/7/": {"Cellar guard", "Reed Spears"},
+    "/c/1/armies/8/": {"Dyke Pikes", "Wildfowl Bows"},
+    "/c/1/armies/9/": {"1", "Carters"},
+    "/c/1/armies/10/": {"1", "Mole sappers"},
+}
+# Taking these moves back, it left later recruits and freed captives behind, and lost a new type.
+NOW_WHOLE = {
+    "49": [
+        ("Éowa’s host", ["Heavy infantry", 23, 0], ["Heavy infantry", 28, 0]),
+        ("The bridge watch", ["Heavy infantry", 5, 0], None),
+    ],
+    "82": [
+        ("The dyke wardens", ["Medium infantry", 37, 9], ["Medium infantry", 44, 9]),
+        ("The salt carriers", ["Medium infantry", 7, 0], None),
+    ],
+    "90": [("The dyke wardens", ["Archers", 23, 0], ["Light infantry", 23, 0])],
+}
 
 
 @pytest.fixture
@@ -59,7 +81,12 @@ def test_moves_can_still_be_taken_back(original, aldith):
     for pk, change in FIGURES["taken_back"].items():
         with table.rolled_back():
             table.submit(aldith, reverse("take_back_posting", args=[original.pk, pk]))
-            assert headcounts(original) == now | change["armies"], change["reason"]
+            expected = now | change["armies"]
+            for army, was, right in NOW_WHOLE.get(pk, ()):
+                expected[army] = sorted(
+                    filter(None, (right if u == was else u for u in expected[army]))
+                )
+            assert headcounts(original) == expected, change["reason"]
 
 
 def test_every_units_note_is_as_it_was(old):
@@ -77,7 +104,7 @@ def test_every_page_and_export_says_what_it_said(version_2, readers):
     referee, words = logged_in("brun"), own_words()
     for address, lines in SAID[readers].items():
         now = said_on_every_page(Client() if address.startswith("/p/") else referee, address)
-        assert facts(lines, words) - facts(now, words) == set(), address
+        assert facts(lines, words) - facts(now, words) == MOVED_OUT.get(address, set()), address
 
 
 def test_every_units_history_says_what_it_said(aldith):

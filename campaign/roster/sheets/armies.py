@@ -54,7 +54,7 @@ class Armies:
 
         if not row.source or tells_of(row.source.army):
             return False
-        return any(map(tells_of, self.rosters.former_armies(row.source.key)))
+        return any(map(tells_of, self.rosters.former_armies(row.source.pk)))
 
     def _place(self, rows: Sequence[RowPlan]) -> None:
         choices, rosters = self.findings.choices, self.rosters

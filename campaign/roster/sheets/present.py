@@ -6,7 +6,16 @@ from typing import Generic, TypeVar
 
 from campaign.display.words import folded
 from campaign.groups import grouped
-from campaign.models import Army, Campaign, Character, Domain, Place, Retyping, Unit, UnitType
+from campaign.models import (
+    Army,
+    Assignment,
+    Campaign,
+    Character,
+    Domain,
+    Place,
+    Retyping,
+    UnitType,
+)
 from campaign.models.roster import Archivable
 from campaign.reading import as_written
 from campaign.roster.revising import unit_rows
@@ -70,14 +79,14 @@ class Rosters:
     def former_types(self, unit: int) -> list[UnitType]:
         return [self.types[was] for _, was in self._retypings.get(unit, ())]
 
-    def former_armies(self, key: str) -> list[int]:
-        """Those that the unit has been moved out of."""
-        return [army for _, army in self._left_behind.get(key, ()) if army in self.army]
+    def former_armies(self, unit: int) -> list[int]:
+        """Those that it has been moved out of."""
+        return [army for _, army in self._moves.get(unit, ()) if army in self.army]
 
     @cached_property
-    def _left_behind(self) -> dict[str, list[tuple[str, int]]]:
-        rows = Unit.objects.filter(campaign=self.campaign, archived=True)
-        return grouped(rows.values_list("key", "army"), lambda each: each[0])
+    def _moves(self) -> dict[int, list[tuple[int, int]]]:
+        made = Assignment.objects.filter(posting__campaign=self.campaign, character=None)
+        return grouped(made.values_list("unit", "was"), lambda each: each[0])
 
     @cached_property
     def _retypings(self) -> dict[int, list[tuple[int, int]]]:

@@ -6,22 +6,17 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
-from campaign.ledger.amendments import amendments, arrival
 from campaign.models import (
-    Appointment,
-    Archival,
     Army,
     Character,
-    Defection,
     Domain,
-    Fate,
-    Move,
     Place,
     Posting,
     UnitType,
 )
 from campaign.models.ledger import LedgerRecord
 from campaign.position import Position
+from campaign.roster.commanders import appointments
 from campaign.roster.revising import UnitChange, UnitRow, unit_records
 from campaign.roster.sheets.difference import Difference
 from campaign.roster.sheets.plans import ArmyPlan, RowPlan
@@ -32,7 +27,6 @@ def save(difference: Difference) -> Posting:
     campaign, plans = difference.rosters.campaign, difference.armies.plans
     founded = _found(difference)
     changes = [change for plan in plans for change in _units(difference, plan)]
-    # Units come first: taking back archives a new type only once no unit has it.
     records = [*unit_records(campaign, changes), *founded, *_amend(difference)]
     if not records:
         raise ValidationError("That would change nothing.")
@@ -58,33 +52,24 @@ def _found(difference: Difference) -> list[LedgerRecord]:
             plan.army.domain = plan.domain.domain
     hosts = _create(Army, [(plan.army, plan.amended) for plan in armies.plans])
     types = _create(UnitType, [(plan.type, plan.amended) for plan in difference.types.plans])
-    leaders = [(leader, {"army": plan.army}) for leader, plan in armies.new_characters.values()]
+    leaders = Character.objects.bulk_create(who for who, _ in armies.new_characters.values())
     places = Place.objects.bulk_create(list(armies.new_places.values()))
     places += {plan.place for plan in armies.plans if plan.place and plan.place.archived}
-    return [
-        *(Archival(domain=domain, archived=False) for domain in domains),
-        *(Archival(army=army, archived=False) for army in hosts),
-        *(Fate(character=leader, status="free") for leader in _create(Character, leaders)),
-        *(arrival("type", kind.pk) for kind in types),
-        *(arrival("place", place.pk) for place in places),
-    ]
+    return ledger.arrivals(*domains, *hosts, *leaders, *types, *places)
 
 
 def _amend(difference: Difference) -> Iterator[LedgerRecord]:
+    plans = difference.armies.plans
     for kind in difference.types.plans:
-        yield from amendments("type", kind.type.pk, vars(kind.type), **kind.amended)
+        yield from ledger.changes_to(kind.type, **kind.amended)
     for home in difference.armies.domains.values():
-        yield from amendments("domain", home.domain.pk, vars(home.domain), **home.amended)
-    for plan in difference.armies.plans:
-        army = plan.army
-        yield from amendments("army", army.pk, vars(army), **plan.amended)
-        if army.domain_id != plan.domain.domain.pk:
-            yield Defection(army=army, giver=army.domain, taker=plan.domain.domain)
-        if plan.appoints:
-            yield Appointment(army=army, was_id=army.commander_id, commander=plan.commander)
+        yield from ledger.changes_to(home.domain, **home.amended)
+    for plan in plans:
+        yield from ledger.changes_to(plan.army, **plan.amended, domain_id=plan.domain.domain.pk)
         if plan.moves:
             there = Position(plan.place.pk if plan.place else None)
-            yield Move.between(army.pk, army.position, there)
+            yield from ledger.changes_to(plan.army, position=there)
+    yield from appointments({plan.army: plan.commander for plan in plans if plan.appoints})
 
 
 def _units(difference: Difference, plan: ArmyPlan) -> Iterator[UnitChange]:

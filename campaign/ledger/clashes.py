@@ -1,0 +1,82 @@
+"""What a reversal must not leave behind: two of one name, or the living inside the archived."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+
+from campaign.groups import grouped
+from campaign.ledger.effects import Key
+from campaign.ledger.strength import with_heads
+from campaign.ledger.timeline import Timeline
+from campaign.models import Army, Domain, Place, Posting, Unit, UnitType
+
+Values = Mapping[Key, Any]  # as they would be
+_OWNERS: tuple[tuple[Any, str, Any], ...] = ((Unit, "army", Army), (Army, "domain", Domain))
+_NOUNS: dict[Any, str] = {Army: "army", Domain: "domain", Place: "place", UnitType: "unit type"}
+
+
+def in_the_way(change: Posting, values: Values, turned: Collection[int]) -> Iterator[Posting]:
+    """For each clash, the latest of the later postings that brought it about."""
+    campaign = change.campaign
+    clashes = [*_strays(values), *_namesakes(campaign.pk, values)]
+    if clashes:
+        past = Timeline(campaign, [key for keys, _ in clashes for key in keys], change.pk)
+    for keys, refusal in clashes:
+        setters = (past.setters(key, turned)[-1].posting for key in keys)
+        later = [each for each in setters if each and each.pk > change.pk]
+        if not later:
+            raise ValidationError(refusal)
+        yield max(later, key=lambda each: each.pk)
+
+
+def _touched(values: Values, model: Any, *fields: str) -> set[int]:
+    return {key.pk for key in values if key.model is model and key.field in fields}
+
+
+def _rows(values: Values, model: Any, wanted: Q, *fields: str) -> Iterator[tuple]:
+    """The id and these attributes of each that would be on the rosters."""
+    names = ("archived", *fields)
+    for pk, *now in model.objects.filter(wanted).values_list("pk", *names):
+        archived, *rest = (
+            values.get(Key(model, pk, n), v) for n, v in zip(names, now, strict=True)
+        )
+        if not archived:
+            yield pk, *rest
+
+
+def _strays(values: Values) -> Iterator[tuple[list[Key], str]]:
+    for model, name, owner in _OWNERS:
+        column = f"{name}_id"
+        inside = model.objects.filter(**{f"{name}__in": _touched(values, owner, "archived")})
+        if model is Unit:  # earlier releases left the empty ones of an archived army as they were
+            inside = with_heads(inside).exclude(heads=0, wounded=0)
+        wanted = Q(pk__in=_touched(values, model, "archived", column))
+        wanted |= Q(pk__in=inside.values("pk"))
+        homes = dict(_rows(values, model, wanted, column))
+        live = {pk for (pk,) in _rows(values, owner, Q(pk__in=set(homes.values())))}
+        strays = {pk: home for pk, home in homes.items() if home not in live}
+        names = owner.objects.in_bulk(strays.values())
+        for pk, home in strays.items():
+            keys = [
+                Key(owner, home, "archived"),
+                Key(model, pk, "archived"),
+                Key(model, pk, column),
+            ]
+            if names[home].archived:
+                yield keys, f"{names[home]} is archived. Restore it first."
+            else:
+                yield keys, f"{names[home]} has had more in it since, so it stays on the rosters."
+
+
+def _namesakes(campaign: int, values: Values) -> Iterator[tuple[list[Key], str]]:
+    for model, noun in _NOUNS.items():
+        fields = ("name", *(f"{name}_id" for name in model.named_within or ()))
+        if not (touched := _touched(values, model, "archived", *fields)):
+            continue
+        rows = _rows(values, model, Q(campaign=campaign), *fields)
+        for alike in grouped(rows, lambda row: (row[1].casefold(), *row[2:])).values():
+            if alike[1:] and any(pk in touched for pk, *_ in alike):
+                keys = [Key(model, row[0], name) for row in alike for name in ("archived", *fields)]
+                yield keys, f"Another {noun} is now called {alike[0][1]}. Rename it first."

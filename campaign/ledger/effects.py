@@ -1,0 +1,55 @@
+"""What a record changes and what it needs. From these, `timeline.py` finds what rests on what."""
+
+from collections.abc import Callable
+from operator import eq
+from typing import Any, NamedTuple
+
+from campaign.models import Campaign, Posting
+
+
+class Key(NamedTuple):
+    """One attribute of one row, or one of its sums."""
+
+    model: Any
+    pk: int
+    field: str
+
+
+class Sets(NamedTuple):
+    """The latest one that stands gives the value."""
+
+    key: Key
+    was: Any
+    now: Any
+
+
+class Adds(NamedTuple):
+    """These commute, but their sum may never be below zero."""
+
+    key: Key
+    amount: int
+
+
+class Needs(NamedTuple):
+    """`holds` is given the value as it would be, and as it was when the record was made."""
+
+    key: Key
+    holds: Callable[[Any, Any], object] = eq
+
+
+Effect = Sets | Adds | Needs
+
+
+def replaces(key: Key, was: object, now: object) -> list[Effect]:
+    """For a change that only makes sense from where it began."""
+    return [Needs(key), Sets(key, was, now)]
+
+
+def on_the_rosters(model: Any, *pks: int | None) -> list[Effect]:
+    return [
+        Needs(Key(model, pk, "archived"), lambda now, then: then or not now) for pk in pks if pk
+    ]
+
+
+def today(posting: Posting) -> Key:
+    return Key(Campaign, posting.campaign_id, "today")

@@ -1,0 +1,192 @@
+"""Taking back, and redoing, which takes back the taking back.
+
+Both have one rule. The result is as though the change had never been made, with all later ones
+kept. A later change that could then not have been made rests on it, and must go too.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+
+from campaign.groups import grouped
+from campaign.ledger import clashes
+from campaign.ledger.effects import Key, Needs, Sets
+from campaign.ledger.history import in_a_phrase
+from campaign.ledger.kinds import SUMMED, kinds_in, setting
+from campaign.ledger.posting import locked, post
+from campaign.ledger.timeline import Failure, Timeline, effects_of
+from campaign.models import Posting
+
+
+class Dependent(NamedTuple):
+    """Something outside the ledger, such as a battle, that rests on a change."""
+
+    words: str  # what it is, and what would become of it
+    take_back: Callable[[], object]
+    postings: Sequence[Posting] = ()  # its own, which go with it
+
+
+# Battles live a layer above, and add theirs.
+FINDERS: list[Callable[["Reversal"], Iterable[Dependent]]] = []
+
+
+class RestsOnIt(ValidationError):
+    """Later changes rest on it, and the referee has not agreed to take back just those."""
+
+
+class Reversal:
+    """What it would mean to take a posting back. Making one changes nothing."""
+
+    def __init__(self, posting: Posting) -> None:
+        if Posting.objects.filter(reverses=posting).exists():
+            raise ValidationError("That has been done already.")
+        self.campaign, self.asked = posting.campaign, posting
+        self.change = Posting.objects.get(pk=posting.original.pk)
+        self.turned: dict[int, Posting] = {}  # the changes that are taken back or redone
+        self.records: dict[int, list[Any]] = {}
+        self.dependents: list[Dependent] = []
+        self._keys: set[Key] = set()
+        self._work_out([self.change])
+
+    def _work_out(self, certain: list[Posting]) -> None:
+        """Whatever goes too has rows of its own, on which yet more may rest."""
+        going = certain
+        while True:
+            if self._read(going):
+                self.timeline = Timeline(self.campaign, self._keys, min(self.records))
+            failures = list(self.timeline.failures({each.pk for each in certain}))
+            going = [*certain, *(failure.posting for failure in failures)]
+            if any(each.pk not in self.records for each in going):
+                continue
+            for failure in failures:
+                if failure.posting == self.change:
+                    raise ValidationError(self._why_not_again(failure))
+            self.turned = {each.pk: each for each in going}
+            self.values = {
+                key: self.timeline.value(key, self.turned) for key in self._set_by(going)
+            }
+            self.dependents = [each for find in FINDERS for each in find(self)]
+            more = [
+                *clashes.in_the_way(self.change, self.values, self.turned),
+                *(p for each in self.dependents for p in each.postings),
+            ]
+            if not (more := [each for each in more if each.pk not in self.turned]):
+                return
+            going = certain = [*certain, *more]
+
+    def _read(self, postings: list[Posting]) -> bool:
+        """Whether any were new."""
+        if not (new := {each.pk: each for each in postings if each.pk not in self.records}):
+            return False
+        held = (model._default_manager.filter(posting__in=new) for model in kinds_in(list(new)))
+        found: dict[int, list[Any]] = grouped(
+            (record for records in held for record in records.order_by("pk")),
+            lambda record: record.posting_id,
+        )
+        for pk, posting in new.items():
+            self.records[pk] = found.get(pk, [])
+            # What it needs matters only if it is to be made again.
+            effects = effects_of(posting, self.records[pk])
+            self._keys |= {e.key for e in effects if not (posting.stands and isinstance(e, Needs))}
+        return True
+
+    def _set_by(self, postings: Iterable[Posting]) -> dict[Key, Posting]:
+        return {
+            effect.key: posting
+            for posting in postings
+            for effect in effects_of(posting, self.records[posting.pk])
+            if isinstance(effect, Sets)
+        }
+
+    def _why_not_again(self, failure: Failure) -> str:
+        """Something earlier has been taken back or redone since."""
+        for step in reversed(self.timeline.steps):
+            earlier, keys = step.posting, [*step.sets, *(each.key for each in step.adds)]
+            if earlier and earlier.pk < self.change.pk and failure.key in keys:
+                if not earlier.stands:
+                    return (
+                        f"It rests on {in_a_phrase(earlier)}, which is taken back. Redo that first."
+                    )
+                if Posting.objects.filter(reverses=earlier).exists():
+                    return f"Since then {in_a_phrase(earlier)} was redone. Take that back first."
+        return "The rosters no longer allow it. Make the change anew instead."
+
+    def changing(self, model: type[Model], field: str) -> dict[int, Any]:
+        """By row, the new value of an attribute, wherever it would differ."""
+        return {
+            key.pk: value
+            for key, value in self.values.items()
+            if key[::2] == (model, field) and value != self.timeline.present(key)
+        }
+
+    def causes(self) -> dict[Key, Posting]:
+        """For each attribute that may change, the earliest posting that it changes by."""
+        return self._set_by(sorted(self.turned.values(), key=lambda each: -each.pk))
+
+    @cached_property
+    def resting(self) -> list[Posting]:
+        """The later postings that would be taken back too, earliest first."""
+        later = (each for each in self.turned.values() if each != self.change)
+        own = self.change.battle
+        return sorted((p for p in later if not own or p.battle != own), key=lambda each: each.pk)
+
+    @property
+    def also(self) -> list[str]:
+        return [each.words for each in self.dependents if each.words]
+
+    @property
+    def token(self) -> str:
+        """Stands for all that would go too, so that agreeing to one list is not to a longer one."""
+        everything = [each.pk for each in self.resting], self.also
+        return sha256(repr(everything).encode()).hexdigest()[:16] if any(everything) else ""
+
+    def carry_out(self, reason: str) -> Posting:
+        """Latest first, so that the rosters make sense after each."""
+        done: dict[int, Posting] = {}
+        values = {key: self.timeline.present(key) for key in self.values}
+        for pk in sorted(self.turned, reverse=True):
+            change = self.turned[pk]
+            now = {key: self.timeline.value(key, {*done, pk}) for key in self._set_by([change])}
+            records = [
+                setting(key, values[key], new) for key, new in now.items() if new != values[key]
+            ]
+            values |= now
+            done[pk] = self._turn(change, [*records, *self._sums(change)], reason)
+        for each in self.dependents:
+            each.take_back()
+        return done[self.change.pk]
+
+    def _sums(self, change: Posting) -> Iterator[Any]:
+        summed = (record for record in self.records[change.pk] if type(record) in SUMMED)
+        return filter(None, (SUMMED[type(r)](r, -1 if change.stands else 1) for r in summed))
+
+    def _turn(self, change: Posting, records: list[Any], reason: str) -> Posting:
+        last = change
+        while later := Posting.objects.filter(reverses=last).first():
+            last = later
+        change.refresh_from_db(fields=["day"])
+        Posting.objects.filter(pk=change.pk).update(stands=not change.stands)
+        return post(
+            self.campaign,
+            "reversal" if change.stands else change.kind,
+            records,
+            reason=reason or change.reason or (str(change) if change.stands else ""),
+            battle=change.battle,
+            session=change.session_id if change.battle else "current",
+            day=change.day,  # so that the two cancel out in a chart
+            reverses=last,
+        )
+
+
+def reverse(posting: Posting, reason: str = "", agreed: str = "") -> Posting:
+    """`agreed` is the token of a reversal that the referee has seen."""
+    with locked(posting.campaign):
+        reversal = Reversal(posting)
+        if reversal.token not in ("", agreed):
+            first = in_a_phrase(reversal.resting[0]) if reversal.resting else reversal.also[0]
+            raise RestsOnIt(f"Something later rests on this: {first.rstrip('.')}.")
+        return reversal.carry_out(reason)
