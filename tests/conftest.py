@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.db import connection
 from hypothesis import HealthCheck, settings
 
+from battles.exports import png
 from battles.play import steps
 from battles.sample.building import add_sample
 from tests import factories, routes
@@ -65,3 +66,9 @@ def owner(client, referee):
     """A browser in which the campaign's owner is logged in."""
     client.force_login(referee, factories.BACKEND)
     return client
+
+
+@pytest.fixture
+def pictures_as_text(monkeypatch):
+    """A PNG is drawn from its SVG alone, in which a secret can be seen."""
+    monkeypatch.setattr(png, "draw", lambda svg: svg.encode())

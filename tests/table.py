@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from functools import lru_cache
 
 import html5lib
 from django.db import transaction
@@ -136,7 +137,13 @@ def heads(army):
 
 def parsed(html):
     html = getattr(html, "content", html)
-    return html5lib.parse(html.decode() if isinstance(html, bytes) else html, "etree", False)
+    return _tree(html.decode() if isinstance(html, bytes) else html)
+
+
+@lru_cache(maxsize=4)
+def _tree(text):
+    """Parsing is slow, and a page is read once for each of its forms. Do not change the tree."""
+    return html5lib.parse(text, "etree", False)
 
 
 def text_of(html):

@@ -14,12 +14,18 @@ from tests.table import HTMX, rolled_back
 OWNERS_ONLY = {"delete_campaign", "invite", "uninvite", "remove_referee"}
 
 
-def visit(route, referee=None, method=None):
-    with rolled_back():
-        client = Client()
-        if referee:
-            client.force_login(referee, factories.BACKEND)
-        return getattr(client, method or route.method)(route.address)
+@pytest.fixture
+def visit():
+    client = Client()  # one for all, since each new one lists the static files again
+
+    def visit(route, referee=None, method=None):
+        with rolled_back():
+            client.cookies.clear()
+            if referee:
+                client.force_login(referee, factories.BACKEND)
+            return getattr(client, method or route.method)(route.address)
+
+    return visit
 
 
 def test_every_route_is_on_the_list(furnished):
@@ -28,7 +34,7 @@ def test_every_route_is_on_the_list(furnished):
 
 
 @pytest.mark.parametrize("is_owner", [True, False])
-def test_referees_of_the_campaign_get_in(furnished, is_owner):
+def test_referees_of_the_campaign_get_in(furnished, visit, is_owner):
     referee = furnished.memberships.get(owner=is_owner).referee
     for route in every_route(furnished):
         response = visit(route, referee)
@@ -43,7 +49,7 @@ def test_referees_of_the_campaign_get_in(furnished, is_owner):
             assert "?next=" not in response.get("Location", ""), route
 
 
-def test_to_another_referee_the_campaign_does_not_exist(furnished):
+def test_to_another_referee_the_campaign_does_not_exist(furnished, visit):
     outsider = factories.Referee()
     own = factories.campaign_of(outsider)
     for route in every_route(furnished):
@@ -61,7 +67,7 @@ def test_to_another_referee_the_campaign_does_not_exist(furnished):
             assert furnished.memberships.count() + furnished.invitations.count() == before
 
 
-def test_strangers_are_sent_to_log_in(furnished):
+def test_strangers_are_sent_to_log_in(furnished, visit):
     for route in every_route(furnished):
         response = visit(route)
         expected = {"anyone": 200, "nobody": 404}.get(route.who, 302)

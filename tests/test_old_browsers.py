@@ -85,6 +85,7 @@ def unguarded_calls(script):
     return [name for new in NEW_SCRIPTS for name in re.findall(new, script) if not asks_for(name)]
 
 
+@pytest.mark.usefixtures("pictures_as_text")
 def test_players_load_nothing_too_new(owner, furnished):
     got = all_that_players_get(owner, furnished)
     pages = "\n".join(page for page in got.values() if "<html" in page)

@@ -25,6 +25,7 @@ FILES += (
     "player_roster",
     "player_stored_picture",
 )
+PARTS = 3  # so that several cores can share the longest test
 
 
 def faults_of(page):
@@ -39,15 +40,16 @@ def faults_of(page):
     return faults + [f"{spill} pixels too wide"] * (spill > 0)
 
 
+@pytest.mark.parametrize("part", range(PARTS))
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 390)])
-def test_axe_finds_nothing_and_long_names_fit(desk, server, furnished, theme, width):
+def test_axe_finds_nothing_and_long_names_fit(desk, server, furnished, theme, width, part):
     for model in (Campaign, Army, Character, Unit):
         model.objects.exclude(name="Scouts").update(name=LONG)
     Domain.objects.exclude(name="Home").update(name=LONG)
     desk.emulate_media(color_scheme=theme)
     desk.set_viewport_size({"width": width, "height": 800})
     found = {}
-    for route in every_route(furnished):
+    for route in every_route(furnished)[part::PARTS]:
         if route.method == "get" and route.name not in FILES and "zip=" not in route.address:
             desk.goto(server.url + route.address)
             found[str(route)] = faults_of(desk)
