@@ -189,3 +189,14 @@ def test_what_is_said_of_a_known_type_names_the_unit(owner, campaign):
     bring_in(owner, campaign, text)
     assert [str(unit) for unit in Unit.objects.order_by("pk")] == ["archers with axes", "Archers"]
     assert "This changes nothing." in text_of(preview(owner, campaign, text))
+
+
+def test_only_a_change_to_its_own_armies_outdates_a_preview(owner, campaign, host):
+    other = factories.army_of(campaign, {"Monster": 1})
+    page = preview(owner, campaign, "Army,Type,Count\nÉowa’s host,Levy,41")
+    factories.change(host.units.earliest("pk"), "recruit", 2)
+    page = send(owner, page, confirm="")
+    assert ("36 → 41" in text_of(page), heads(host)) == (True, [36, 12])
+    factories.change(other.units.get(), "recruit", 2)
+    confirm(owner, page)
+    assert (heads(host), heads(other)) == ([41, 12], [3])

@@ -74,6 +74,7 @@ class Armies:
                 domain = domain or choices.new_domain
                 army = line.army or choices.new_army or (domain and f"Army of {domain}")
                 named.setdefault(((army or "New army")[:MAX_NAME], domain), []).append(row)
+        self._named = rosters.armies_named(name for name, _ in named)
         found = {names: self._find(*names) for names in named}
         taken = {*self._plans, *(army.pk for armies in found.values() for army in armies)}
         for (name, domain), its in named.items():
@@ -84,7 +85,7 @@ class Armies:
 
     def _find(self, name: str, domain: str) -> list[Army]:
         homes = self.rosters.domains.find(domain)
-        alike = self.rosters.armies.alike(name)
+        alike = self._named.alike(name)
         return closest([army for army in alike if not domain or army.domain in homes], name)
 
     def _choose(
@@ -92,7 +93,7 @@ class Armies:
     ) -> Army | None:
         if len(found) == 1:
             return found[0]
-        alike = found or self.rosters.armies.find(name)
+        alike = found or self._named.find(name)
         sources = {row.source.army for row in rows if row.source}
         if own := [army for army in alike if army.pk in sources]:
             return own[0]

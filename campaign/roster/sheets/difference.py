@@ -29,7 +29,8 @@ class Difference:
     """Settle each of `types.unsettled`, and then call `compare`. Nothing here is saved."""
 
     def __init__(self, campaign: Campaign, lines: Sequence[Line], choices: Choices) -> None:
-        self.rosters = rosters = Rosters(campaign)
+        keys = {line.key for line in lines if line.key}
+        self.rosters = rosters = Rosters(campaign, keys, choices.army)
         self.lines, self.choices, self.findings = lines, choices, Findings(choices)
         rows = [RowPlan(line, *rosters.by_key.get(line.key, ())[:1]) for line in lines]
         self.rows = [row for row in rows if row.line.type]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from campaign.display.words import folded
 from campaign.groups import grouped
@@ -14,11 +14,12 @@ from campaign.models import (
     Domain,
     Place,
     Retyping,
+    Unit,
     UnitType,
 )
 from campaign.models.roster import Archivable
 from campaign.reading import as_written
-from campaign.roster.revising import unit_rows
+from campaign.roster.revising import UnitRow, unit_rows
 from campaign.roster.sheets.lines import RELATED, army_cells
 from campaign.roster.unit_types import KnownTypes
 
@@ -58,23 +59,58 @@ def closest(alike: list[Part], name: str) -> list[Part]:
 
 
 class Rosters:
-    def __init__(self, campaign: Campaign) -> None:
+    """Only the armies that a sheet may be about are read, with their units."""
+
+    def __init__(self, campaign: Campaign, keys: set[str], chosen: int | None) -> None:
         self.campaign = campaign
-        live = {"campaign": campaign, "archived": False}
-        self.units = unit_rows(**live, army__archived=False)
-        self.by_key = grouped(self.units, lambda unit: unit.key)
-        self.by_army = grouped(self.units, lambda unit: unit.army)
-        self.armies = Named(Army.objects.filter(**live).select_related(*RELATED).order_by("pk"))
-        self.army = {army.pk: army for army in self.armies.all}
-        self.cells = {army.pk: army_cells(army) for army in self.armies.all}
-        self.domains = Named(Domain.objects.filter(**live).order_by("pk"))
-        self.characters = Named(Character.objects.filter(**live).order_by("pk"))
-        # An archived place is found too, since a new one of its name would not be hidden as it is.
-        self.places = Named(Place.objects.filter(campaign=campaign).order_by("archived", "pk"))
+        self._live = {"campaign": campaign, "archived": False}
+        self.army: dict[int, Army] = {}
+        self.cells: dict[int, dict[str, Any]] = {}
+        self.by_army: dict[int, list[UnitRow]] = {}
+        armies = {chosen} if chosen else set()
+        if keys:
+            for pk, key, army in Unit.objects.filter(**self._live).values_list("pk", "key", "army"):
+                if key in keys:
+                    armies |= {army, *(was for _, was in self._moves.get(pk, ()))}
+        self.by_key = grouped(self._read(armies), lambda unit: unit.key)
+        self.domains = Named(Domain.objects.filter(**self._live).order_by("pk"))
         self.types = UnitType.objects.filter(campaign=campaign).order_by("pk").in_bulk()
-        self.used = {unit.type for unit in self.units}
         offered = [t for t in self.types.values() if not t.archived or t.pk in self.used]
         self.known = KnownTypes(sorted(offered, key=lambda kind: not kind.archived))
+
+    def _read(self, armies: set[int]) -> list[UnitRow]:
+        if not (unread := armies - self.army.keys()):
+            return []
+        for army in Army.objects.filter(**self._live, pk__in=unread).select_related(*RELATED):
+            self.army[army.pk], self.cells[army.pk] = army, army_cells(army)
+        units = unit_rows(**self._live, army__in=unread, army__archived=False)
+        self.by_army |= grouped(units, lambda unit: unit.army)
+        return units
+
+    def armies_named(self, names: Iterable[str]) -> Named[Army]:
+        """Reads those whose names are like any of these."""
+        wanted = set(map(plain, names))
+        rows = Army.objects.filter(**self._live).order_by("pk").values_list("pk", "name")
+        pks = [pk for pk, name in rows if plain(name) in wanted] if wanted else []
+        self._read(set(pks))
+        return Named(self.army[pk] for pk in pks if pk in self.army)
+
+    @cached_property
+    def characters(self) -> Named[Character]:
+        return Named(Character.objects.filter(**self._live).order_by("pk"))
+
+    @cached_property
+    def places(self) -> Named[Place]:
+        """An archived one is found too, since a new one of its name would not be hidden."""
+        return Named(Place.objects.filter(campaign=self.campaign).order_by("archived", "pk"))
+
+    @cached_property
+    def used(self) -> set[int]:
+        return self.types_outside(())
+
+    def types_outside(self, armies: Iterable[int]) -> set[int]:
+        units = Unit.objects.filter(**self._live, army__archived=False).exclude(army__in=armies)
+        return set(units.values_list("type", flat=True).distinct())
 
     def former_types(self, unit: int) -> list[UnitType]:
         return [self.types[was] for _, was in self._retypings.get(unit, ())]
@@ -94,6 +130,7 @@ class Rosters:
         return grouped(made.values_list("unit", "was"), lambda each: each[0])
 
     def state(self) -> object:
-        """Differs once the rosters have changed."""
+        """Differs once the types, or the rosters that were read, have changed."""
         types = [(t.pk, t.name, t.value, t.worth, t.wage) for t in self.known.all]
-        return self.units, self.cells, types, [army.position for army in self.armies.all]
+        armies = sorted(self.army.items())
+        return types, [(pk, self.cells[pk], a.position, self.by_army.get(pk)) for pk, a in armies]

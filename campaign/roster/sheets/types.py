@@ -31,7 +31,8 @@ class Types:
             row.type = self._plan(row)
         self.plans = list(dict.fromkeys(self._plans.values()))
         self.unsettled = [plan for plan in self.plans if not plan.settled]
-        self._suggest()
+        if self.unsettled:
+            self._suggest()
 
     def _plan(self, row: RowPlan) -> TypePlan:
         line, own = row.line, self.rosters.types[row.source.type] if row.source else None
@@ -71,10 +72,10 @@ class Types:
 
     def _suggest(self) -> None:
         """Changing the campaign's type is suggested unless it would surprise other units."""
-        armies = {row.army.army.pk for row in self.rows}
-        elsewhere = {unit.type for unit in self.rosters.units if unit.army not in armies}
         if self.findings.choices.adding or not any(row.line.army for row in self.rows):
             elsewhere = self.rosters.used
+        else:
+            elsewhere = self.rosters.types_outside({row.army.army.pk for row in self.rows} - {None})
         ways = Counter(plan.like.pk for plan in self.plans if plan.like)
         known = {row.type for row in self.rows if row.source}
         for plan in self.unsettled:
