@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Raw, Struct
 
 from campaign.display.calendar import MAX_DAY
+from campaign.time.due import KINDS
 from rules.house import CasualtyMethod, DodgeSave, MoraleCheck
 from rules.values import MAX_HEADS, Frozen, Key
 
@@ -33,6 +34,7 @@ Moment = Annotated[dt.datetime, Meta(tz=True)]
 Day = Annotated[int, Meta(ge=-MAX_DAY * 2, le=MAX_DAY * 2)]
 Days = Annotated[int, Meta(ge=0, le=MAX_DAY)]
 Share = Annotated[float, Meta(ge=0, le=1)]
+Purpose = Annotated[str, Meta(pattern=rf"\A(?:{'|'.join(KINDS)})?\Z")]  # what fell due
 Status = Literal["free", "captive", "dead"]
 
 
@@ -280,7 +282,7 @@ class Payment(FileRow, frozen=True):
     domain: int
     numerator: Annotated[int, Meta(ge=-(10**15), le=10**15)]
     denominator: Annotated[int, Meta(ge=1, le=10_000)]
-    purpose: Literal["", "wages", "income"]
+    purpose: Purpose
     day: Day | None
 
 
