@@ -40,14 +40,14 @@ def redact_map(
 
 
 def _own_forces(campaign: Campaign, domain: Domain, pins: dict[int, Pin]) -> list[MapForce]:
-    armies = open_armies(campaign.pk).filter(domain=domain, archived=False, place__in=pins)
+    armies = open_armies(campaign.pk).filter(domain=domain, archived=False)
     seen = Sum("units__entries__heads", filter=Q(units__in=open_units(campaign.pk)), default=0)
     forces = []
     rows = armies.annotate(heads=seen).order_by("name__natural", "pk")
     for name, heads, *rest in rows.values_list("name", "heads", *Position._fields):
         position = Position(*rest)
-        at, to = pins[position.place_id or 0], pins.get(position.destination_id or 0)
-        if to or not position.destination_id:
+        at, to = pins.get(position.place_id or 0), pins.get(position.destination_id or 0)
+        if at and (to or not position.destination_id):
             where = in_words(position, at.name, to.name if to else None, campaign.day)
             progress = position.progress(campaign.day or 0) / (position.length or 1)
             words = f"{heads:,} fit. {where}"

@@ -43,7 +43,9 @@ def _told(campaign: Campaign, reader: int | None, most: int) -> Iterator[Visible
 
 def _from_battles(campaign: Campaign, reader: int | None, most: int) -> Iterator[VisibleSighting]:
     """Each force once, as its latest report gives it to these readers."""
-    battles = list(campaign.battles.for_players().latest_first()[:most])
+    # Sorting whole battles is slow, so only their ids are sorted.
+    latest = campaign.battles.for_players().latest_first()[:most]
+    battles = list(campaign.battles.filter(pk__in=latest).latest_first())
     if not battles:
         return
     for battle in battles:

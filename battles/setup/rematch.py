@@ -31,7 +31,10 @@ def rematch_plan(battle: Battle) -> BattlePlan:
     armies = Army.objects.filter(campaign=battle.campaign_id, archived=False)
     live = armies.in_bulk([ids[army.key] for side in setup.sides for army in side.armies])
     everyone = Character.objects.filter(campaign=battle.campaign_id, archived=False)
-    cast = {each.pk: each for each in everyone} if any(s.characters for s in setup.sides) else {}
+    fought = [ids.get(each.key, 0) for side in setup.sides for each in side.characters]
+    cast = everyone.in_bulk(fought)
+    if len(cast) < len(fought):  # the rest are looked for by name
+        cast = everyone.in_bulk()
     # The place gives its own defences again, under the name that it has now.
     defences = (battle.site_called, "Defences") if battle.site_id else ()
     first, second = (

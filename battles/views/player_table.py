@@ -54,8 +54,9 @@ def show_battle(request: HttpRequest, link: PlayerLink, slug: str) -> Content:
 
 
 def _on_the_table(link: PlayerLink) -> Battle | None:
-    shared = link.campaign.battles.for_players().select_related("session")
-    return shared.order_by(F("shown").desc(nulls_last=True), "-pk").first()
+    shared = link.campaign.battles.for_players().order_by(F("shown").desc(nulls_last=True), "-pk")
+    # Sorting whole battles is slow, so only their ids are sorted.
+    return link.campaign.battles.filter(pk__in=shared[:1]).select_related("session").first()
 
 
 def _nothing_yet(request: HttpRequest, link: PlayerLink) -> Content:
