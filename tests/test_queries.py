@@ -4,6 +4,8 @@ from traceback import walk_stack
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaign import ledger
+from campaign.models import Entry, Unit
 from tests.benchmarks.campaigns import grown
 from tests.routes import every_route
 from tests.table import rolled_back
@@ -12,6 +14,9 @@ WHOLE_CAMPAIGN = ("download_campaign", "export_chronicle")
 
 
 def query_counts(client, campaign):
+    # Where nobody recovers in the week, nobody's name is looked up.
+    unit = Unit.objects.filter(campaign=campaign).earliest("pk")
+    ledger.post(campaign, "correct", [Entry(unit=unit, wounded=1, due=campaign.today + 1)])
     counts = {}
     for route in every_route(campaign):
         if route.method == "get":
