@@ -16,7 +16,7 @@ from battles.systems.table import SYSTEMS, USUAL_SYSTEM
 from campaign.display.words import number
 from campaign.models import Campaign
 from campaign.places.finding import PlaceFinder
-from campaign.reading import Line, read_roster, roster_csv
+from campaign.reading import Line, in_cells, read_roster, roster_csv
 from campaign.roster.unit_types import stem
 
 
@@ -74,7 +74,7 @@ def _from_rosters(force: ChosenForce, available: Available) -> Typed:
 
 
 def _typed_units(units: Sequence[ChosenUnit]) -> Typed:
-    lines = [Line(u.heads, u.type, u.name, fields={"hidden": u.hidden}) for u in units]
+    lines = [Line(u.heads, u.type, u.name, fields=in_cells({"hidden": u.hidden})) for u in units]
     text = "\n".join(f"{line.count} {line.type}" for line in lines)
     if list(read_roster(text).lines) != lines:  # names and secrets need columns
         text = roster_csv(lines).decode("utf-8-sig")

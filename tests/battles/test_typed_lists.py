@@ -81,6 +81,12 @@ def test_a_rematch_keeps_the_rehearsal_the_place_and_the_zones(owner, campaign, 
     assert zones == ([("Moat", ()), ("Yard", ("z1",))] if system == "attrition" else [])
 
 
+def test_a_rematch_shows_a_plain_list_as_it_was_typed(owner, campaign):
+    first = table.begin(campaign, "30 Archers\n9 Levy", "90 Levy")
+    page = table.form_data(owner.get(first.url("rematch")))
+    assert page["a-troops"].strip().splitlines() == ["30 Archers", "9 Levy"]
+
+
 def test_an_army_of_too_many_units_is_told_the_limit(owner, campaign):
     army = factories.Army(campaign=campaign)
     factories.muster(campaign, [(army, UnitType.objects.first(), "", 1)] * 1001)
