@@ -118,9 +118,8 @@ class ForceForm(forms.Form):
         for key in [*(str(unit.pk) for unit in self.units), *self.lines]:
             if kind.multiplies and data.get(self.add_prefix(f"times-{key}")):
                 self.fields[f"times-{key}"] = AmountInput(kind.least, kind.most, required=False)
-        self.shape = tag(
-            f"{system.LABEL} {self.units} {list(self.lines)} {[c.pk for c in self.cast]}"
-        )
+        shown = [(key, line.name or line.type, line.count) for key, line in self.lines.items()]
+        self.shape = tag(f"{system.LABEL} {self.units} {shown} {[c.pk for c in self.cast]}")
 
     def read(self, text: str) -> list[Line]:
         reading = read_typed(text)

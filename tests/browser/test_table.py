@@ -134,6 +134,19 @@ def test_set_up_shows_values_dice_and_odds_beside_the_sides(desk, server, campai
         assert box["y"] + box["height"] <= min(bar["y"], height)
 
 
+def test_unit_by_unit_follows_a_retyped_list(desk, server, campaign):
+    desk.goto(f"{server.url}/c/{campaign.pk}/battles/new/")
+    troops, rows = desk.get_by_label("A typed list").first, desk.locator("#a-units tbody tr")
+    troops.fill("Name,Type,Count\nReds,Archers,30\nBlues,Archers,30")
+    desk.get_by_text("Unit by unit").click()
+    desk.get_by_label("Reds: multiplier").fill("2")
+    troops.fill("Name,Type,Count\nBlues,Archers,30\nReds,Archers,30")
+    expect(rows.locator("th")).to_have_text(["Blues", "Reds"])
+    troops.fill("Name,Type,Count\nBlues,Archers,45\nReds,Archers,30")
+    expect(rows).to_contain_text(["45", "30"])
+    expect(desk.get_by_label("Blues: multiplier")).to_have_value("2")
+
+
 def test_tab_and_enter_keep_a_typed_save(desk, server, campaign):
     battle = table.begin(campaign, "30 levy", "30 levy", a_characters="Edda 7, Brun 7")
     table.fight(battle, 10, 15)
