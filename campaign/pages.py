@@ -1,6 +1,9 @@
 """What many views share: panels that open in place, long lists, and downloads."""
 
+import re
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.conf import settings
@@ -8,7 +11,6 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Q, QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.http.request import split_domain_port
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -67,7 +69,7 @@ def searched(request: HttpRequest, rows: QuerySet[Any], *fields: str) -> QuerySe
     text = search_text(request)
     if not text:
         return rows
-    return rows.filter(Q.create([(f"{name}__folded__contains", text) for name in fields], Q.OR))
+    return rows.filter(reduce(or_, (Q(**{f"{name}__folded__contains": text}) for name in fields)))
 
 
 def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
@@ -96,12 +98,14 @@ def outside_address(request: HttpRequest) -> str | None:
     """Where other people's devices reach this site, or None if they cannot."""
     if settings.PUBLIC_URL:
         return str(settings.PUBLIC_URL)
-    host, port = split_domain_port(request.get_host())
+    came_by = request.get_host().lower()
+    host = re.sub(r":\d+$", "", came_by)
+    port = came_by.removeprefix(host) or ":80"
     chosen = chosen_host()
     if not chosen and host not in settings.LOCAL_HOSTS:
         return f"{request.scheme}://{request.get_host()}"
     best = chosen or next(iter(settings.LAN_HOSTS), None)
-    return f"http://{best}:{port or 80}" if best else None
+    return f"http://{best}{port}" if best else None
 
 
 def shared_url(request: HttpRequest, path: str) -> str:

@@ -121,6 +121,15 @@ def test_the_share_page_gives_an_address_that_phones_can_reach(owner, link, sett
     assert "marchwarden --lan" not in text
 
 
+@pytest.mark.parametrize(
+    ("host", "port"), [("[::1]:8123", 8123), ("[::1]", 80), ("LocalHost:81", 81), ("127.0.0.1", 80)]
+)
+def test_phones_get_the_port_that_the_referee_came_by(owner, link, settings, host, port):
+    settings.LAN_HOSTS = {"192.168.1.20": "wlan0"}
+    text = owner.get(reverse("share", args=[link.campaign_id]), HTTP_HOST=host).text
+    assert f"http://192.168.1.20:{port}/p/{link.token}/" in text
+
+
 def test_the_link_preview_is_a_card_that_needs_no_login(client, link, battle):
     card = re.search(r'og:image" content="(http[^"]+)', client.get(page_of(link, battle)).text)[1]
     png = client.get(card).content
