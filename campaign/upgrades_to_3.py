@@ -3,7 +3,7 @@
 Version 2 gave a moved unit a new row, and archived or revived units as a side effect of entries.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from hashlib import sha256
 
 from campaign.groups import grouped
@@ -29,6 +29,7 @@ def keep_units_for_life(file: Rows) -> None:
     ledger.record_archiving()
     ledger.join_moved_units()
     ledger.record_mergers()
+    ledger.forget_outlasted_arrivals()
     ledger.mark_archived_heads()
     ledger.keep_ids_apart()
 
@@ -45,7 +46,7 @@ class _Ledger:
         for pk in sorted(self.postings):
             self.originals[pk] = self.originals.get(self.postings[pk]["reverses"], pk)
             self.chains[self.originals[pk]].append(pk)
-        self.last_ids = Counter({t: max((r["id"] for r in file[t]), default=0) for t in _ADDED_TO})
+        self.last_ids = {t: max((row["id"] for row in file[t]), default=0) for t in _ADDED_TO}
 
     def add(self, table: str, **row: object) -> None:
         self.last_ids[table] += 1
@@ -103,8 +104,11 @@ class _Ledger:
         stayed = not self.units[unit]["archived"] and self.by_unit[unit][-1]["posting"] == pk
         return self.postings[pk]["kind"] in _RETIRING and pk != first and not stayed
 
-    def _ended(self, unit: int) -> bool:
-        return bool(self.units[unit]["archived"]) and not self.left(unit)
+    def _ended(self, unit: int, change: int) -> bool:
+        """The change left this row behind, and nothing new has been done with it since."""
+        since = {e["posting"] for e in self.by_unit[unit] if e["posting"] > self.chains[change][-1]}
+        gone = self.units[unit]["archived"] and not self.left(unit)
+        return gone and since.isdisjoint(self.chains)
 
     def _moves(self, *kinds: str) -> list[tuple[int, int, int]]:
         """Each change that took all of a unit to another row, with the two rows."""
@@ -129,7 +133,7 @@ class _Ledger:
         moves: set[tuple[int, int]] = set()
         for change, source, unit in self._moves("transfer", "revise"):
             old, new = (source, unit) if self.postings[change]["stands"] else (unit, source)
-            if old in became or not self._ended(old):
+            if old in became or not self._ended(old, change):
                 continue
             became[old] = new
             self._derive(change, source)
@@ -161,9 +165,8 @@ class _Ledger:
         """Unless the unit has been brought back since."""
         for change, source, unit in self._moves("merge"):
             chain, stands = self.chains[change], self.postings[change]["stands"]
-            if stands and not (
-                self._ended(source) and self.by_unit[source][-1]["posting"] in chain
-            ):
+            last = self.by_unit[source][-1]["posting"] in chain
+            if stands and not (last and self._ended(source, change)):
                 continue
             self._derive(change, source)
             self.units[source]["merged_into"] = (
@@ -173,6 +176,19 @@ class _Ledger:
             for pk in chain:
                 self.add("mergers", posting=pk, unit=source, was=ends[0], into=ends[1])
                 ends.reverse()
+
+    def forget_outlasted_arrivals(self) -> None:
+        """A unit that stayed when its arrival was taken back rests on that no longer."""
+        own = (a for a in self.file["amendments"] if a["unit"] and a["field"] == "archived")
+        outlasted = {
+            each["id"]
+            for (change, _), flips in grouped(
+                own, lambda a: (self.originals[a["posting"]], a["unit"])
+            ).items()
+            if not self.postings[change]["stands"] and not any(each["now"] for each in flips)
+            for each in flips
+        }
+        self.file["amendments"] = [a for a in self.file["amendments"] if a["id"] not in outlasted]
 
     def mark_archived_heads(self) -> None:
         """Heads that went into the archive with their unit, or came out, are still its own."""

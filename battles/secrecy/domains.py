@@ -112,7 +112,7 @@ def own_armies(domain: Domain) -> list[OwnArmy]:
     for unit in strength.unit_counts(pk__in=in_sight):
         units[unit.army].append(unit)
         hurt += [unit.pk] if unit.wounded else []
-    wounded = batches(campaign, unit__in=hurt)
+    wounded = batches(campaign, pk__in=hurt)
     return [
         OwnArmy(
             army.name,

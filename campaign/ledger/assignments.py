@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Q, QuerySet
 
 from campaign.display.words import within
-from campaign.groups import grouped
 from campaign.ledger.effects import Effect, Key, Needs, Sets, on_the_rosters, replaces
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Assignment, Character, Posting, Unit
@@ -18,10 +17,10 @@ def stamp(records: Sequence[Assignment]) -> None:
 
 
 def apply(posting: Posting, records: Sequence[Assignment]) -> None:
-    for army, own in grouped(records, lambda each: each.army_id).items():
-        Unit.objects.filter(pk__in=[r.unit_id for r in own if r.unit_id]).update(army=army)
-        characters = [each.character_id for each in own if each.character_id]
-        Character.objects.filter(pk__in=characters).update(army=army)
+    units = [Unit(pk=each.unit_id, army_id=each.army_id or 0) for each in records if each.unit_id]
+    Unit.objects.bulk_update(units, ["army"], batch_size=100)
+    officers = [Character(pk=r.character_id, army_id=r.army_id) for r in records if r.character_id]
+    Character.objects.bulk_update(officers, ["army"], batch_size=100)
 
 
 def effects(record: Assignment) -> Iterator[Effect]:

@@ -1,13 +1,15 @@
 """When the wounded recover. It is worked out from the ledger, like the headcounts."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
-from django.db.models import Sum
+from django.db.models import IntegerField, Max, OuterRef, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 
 from campaign.display.calendar import or_first
 from campaign.ledger.mergers import onward
-from campaign.models import Campaign, Entry, Merger
+from campaign.models import Campaign, Entry, Merger, Unit
 
 Waiting = dict[int | None, int]  # heads, by the day that they recover
 
@@ -18,16 +20,46 @@ class Batch(NamedTuple):
 
 
 def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
-    """By unit, soonest first. Those who heal or die out of turn are taken from the soonest."""
+    """Of these units, soonest first. Those who heal or die out of turn are the soonest due."""
     wounds = Entry.objects.exclude(wounded=0)
-    sums = wounds.filter(unit__campaign=campaign, **filters).values_list("unit")
-    totals = dict(sums.annotate(left=Sum("wounded")).filter(left__gt=0))
-    merged = Merger.objects.filter(posting__campaign=campaign, posting__stands=True)
-    mergers = list(merged.order_by("-posting").values_list("posting", "unit", "into"))
-    went = {unit: into for _, unit, into in mergers}
-    units = [*totals, *(unit for unit in went if onward(unit, went)[-1] in totals)]
-    rows = wounds.filter(unit__in=units, derived=False, posting__stands=True).order_by("pk")
+    its = wounds.filter(unit=OuterRef("pk")).values("unit")
+    units = Unit.objects.filter(campaign=campaign, **filters)
+    left = units.annotate(left=Subquery(its.annotate(all=Sum("wounded")).values("all")))
+    totals: dict[int, int] = dict(left.filter(left__gt=0).values_list("pk", "left"))
 
+    # Most were all wounded since any last healed, and years of older wounds need not be read.
+    healed = wounds.filter(unit=OuterRef("unit"), wounded__lt=0).values("unit")
+    last = Coalesce(
+        Subquery(healed.annotate(last=Max("pk")).values("last")), 0, output_field=IntegerField()
+    )
+    waiting = _replayed(campaign, wounds.filter(unit__in=totals, pk__gt=last), [])
+    if others := {pk for pk, total in totals.items() if sum(waiting[pk].values()) != total}:
+        replayed = _in_full(campaign, wounds, others)
+        waiting |= {pk: replayed[pk] for pk in others}
+
+    found: dict[int, list[Batch]] = defaultdict(list)
+    for pk, total in totals.items():
+        own = waiting[pk]
+        # Earlier releases did not always take a change back exactly.
+        _add(own, campaign.recovery_days and campaign.today, total - sum(own.values()))
+        found[pk] = [Batch(due, own[due]) for due in _soonest_first(own)]
+    return found
+
+
+def _in_full(
+    campaign: Campaign, wounds: QuerySet[Entry], units: Collection[int]
+) -> dict[int, Waiting]:
+    merged = Merger.objects.filter(posting__campaign=campaign, posting__stands=True)
+    mergers: list[Any] = list(merged.order_by("-posting").values_list("posting", "unit", "into"))
+    went = {unit: into for _, unit, into in mergers}
+    family = [*units, *(unit for unit in went if onward(unit, went)[-1] in units)]
+    return _replayed(campaign, wounds.filter(unit__in=family), mergers)
+
+
+def _replayed(
+    campaign: Campaign, wounds: QuerySet[Entry], mergers: list[Any]
+) -> dict[int, Waiting]:
+    """`mergers` has each one's posting, unit and new unit, latest first."""
     waiting: dict[int, Waiting] = defaultdict(dict)
     joined: dict[int, int] = {}
 
@@ -37,25 +69,19 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
             for due, heads in waiting.pop(unit, {}).items():
                 _add(waiting[joined[unit]], due, heads)
 
+    rows = wounds.filter(derived=False, posting__stands=True).order_by("pk")
     usual = campaign.recovery_days
     for posting, unit, heads, due, day, battle in rows.values_list(
         "posting", "unit", "wounded", "due", "posting__day", "posting__battle"
     ):
         merge_until(posting)
-        own = waiting[onward(unit, joined)[-1]]
+        own = waiting[onward(unit or 0, joined)[-1]]
         due = or_first(day) + usual if due is None and usual is not None else due
         if heads < 0 and battle:  # a correction is of that battle's own wounded
             heads = -_take(own, [due], -heads)
         _add(own, due, heads)
     merge_until(float("inf"))
-
-    found: dict[int, list[Batch]] = defaultdict(list)
-    for unit, total in totals.items():
-        own = waiting[unit]
-        # Earlier releases did not always take a change back exactly.
-        _add(own, None if usual is None else campaign.today, total - sum(own.values()))
-        found[unit] = [Batch(due, own[due]) for due in _soonest_first(own)]
-    return found
+    return waiting
 
 
 def _soonest_first(waiting: Waiting) -> list[int | None]:

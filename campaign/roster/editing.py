@@ -67,8 +67,10 @@ def edit(part: Part, fields: Collection[str]) -> None:
             part.save(update_fields=fields)
             return
         prose = {"description", "note"}.intersection(fields)
-        part.save(update_fields=prose)
         own, was = set(fields) - prose, type(part)._default_manager.get(pk=part.pk)
+        type(part)._default_manager.filter(pk=part.pk).update(
+            **{n: getattr(part, n) for n in prose}
+        )
         records: list[LedgerRecord] = []
         if isinstance(part, Army) and isinstance(was, Army) and "commander" in own:
             records += _appoint(was, part.commander)

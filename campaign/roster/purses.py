@@ -7,11 +7,11 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum
 
 from campaign import ledger
 from campaign.ledger.payments import balances, payment
-from campaign.models import Campaign, Domain, Entry, Payment, Place, Posting
+from campaign.models import Campaign, Domain, Entry, Payment, Place, Posting, Unit
 from campaign.models.roster import RUN_BY_PLAYERS
 
 FAR_AHEAD = 100  # paydays
@@ -55,17 +55,15 @@ def _watched(domains: list[int]) -> QuerySet:
 
 
 def wages_of(domains: list[int]) -> Sums:
-    live = Entry.objects.filter(unit__army__domain__in=domains, unit__army__archived=False)
-    rows = live.values_list(
-        "unit__army__domain", "unit__hidden", "unit__army__hidden", "unit__wage", "unit__type__wage"
-    )
+    own = Entry.objects.filter(unit=OuterRef("pk")).values("unit")
+    everyone = Subquery(own.annotate(all=Sum(F("heads") + F("wounded"))).values("all"))
+    units = Unit.objects.filter(army__domain__in=domains, army__archived=False)
+    rows = units.values_list("army__domain", "hidden", "army__hidden", "wage", "type__wage")
     watched = set(_watched(domains).values_list("pk", flat=True))
     wages: Sums = defaultdict(Fraction)
-    for pk, hidden, army_hidden, own, usual, heads in rows.annotate(
-        everyone=Sum(F("heads") + F("wounded"))
-    ):
+    for pk, hidden, army_hidden, its, usual, heads in rows.annotate(n=Sum(everyone, default=0)):
         apart = pk in watched and (hidden or army_hidden)
-        wages[pk, apart] += heads * ((usual or 0) if own is None else own)
+        wages[pk, apart] += heads * ((usual or 0) if its is None else its)
     return wages
 
 

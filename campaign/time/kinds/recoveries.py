@@ -14,7 +14,7 @@ NAME, BOX, ON_PAYDAY = "recovery", "amount", False
 
 def due(campaign: Campaign, end: int) -> Iterator[Due]:
     heads, tomorrow = Counter[tuple[int, int]](), campaign.today + 1
-    for unit, waiting in batches(campaign, unit__army__archived=False).items():
+    for unit, waiting in batches(campaign, army__archived=False).items():
         for day, count in waiting:
             if day is not None and day <= end:
                 heads[max(day, tomorrow), unit] += count
