@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import IntegerField, Max, OuterRef, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import OuterRef, Subquery, Sum
 
 from campaign.display.calendar import or_first
 from campaign.ledger.mergers import onward
@@ -21,22 +20,11 @@ class Batch(NamedTuple):
 
 def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
     """Of these units, soonest first. Those who heal or die out of turn are the soonest due."""
-    wounds = Entry.objects.exclude(wounded=0)
-    its = wounds.filter(unit=OuterRef("pk")).values("unit")
+    its = Entry.objects.exclude(wounded=0).filter(unit=OuterRef("pk")).values("unit")
     units = Unit.objects.filter(campaign=campaign, **filters)
     left = units.annotate(left=Subquery(its.annotate(all=Sum("wounded")).values("all")))
     totals: dict[int, int] = dict(left.filter(left__gt=0).values_list("pk", "left"))
-
-    # Most were all wounded since any last healed, and years of older wounds need not be read.
-    healed = wounds.filter(unit=OuterRef("unit"), wounded__lt=0).values("unit")
-    last = Coalesce(
-        Subquery(healed.annotate(last=Max("pk")).values("last")), 0, output_field=IntegerField()
-    )
-    waiting = _replayed(campaign, wounds.filter(unit__in=totals, pk__gt=last), [])
-    if others := {pk for pk, total in totals.items() if sum(waiting[pk].values()) != total}:
-        replayed = _in_full(campaign, wounds, others)
-        waiting |= {pk: replayed[pk] for pk in others}
-
+    waiting = _replayed(campaign, totals)
     found: dict[int, list[Batch]] = defaultdict(list)
     for pk, total in totals.items():
         own = waiting[pk]
@@ -46,20 +34,12 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
     return found
 
 
-def _in_full(
-    campaign: Campaign, wounds: QuerySet[Entry], units: Collection[int]
-) -> dict[int, Waiting]:
-    merged = Merger.objects.filter(posting__campaign=campaign, posting__stands=True)
+def _replayed(campaign: Campaign, units: Collection[int]) -> dict[int, Waiting]:
+    """From the changes that stand, of these units and of those that were merged into them."""
+    merged = Merger.objects.filter(unit__campaign=campaign, posting__stands=True)
     mergers: list[Any] = list(merged.order_by("-posting").values_list("posting", "unit", "into"))
     went = {unit: into for _, unit, into in mergers}
     family = [*units, *(unit for unit in went if onward(unit, went)[-1] in units)]
-    return _replayed(campaign, wounds.filter(unit__in=family), mergers)
-
-
-def _replayed(
-    campaign: Campaign, wounds: QuerySet[Entry], mergers: list[Any]
-) -> dict[int, Waiting]:
-    """`mergers` has each one's posting, unit and new unit, latest first."""
     waiting: dict[int, Waiting] = defaultdict(dict)
     joined: dict[int, int] = {}
 
@@ -69,6 +49,7 @@ def _replayed(
             for due, heads in waiting.pop(unit, {}).items():
                 _add(waiting[joined[unit]], due, heads)
 
+    wounds = Entry.objects.exclude(wounded=0).filter(unit__in=family)
     rows = wounds.filter(derived=False, posting__stands=True).order_by("pk")
     usual = campaign.recovery_days
     for posting, unit, heads, due, day, battle in rows.values_list(
