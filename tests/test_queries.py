@@ -27,7 +27,8 @@ def query_counts(client, campaign):
 
 
 def test_query_counts_stay_level_as_a_campaign_grows(owner, referee):
-    small = query_counts(owner, grown(referee, domains=2, armies=2, units=4, battles=2, entries=9))
+    # With four sessions, a feed has a battle that none of its three recaps holds.
+    small = query_counts(owner, grown(referee, domains=2, armies=2, units=4, battles=4, entries=9))
     large = grown(referee, domains=6, armies=30, units=90, battles=14, entries=300)
     assert query_counts(owner, large) == small
     assert {name.split()[0] for name, count in small.items() if count > 24} <= set(WHOLE_CAMPAIGN)
