@@ -67,7 +67,9 @@ def _apply_shared(state: State, event: Event) -> State:
             return replace(state, set_percents=percents, tolls=(None, None))
         case Joined() | Withdrew() | Returned() | Changed():
             side = _changed_side(state.sides[event.side], event)
-            return replace(state, sides=with_side(state.sides, event.side, side))
+            leaving = event.characters if isinstance(event, Withdrew) else ()
+            sides = with_side(state.sides, event.side, side)
+            return replace(state, sides=sides, departed=state.departed + leaving)
     return state
 
 
@@ -150,6 +152,12 @@ def rule(state: State, ruling: Event) -> list[Event]:
         away = {unit.key for unit in state.sides[ruling.side].units if unit.withdrawn}
         if not (ruling.units and away.issuperset(ruling.units)):
             raise RuleError("Only a unit that withdrew can come back.")
+    if isinstance(ruling, Withdrew):
+        side = _changed_side(state.sides[ruling.side], ruling)
+        leaving = (
+            each for each in state.on_the_field(ruling.side) if side.has_withdrawn(each.army)
+        )
+        ruling = replace(ruling, characters=tuple(each.key for each in leaving))
     if isinstance(ruling, Joined | Withdrew | Returned | Changed):
         return [ruling, _count_strength(state, apply(state, [ruling]))]
     if events := _system(state.setup).rule(state, ruling):

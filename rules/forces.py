@@ -73,6 +73,9 @@ class Side(Frozen, frozen=True):
     def fighting(self) -> list[Unit]:
         return [unit for unit in self.units if not unit.withdrawn]
 
+    def has_withdrawn(self, army: Key) -> bool:
+        return {unit.withdrawn for unit in self.units if army and unit.army == army} == {True}
+
 
 def by_type(units: Iterable[Unit]) -> dict[str, list[Unit]]:
     types: dict[str, list[Unit]] = {}

@@ -63,6 +63,7 @@ class Joined(Ruling, frozen=True, tag="joined"):
 class Withdrew(Ruling, frozen=True, tag="withdrew"):
     side: SideIndex
     units: tuple[Key, ...]
+    characters: tuple[Key, ...] = ()  # who left with the last of their army
 
 
 class Returned(Ruling, frozen=True, tag="returned"):
@@ -115,6 +116,7 @@ class State(Frozen, frozen=True):
     set_percents: Pair[int | None] = (None, None)
     tolls: Pair[LossesCounted | None] = (None, None)  # each side's losses, once counted
     fates: dict[str, Fate] = {}
+    departed: tuple[Key, ...] = ()  # characters who have withdrawn, though they may be back
 
     def lost_by(self, side: SideIndex) -> Ending | None:
         """How this side was beaten, if it was."""
@@ -123,6 +125,12 @@ class State(Frozen, frozen=True):
             return None
         return outcome.ending
 
+    def is_away(self, side: SideIndex, character: Character) -> bool:
+        return character.key in self.departed and self.sides[side].has_withdrawn(character.army)
+
+    def on_the_field(self, side: SideIndex) -> list[Character]:
+        return [each for each in self.sides[side].characters if not self.is_away(side, each)]
+
     def fate(self, side: SideIndex, character: Character) -> Fate:
-        usual: Fate = "captured" if self.lost_by(side) == "surrender" else "unharmed"
-        return self.fates.get(character.key, usual)
+        taken = self.lost_by(side) == "surrender" and not self.is_away(side, character)
+        return self.fates.get(character.key, "captured" if taken else "unharmed")

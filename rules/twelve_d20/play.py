@@ -158,7 +158,7 @@ def _dodge_throws(state: TwelveD20State) -> list[Throw]:
         Throw(character.key, (DODGE_DIE,), side, verdicts=tuple(_VERDICTS))
         for side in SIDES
         if _result(state, side) != "victory"
-        for character in state.sides[side].characters
+        for character in state.on_the_field(side)
     ]
 
 
