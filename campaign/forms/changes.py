@@ -96,11 +96,27 @@ class CaptiveForm(PostingForm):
                     help_text="From their domain’s purse to their captor’s.",
                 ),
             )
+            if not (held.army_id if isinstance(held, Character) else held.unit_id):
+                self._ask_who_pays()
         if isinstance(held, Character):
             del self.fields["heads"], self.fields["home"]
         else:
             self.initial["heads"] = sum(held.entries.values_list("heads", flat=True))
             self._offer_homes(held)
+
+    def _ask_who_pays(self) -> None:
+        purses = fields.in_campaign(Domain, self.campaign).filter(purse=True)
+        others = (
+            each for each in purses.values_list("pk", "name") if each[0] != self.held.captor_id
+        )
+        choices = [("", "Choose…"), *others, ("outside", "Someone who keeps no purse")]
+        joining = (
+            "" if isinstance(self.held, Character) else "Unless they join an army, which pays."
+        )
+        self._add(
+            "payer",
+            forms.ChoiceField(label="Who pays", choices=choices, required=False, help_text=joining),
+        )
 
     def _offer_homes(self, band: Captives) -> None:
         usual = changes.usual_home(band)
@@ -131,6 +147,12 @@ class CaptiveForm(PostingForm):
                 "Only a ransom moves money. Choose Ransomed, or clear this."
             )
         return ransom
+
+    def clean_payer(self) -> Domain | None:
+        data = self.cleaned_data
+        if data.get("ransom") and not (data["payer"] or data.get("home")):
+            raise forms.ValidationError("They belong to no army, so say who pays the ransom.")
+        return Domain.objects.get(pk=data["payer"]) if data["payer"].isdecimal() else None
 
     def clean_home(self) -> Unit | Army | None:
         kind, _, pk = self.cleaned_data["home"].partition("-")

@@ -9,7 +9,7 @@ from campaign.fields.table import UNIT_FIELDS
 from campaign.ledger import mergers
 from campaign.ledger.engagements import check_free_to_move
 from campaign.ledger.fates import fate_of
-from campaign.models import Army, Captives, Character, Entry, Posting, Unit, UnitType
+from campaign.models import Army, Captives, Character, Domain, Entry, Posting, Unit, UnitType
 from campaign.models.ledger import LedgerRecord
 from campaign.models.roster import Archivable
 from campaign.roster.purses import between_purses
@@ -83,6 +83,7 @@ def free_captives(
     home: Unit | Army | None,
     reason: str = "",
     ransom: Fraction | None = None,
+    payer: Domain | None = None,
 ) -> Posting:
     """In an army they become a new unit. With no home, they leave the campaign."""
     with ledger.locked(band.campaign):
@@ -90,9 +91,9 @@ def free_captives(
         if home and kind != "perish":
             new = [] if isinstance(home, Unit) else _unit_for(band, home)
             records += Entry(unit_id=(new or [home])[0].pk, heads=count), *ledger.arrivals(*new)
-        payer = home.army if isinstance(home, Unit) else home or (band.unit and band.unit.army)
+        army = home.army if isinstance(home, Unit) else home or (band.unit and band.unit.army)
         paid = between_purses(
-            payer.domain if payer else None, band.captor, ransom if kind == "ransom" else None
+            army.domain if army else payer, band.captor, ransom if kind == "ransom" else None
         )
         return ledger.post(band.campaign, kind, [*records, *paid], reason=reason)
 
@@ -112,12 +113,17 @@ def _unit_for(band: Captives, army: Army) -> list[Archivable]:
 
 
 def free_character(
-    character: Character, kind: str, reason: str = "", ransom: Fraction | None = None
+    character: Character,
+    kind: str,
+    reason: str = "",
+    ransom: Fraction | None = None,
+    payer: Domain | None = None,
 ) -> Posting:
+    """The payer is their own domain, if they have one."""
     if character.status != "captive":
         raise ValidationError(f"{character} is not a captive.")
     fate = fate_of(character, "dead" if kind == "perish" else "free")
-    payer = character.army.domain if character.army else None
+    payer = character.army.domain if character.army else payer
     paid = between_purses(payer, character.captor, ransom if kind == "ransom" else None)
     return ledger.post(character.campaign, kind, [fate, *paid], reason=reason)
 

@@ -177,11 +177,10 @@ def _free(request: Request, held: Captives | Character) -> HttpResponse:
 
     def free() -> Posting:
         data = form.cleaned_data
+        terms = data["reason"], data.get("ransom"), data.get("payer")
         if isinstance(held, Character):
-            return changes.free_character(held, data["kind"], data["reason"], data.get("ransom"))
-        return changes.free_captives(
-            held, data["kind"], data["heads"], data["home"], data["reason"], data.get("ransom")
-        )
+            return changes.free_character(held, data["kind"], *terms)
+        return changes.free_captives(held, data["kind"], data["heads"], data["home"], *terms)
 
     return panel(
         request,
