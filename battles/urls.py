@@ -34,6 +34,7 @@ in_battle = [
     path("odds/", odds.odds_now, name="odds_now"),
     path("aftermath/", aftermath.show_aftermath, name="aftermath"),
     path("aftermath/brief/", aftermath.show_in_brief, name="aftermath_brief"),
+    path("correct/", aftermath.correct_losses, name="correct_losses"),
     path("take-back/", aftermath.take_back, name="take_back"),
     path("survivors/<int:side>/", aftermath.save_survivors, name="survivors"),
     path("rematch/", setup.rematch, name="rematch"),

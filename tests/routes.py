@@ -207,6 +207,7 @@ def _battles(campaign):
     yield from (of("decided", name) for name in ("aftermath", "aftermath_brief"))
     yield of("finished", "take_back", method="post")
     yield of("finished", "survivors", 0)
+    yield of("finished", "correct_losses")
     yield from (of("finished", name) for name in ("words", "names", "share_battle"))
     yield _route("carry_back", campaign.pk, method="post")
     yield of("finished", "add_photos")

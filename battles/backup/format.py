@@ -168,6 +168,7 @@ class Captives(FileRow, frozen=True):
     type: Name
     unit: int | None
     captor: int | None
+    key: Annotated[str, _text(24)]
 
 
 class Entry(FileRow, frozen=True):

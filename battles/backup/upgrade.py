@@ -7,6 +7,7 @@ from msgspec import json
 from battles.backup.format import VERSION
 from battles.backup.soundness import Unsound
 from battles.upgrades import derive_hidden
+from battles.upgrades_to_3 import key_captives
 from campaign.display.calendar import days_in
 from campaign.models.roster import new_unit_key
 from campaign.upgrades import Row, find_commanders, stamp_records, trace_moves
@@ -96,3 +97,4 @@ def _from_version_2(file: dict[str, Any]) -> None:
     for amendment in file["amendments"]:
         amendment["character"] = None
     keep_units_for_life(file)
+    key_captives(file)

@@ -18,6 +18,7 @@ HEADINGS = {
     "merge": "Merged",
     "transfer": "Transferred",
     "battle": "Battle",
+    "recount": "Losses corrected",
     "ransom": "Ransomed",
     "release": "Released",
     "escape": "Escaped",

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, cast
+from functools import cached_property
+from typing import Any, NamedTuple, cast
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from battles.play.ground import Ground
@@ -14,15 +14,14 @@ from battles.replay.posted import last_captors, last_taker, present_units
 from battles.replay.record import Record
 from battles.systems.forms import RevisionForm
 from battles.values.storage import Aftermath, Loss
-from campaign.display.words import MAX_NAME, counted, number, unused_name
+from campaign.display.words import counted, number
 from campaign.forms import fields
 from campaign.ledger.strength import unit_counts
-from campaign.models import Campaign, Domain
+from campaign.models import Domain, Place
 from campaign.places.finding import PlaceFinder
 from campaign.places.marches import MAX_MARCH
-from campaign.roster.finding import ArmyFinder
 from rules.forces import Unit
-from rules.values import SIDES, SideIndex
+from rules.values import SIDES, RuleError, SideIndex
 
 FATES = {"unharmed": "Unharmed", "escaped": "Escaped", "captured": "Captured", "dead": "Dead"}
 _BOXES = ("lost", "wounded", "captured", "fled")
@@ -32,32 +31,59 @@ _COUNT = fields.WholeNumber(required=False)  # for the boxes that hold anything,
 @dataclass
 class UnitRow:
     unit: Unit
+    whose: str  # its army, where the side's own name does not say
+    came_later: bool
     roster: int | None  # its id there, unless it was typed
     has_now: int
     rolled: Loss
     chosen: Loss
+    shrunk: bool = False
     will_have: int = 0
+    wounded: int = 0
 
-    @property
-    def shrunk(self) -> bool:
-        return self.has_now < self.unit.heads
+    def __str__(self) -> str:
+        name = self.unit.name or self.unit.type
+        return f"{name} ({self.whose})" if self.whose else name
 
 
 class AftermathForm(RevisionForm):
     """Always bound: to what was posted, or else to what the dice gave."""
 
-    def __init__(self, data: QueryDict | None, record: Record) -> None:
+    correcting = False
+    no_end = "Empty: as it is."
+
+    def __init__(
+        self, data: QueryDict | None, record: Record, ground: Ground | None = None
+    ) -> None:
         battle = self.battle = record.battle
-        self.record = record
-        rolled, self.final = record.rolled(), record.final()
-        ids = {} if battle.rehearsal else present_units(battle, record.ids["unit"])
-        typed = {unit.key for side in record.state.sides for unit in side.units if not unit.army}
-        ids = {key: pk for key, pk in ids.items() if key not in typed}
+        self.record, self.final = record, record.final()
+        self.rows = self._rows()
+        self.ground = ground or Ground(record)
+        self.placed = [] if battle.rehearsal else list(filter(self.ground.asks_where, SIDES))
+        self.finder = PlaceFinder(battle.campaign) if self.placed else None
+        self.domains = record.ids["domain"]
+        super().__init__(self._filled(data))
+        self.shrunk = [row for rows in self.rows for row in rows if row.shrunk]
+        # Agreeing to one shortfall is not agreeing to a later one.
+        self.shortfall = str(sum(row.unit.heads - row.has_now for row in self.shrunk))
+        self._add_fields()
+
+    def _on_rosters(self) -> dict[str, int]:
+        """By key, the units that the losses come off."""
+        fought = (unit for side in self.record.state.sides for unit in side.units if unit.army)
+        return {unit.key: self.record.ids["unit"][unit.key] for unit in fought}
+
+    def _rows(self) -> list[list[UnitRow]]:
+        record, rolled, both = self.record, self.record.rolled(), []
+        ids = {} if self.battle.rehearsal else present_units(self.battle, self._on_rosters())
         now = {unit.pk: unit.heads for unit in unit_counts(pk__in=ids.values())} if ids else {}
-        self.rows = [
-            [
+        for index, side in zip(SIDES, record.state.sides, strict=True):
+            armies, first = self.armies(index), {u.key for u in record.setup.sides[index].units}
+            rows = [
                 UnitRow(
                     unit,
+                    armies.get(unit.army, ""),
+                    unit.key not in first,
                     ids.get(unit.key),
                     now.get(ids.get(unit.key, 0), unit.heads),
                     rolled.losses[unit.key],
@@ -65,39 +91,48 @@ class AftermathForm(RevisionForm):
                 )
                 for unit in side.units
             ]
-            for side in record.state.sides
-        ]
-        self.ground = Ground(record)
-        self.placed = [] if battle.rehearsal else list(filter(self.ground.asks_where, SIDES))
-        self.finder = PlaceFinder(battle.campaign) if self.placed else None
-        self.domains = record.ids["domain"]
-        super().__init__(self._prefilled() if data is None else data)
-        self.shrunk = [row for rows in self.rows for row in rows if row.shrunk]
-        # Agreeing to one shortfall is not agreeing to a later one.
-        self.shortfall = str(sum(row.unit.heads - row.has_now for row in self.shrunk))
-        self._add_fields()
+            for row in rows:
+                row.shrunk = row.has_now < row.unit.heads and not self.correcting
+            both.append(rows)
+        return both
+
+    def armies(self, index: SideIndex) -> dict[str, str]:
+        """Their names by key, unless all of the side's units are of one."""
+        side = self.record.state.sides[index]
+        mixed = len({unit.army for unit in side.units}) > 1
+        return {army.key: army.name for army in side.armies} if mixed else {}
+
+    @cached_property
+    def offered(self) -> Decisions:
+        """What was posted, for as long as the result is the same, and otherwise what is usual."""
+        record, ground, again = self.record, self.ground, self.record.ends_as_posted()
+        held = last_captors(record) if again else {}
+        first, second = (held.get(i, usual_captor(record.state, i, self.domains)) for i in SIDES)
+        ends: list[Destination | None] = [None, None]
+        for index in self.placed:
+            place, days = (ground.last_end if again else ground.usual_end)(index)
+            ends[index] = Destination(Place(pk=place), days or 0) if place else None
+        taker, holder = last_taker(self.battle) if again else ground.usual_taker(), ground.holder()
+        taker = None if holder and holder.pk == taker else taker
+        return Decisions(self.final, (first, second), taker, (ends[0], ends[1]))
+
+    def _filled(self, typed: QueryDict | None) -> QueryDict:
+        return self._prefilled() if typed is None else typed
 
     def _prefilled(self) -> QueryDict:
-        record, data = self.record, QueryDict(mutable=True)
+        record, data, offered = self.record, QueryDict(mutable=True), self.offered
         data["revision"] = str(record.battle.revision)
-        # After a taking back, everything is as it was posted.
-        again = bool(record.battle.aftermath)
-        captors = last_captors(record) if again else {}
-        data["taker"] = str(
-            (last_taker(record.battle) if again else self.ground.usual_taker()) or ""
-        )
+        data["taker"] = str(offered.taker or "")
         data["recovery_days"] = str(self.final.recovery_days or "")
         data["plunder"] = number(self.final.plunder) if self.final.plunder else ""
         for index in self.placed:
-            place, days = (self.ground.last_end if again else self.ground.usual_end)(index)
-            if place and self.finder:
-                data.update(
-                    {f"ends-{index}": self.finder.names[place], f"days-{index}": str(days or "")}
-                )
+            end = offered.ends[index]
+            data[f"ends-{index}"] = self.finder.names[end.place.pk] if end and self.finder else ""
+            data[f"days-{index}"] = str(end.days or "") if end else ""
+        again = bool(record.battle.aftermath)
         shares = self.final.shares if again else (record.battle.campaign.wounded_share,) * 2
         for index, share in zip(SIDES, shares, strict=True):
-            usual = usual_captor(record.state, index, self.domains)
-            data[f"captor-{index}"] = str(captors.get(index, usual) or "")
+            data[f"captor-{index}"] = str(offered.captors[index] or "")
             data[f"share-{index}"] = "" if share is None else str(share)
             for row in self.rows[index]:
                 for box in _BOXES:
@@ -128,18 +163,24 @@ class AftermathForm(RevisionForm):
             for row in self.rows[index]:
                 names = (f"{box}-{row.unit.key}" for box in _BOXES)
                 self.fields |= {name: _COUNT for name in names if self.data.get(name)}
+                if self.correcting:  # emptying it may be refused
+                    self.fields[f"captured-{row.unit.key}"] = _COUNT
+            armies = self.armies(index)
             for each in self.record.state.sides[index].characters:
-                self.fields[f"fate-{each.key}"] = forms.ChoiceField(label=each.name, choices=FATES)
+                label = f"{each.name} ({armies[each.army]})" if each.army in armies else each.name
+                self.fields[f"fate-{each.key}"] = forms.ChoiceField(label=label, choices=FATES)
         for index in self.placed:
             self.fields[f"ends-{index}"] = fields.PlaceField(
                 cast(PlaceFinder, self.finder),
                 label="Ends up at",
                 required=False,
-                help_text="Empty: as it is.",
+                help_text=self.no_end,
             )
             self.fields[f"days-{index}"] = fields.WholeNumber(
                 0, MAX_MARCH, label="After days", required=False
             )
+        if self.shrunk:
+            self.fields["shortfall"] = forms.CharField(required=False)
         campaign = battle.campaign
         if campaign.day is not None and not battle.rehearsal:
             days = fields.WholeNumber(
@@ -147,29 +188,36 @@ class AftermathForm(RevisionForm):
             )
             days.widget.attrs["placeholder"] = campaign.recovery_days or ""
             self.fields["recovery_days"] = days
-        if not battle.rehearsal and self.ground.has_purses():
+        if not battle.rehearsal and (self.ground.has_purses() or self.final.plunder):
             self.fields["plunder"] = fields.money(
                 campaign, "Plunder", help_text="From the beaten side’s purse to the victor’s."
             )
         if battle.site and not battle.rehearsal:
-            others = [domain for domain in domains if domain[0] != battle.site.domain_id]
-            stays = f"Stays with {battle.site.domain or 'nobody'}"
+            holder = self.ground.holder()
+            others = [domain for domain in domains if not holder or domain[0] != holder.pk]
+            stays = f"Stays with {holder or 'nobody'}"
             self.fields["taker"] = _domain_choice(f"Who holds {battle.site}", stays, others)
 
     def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        leaving: Counter[int | str] = Counter()
-        for index in SIDES:
-            rows = self.rows[index]
-            for row, wounded in zip(rows, self._wounded(index), strict=True):
-                lost, _, captured, fled = (data.get(f"{box}-{row.unit.key}") or 0 for box in _BOXES)
-                row.chosen = Loss(lost, wounded, captured, fled)
-                leaving[row.roster or row.unit.key] += row.chosen.gone
-        for row in (*self.rows[0], *self.rows[1]):
-            row.will_have = row.has_now - leaving[row.roster or row.unit.key]
+        data, every = self.cleaned_data, [*self.rows[0], *self.rows[1]]
+        for row, wounded in zip(every, self._wounded(0) + self._wounded(1), strict=True):
+            lost, _, captured, fled = (data.get(f"{box}-{row.unit.key}") or 0 for box in _BOXES)
+            row.chosen = Loss(lost, wounded, captured, fled)
+        self._count_what_is_left(every)
+        for row in every:
             if problem := _problem(row):
-                self.add_error(f"lost-{row.unit.key}", problem)
+                # An empty box has no field to take it.
+                boxes = (f"{box}-{row.unit.key}" for box in problem.boxes)
+                self.add_error(next((b for b in boxes if b in self.fields), None), problem.words)
         return data
+
+    def _count_what_is_left(self, rows: list[UnitRow]) -> None:
+        leaving: Counter[int | str] = Counter()
+        for row in rows:
+            leaving[row.roster or row.unit.key] += row.chosen.gone
+        for row in rows:
+            row.will_have = row.has_now - leaving[row.roster or row.unit.key]
+            row.wounded = row.chosen.wounded
 
     def _wounded(self, index: SideIndex) -> list[int]:
         """A unit's own box, or else its part of the side's share."""
@@ -184,27 +232,26 @@ class AftermathForm(RevisionForm):
         ]
 
     def problems(self) -> list[str]:
-        """What is wrong in the tables, whose boxes have no room for a message."""
+        """All that is wrong in the tables."""
         return [
-            f"{row.unit.name or row.unit.type}: {message}"
-            for rows in self.rows
-            for row in rows
-            for box in _BOXES
-            for message in self.errors.get(f"{box}-{row.unit.key}", ())
+            f"{row}: {message}" for rows in self.rows for row in rows for message in self.wrong(row)
+        ]
+
+    def wrong(self, row: UnitRow) -> list[str]:
+        return [
+            str(each) for box in _BOXES for each in self.errors.get(f"{box}-{row.unit.key}", ())
         ]
 
     def fates_unrolled(self, index: SideIndex) -> bool:
         record = self.record
         saves = record.system.HAS_DODGE_SAVES and not record.setup.paper
-        beaten = record.state.sides[index].characters and record.state.lost_by(index)
+        beaten = record.state.on_the_field(index) and record.state.lost_by(index)
         return bool(beaten) and not saves
 
     def decisions(self) -> Decisions:
         data = self.cleaned_data
         if self.shrunk and self.data.get("shortfall") != self.shortfall:
-            raise ValidationError(
-                "A roster has shrunk since the battle began. Check it, and tick the box."
-            )
+            raise RuleError("Check the roster, and tick the box.", "shortfall")
         chosen = Aftermath(
             {row.unit.key: row.chosen for rows in self.rows for row in rows},
             {key: data[f"fate-{key}"] for key in self.final.fates},
@@ -230,36 +277,22 @@ def _domain_choice(label: str, none: str, domains: list[Any]) -> forms.TypedChoi
     )
 
 
-def _problem(row: UnitRow) -> str:
+class _Problem(NamedTuple):
+    words: str
+    boxes: tuple[str, ...]  # likeliest first
+
+
+def _problem(row: UnitRow) -> _Problem | None:
     loss = row.chosen
     if loss.gone + loss.fled > row.unit.heads:
-        return f"Only {row.unit.heads:,} fought, so fewer must be lost, captured or fled."
+        words = f"Only {row.unit.heads:,} fought, so fewer must be lost, captured or fled."
+        over = "lost" if loss.lost > row.unit.heads else "fled" if loss.fled else "captured"
+        return _Problem(words, (over, "lost"))
     if loss.wounded > loss.lost:
-        return "The wounded are counted among the lost, so they cannot be more."
+        words = "The wounded are counted among the lost, so they cannot be more."
+        return _Problem(words, ("wounded", "lost"))
     if row.will_have < 0:
         left = f"only {counted(row.has_now, 'head')}" if row.has_now else "no heads"
-        return f"The roster has {left} now. Choose smaller losses, or take back what moved them."
-    return ""
-
-
-class SurvivorsForm(forms.Form):
-    name = forms.CharField(label="A new army, called", max_length=MAX_NAME, required=False)
-    domain = forms.CharField(label="Its domain", max_length=MAX_NAME, required=False)
-    army = fields.ArmyChoice(
-        None, label="Or add them to", required=False, empty_label="No other army"
-    )
-
-    def __init__(self, data: QueryDict | None, campaign: Campaign, name: str) -> None:
-        self.finder = ArmyFinder(campaign)
-        super().__init__(data, initial={"name": unused_name(name[:MAX_NAME], self.finder.armies)})
-        self.fields["army"].offer(campaign)  # type: ignore[attr-defined]
-
-    def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        if data.get("army") or self.errors:
-            return data
-        if not data["name"]:
-            self.add_error("name", "Name the new army, or choose one that you have.")
-        elif self.finder.find(data["name"], data["domain"]):
-            self.add_error("name", "Another army has that name. To join it, choose it below.")
-        return data
+        words = f"The roster has {left} now. Choose smaller losses, or take back what moved them."
+        return _Problem(words, ("lost", "captured", "wounded"))
+    return None

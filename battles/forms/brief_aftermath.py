@@ -1,6 +1,6 @@
 """An aftermath as it is filled in, in a few lines, so that the battle page can post it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from battles.forms.aftermath import FATES, AftermathForm
@@ -54,15 +54,21 @@ def in_brief(form: AftermathForm) -> list[list[str]]:
 
 def _losses(form: AftermathForm, decisions: Decisions, index: SideIndex) -> Iterator[str]:
     for column, label in _COLUMNS.items():
-        by_type: Counter[str] = Counter()
+        by_army: dict[str, Counter[str]] = defaultdict(Counter)
         for row in form.rows[index]:
-            by_type[row.unit.type] += getattr(row.chosen, column)
-        if by_type.total():
-            yield f"{label}: {listed([troops(n, kind) for kind, n in by_type.items() if n])}"
+            if heads := getattr(row.chosen, column):
+                by_army[row.whose][row.unit.type] += heads
+        parts = [
+            listed([troops(n, kind) for kind, n in by_type.items()]) + (army and f" ({army})")
+            for army, by_type in by_army.items()
+        ]
+        if parts:
+            yield f"{label}: {'; '.join(parts)}"
         elif column == "lost":
             yield "Loses nobody"
     for each in form.record.state.sides[index].characters:
-        yield f"{each.name}: {FATES[decisions.aftermath.fates[each.key]].lower()}"
+        name = form.fields[f"fate-{each.key}"].label
+        yield f"{name}: {FATES[decisions.aftermath.fates[each.key]].lower()}"
     if (captor := decisions.captors[index]) and _has_captives(form, decisions, index):
         yield f"Its captives are held by {Domain.objects.get(pk=captor)}"
 

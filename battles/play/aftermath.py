@@ -1,31 +1,26 @@
 """Writing a battle's losses to the rosters, and taking them back."""
 
-from django.core.exceptions import ValidationError
+from collections.abc import Iterator
+
 from django.utils import timezone
 from msgspec.structs import replace
 
 from battles.models import Battle
-from battles.play import steps, survivors
+from battles.play import captives, fates, steps, survivors
 from battles.play.ground import Ground
-from battles.replay.decisions import Decisions
+from battles.replay.decisions import Decisions, recovery_day
 from battles.replay.posted import standing_postings
 from battles.replay.record import Record
-from battles.setup.keys import link_to_roster
 from battles.values import storage
 from battles.values.storage import Aftermath
 from campaign import ledger
-from campaign.display.calendar import or_first
-from campaign.ledger.fates import fate_of
-from campaign.models import Captives, Character, Entry
-from campaign.models.ledger import LedgerRecord
-from rules.values import SIDES, Pair, RuleError
-
-_STATUSES = {"captured": "captive", "dead": "dead"}
+from campaign.models import Entry
+from rules.values import Pair, RuleError
 
 
 def post(record: Record, revision: int, decisions: Decisions) -> None:
     """The claim on the revision shows that the record is still the whole battle."""
-    battle, chosen, captors = record.battle, decisions.aftermath, decisions.captors
+    battle, chosen = record.battle, decisions.aftermath
     with steps.claimed(battle, revision):
         battle.refresh_from_db(fields=["overrides", "share_when_posted"])
         if battle.status != "decided":
@@ -35,8 +30,9 @@ def post(record: Record, revision: int, decisions: Decisions) -> None:
                 battle.campaign,
                 "battle",
                 [
-                    *_entries(record, chosen, captors),
-                    *_fates(record, chosen, captors),
+                    *_entries(record, chosen),
+                    *captives.taken(record, decisions),
+                    *fates.met(record, decisions),
                     *Ground(record).records(decisions),
                 ],
                 reason=str(battle),
@@ -68,54 +64,17 @@ def _remember_share(battle: Battle, shares: Pair[int | None]) -> None:
         campaign.save(update_fields=["wounded_share"])
 
 
-def _entries(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[Entry]:
+def _entries(record: Record, chosen: Aftermath) -> Iterator[Entry]:
     """Differences, not totals, so that recruits who joined meanwhile are kept."""
-    units, entries, bands = record.ids["unit"], [], []
-    campaign, due = record.battle.campaign, None
-    if chosen.recovery_days is not None:
-        due = or_first(record.battle.day) + chosen.recovery_days
-    for index in SIDES:
-        for unit in record.state.sides[index].units:
-            loss, pk = chosen.losses[unit.key], units[unit.key] if unit.army else None
-            if pk and loss.gone:
-                entries.append(Entry(unit_id=pk, heads=-loss.gone, wounded=loss.wounded, due=due))
-            if loss.captured:
-                captor = captors[index]
-                band = Captives(campaign=campaign, type=unit.type, unit_id=pk, captor_id=captor)
-                bands.append((band, loss.captured))
-    Captives.objects.bulk_create([band for band, _ in bands])
-    return entries + [Entry(captives=band, heads=heads) for band, heads in bands]
-
-
-def _fates(record: Record, chosen: Aftermath, captors: Pair[int | None]) -> list[LedgerRecord]:
-    battle, fates = record.battle, list[LedgerRecord]()
-    ids = record.ids["character"]
-    kept = Character.objects.in_bulk(ids.values())
-    for index in SIDES:
-        for each in record.state.sides[index].characters:
-            status = _STATUSES.get(chosen.fates[each.key])
-            if status and each.key in ids:
-                character = kept[ids[each.key]]
-                if character.status == "dead" and status != "dead":
-                    raise ValidationError(f"{character} has died since, so cannot be captured.")
-                fates.append(fate_of(character, status, captors[index]))
-                if (status, character.status) == ("captive", "free"):
-                    fates += ledger.changes_to(character, archived=False)
-            elif status == "captive":
-                # A captive has to be listed somewhere, so a typed character joins the campaign.
-                character = Character.objects.create(
-                    campaign=battle.campaign,
-                    name=each.name,
-                    dodge=each.dodge,
-                    hidden=battle.overrides.get(each.key, False),
-                )
-                link_to_roster(battle, each.key, character=character)
-                fates += *ledger.arrivals(character), fate_of(character, status, captors[index])
-    return fates
+    due = recovery_day(record.battle, chosen)
+    for unit in (unit for side in record.state.sides for unit in side.units if unit.army):
+        if (loss := chosen.losses[unit.key]).gone:
+            pk = record.ids["unit"][unit.key]
+            yield Entry(unit_id=pk, heads=-loss.gone, wounded=loss.wounded, due=due)
 
 
 def take_back(battle: Battle, revision: int, agreed: str = "") -> None:
-    """The losses, and with them any survivors saved as an army."""
+    """The losses, and with them their corrections and any survivors saved as an army."""
     with steps.claimed(battle, revision, posted=True):
         losses = standing_postings(battle).order_by("pk").first()
         reopen(battle)
@@ -126,5 +85,5 @@ def take_back(battle: Battle, revision: int, agreed: str = "") -> None:
 def reopen(battle: Battle) -> None:
     """What was posted is kept, to be corrected and posted again."""
     record = Record(battle)
-    kept = replace(record.final(), rolled=record.rolled())
+    kept = replace(record.final(), rolled=record.rolled(), outcome=record.state.outcome)
     battle.update(status="decided", aftermath=storage.write(kept))

@@ -5,7 +5,9 @@ from functools import cached_property
 from battles.replay.decisions import Decisions
 from battles.replay.posted import last_losses
 from battles.replay.record import Record
-from campaign.models import Army, Handover, Move
+from campaign.display.calendar import or_first
+from campaign.groups import grouped
+from campaign.models import Army, Domain, Handover, Move
 from campaign.models.ledger import LedgerRecord
 from campaign.places.marches import known_days, march_to
 from campaign.roster.purses import between_purses
@@ -38,6 +40,10 @@ class Ground:
             a.domain.purse for each in self.armies for a in each[:1]
         )
 
+    def holder(self) -> Domain | None:
+        """Of the place, until the aftermath says otherwise."""
+        return self.site.domain if self.site else None
+
     def usual_taker(self) -> int | None:
         """The victor's domain, if the place was held against it."""
         site, victor = self.site, self.victor
@@ -62,27 +68,38 @@ class Ground:
         came_from = army.place_id
         if came_from == site:
             arrivals = army.moves.filter(
-                place=site, destination=None, posting__reversal=None, posting__battle=""
+                place=site, destination=None, posting__stands=True, posting__battle=""
             )
-            came_from = (
-                arrivals.exclude(posting__kind="reversal")
-                .values_list("was_place", flat=True)
-                .last()
-            )
+            came_from = arrivals.values_list("was_place", flat=True).last()
         if came_from in (None, site):
             return None, None
         return came_from, known_days(site).get(came_from or 0, 0)
 
+    @cached_property
+    def last_moves(self) -> dict[int, list[Move]]:
+        """By army, those of the losses that were last posted and of their corrections."""
+        moves = Move.objects.filter(posting__in=last_losses(self.battle)).order_by("pk")
+        return grouped(moves, lambda move: move.army_id)
+
+    def set_out(self, army: Army) -> int:
+        """The day that it left the field."""
+        days = (
+            move.since for move in self.last_moves.get(army.pk, ())[:1] if move.since is not None
+        )
+        return next(days, or_first(self.battle.day))
+
     def last_end(self, side: SideIndex) -> tuple[int | None, int | None]:
-        """As it was posted before, unless the side has marched on since."""
-        moves = Move.objects.filter(army__in=self.armies[side])
-        move = moves.filter(posting=last_losses(self.battle)).first()
-        if (
-            move is None
-            or next(a for a in self.armies[side] if a.pk == move.army_id).position != move.was
-        ):
-            return None, None
-        return move.destination_id or move.place_id, move.length - move.covered
+        """As it stands posted, or as it was before it was taken back if the side is still there."""
+        for army in self.armies[side]:
+            moves = self.last_moves.get(army.pk)
+            if moves and moves[-1].position != moves[0].was:
+                if self.battle.status != "posted" and army.position != moves[0].was:
+                    break
+                last = moves[-1]
+                if last.day is not None:  # it had arrived by the time that it was corrected
+                    return last.place_id, max(0, last.day - self.set_out(army))
+                return last.destination_id or last.place_id, last.length - last.covered
+        return None, None
 
     def records(self, decisions: Decisions) -> list[LedgerRecord]:
         site, records = self.site, list[LedgerRecord]()
@@ -96,9 +113,12 @@ class Ground:
             )
             records += (move for move in moves if move.position != move.was)
         if self.victor is not None and decisions.aftermath.plunder:
-            payee, payer = (
-                next((a.domain for a in self.armies[s]), None)
-                for s in (self.victor, other(self.victor))
-            )
-            records += between_purses(payer, payee, decisions.aftermath.plunder)
+            records += between_purses(*self.purses(self.victor), decisions.aftermath.plunder)
         return records
+
+    def purses(self, victor: SideIndex) -> tuple[Domain | None, Domain | None]:
+        """Who is plundered, and by whom."""
+        payer, payee = (
+            next((a.domain for a in self.armies[s]), None) for s in (other(victor), victor)
+        )
+        return payer, payee

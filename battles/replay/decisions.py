@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from battles.models import Battle
 from battles.values.storage import Aftermath, Loss
+from campaign.display.calendar import or_first
 from campaign.models import Place
 from rules.state import State
 from rules.values import Pair, SideIndex, other, round_half_up, share_out
@@ -29,9 +31,23 @@ def usual_captor(state: State, side: SideIndex, domains: Mapping[str, int]) -> i
     return domains[enemies[0].domain.key] if enemies else None
 
 
+def recovery_day(battle: Battle, chosen: Aftermath) -> int | None:
+    """Of its wounded, unless they take the campaign's usual days."""
+    return None if chosen.recovery_days is None else or_first(battle.day) + chosen.recovery_days
+
+
 def share_of_wounded(lost: Sequence[int], percent: int) -> list[int]:
     """Of each unit's losses, how many are only wounded."""
     return share_out(round_half_up(Fraction(sum(lost) * percent, 100)), lost)
+
+
+def without_the_result(chosen: Aftermath, rolled: Aftermath) -> Aftermath:
+    """Less whatever the referee chose because of who had won."""
+    losses = {
+        key: replace(rolled.losses.get(key, loss), lost=loss.lost, wounded=loss.wounded)
+        for key, loss in chosen.losses.items()
+    }
+    return replace(chosen, losses=losses, fates=rolled.fates, plunder=None)
 
 
 def carried_over(
@@ -69,4 +85,5 @@ def carried_over(
         fates=fates,
         own_wounded=tuple(k for k in chosen.own_wounded if k in own),
         rolled=None,
+        outcome=None,
     )

@@ -1,12 +1,13 @@
 """What a battle has written to the ledger."""
 
+from operator import itemgetter
+
 from django.db.models import QuerySet
 
 from battles.models import Battle
 from battles.replay.record import Record
-from battles.values import storage
 from campaign.ledger import mergers
-from campaign.models import Captives, Fate, Handover, Posting
+from campaign.models import Amendment, Captives, Entry, Fate, Handover, Posting
 from rules.values import SIDES, SideIndex
 
 
@@ -21,34 +22,46 @@ def present_units(battle: Battle, units: dict[str, int]) -> dict[str, int]:
 
 
 def last_losses(battle: Battle) -> QuerySet:
-    postings = battle.campaign.postings.filter(battle=battle.slug, kind="battle")
-    return postings.order_by("-pk").values("pk")[:1]
+    """The ids of the losses that were last posted, and of their corrections."""
+    postings = battle.campaign.postings.filter(battle=battle.slug)
+    first = postings.filter(kind="battle").order_by("-pk").values("pk")[:1]
+    return postings.filter(kind__in=("battle", "recount"), pk__gte=first).values("pk")
 
 
-def bands(battle: Battle) -> dict[str, Captives]:
-    """By unit, the captives of the losses that were last posted."""
-    losses = storage.read_aftermath(battle.aftermath).losses if battle.aftermath else {}
-    keys = [key for key, loss in losses.items() if loss.captured]
-    taken = Captives.objects.filter(entries__posting=last_losses(battle)).order_by("pk")
-    return dict(zip(keys, taken, strict=False))
+def bands(battle: Battle) -> QuerySet[Captives]:
+    """The captives of those losses. A unit has a second band if its captor was corrected."""
+    taken = Entry.objects.filter(posting__in=last_losses(battle))
+    return Captives.objects.filter(pk__in=taken.values("captives")).order_by("pk")
 
 
 def last_captors(record: Record) -> dict[SideIndex, int | None]:
-    """Who held each side's captives when the losses were last posted, if it had any."""
-    battle = record.battle
-    fates = Fate.objects.filter(posting=last_losses(battle), status="captive")
-    held = dict(fates.values_list("character", "captor"))
-    captors = {key: band.captor_id for key, band in bands(battle).items()}
-    captors |= {key: held[pk] for key, pk in record.ids["character"].items() if pk in held}
-    return {
-        index: captors[key]
+    """Who held each side's captives by those losses, if it had any."""
+    losses, keys = last_losses(record.battle), {pk: k for k, pk in record.ids["character"].items()}
+    entries = Entry.objects.filter(posting__in=losses, captives__isnull=False, heads__gt=0)
+    fates = Fate.objects.filter(posting__in=losses, status="captive")
+    taken = list(entries.values_list("posting", "captives__key", "captives__captor"))
+    taken += [
+        (posting, keys.get(pk, ""), captor)
+        for posting, pk, captor in fates.values_list("posting", "character", "captor")
+    ]
+    sides = {
+        key: index
         for index, side in zip(SIDES, record.state.sides, strict=True)
         for key in [unit.key for unit in side.units] + [each.key for each in side.characters]
-        if key in captors
     }
+    taken.sort(key=itemgetter(0))
+    return {sides[key]: captor for _, key, captor in taken if key in sides}
 
 
 def last_taker(battle: Battle) -> int | None:
-    return (
-        Handover.objects.filter(posting=last_losses(battle)).values_list("taker", flat=True).first()
+    handovers = Handover.objects.filter(posting__in=last_losses(battle)).order_by("pk")
+    passed = list(handovers.values_list("giver", "taker"))
+    return passed[-1][1] if passed and passed[-1][1] != passed[0][0] else None
+
+
+def brought_in(battle: Battle) -> set[int]:
+    """The characters who are in the campaign only because this battle put them there."""
+    arrivals = Amendment.objects.filter(
+        posting__campaign=battle.campaign_id, posting__battle=battle.slug, field="archived"
     )
+    return set(arrivals.exclude(character=None).values_list("character", flat=True))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from battles.models import Battle, Step
 from battles.replay.corrections import corrected_events, corrected_setup
-from battles.replay.decisions import carried_over
+from battles.replay.decisions import carried_over, without_the_result
 from battles.systems.table import system_of
 from battles.values import storage
 from battles.values.played import Played
@@ -70,11 +70,20 @@ class Record:
         if not self.battle.aftermath:
             return self.rolled()
         chosen = storage.read_aftermath(self.battle.aftermath)
-        return (
-            carried_over(chosen, chosen.rolled, self.rolled(), self.state)
-            if chosen.rolled
-            else chosen
-        )
+        if not chosen.rolled:
+            return chosen
+        kept = chosen if self.ends_as_posted() else without_the_result(chosen, chosen.rolled)
+        return carried_over(kept, chosen.rolled, self.rolled(), self.state)
+
+    def ends_as_posted(self) -> bool:
+        """Whether its losses have been posted, and for the result that it has now."""
+        if not self.battle.aftermath:
+            return False
+        chosen, now = storage.read_aftermath(self.battle.aftermath), self.state.outcome
+        if chosen.outcome and now:
+            return (chosen.outcome.victor, chosen.outcome.ending) == (now.victor, now.ending)
+        # Version 2 kept only the dice.
+        return not chosen.rolled or chosen.rolled == self.rolled()
 
 
 def as_stored(battle: Battle) -> Record:

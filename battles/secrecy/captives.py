@@ -7,7 +7,6 @@ from typing import NamedTuple
 from django.db.models import OuterRef, Q, Subquery, Sum
 
 from battles.models import Battle
-from battles.replay.posted import bands
 from battles.replay.record import records
 from battles.secrecy.open_to_players import open_characters, open_domains, open_units
 from battles.secrecy.participants import roster_statuses
@@ -21,7 +20,7 @@ class _Held(NamedTuple):
     """A character, or a band of rank and file."""
 
     kind: str
-    pk: int
+    which: int | str  # a character's id, or a band's key in its battle
     name: str
     home: int | None
     captor: int | None
@@ -38,7 +37,7 @@ def redact_captives(domain: Domain) -> tuple[list[Captive], list[Captive]]:
     secrets = _hidden_in(domain.campaign_id, {row.battle for row in rows if row.battle})
     taken, held = list[Captive](), list[Captive]()
     for row in rows:
-        if (row.battle, row.kind, row.pk) in secrets:
+        if (row.battle, row.kind, row.which) in secrets:
             continue
         ours = row.home == domain.pk
         other = row.captor if ours else row.home
@@ -63,21 +62,21 @@ def _held(domain: Domain) -> list[_Held]:
         .filter(Q(unit=None) | Q(unit__in=open_units(campaign)))
         .annotate(heads=Sum("entries__heads"))
         .annotate(battle=Subquery(entries.values("posting__battle")[:1]))
-        .values_list("pk", "type", "unit__army__domain", "captor", "battle", "heads")
+        .values_list("key", "type", "unit__army__domain", "captor", "battle", "heads")
     )
     rows = [_Held("character", *row) for row in characters]
     rows += [_Held("band", *row) for row in rank_and_file]
     return [row for row in rows if row.heads != 0]
 
 
-def _hidden_in(campaign: int, slugs: Collection[str]) -> set[tuple[str, str, int]]:
+def _hidden_in(campaign: int, slugs: Collection[str]) -> set[tuple[str, str, int | str]]:
     """The characters, bands and domains that each of these battles keeps from players."""
     fought = Battle.objects.filter(campaign=campaign, slug__in=slugs)
     battles = list(fought.only("campaign", "slug", "overrides", "site"))
     statuses = roster_statuses(battles)
     # Most battles hide nothing, and need no replay.
     hiding = [b.pk for b in battles if Hiding(statuses[b.pk], b.overrides).keys()]
-    secrets = set()
+    secrets = set[tuple[str, str, int | str]]()
     for record in records(list(Battle.objects.filter(pk__in=hiding))) if hiding else ():
         battle, sides, own = record.battle, record.state.sides, statuses[record.battle.pk]
         hidden = Hiding(own, battle.overrides, sides).keys()
@@ -89,10 +88,7 @@ def _hidden_in(campaign: int, slugs: Collection[str]) -> set[tuple[str, str, int
         secrets |= {
             (battle.slug, own[key].kind, own[key].pk) for key in own.keys() & (hidden | unseen)
         }
-        if any(loss.captured for key, loss in record.final().losses.items() if key in hidden):
-            secrets |= {
-                (battle.slug, "band", b.pk) for key, b in bands(battle).items() if key in hidden
-            }
+        secrets |= {(battle.slug, "band", key) for key in hidden}
     return secrets
 
 

@@ -7,7 +7,7 @@ from django.db.models.functions import Coalesce
 
 from battles.models import Battle, Participant
 from battles.values.hiding import SITE, RosterStatus
-from campaign.models import Posting
+from campaign.models import Handover
 
 # Each is a unit, a character, an army or a domain, and comes with those that it now belongs to.
 _PARTICIPANTS = Participant.objects.values_list(
@@ -52,17 +52,22 @@ def roster_statuses(battles: Sequence[Battle]) -> dict[int, dict[str, RosterStat
 
 
 def _sites(battles: Sequence[Battle]) -> Iterator[tuple[int, RosterStatus]]:
-    losses = Posting.objects.filter(
-        campaign=battles[0].campaign_id, kind="battle", battle__in=[b.slug for b in battles]
+    handovers = Handover.objects.filter(
+        posting__campaign=battles[0].campaign_id,
+        posting__battle__in=[b.slug for b in battles],
+        posting__stands=True,
     )
-    handovers = losses.order_by("pk").values_list("battle", "handovers__taker", "handovers__giver")
-    latest = {slug: (taker, giver) for slug, taker, giver in handovers}
+    passed: dict[str, tuple[int | None, int | None]] = {}
+    for slug, taker, giver in handovers.order_by("pk").values_list(
+        "posting__battle", "taker", "giver"
+    ):
+        passed[slug] = taker, passed[slug][1] if slug in passed else giver
     sites = Battle.objects.filter(pk__in=[b.pk for b in battles], site__isnull=False).values_list(
         "pk", "slug", "site", "site__name", "site__hidden", "site__domain", "site__domain__hidden"
     )
     for battle, slug, pk, name, hidden, domain, domain_hidden in sites:
-        taker, giver = latest.get(slug, (None, None))
+        last, first = passed.get(slug, (None, None))
         site = RosterStatus(
             "place", pk, hidden, domain=domain, domain_hidden=bool(domain_hidden), name=name
         )
-        yield battle, site._replace(taker=taker, giver=giver)
+        yield battle, site if last == first else site._replace(taker=last, giver=first)

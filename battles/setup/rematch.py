@@ -1,8 +1,10 @@
 """The plan for fighting a battle again."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from battles.models import Battle
+from battles.replay.posted import brought_in, last_losses
 from battles.replay.record import Record
 from battles.secrecy.participants import roster_statuses
 from battles.setup.keys import Keys
@@ -11,11 +13,13 @@ from battles.systems.options import Circumstances
 from battles.systems.table import SYSTEMS
 from battles.values.hiding import SHORT_NAMES, SIDE_NAMES, SITE, Hiding
 from battles.values.knowledge import kept_unnamed, labels_of
-from campaign.models import Army, Character, Place
+from battles.values.storage import Aftermath
+from campaign.models import Army, Character, Handover, Place, Unit
+from rules import forces
 from rules.battle import replay
 from rules.forces import USUAL_MORALE, Modifier, Side
 from rules.state import Setup
-from rules.values import SIDES
+from rules.values import SIDES, SideIndex, other
 
 
 def _hiding(battle: Battle, setup: Setup) -> Hiding:
@@ -27,36 +31,53 @@ def rematch_plan(battle: Battle) -> BattlePlan:
     record = Record(battle)
     setup = record.setup
     hiding, ticks = _hiding(battle, setup), SYSTEMS[setup.system].CIRCUMSTANCES.ticks.values()
-    ids, hidden = {key: status.pk for key, status in hiding.statuses.items()}, hiding.keys()
-    armies = Army.objects.filter(campaign=battle.campaign_id, archived=False)
-    live = armies.in_bulk([ids[army.key] for side in setup.sides for army in side.armies])
-    everyone = Character.objects.filter(campaign=battle.campaign_id, archived=False)
-    fought = [ids.get(each.key, 0) for side in setup.sides for each in side.characters]
-    cast = everyone.in_bulk(fought)
-    if len(cast) < len(fought):  # the rest are looked for by name
-        cast = everyone.in_bulk()
+    final = record.final() if battle.status == "posted" and not battle.rehearsal else None
+    muster = _Muster(battle, setup, hiding, final)
+    chosen = [muster.force(side) for side in setup.sides]
     # The place gives its own defences again, under the name that it has now.
     defences = (battle.site_called, "Defences") if battle.site_id else ()
+    beaten = [index for index in SIDES if final and record.state.lost_by(index)]
+    fort = record.system.MODIFIERS.fortified
     first, second = (
         SidePlan(
-            _force(side, ids, hidden, live, cast),
-            _circumstances(side, ticks, defences),
+            chosen[index],
+            _circumstances(side, ticks, defences, fort if index in beaten else None),
             side.name,
             side.players,
         )
-        for side in setup.sides
+        for index, side in zip(SIDES, setup.sides, strict=True)
     )
     holders = (i for i in SIDES if any(m.name in defences for m in setup.sides[i].modifiers))
+    defender = next(holders, None)
+    if final and defender is not None:
+        defender = _holder_now(battle, chosen, defender, beaten)
     return BattlePlan(
         setup.system,
         (first, second),
         record.system.rematch_options(record.state, battle.overrides),
         site=battle.site or Place(name=battle.place),
-        defender=next(holders, None),
+        defender=defender,
         rehearsal=battle.rehearsal,
         paper=setup.paper,
         rematch_of=battle.slug,
     )
+
+
+def _holder_now(
+    battle: Battle, chosen: Sequence[ChosenForce], was: SideIndex, beaten: Collection[int]
+) -> SideIndex | None:
+    """Of the battle's place. With none, the set-up works it out or asks."""
+    since = last_losses(battle).order_by("pk")[:1]
+    passed = Handover.objects.filter(
+        place=battle.site_id, posting__stands=True, posting__gte=since
+    ).exists()
+    if not passed and was not in beaten:
+        return was
+    owner = battle.site.domain_id if battle.site else None
+    owners = [i for i in SIDES if any(army.domain_id == owner for army in chosen[i].armies)]
+    if len(owners) == 1:
+        return owners[0]
+    return None if passed or other(was) in beaten else other(was)
 
 
 def hide_again(earlier: Battle, setup: Setup, keys: Keys) -> None:
@@ -90,44 +111,67 @@ def short_names_again(earlier: Battle, setup: Setup) -> dict[str, str]:
     return {key: name for key, name in earlier.names.items() if key in same}
 
 
-def _force(
-    side: Side,
-    ids: Mapping[str, int],
-    hidden: Collection[str],
-    armies: Mapping[int, Army],
-    cast: Mapping[int, Character],
-) -> ChosenForce:
-    units = [
-        ChosenUnit(
-            u.type,
-            u.heads,
-            u.value,
-            u.multiplier,
-            u.name,
-            u.key in hidden,
-            ids[u.key] if u.army else None,
-            ids.get(u.army),
+class _Muster:
+    """Who is left to fight. `final` is the losses, if they stand posted."""
+
+    def __init__(
+        self, battle: Battle, setup: Setup, hiding: Hiding, final: Aftermath | None
+    ) -> None:
+        self.battle, self.final = battle, final
+        self.statuses, self.hidden = hiding.statuses, hiding.keys()
+        self.ids = {key: status.pk for key, status in self.statuses.items()}
+        typed = (u.key for side in setup.sides for u in side.units if final and not u.army)
+        saved = [self.ids[key] for key in typed if key in self.ids]
+        self.saved = dict(
+            Unit.objects.filter(pk__in=saved, archived=False).values_list("pk", "army")
         )
-        for u in side.units
-        if not u.army or ids[u.army] in armies
-    ]
-    by_name = {each.name.casefold(): each for each in cast.values()}
-    characters = []
-    for each in side.characters:
-        now = cast.get(ids.get(each.key, 0)) or by_name.get(each.name.casefold())
-        now = now or Character(name=each.name)
-        now.dodge = each.dodge
-        if now.status == "free":
-            characters.append(now)
-    return ChosenForce(
-        units, [armies[ids[a.key]] for a in side.armies if ids[a.key] in armies], characters
-    )
+        fought = [self.ids[army.key] for side in setup.sides for army in side.armies]
+        armies = Army.objects.filter(campaign=battle.campaign_id, archived=False)
+        self.armies = armies.in_bulk([*fought, *self.saved.values()])
+        self.everyone = Character.objects.filter(campaign=battle.campaign_id)
+        keys = (each.key for side in setup.sides for each in side.characters)
+        self.cast = self.everyone.in_bulk([self.ids[key] for key in keys if key in self.ids])
+
+    def force(self, side: Side) -> ChosenForce:
+        units = list(filter(None, map(self._unit, side.units)))
+        pks = [*(self.ids[army.key] for army in side.armies), *(unit.army for unit in units)]
+        armies = [self.armies[pk] for pk in dict.fromkeys(pks) if pk in self.armies]
+        return ChosenForce(units, armies, list(filter(None, map(self._character, side.characters))))
+
+    def _unit(self, unit: forces.Unit) -> ChosenUnit | None:
+        """The rosters know their own losses, and typed survivors may have been saved to them."""
+        heads, pk = unit.heads, self.ids.get(unit.key)
+        army = self.ids[unit.army] if unit.army else self.saved.get(pk or 0)
+        if self.final and not unit.army:
+            heads -= self.final.losses[unit.key].gone
+        if not heads or (army and army not in self.armies):
+            return None
+        hidden, pk = unit.key in self.hidden, pk if army else None
+        return ChosenUnit(
+            unit.type, heads, unit.value, unit.multiplier, unit.name, hidden, pk, army
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[str, Character]:
+        return {each.name.casefold(): each for each in self.everyone.filter(archived=False)}
+
+    def _character(self, fought: forces.Character) -> Character | None:
+        now = self.cast.get(self.ids.get(fought.key, 0))
+        if now and now.archived:
+            if now.pk not in brought_in(self.battle):
+                return None
+            now = None  # typed, and only ever listed for losses that have since changed
+        if not now and self.final and self.final.fates[fought.key] == "dead":
+            return None
+        now = now or self._by_name.get(fought.name.casefold()) or Character(name=fought.name)
+        now.dodge = fought.dodge
+        return now if now.status == "free" else None
 
 
 def _circumstances(
-    side: Side, ticks: Collection[Modifier], defences: Collection[str]
+    side: Side, ticks: Collection[Modifier], defences: Collection[str], lost: Modifier | None
 ) -> Circumstances:
-    typed = [each for each in side.modifiers if each.name not in defences]
+    typed = [each for each in side.modifiers if each.name not in defences and each != lost]
     ticked = tuple(each for each in ticks if each in typed)
     for each in ticked:
         typed.remove(each)

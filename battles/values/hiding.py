@@ -21,7 +21,7 @@ class RosterStatus(NamedTuple):
     domain: int | None = None
     domain_hidden: bool = False
     name: str = ""  # a place's
-    taker: int | None = None  # the domain that a place passed to, when the losses were last posted
+    taker: int | None = None  # the domain that a place passed to, by the losses that stand posted
     giver: int | None = None
 
 

@@ -9,7 +9,7 @@ from msgspec import json
 
 from campaign.amounts import stored_amount
 from rules.battle import EVENTS
-from rules.state import Event, Fate, Percent, Setup
+from rules.state import Decided, Event, Fate, Percent, Setup
 from rules.values import Count, Frozen, Heads, Key, Pair
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class Aftermath(Frozen, frozen=True, omit_defaults=True):
     recovery_days: Count | None = None  # if not the campaign's usual
     plunder: Fraction | None = None
     rolled: "Aftermath | None" = None  # what the dice had given, once this is taken back
+    outcome: Decided | None = None  # and how the battle had ended
 
 
 def read_amount(kind: type, stored: Any) -> Fraction:

@@ -1,5 +1,7 @@
 """From a decided battle to the rosters, and back."""
 
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
@@ -7,10 +9,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap
 
-from battles.forms.aftermath import AftermathForm, SurvivorsForm
+from battles.forms.aftermath import AftermathForm
 from battles.forms.brief_aftermath import in_brief, to_decide
+from battles.forms.correction import CorrectionForm
+from battles.forms.survivors import SurvivorsForm
 from battles.models import Battle
-from battles.play import aftermath, survivors
+from battles.play import aftermath, correcting, survivors
 from battles.replay.posted import standing_postings
 from battles.replay.record import Record
 from battles.reports import narration
@@ -27,15 +31,10 @@ from rules.values import SIDES, RuleError
 
 @battle_view
 def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
-    sums_only = request.method == "POST" and request.htmx
     record = Record(battle)
     # The steps have the last word: an undo may have come since the battle's row was read.
     if battle.status != "decided" or rules.ask(record.state):
-        if sums_only:
-            return reswap(HttpResponse(), "none")
-        if request.method == "POST" and not saved_before(request):
-            messages.warning(request, MOVED_ON)
-        return redirect(battle.url("report" if battle.status == "posted" else "battle"))
+        return _moved_on(request, battle)
     form = AftermathForm(posted(request), record)
 
     def save() -> str:
@@ -44,11 +43,41 @@ def show_aftermath(request: Request, battle: Battle) -> HttpResponse:
         messages.success(request, done)
         return battle.url("report")
 
-    if (
-        request.method == "POST"
-        and not request.htmx
-        and (address := submitted(request, form, save))
-    ):
+    return _page(request, form, save)
+
+
+@battle_view
+def correct_losses(request: Request, battle: Battle) -> HttpResponse:
+    if battle.status != "posted" or battle.rehearsal:
+        return _moved_on(request, battle)
+    record = Record(battle)
+    if rules.ask(record.state):
+        return _moved_on(request, battle)
+    form = CorrectionForm(posted(request), record)
+
+    def save() -> str:
+        correcting.correct(battle, form.cleaned_data["revision"], form.offered, form.decisions())
+        messages.success(request, "The losses are corrected.")
+        return battle.url("report")
+
+    return _page(request, form, save)
+
+
+def _wants_sums(request: Request) -> bool:
+    return request.method == "POST" and bool(request.htmx)
+
+
+def _moved_on(request: Request, battle: Battle) -> HttpResponse:
+    if _wants_sums(request):
+        return reswap(HttpResponse(), "none")
+    if request.method == "POST" and not saved_before(request):
+        messages.warning(request, MOVED_ON)
+    return redirect(battle.url("report" if battle.status == "posted" else "battle"))
+
+
+def _page(request: Request, form: AftermathForm, save: Callable[[], str]) -> HttpResponse:
+    battle, record, sums_only = form.battle, form.record, _wants_sums(request)
+    if request.method == "POST" and not sums_only and (address := submitted(request, form, save)):
         return redirect(address)
     form.is_valid()
     labels, outcome = labels_of(record.state), record.state.outcome
@@ -102,13 +131,17 @@ def take_back(request: Request, battle: Battle) -> HttpResponse:
 def save_survivors(request: Request, battle: Battle, side: int) -> HttpResponse:
     if side not in SIDES:
         raise Http404
-    name = labels_of(Record(battle).state).names[side]
-    form = SurvivorsForm(posted(request), battle.campaign, name)
+    record = Record(battle)
+    name, unknown = (
+        labels_of(record.state).names[side],
+        survivors.unknown_types(record, SIDES[side]),
+    )
+    form = SurvivorsForm(posted(request), record, name, unknown)
 
     def save() -> None:
         data = form.cleaned_data
         army = survivors.save_survivors(
-            battle, SIDES[side], data["army"] or data["name"], data["domain"]
+            battle, SIDES[side], data["army"] or data["name"], data["domain"], form.figures()
         )
         messages.success(request, f"The survivors are on the roster of {army}.")
 

@@ -31,6 +31,7 @@ POSTING_KINDS = {
     "merge": "Merged",
     "transfer": "Transferred",
     "battle": "Battle",
+    "recount": "Losses corrected",
     "ransom": "Ransomed",
     "release": "Released",
     "escape": "Escaped",
@@ -106,6 +107,7 @@ class Captives(models.Model):
     type = models.CharField(max_length=MAX_NAME)
     unit = models.ForeignKey(Unit, models.SET_NULL, null=True, related_name="+")
     captor = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
+    key = models.CharField(max_length=24, blank=True, default="")  # that unit's, in their battle
 
     def __str__(self) -> str:
         return f"Captive {self.type}"

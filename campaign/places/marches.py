@@ -28,14 +28,16 @@ def known_days(place: int | None) -> dict[int, int]:
     }
 
 
-def march_to(army: Army, destination: Place, days: int, origin: Place | None = None) -> Move:
+def march_to(
+    army: Army, destination: Place, days: int, origin: Place | None = None, day: int | None = None
+) -> Move:
     """The record of it, for a posting under the campaign's lock. In 0 days, it is simply there."""
     was, goal = army.position, saved_place(destination).pk
     start = Position(origin.pk) if origin else was
-    has_left = start.destination_id and start.progress(today(army.campaign))
+    has_left = start.destination_id and start.progress(today(army.campaign) if day is None else day)
     if not days or (goal == start.place_id and not has_left):
         return Move.between(army.pk, was, Position(goal))
-    day = today(army.campaign)
+    day = today(army.campaign) if day is None else day
     gone = start.progress(day)
     if not gone and start.place_id and start.place_id != goal:
         first, second = sorted((start.place_id, goal))
