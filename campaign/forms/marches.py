@@ -1,5 +1,6 @@
 """Where an army goes, who leads it, and a domain's money."""
 
+import json
 from typing import Any
 
 from django import forms
@@ -11,6 +12,7 @@ from campaign.forms import fields
 from campaign.models import Army, Domain
 from campaign.places.finding import PlaceFinder
 from campaign.places.marches import MAX_MARCH, known_days
+from campaign.places.positions import whereabouts
 
 
 class MarchForm(forms.Form):
@@ -19,8 +21,9 @@ class MarchForm(forms.Form):
     )
     reason = fields.reason()
 
-    def __init__(self, data: QueryDict | None, army: Army, **options: Any) -> None:
+    def __init__(self, data: QueryDict | None, army: Army, has_goal: bool, **options: Any) -> None:
         super().__init__(data, **options)
+        self.has_goal = has_goal
         self.army, finder = army, PlaceFinder(army.campaign)
         # An army that has not left yet still has the whole road before it.
         unmoved = not army.position.progress(army.campaign.day or 0)
@@ -31,8 +34,23 @@ class MarchForm(forms.Form):
         self.order_fields(["to"])
         self.initial["days"] = self.known.get(finder.id_of(self.initial.get("to") or "") or 0)
 
+    @property
+    def seen(self) -> str:
+        """Where the army was when the form was drawn."""
+        return json.dumps(self.army.position)
+
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
+        if not self.has_goal:  # to halt or turn back, it does not matter what these hold
+            for name in ("to", "days"):
+                self.errors.pop(name, None)
+                data.pop(name, None)
+        if self.data.get("seen", self.seen) != self.seen:
+            now = whereabouts(self.army, self.army.campaign.day) or "nowhere"
+            raise forms.ValidationError(
+                f"{self.army} has moved or had other orders since you opened this, so yours was "
+                f"not given. Where it is now: {now}. Send yours again if it still holds."
+            )
         if data.get("to") and data.get("days", 0) is None:
             placed = self.army.place_id or self.army.destination_id
             data["days"] = self.known.get(data["to"].pk) if placed else 0

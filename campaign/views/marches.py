@@ -19,12 +19,12 @@ _ORDERS = {"halt": marches.halt, "on": marches.march_on, "back": marches.turn_ba
 def march(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     army = part_for(request, Army, campaign_id, *LED_AND_PLACED, pk=pk)
     data, order = posted(request), _ORDERS.get(request.POST.get("order", ""))
-    if data and (order or "road" in data):
-        # These buttons say it all, whatever was left in the boxes.
+    if data and "road" in data:
+        # This button says it all, whatever was left in the boxes.
         data = data.copy()
-        data["to"], data["days"] = "" if order else request.POST["road"], ""
-    form = MarchForm(data, army, initial={"to": request.GET.get("to", "")[:100]})
-    form.fields["to"].required = order is None
+        data["to"], data["days"] = request.POST["road"], ""
+    initial = {"to": request.GET.get("to", "")[:100]}
+    form = MarchForm(data, army, has_goal=order is None, initial=initial)
 
     def save() -> None:
         given = form.cleaned_data

@@ -42,6 +42,30 @@ def test_a_bad_order_changes_nothing(owner, dated, red, typed, message):
     assert (state(dated), Place.objects.count()) == (before, 1)
 
 
+@pytest.mark.parametrize(
+    ("query", "typed", "then"),
+    [
+        ("", {"to": "Elm", "days": "2"}, ("Ash", "Elm", 5)),
+        ("?to=Elm", {"days": "2"}, ("Ash", "Elm", 5)),  # from the map
+        ("", {"to": "Elm", "order": "halt"}, ("Ash", "Cedar", None)),
+        ("", {"days": "soon", "order": "back"}, ("Cedar", "Ash", 5)),
+    ],
+)
+def test_the_second_referee_to_give_an_order_is_told(owner, dated, red, query, typed, then):
+    send(red, "Birch", 9)
+    table.wait(dated, 2)
+    page, typed = address("march", red) + query, typed | {"reason": "Mine"}
+    mine = form_data(owner.get(page)).dict() | typed
+    order(owner, red, to="Cedar", days="6")
+    refused = owner.post(page, mine)
+    assert "Where it is now: → Cedar, 6 days" in text_of(refused)
+    assert where(red) == ("Ash", "Cedar", 9)
+    kept = form_data(refused).dict()
+    assert all(kept[box] == mine[box] for box in ("to", "days", "reason"))
+    owner.post(page, kept | typed)
+    assert where(red) == then
+
+
 def test_the_days_are_remembered_both_ways(owner, dated, red, blue):
     order(owner, red, to="Birch", days="4")
     assert form_data(owner.get(address("march", blue) + "?to=Ash"))["days"] == "4"
