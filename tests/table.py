@@ -177,6 +177,13 @@ def submit(client, address, typed=None, nth=-1, **options):
     return client.post(address, {k: v for k, v in data.items() if v is not None}, **options)
 
 
+def confirm(client, address, asked):
+    """Tick what a refused form asks to have confirmed, and send it again."""
+    ticks = [box.get("value") for box in parsed(asked).iterfind(".//*[@name='confirmed']")]
+    assert ticks, text_of(asked)
+    return client.post(address, dict(form_data(asked).lists()) | {"confirmed": ticks})
+
+
 def check_battles(campaign):
     """A campaign's battles, as a restore would find them."""
     check_stored_battles(json.decode(write(campaign), type=CampaignFile, dec_hook=read_amount))

@@ -11,6 +11,7 @@ from campaign.amounts import LEAST_MULTIPLIER, MAX_AMOUNT, MOST_MULTIPLIER, Amou
 from campaign.display.colours import colour_after
 from campaign.display.words import MAX_NAME, number, unused_name
 from campaign.forms import fields
+from campaign.forms.confirming import ConfirmingForm
 from campaign.forms.fields import ArmyChoice, date_box
 from campaign.forms.merging import MergingForm, Value
 from campaign.models import (
@@ -25,6 +26,7 @@ from campaign.models import (
     UnitType,
 )
 from campaign.places.finding import PlaceFinder
+from campaign.roster import commanders
 from campaign.roster.finding import ArmyFinder
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 from rules.twelve_d20.strength import FORT, HIT_DIE, MOUNT, derived_value
@@ -135,7 +137,7 @@ class PlaceForm(PartForm):
         self.fields["income"] = fields.money(self.campaign, f"Income a {self.campaign.period}")
 
 
-class CommanderForm(PartForm):
+class CommanderForm(ConfirmingForm, PartForm):
     """The commander is typed, so that a new name makes a new character."""
 
     noun, adds = "army", False
@@ -164,6 +166,21 @@ class CommanderForm(PartForm):
             if known.casefold() == name.casefold():
                 return Character.objects.get(pk=pk)
         return Character(campaign=self.campaign, name=name) if name else None
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        who = data.get("commander")
+        if who and who.pk and who.pk != self.instance.commander_id:
+            leaves = Army.objects.filter(commander=who, archived=False).order_by("pk")
+            if warning := commanders.warning(who, self._domain(), list(leaves)):
+                self.confirm("commander", warning, f"Appoint {who} all the same")
+        return data
+
+    def _domain(self) -> Domain | None:
+        """The one that the army will belong to, unless that is new."""
+        if name := self.cleaned_data.get("new_domain"):
+            return ArmyFinder(self.campaign).domains.get(name.casefold())
+        return self.cleaned_data.get("domain") if "domain" in self.fields else self.instance.domain
 
 
 class ArmyForm(CommanderForm):

@@ -19,6 +19,7 @@ IN_ORDER = (models.F("position").asc(nulls_last=True), "pk")  # of units
 LED_AND_PLACED = ("commander", "place", "destination")  # what a line about an army reads
 # Of domains. To be given a link is to be run by players.
 RUN_BY_PLAYERS = models.Q(players=True) | models.Q(links__isnull=False)
+SECRET = models.Q(hidden=True) | models.Q(domain__hidden=True)  # of armies
 STATUSES = {"free": "Free", "captive": "Captive", "dead": "Dead"}
 
 

@@ -1,6 +1,7 @@
 """Adding to the rosters and editing them. Each function takes a row that is not yet saved."""
 
 from collections.abc import Collection
+from copy import copy
 from typing import Any, cast
 
 from django.core.exceptions import ValidationError
@@ -73,10 +74,13 @@ def edit(part: Part, fields: Collection[str]) -> None:
         )
         records: list[LedgerRecord] = []
         if isinstance(part, Army) and isinstance(was, Army) and "commander" in own:
-            records += _appoint(was, part.commander)
+            records += _appoint(was, part.commander, in_sight=not part.secret)
         if isinstance(part, Character) and isinstance(was, Character):
             if "army" in own and was.army_id != part.army_id:
-                records += commanders.assignments({was: part.army_id})
+                # Ticking Hidden here is posted below, and needs no second record.
+                moved = copy(was)
+                moved.hidden |= part.hidden
+                records += commanders.assignments({moved: part.army_id})
             if own & {"status", "captor"}:
                 records += ledger.changes_to(was, fate=part.fate)
         plain = sorted(own - {"commander", "army", "status", "captor"})
@@ -86,10 +90,10 @@ def edit(part: Part, fields: Collection[str]) -> None:
         )
 
 
-def _appoint(army: Army, commander: Character | None) -> list[LedgerRecord]:
+def _appoint(army: Army, commander: Character | None, in_sight: bool = False) -> list[LedgerRecord]:
     new: list[Character] = [commander] if commander and commander.pk is None else []
     return ledger.arrivals(*Character.objects.bulk_create(new)) + commanders.appointments(
-        {army: commander}
+        {army: commander}, [army.pk] if in_sight else []
     )
 
 

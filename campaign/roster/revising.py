@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Q
-
 from campaign import ledger
 from campaign.fields.table import BLANK_UNIT, UNIT_FIELDS
 from campaign.ledger.strength import unit_fields, with_heads
 from campaign.models import Army, Campaign, Entry, Unit
 from campaign.models.ledger import LedgerRecord
-from campaign.models.roster import new_unit_key
+from campaign.models.roster import SECRET, new_unit_key
 
 
 class UnitRow(NamedTuple):
@@ -81,5 +79,5 @@ def unit_records(
 
 
 def _secret_armies(campaign: Campaign) -> set[int]:
-    secret = Army.objects.filter(Q(hidden=True) | Q(domain__hidden=True), campaign=campaign)
+    secret = Army.objects.filter(SECRET, campaign=campaign)
     return set(secret.values_list("pk", flat=True))

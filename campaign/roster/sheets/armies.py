@@ -5,11 +5,12 @@ from itertools import count
 from typing import Any
 
 from campaign.display.colours import colour_after
-from campaign.display.words import MAX_NAME
+from campaign.display.words import MAX_NAME, listed
 from campaign.fields.kinds import change
 from campaign.groups import grouped
 from campaign.models import Army, Character, Domain, Place
 from campaign.reading import as_written
+from campaign.roster import commanders
 from campaign.roster.finding import UNALIGNED
 from campaign.roster.sheets.plans import NEW, ArmyPlan, DomainPlan, Findings, RowPlan, tag
 from campaign.roster.sheets.present import Rosters, closest, identity, plain, spelling
@@ -43,6 +44,7 @@ class Armies:
             self._describe(plan)
             self._appoint(plan)
             self._station(plan)
+        self._warn_of_commanders()
 
     def _tells_of_a_former_army(self, row: RowPlan) -> bool:
         """A row that moved its unit in an earlier import still has its old army's cells."""
@@ -193,6 +195,28 @@ class Armies:
             leader.hidden |= any(row.line.commander_hidden for row in plan.rows)
             plan.commander = leader
             plan.told[-1] += " (a new character)"
+
+    def _warn_of_commanders(self) -> None:
+        appointing = [plan for plan in self.plans if plan.appoints]
+        for leader, its in grouped(appointing, lambda p: p.commander and id(p.commander)).items():
+            if leader and its[1:]:
+                self.findings.warnings.append(
+                    f"{its[0].commander} is named for {listed(p.army.name for p in its)}, "
+                    "and will serve only in the first."
+                )
+        known = [(p.commander, p) for p in appointing if p.commander and p.commander.pk]
+        if not known:
+            return
+        ids = [who.pk for who, _ in known]
+        officers = Character.objects.select_related("captor", "army__domain").in_bulk(ids)
+        # An army to which the file gives another commander loses nothing.
+        replaced = {plan.army.pk for plan in appointing}
+        led = Army.objects.filter(commander__in=ids, archived=False).order_by("pk")
+        commands = grouped((a for a in led if a.pk not in replaced), lambda a: a.commander_id)
+        for who, plan in known:
+            leaves = commands.get(who.pk, ())
+            if warning := commanders.warning(officers[who.pk], plan.domain.domain, leaves):
+                self.findings.warnings.append(f"{plan.army}: {warning}")
 
     def _station(self, plan: ArmyPlan) -> None:
         army, name = plan.army, self._name(plan, "location")

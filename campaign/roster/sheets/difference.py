@@ -201,4 +201,5 @@ class Difference:
         pairs = [row.was and row.was.pk for row in self.rows]
         # A set's order differs from one process to the next.
         lines = [[*(vars(line) | {"given": sorted(line.given)}).values()] for line in self.lines]
-        return tag(lines, armies, pairs, self.rosters.state(), self.choices.whole_wages)
+        state = self.rosters.state(), self.findings.warnings
+        return tag(lines, armies, pairs, state, self.choices.whole_wages)

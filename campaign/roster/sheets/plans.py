@@ -65,6 +65,12 @@ class ArmyPlan:
     told: list[str] = field(default_factory=list)
 
     @property
+    def secret(self) -> bool:
+        """As it is to be."""
+        home = self.domain.amended.get("hidden", self.domain.domain.hidden)
+        return bool(home or self.amended.get("hidden", self.army.hidden))
+
+    @property
     def units(self) -> list["RowPlan"]:
         return [row for row in self.rows if row.line.type]
 
@@ -93,6 +99,7 @@ class Findings:
     choices: Choices
     problems: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # confirming the import overrules them
     questions: list[Question] = field(default_factory=list)
     unanswered: set[str] = field(default_factory=set)
     secrets: list[str] = field(default_factory=list)  # hidden now, but not in the file

@@ -69,7 +69,8 @@ def _amend(difference: Difference) -> Iterator[LedgerRecord]:
         if plan.moves:
             there = Position(plan.place.pk if plan.place else None)
             yield from ledger.changes_to(plan.army, position=there)
-    yield from appointments({plan.army: plan.commander for plan in plans if plan.appoints})
+    wanted = {plan.army: plan.commander for plan in plans if plan.appoints}
+    yield from appointments(wanted, {plan.army.pk for plan in plans if not plan.secret})
 
 
 def _units(difference: Difference, plan: ArmyPlan) -> Iterator[UnitChange]:

@@ -41,11 +41,12 @@ def test_a_campaign_that_keeps_none_of_it_is_not_asked_about_it(owner, campaign)
 
 def test_a_typed_commander_becomes_a_character_once(owner, dated, red, blue):
     edit(owner, "commanders", red, commander="Osric")
-    edit(owner, "armies", blue, commander="osric")
+    asked = edit(owner, "armies", blue, commander="osric")
+    table.confirm(owner, asked.request["PATH_INFO"], asked)
     osric = Character.objects.get()
     for army in (red, blue):
         army.refresh_from_db()
-    assert (osric.army, red.commander, blue.commander) == (red, osric, osric)
+    assert (osric.army, red.commander, blue.commander) == (blue, None, osric)
 
 
 @pytest.mark.parametrize(("fate", "status"), [("captured", "captive"), ("dead", "dead")])
