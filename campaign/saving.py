@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import wraps
 from hashlib import sha256
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.forms import BaseForm
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 
 from campaign import ledger
 from campaign.access import Request, campaign_for
@@ -45,6 +45,20 @@ def _digest(request: Request) -> str:
             digest.update(chunk)
         upload.seek(0)
     return digest.hexdigest()
+
+
+def spend_key(request: Request, form: BaseForm) -> None:
+    """While saving a form of changes such as +20, which is not new just because one box is."""
+    if "once" not in request.POST:
+        return
+    digest = sha256(repr((request.user.pk, request.POST["once"])).encode()).hexdigest()
+    if not Receipt.objects.get_or_create(digest=digest)[1]:
+        form.data = data = cast(QueryDict, form.data).copy()
+        del data["once"]  # it is drawn with a new one
+        raise ValidationError(
+            "This page has been saved once already, so nothing was saved now. Clear whatever you "
+            "typed before that, or it will be added twice, and save again."
+        )
 
 
 def saved_before(request: Request) -> str | None:

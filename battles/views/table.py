@@ -40,7 +40,7 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
     clicked = [step.pk for step in record.steps if step.revision == record.steps[-1].revision]
     wanted = len(record.steps) if "whole" in request.GET else max(RECENT + 2, len(clicked))
     seen = redact(record, REFEREE, Extent(latest_steps=wanted))
-    labels = seen.labels
+    labels, question = seen.labels, rules.ask(state)
     entries = filter(None, (narration.entry(step, seen) for step in reversed(seen.steps)))
     log = list(entries if "whole" in request.GET else islice(entries, RECENT))
     context: dict[str, Any] = {
@@ -51,6 +51,8 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
         "balance": system.balance(state),
         "forces": forces(seen.system, labels, seen.forces),
         "prompt": prompt(state, labels),
+        "question": question,
+        "dice": {throw.key: throw.dice for throw in question.throws} if question else {},
         "result": narration.result(seen.outcome, labels) if seen.outcome else "",
         "latest": log[0] if log else None,
         "log": _by_round(log),

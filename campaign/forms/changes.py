@@ -6,8 +6,9 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 
-from campaign.display.words import MAX_NAME, troops
+from campaign.display.words import MAX_NAME, listed, troops
 from campaign.forms import fields
+from campaign.forms.confirming import ConfirmingForm
 from campaign.ledger.strength import unit_count, unit_counts
 from campaign.models import Army, Campaign, Captives, Character, Domain, Unit
 from campaign.models.ledger import POSTING_KINDS
@@ -42,7 +43,7 @@ class SplitForm(UnitChangeForm):
     name = forms.CharField(label="Name of the new unit", max_length=MAX_NAME, required=False)
 
 
-class MergeForm(UnitChangeForm):
+class MergeForm(ConfirmingForm, UnitChangeForm):
     into = forms.TypedChoiceField(coerce=int, help_text="A unit of the same type in this army.")
 
     def prepare(self) -> None:
@@ -53,6 +54,14 @@ class MergeForm(UnitChangeForm):
             for unit in alike
             if unit.pk != self.unit.pk
         ]
+
+    def clean(self) -> dict[str, Any]:
+        if "into" in self.cleaned_data:
+            into = Unit.objects.select_related("type").get(pk=self.cleaned_data["into"])
+            if dropped := changes.dropped_by_merging(self.unit, into):
+                warning = f"{self.unit} would lose its {listed(dropped)}. {into} keeps its own."
+                self.confirm("into", warning, "Merge them all the same")
+        return self.cleaned_data
 
 
 class TransferForm(UnitChangeForm):

@@ -172,12 +172,12 @@ def cell(
     form: forms.BaseForm, name: str, label: str, placeholder: object = "", mode: str = "numeric"
 ) -> Markup:
     """A table's boxes, by the thousand: far quicker to draw than widgets or macros."""
-    key = form.add_prefix(name)
+    key, wrong = form.add_prefix(name), escape(" ".join(map(str, form.errors.get(name, ()))))
     return Markup(
         f'<input type="text" class="short" name="{escape(key)}" '
         f'value="{escape(form.data.get(key, ""))}" placeholder="{escape(str(placeholder))}" '
         f'inputmode="{mode}" aria-label="{escape(label)}"'
-        + (' aria-invalid="true">' if name in form.errors else ">")
+        + (f' aria-invalid="true"><p class="wrong">{wrong}</p>' if wrong else ">")
     )
 
 

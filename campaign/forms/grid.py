@@ -1,7 +1,7 @@
 """An army's units as a grid of cells, with one Save."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ from rules.values import MAX_HEADS
 MOST_ROWS = 500  # on one page, and added at once
 
 _SUM = re.compile(r"\s*([^-+−]*?)\s*([-+−])\s*([^-+−]+)")
+_BELOW = "Something below needs changing, so nothing was saved."
 _NEW_ROW = re.compile(r"type-(new\d{1,4})")
 _COUNT = fields.WholeNumber(required=False)
 _OWN = {name: field for name, field in UNIT_FIELDS.items() if field.in_grid}
@@ -63,6 +64,12 @@ class GridRow(NamedTuple):
     type: UnitType | None
 
 
+class NewType(NamedTuple):
+    key: str  # of the first row that has it
+    name: str
+    usual: Mapping[str, Fraction]  # the values that are offered
+
+
 class GridForm(MergingForm, forms.Form):
     reason = fields.reason()
     order = forms.CharField(required=False)  # of the units' ids, once the referee has changed it
@@ -77,7 +84,9 @@ class GridForm(MergingForm, forms.Form):
         super().__init__(data)
         self.army, self.types, campaign = army, types, army.campaign
         self.known = KnownTypes(kind for kind in types.values() if not kind.archived)
-        self.new_types: dict[str, tuple[str, str]] = {}  # by stem, its first row and its name
+        self.new_types: dict[str, NewType] = {}  # by stem
+        self.named: list[str] = []  # types whose words have become a unit's name
+        self.refused: dict[str, str] = {}  # by box, for those that are not fields
         self.rows = [
             GridRow(str(u.pk), u, u.name or types[u.type].name, types[u.type]) for u in units
         ]
@@ -118,12 +127,29 @@ class GridForm(MergingForm, forms.Form):
             if row.unit or any(self.cleaned_data.get(f"{c}-{row.key}", True) for c in _CELLS):
                 self.edited[row.key] = self._edited(row)
         if self.errors or self.clashes:
-            raise ValidationError("Something below needs changing, so nothing was saved.")
+            raise ValidationError(_BELOW)
         self.ticked = {row.unit.pk for row in self.rows if row.unit and self.is_ticked(row.key)}
-        if self.data.get("do") in ACTIONS and not self.ticked:
-            raise ValidationError("Tick some units first. Nothing was saved.")
-        self.valued = {each: self._new_type(*new) for each, new in self.new_types.items()}
+        self._check_action()
+        self.valued = {each: self._new_type(new) for each, new in self.new_types.items()}
+        if self.refused:
+            raise ValidationError(_BELOW)
         return self.cleaned_data
+
+    @property
+    def action(self) -> str:
+        """Choosing an army is as good as pressing Move."""
+        return self.data.get("do") or ("move" if self.data.get("to") else "")
+
+    def _check_action(self) -> None:
+        if not self.data.get("to"):
+            if self.action in ACTIONS and not self.ticked:
+                raise ValidationError("Tick some units first. Nothing was saved.")
+            if self.action == "move":
+                self.refused["to"] = "Choose the army that they move to."
+        elif not self.ticked:
+            self.refused["to"] = "Tick the units that move to this army, or choose none."
+        elif self.action != "move":
+            self.refused["to"] = "That button moves nobody. Press Move, or choose no army."
 
     def is_ticked(self, key: str) -> bool:
         return f"tick-{key}" in self.data
@@ -150,7 +176,7 @@ class GridForm(MergingForm, forms.Form):
             value = self.cleaned_data[name]
             try:
                 if cell == "type":
-                    value = self._type(row, value)
+                    value = self._type(row, value, changed)
                 elif cell in ("heads", "wounded"):
                     if cell == "heads" and not value:
                         raise ValidationError("Say how many are fit, even if it is 0.")
@@ -161,27 +187,37 @@ class GridForm(MergingForm, forms.Form):
         own = {name: changed.pop(name) for name in _OWN.keys() & changed.keys()}
         return unit._replace(**changed).having(**own)
 
-    def _type(self, row: GridRow, typed: str) -> int:
-        """0 stands for one that is new to the campaign."""
+    def _type(self, row: GridRow, typed: str, changed: dict[str, Any]) -> int:
+        """0 stands for one that is new to the campaign.
+
+        Words that say more than their type, as in "Levy, veteran", name the unit, as they do in
+        an import. If it has another name, they are a new type.
+        """
         if not typed:
             raise ValidationError("Say what type of troops they are.")
-        if kind := self.known.match(typed):
+        kind, name = self.known.match(typed), self.cleaned_data.get(f"name-{row.key}", "")
+        if kind and (name == typed or not self.known.described(typed)):
             return kind.pk
-        self.new_types.setdefault(stem(typed), (row.key, typed))
+        if kind and not name:
+            changed["name"] = typed
+            self.named.append(f"“{typed}” counts as {kind.name}")
+            return kind.pk
+        usual = {field: getattr(kind, field, plain) for field, plain in ORDINARY_SOLDIER.items()}
+        self.new_types.setdefault(stem(typed), NewType(row.key, typed, usual))
         return 0
 
-    def _new_type(self, key: str, name: str) -> UnitType:
+    def _new_type(self, new: NewType) -> UnitType:
         values: dict[str, Fraction | None] = {}
-        for field, usual in ORDINARY_SOLDIER.items():
-            if f"{field}-{key}" not in self.data:
+        for field, usual in new.usual.items():
+            if (box := f"{field}-{new.key}") not in self.data:
                 raise ValidationError(
                     "A type is new to this campaign. Check its values below, and save again."
                 )
             try:
-                values[field] = AmountInput(initial=usual).clean(self.data[f"{field}-{key}"])
+                values[field] = AmountInput(initial=usual).clean(self.data[box])
             except ValidationError as error:
-                raise ValidationError(f"{name}: {error.messages[0]}") from error
-        return UnitType(campaign=self.army.campaign, name=name, **values)
+                self.refused[box] = error.messages[0]
+        return UnitType(campaign=self.army.campaign, name=new.name, **values)
 
     def problems(self) -> dict[str, list[str]]:
         """By row, what is wrong in it. A cell has no room for a message."""
@@ -196,15 +232,12 @@ class GridForm(MergingForm, forms.Form):
                 found.setdefault(key, []).append(f"{COLUMNS[cell].label}: {said}")
         return found
 
-    def types_to_value(self) -> Iterator[tuple[str, str]]:
-        return iter(self.new_types.values())
-
     def revision(self) -> Revision:
         data, to = self.cleaned_data, self.data.get("to", "")
         return Revision(
             [(self.edited[key], self.valued.get(stem(data[f"type-{key}"]))) for key in self.edited],
             [int(pk) for pk in data["order"].split() if pk.isdecimal() and len(pk) < 19],
-            self.data.get("do", ""),
+            self.action,
             self.ticked,
             int(to) if to.isdecimal() and len(to) < 19 else None,
             data["reason"],

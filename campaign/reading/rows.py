@@ -16,8 +16,8 @@ from .results import Unclear
 from .text import quoted, unguarded
 
 BLANK = ("", "-", "–", "—", "n/a", "none")
-_YES = ("yes", "y", "true", "1", "x", "✓", "✔", "hidden", "secret")
-_NO = ("no", "n", "false", "0")
+YES = ("yes", "y", "true", "1", "x", "✓", "✔", "hidden", "secret")
+NO = ("no", "n", "false", "0")
 _KEY = re.compile(r"[a-z0-9]{1,12}")
 _PRICE = re.compile(r"([$£€]?) ?(.*?[\d¼-¾⅐-⅞]) ?([a-z]{1,10}\.?)?(?: each| (?:a|per) head)?", re.I)
 _MORALE = re.compile(r"100|[0-9]{1,2}")
@@ -53,9 +53,9 @@ def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, 
         if not (text := cell(field).lower()):
             given.discard(field)
             return None
-        if text not in _YES + _NO:
+        if text not in YES + NO:
             raise Unclear(f"{quoted(cell(field))} does not say if it is hidden. Write yes or no.")
-        return text in _YES
+        return text in YES
 
     def pass_over(field: str, why: object) -> None:
         """Other games have wages and morale too, and theirs must not stop the units."""

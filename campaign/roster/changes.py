@@ -35,6 +35,19 @@ def merge(unit: Unit, into: Unit, reason: str = "") -> Posting:
         return ledger.post(unit.campaign, "merge", records, reason=reason)
 
 
+def dropped_by_merging(unit: Unit, into: Unit) -> list[str]:
+    """In words, what the referee has said of a unit that would no longer hold for its heads."""
+    theirs = {name: getattr(into, name) for name in UNIT_FIELDS.keys() - {"name", "hidden"}}
+    if into.wage is None:
+        theirs["wage"] = into.type.wage
+    return [
+        said
+        for name, field in UNIT_FIELDS.items()
+        if name in theirs and (own := getattr(unit, name)) != theirs[name]
+        if (said := field.stated(own))
+    ]
+
+
 def transfer(unit: Unit, army: Army, count: int | None = None, reason: str = "") -> Posting:
     """With no count, or with all that it has, the unit itself goes."""
     with ledger.locked(unit.campaign):

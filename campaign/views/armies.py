@@ -10,18 +10,18 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from campaign.access import Request, part_for
-from campaign.display.words import counted
+from campaign.display.words import counted, listed
 from campaign.forms.grid import COLUMNS, MOST_ROWS, GridForm
 from campaign.forms.roster import CopyForm
 from campaign.ledger import history, strength
 from campaign.models import Army, Unit
-from campaign.models.roster import LED_AND_PLACED
+from campaign.models.roster import IN_ORDER, LED_AND_PLACED
 from campaign.pages import paged, panel, posted
+from campaign.reading.rows import NO, YES
 from campaign.roster import archiving, grid
 from campaign.roster.renames import announce_renames
 from campaign.roster.revising import unit_rows
-from campaign.roster.unit_types import ORDINARY_SOLDIER
-from campaign.saving import locking, submitted
+from campaign.saving import locking, spend_key, submitted
 
 
 @locking
@@ -33,9 +33,13 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     form = GridForm(posted(request), army, page, types)
 
     def save() -> str:
+        spend_key(request, form)
         posting = grid.revise(army, form.revision())
         undo = reverse("take_back_posting", args=[campaign_id, posting.pk])
         messages.success(request, format_html('Saved. <a href="{}">Take it back</a>', undo))
+        if form.named:
+            named = listed(dict.fromkeys(form.named))
+            messages.info(request, f"{named}. The words are kept as the unit’s name.")
         back = request.get_full_path()
         announce_renames(posting, request, back)
         return back
@@ -51,15 +55,21 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "army": army,
         "form": form,
         "columns": COLUMNS,
-        "usual": ORDINARY_SOLDIER,
+        "yes": YES,
+        "no": NO,
         "page": page,
-        "archived": [(u.pk, u.name or types[u.type].name) for u in units if u.archived],
+        "archived": _archived(army) if any(unit.archived for unit in units) else [],
         "totals": totals,
         "others": list(others.order_by("name__natural").values_list("pk", "name")),
         "characters": list(army.characters.filter(archived=False).order_by("name__natural")),
         "chart": history.chart_of(army, army.domain.colour),
     }
     return render(request, "roster/army.html", context)
+
+
+def _archived(army: Army) -> list[Unit]:
+    units = army.units.filter(archived=True).select_related("type", "merged_into__type")
+    return list(units.order_by(*IN_ORDER))
 
 
 @locking

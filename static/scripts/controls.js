@@ -21,8 +21,7 @@
 
   document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
     if (!target.matches(".slot, .panel") || unasked(detail)) return;
-    const first = "input:not([type=hidden]), select, textarea";
-    (target.querySelector("[aria-invalid]") ?? target.querySelector(first))?.focus();
+    target.querySelector("input:not([type=hidden]), select, textarea")?.focus();
   });
 
   // navigator.clipboard is missing on plain HTTP, which is how the table's network gets here.

@@ -4,6 +4,7 @@
   const here = location.pathname + location.search;
   const blanks = new WeakMap(); // each form's values before anything was typed
   const finished = new Set(); // saved or cancelled, though still on the page
+  const [arrival] = performance.getEntriesByType("navigation");
   let opener = null;
 
   // Drafts hold secrets, so they stay in this tab. Storage may be forbidden, or full.
@@ -57,12 +58,18 @@
     return boxesOf(form).filter((box) => box.type !== "hidden" && !same(one[box.name], other[box.name]));
   }
 
+  // At the table, what each box asks for.
+  function questionsOf(form) {
+    const { question } = form.dataset;
+    return question && Object.fromEntries(boxesOf(form).map((box) => [box.name, `${question} ${box.dataset.dice}`]));
+  }
+
   function keep(form) {
     if (!blanks.has(form) || finished.has(form)) return;
     const [key, values, blank] = [keyOf(form), valuesOf(form), blanks.get(form)];
     if (!form.querySelector("[data-stand-in]") && !differences(form, values, blank).length) return forget(key);
     const panel = form.closest(".slot") && { opener, page: location.pathname, at: Date.now() };
-    write(key, { values, blank, panel });
+    write(key, { values, blank, panel, questions: questionsOf(form) });
   }
 
   function fill(form, values) {
@@ -86,8 +93,14 @@
   function putBack(form, draft) {
     const [key, fresh] = [keyOf(form), blanks.get(form)];
     let { values, blank } = draft;
-    if (!same(values.revision, fresh.revision)) {
-      // Dice and losses answer one moment of a battle. A ruling may outlast it.
+    if (draft.questions) {
+      // Dice stand for as long as the same ones are asked for, whatever is ruled meanwhile.
+      const questions = questionsOf(form);
+      const stands = ([name, held]) => draft.questions[name] === questions[name] && !same(held, blank[name]);
+      [values, blank] = [Object.fromEntries(Object.entries(values).filter(stands)), fresh];
+      if (!Object.keys(values).length) return forget(key);
+    } else if (!same(values.revision, fresh.revision)) {
+      // Losses answer one moment of a battle. A ruling may outlast it.
       if (!form.matches(".panel")) return forget(key);
       delete values.revision;
       if (!values.seen) {
@@ -114,7 +127,7 @@
   function meetForms(refused) {
     for (const form of document.querySelectorAll("main form[method=post]:not(.moves)")) {
       // A name typed to confirm a deletion is meant to be typed afresh.
-      const confirms = form.matches("[autocomplete=off]") && !form.elements.revision;
+      const confirms = form.matches("[data-no-draft]");
       if (!referee || blanks.has(form) || confirms || form.querySelector("[type=password]")) continue;
       const [key, values] = [keyOf(form), drawnWith(form)];
       const draft = read(key);
@@ -123,7 +136,8 @@
       if (key === refused && same(draft.values.revision, values.revision)) {
         blanks.set(form, draft.blank);
         keep(form);
-      } else putBack(form, draft);
+      } else if (key === refused && draft.questions) forget(key); // it was answered
+      else putBack(form, draft);
     }
   }
 
@@ -167,7 +181,7 @@
   // Heard on the request itself, as its panel may be closed before the answer comes.
   document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
     const form = sentBy(requestConfig);
-    if (!form) return;
+    if (!form || form.dataset.question) return; // an answer is sent elsewhere only if it is stale
     xhr.addEventListener("load", () => {
       const next = xhr.getResponseHeader("HX-Redirect");
       if (next ? new URL(next, location).pathname !== login : xhr.getResponseHeader("HX-Refresh")) finish(form);
@@ -211,7 +225,6 @@
     forget("sent");
     if (!sent) return null;
     const [draft, lockedOut] = [read(sent.key), location.pathname === login];
-    const [arrival] = performance.getEntriesByType("navigation");
     const refused = method === "POST" && here === sent.action && arrival?.type !== "back_forward";
     if (document.querySelector("[data-saved]") || lockedOut || refused) forget(sent.key);
     if (draft && (lockedOut || refused)) write(sent.action, draft); // where the form is shown next
@@ -233,6 +246,10 @@
     forgetAll();
     write("referee", referee);
   }
+  // A form that the browser refills after Back may have been sent, so it must have the key that it had.
+  const once = document.querySelector("form[data-refilled] [name=once]");
+  if (once && arrival?.type === "back_forward") once.value = history.state?.once ?? once.value;
   meetForms(settleSent());
+  if (once) history.replaceState({ once: once.value }, "");
   document.addEventListener("DOMContentLoaded", reopenPanel);
 }

@@ -29,7 +29,8 @@ if (document.getElementById("grid")) {
   }
 
   function showActions() {
-    form.querySelector(".for-ticked")?.classList.toggle("wanted", ticks().some((tick) => tick.checked));
+    const wanted = Boolean(form.elements.to?.value) || ticks().some((tick) => tick.checked);
+    form.querySelector(".for-ticked")?.classList.toggle("wanted", wanted);
   }
 
   // A row's note or complaint stays under it.
@@ -59,7 +60,7 @@ if (document.getElementById("grid")) {
   form.addEventListener("input", ({ target }) => {
     if (target === form) return catchUp();
     if (target.matches("[data-all]")) ticks().forEach((tick) => (tick.checked = target.checked));
-    if (target.matches("[data-all], .pick input")) return showActions();
+    if (target.matches("[data-all], .pick input, [name=to]")) return showActions();
     if (!body.contains(target)) return;
     mark(target);
     if (!isBlank(rows().at(-1))) addRow();
@@ -99,16 +100,29 @@ if (document.getElementById("grid")) {
     event.preventDefault();
     const all = rows();
     let down = all.indexOf(row);
+    const leftOut = [];
     for (const line of cellsIn(text)) {
       row = all[down++] ?? addRow();
-      cellsOf(row).slice(across, across + line.length).forEach((cell, index) => {
-        if (cell.type === "checkbox") cell.checked = !/^(|no?|false|0|-)$/i.test(line[index]);
-        else cell.value = line[index];
-        mark(cell);
-      });
+      const cells = cellsOf(row).slice(across);
+      leftOut.push(...line.filter((words, index) => !pasteInto(cells[index], words) && words));
     }
+    const notice = document.getElementById("not-pasted");
+    notice.hidden = !leftOut.length;
+    const named = leftOut.slice(0, 5).map((words) => `“${words.slice(0, 60)}”`);
+    notice.firstElementChild.textContent = named.join(", ") + (leftOut.length > 5 ? ` and ${leftOut.length - 5} more` : "");
     tell(event.target);
   });
+
+  // Whether it could take them. A tick takes the words for yes and no that an import does.
+  function pasteInto(cell, words) {
+    if (!cell) return false;
+    if (cell.type !== "checkbox") cell.value = words;
+    else if (form.dataset.yes.split(" ").includes(words.toLowerCase())) cell.checked = true;
+    else if (["", "-", ...form.dataset.no.split(" ")].includes(words.toLowerCase())) cell.checked = false;
+    else return false;
+    mark(cell);
+    return true;
+  }
 
   // A sheet puts quotation marks round a cell that has a line break in it.
   function cellsIn(text) {
@@ -133,5 +147,4 @@ if (document.getElementById("grid")) {
   });
 
   catchUp();
-  form.querySelector("[aria-invalid], .asking input")?.focus();
 }

@@ -6,10 +6,9 @@
     const question = table.querySelector(".question");
     // On a phone, a focused box would raise the keyboard over the dice.
     const boxes = matchMedia("(pointer: coarse)").matches ? ".primary" : "input:not([type=hidden])";
-    const next = ["[aria-invalid]", boxes, ".primary"].map((one) => question.querySelector(one));
-    next.find(Boolean).focus();
+    (question.querySelector(boxes) ?? question.querySelector(".primary")).focus();
     // What has just happened heads the question, and must not be scrolled away to show its button.
-    if (!next[0] && question.getBoundingClientRect().top < 0) question.scrollIntoView();
+    if (question.getBoundingClientRect().top < 0) question.scrollIntoView();
   }
 
   table.addEventListener("htmx:afterSwap", ({ target }) => {

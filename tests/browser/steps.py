@@ -8,6 +8,11 @@ def press(page, name):
     page.get_by_role("button", **wanted).or_(page.get_by_role("link", **wanted)).first.click()
 
 
+def send(page, button):
+    with page.expect_navigation():
+        press(page, button)
+
+
 @contextmanager
 def one_step(page):
     """Waits until the battle has moved on."""

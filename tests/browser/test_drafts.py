@@ -5,8 +5,10 @@ from django.conf import settings
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from playwright.sync_api import expect
 
+from battles.replay.record import Record
+from rules import battle as rules
 from tests import factories, table
-from tests.browser.steps import asked, one_step, open_ruling, press, roll, shown
+from tests.browser.steps import asked, one_step, open_ruling, press, roll, send, shown
 
 
 @pytest.fixture
@@ -43,11 +45,6 @@ def name_box(page):
 def rename(page, name):
     press(page, "Edit the army")
     name_box(page).fill(name)
-
-
-def send(page, button):
-    with page.expect_navigation():
-        press(page, button)
 
 
 def log_in(page, referee):
@@ -244,6 +241,52 @@ def test_a_ruling_outlasts_a_step_but_dice_do_not(desk, battle):
         press(desk, "Record it")
     shown(desk).to_contain_text("The garrison was bribed.")
     assert "bribed" not in kept(desk)
+
+
+def add_a_note(page):
+    open_ruling(page, "note").locator("[name=reason]").fill("It begins to rain.")
+    with one_step(page):
+        press(page, "Record it")
+
+
+def test_dice_outlast_a_note_until_they_are_sent(desk, battle):
+    dice = desk.locator(".question [type=text]")
+    dice.first.fill("12")
+    add_a_note(desk)
+    expect(dice.first).to_have_value("12")
+    dice.last.focus()
+    roll(desk, "13")
+    asked(desk).to_contain_text("Round 2")
+    expect(dice.first).to_have_value("")
+    with one_step(desk):
+        press(desk, "Undo")
+    expect(dice.first).to_have_value("")
+
+
+def test_dice_outlast_a_stale_answer_to_the_same_question(desk, battle):
+    dice = desk.locator(".question [type=text]").first
+    dice.fill("12")
+    other = desk.context.new_page()
+    other.goto(desk.url)
+    add_a_note(other)
+    with desk.expect_navigation():
+        dice.press("Enter")
+    shown(desk).to_contain_text("The battle had moved on")
+    expect(dice).to_have_value("12")
+
+
+def test_dice_outlast_moving_the_party(desk, server, campaign):
+    typed = {"system": "attrition", "layout": "river crossing", "party": 0}
+    battle = table.begin(campaign, "300 footmen", "300 footmen", **typed)
+    while not rules.ask(Record(battle).state).throws:
+        table.answer(battle, {c.key: c.usual for c in rules.ask(Record(battle).state).choices})
+    desk.goto(server.url + battle.get_absolute_url())
+    dice = desk.locator(".question [type=text]").first
+    dice.fill("2")
+    desk.get_by_label("Overrule what is in the way").check()
+    with one_step(desk):
+        desk.locator(".moves [name=zone]").first.click()
+    expect(dice).to_have_value("2")
 
 
 def test_an_aftermath_belongs_to_its_revision(desk, server, battle):

@@ -70,6 +70,14 @@ def test_a_pasted_block_adds_rows_and_survives_a_reload(desk, army):
     expect(desk.locator(".put-back")).to_have_count(0)
 
 
+def test_a_pasted_cell_ticks_hidden_only_if_it_says_yes(desk, army):
+    desk.get_by_label("Company 3: Hidden").check()
+    paste(desk.get_by_label("Company 1: Wage"), "1\tOwed beer\n1\tYes\tSpare\n1\tSulking")
+    for n, ticked in enumerate((False, True, True), 1):
+        expect(desk.get_by_label(f"Company {n}: Hidden")).to_be_checked(checked=ticked)
+    expect(desk.get_by_text("Not pasted: “Owed beer”, “Spare”, “Sulking”.")).to_be_in_viewport()
+
+
 def test_every_unit_is_healed_in_two_clicks(desk, army):
     for unit in army.units.all():
         factories.correct(unit, 5, 2)

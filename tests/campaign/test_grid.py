@@ -112,6 +112,71 @@ def test_a_new_type_asks_for_its_values(owner, army):
     assert heads(army)[3:] == [5, 1]
 
 
+@pytest.mark.parametrize(
+    ("typed", "kind"), [("Monster (red dragon)", "Monster"), ("Levy, veteran", "Levy")]
+)
+def test_words_beyond_a_type_name_the_unit(owner, army, typed, kind):
+    page = save(owner, army, {"type-new0": typed, "heads-new0": "1"})
+    unit = army.units.latest("pk")
+    assert (unit.name, unit.type.name) == (typed, kind)
+    assert f"“{typed}” counts as {kind}" in text_of(page)
+
+
+def test_for_a_unit_with_a_name_they_are_a_new_type(owner, army, units):
+    asked = in_grid(owner, units[2], name="Old hands", type="Levy, veteran")
+    assert "A new type: Levy, veteran" in text_of(asked)
+    save(owner, army, {}, grid_of(asked))
+    unit = Unit.objects.get(pk=units[2].pk)
+    assert (unit.name, unit.type.name, unit.type.value) == ("Old hands", "Levy, veteran", 2)
+
+
+def test_choosing_an_army_and_saving_moves_the_ticked_units(owner, campaign, army, units):
+    ally = factories.Army(campaign=campaign)
+    chosen = {"to": str(ally.pk), f"heads-{units[0].pk}": "+1"}
+    for more, why in (({}, "Tick the units that move"), (ticked("hide", units[1]), "moves nobody")):
+        refused = save(owner, army, chosen | more)
+        assert why in text_of(refused)
+        assert grid_of(refused).items() >= chosen.items()
+    save(owner, army, chosen | {f"tick-{units[1].pk}": "on"})
+    assert (heads(army), heads(ally)) == ([35, 50], [12])
+
+
+def test_a_saved_grid_with_one_more_cell_is_not_added_again_unasked(owner, army, units):
+    first, second = (f"heads-{unit.pk}" for unit in units[:2])
+    old = grid_of(owner.get(army.get_absolute_url())) | {first: "+20"}
+    save(owner, army, {}, old)
+    asked = save(owner, army, {second: "+1"}, old)
+    assert ("saved once already" in text_of(asked), heads(army)) == (True, [54, 12, 50])
+    save(owner, army, {first: "54"}, grid_of(asked))
+    assert heads(army) == [54, 13, 50]
+
+
+def test_going_back_to_a_refusal_adds_nothing_twice(owner, army):
+    sent = grid_of(owner.get(army.get_absolute_url())) | {"type-new0": "Wargs", "heads-new0": "5"}
+    save(owner, army, {}, grid_of(save(owner, army, {}, sent)))
+    assert "saved once already" in text_of(save(owner, army, {}, sent))
+    assert heads(army) == [34, 12, 50, 5]
+
+
+@pytest.mark.parametrize(
+    ("own", "said"), [({"wage": 3}, "wage 3 a head"), ({"note": "Owed beer"}, "note “Owed beer”")]
+)
+def test_a_merge_asks_before_it_drops_a_wage_or_note(owner, campaign, army, own, said):
+    unit = factories.unit_of(army, 5, "Levy", **own)
+    address = reverse("change_unit", args=[campaign.pk, unit.pk, "merge"])
+    asked = submit(owner, address)
+    assert (said in text_of(asked), heads(army)) == (True, [34, 12, 50, 5])
+    table.confirm(owner, address, asked)
+    assert heads(army) == [34, 12, 55]
+
+
+def test_a_merged_unit_says_where_it_went_and_has_no_restore(owner, campaign, army, units):
+    into = factories.unit_of(army, 5, "Levy", name="Fyrd")
+    submit(owner, reverse("change_unit", args=[campaign.pk, units[2].pk, "merge"]))
+    page = save(owner, army, ticked("archive", units[1]))
+    assert f"Archers Restore Archers Levy Merged into {into} Characters" in text_of(page)
+
+
 def test_a_stale_grid_changes_only_what_was_typed(owner, army, units):
     old = grid_of(owner.get(army.get_absolute_url()))
     in_grid(owner, units[0], {"type-new0": "Levy", "heads-new0": "7"}, heads="50", hidden="on")
@@ -241,7 +306,7 @@ def test_any_save_is_taken_back_exactly_and_redone(owner, campaign, army, units)
             f"{c}-{u.pk}": v for u, row in zip(units, rows, strict=True) for c, v in row.items()
         }
         with rolled_back():
-            sent = form | typed | {"do": action, "to": ally.pk}
+            sent = form | typed | {"do": action, "to": ally.pk if action == "move" else ""}
             if owner.post(army.get_absolute_url(), sent).status_code == 302:
                 after = roster(campaign)
                 reversal = ledger.reverse(campaign.postings.latest("pk"))
