@@ -18,9 +18,11 @@ from battles.forms.prefill import blank
 from battles.forms.setup import SetupForm
 from battles.models import Battle
 from battles.play import aftermath, steps
+from battles.replay.posted import standing_postings
 from battles.replay.record import Record
 from battles.setup import beginning
 from battles.values.storage import read_amount
+from campaign.ledger.reversing import Reversal
 from campaign.ledger.strength import unit_counts
 from campaign.models import Place
 from campaign.time import passing
@@ -94,6 +96,12 @@ def post_losses(battle, typed=None):
     assert form.is_valid(), form.errors
     aftermath.post(form.record, battle.revision, form.decisions())
     return battle
+
+
+def take_back_losses(battle):
+    """With whatever rests on them."""
+    agreed = Reversal(standing_postings(battle).earliest("pk")).token
+    aftermath.take_back(battle, battle.revision, agreed)
 
 
 def archive(client, kind, part, button="archive"):

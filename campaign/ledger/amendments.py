@@ -66,7 +66,8 @@ def effects(record: Amendment) -> list[Effect]:
     was, now = _read(key, record.was), _read(key, record.now)
     if key.field == "archived":
         return replaces(key, was, now)
-    if key.field == "position":
+    # A secret outlives the taking back of whatever made its row, which may well be made again.
+    if key.field == "position" or (key.field == "hidden" and now):
         return [Sets(key, was, now)]
     return [Sets(key, was, now), *on_the_rosters(key.model, key.pk)]
 

@@ -113,7 +113,7 @@ def test_a_shrunken_roster_is_asked_about_and_never_clamped(owner, ours, theirs)
 def test_losses_cannot_be_taken_back_past_a_ransom(owner, ours, theirs):
     battle = table.post_losses(decided(ours, theirs))
     changes.free_character(Character.objects.get(), "ransom")
-    assert "Nothing was taken back. The fate of Wulfwaru has changed" in take_back(owner, battle)
+    assert "would be taken back too: Ransomed" in take_back(owner, battle)
     assert heads(ours) == [26, 9]
 
 

@@ -26,7 +26,6 @@ from tests import factories, table
 
 PICK = st.integers(0, 99)
 FEW = st.integers(1, 9)
-AWAY = ("revise", "restore", "disband", "archive")  # the postings that send heads home
 
 
 def pick(rows, number):
@@ -141,7 +140,7 @@ class Campaign(RuleBasedStateMachine):
         assert all(u.pk in listed or not (u.heads or u.wounded) for u in units)
         assert all(min(unit.heads, unit.wounded) >= 0 for unit in units)
         held = sum(band.heads for band in strength.captives_held(self.campaign))
-        sent = Entry.objects.filter(posting__kind__in=AWAY, posting__reversal=None)
+        sent = Entry.objects.filter(derived=True)  # those of moves and mergers add up to none
         at_home = -sum(entry.heads + entry.wounded for entry in sent)
         serving = sum(unit.heads + unit.wounded for unit in units)
         assert serving + held + at_home + sum(self.dead.values()) == 300

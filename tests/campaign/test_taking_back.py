@@ -234,15 +234,32 @@ def test_a_restore_that_was_taken_back_can_be_made_again(owner, host, levy, late
     assert heads(host) == [80]
 
 
-def test_hiding_rests_on_the_import_that_made_the_army(owner, campaign, latest):
+def test_what_an_import_made_is_still_hidden_when_it_is_imported_again(owner, campaign, latest):
+    sheet = "Domain,Army,Type,Count,Commander\nNorth,Van,Levy,30,Osric\nSouth,Rear,Archers,20,Ulf"
+    sheets.bring_in(owner, campaign, sheet)
+    imported = latest()
+    war.edit(owner, "domains", Domain.objects.get(name="South"), hidden="on")
+    war.edit(owner, "armies", Army.objects.get(name="Van"), hidden="on")
+    war.edit(owner, "characters", Character.objects.get(name="Ulf"), hidden="on")
+    in_grid(owner, Unit.objects.get(army__name="Rear"), hidden="on")
+    take_back(owner, imported)
+    sheets.bring_in(owner, campaign, sheet)
+    hidden = [
+        [str(each) for each in model.objects.filter(archived=False, hidden=True)]
+        for model in (Domain, Army, Character, Unit)
+    ]
+    assert hidden == [["South"], ["Van"], ["Ulf"], ["Archers"]]
+
+
+def test_an_edit_rests_on_the_import_that_made_the_army(owner, campaign, latest):
     sheets.bring_in(owner, campaign, TWO_ARMIES)
     imported, van = latest(), Army.objects.get(name="Van")
-    war.edit(owner, "armies", van, hidden="on")
-    hidden = latest()
-    take_back_with(owner, imported, "Van: hidden")
-    for posting in (imported, hidden):
+    war.edit(owner, "armies", van, morale=11)
+    edited = latest()
+    take_back_with(owner, imported, "morale 7 → 11")
+    for posting in (imported, edited):
         take_back(owner, posting.reversal)
-    assert list(Army.objects.filter(archived=False, hidden=True)) == [van]
+    assert list(Army.objects.filter(archived=False, morale=11)) == [van]
 
 
 def test_hiding_outlasts_an_import_that_is_taken_back_and_made_again(owner, campaign, levy, latest):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from battles.forms.aftermath import AftermathForm
 from battles.models import Battle
-from battles.play import aftermath, steps
+from battles.play import steps
 from battles.play.survivors import save_survivors, unsaved_sides
 from battles.replay.record import Record
 from battles.secrecy.sharing import Sharing, share
@@ -342,7 +342,7 @@ class World:
 
     def take_back(self):
         battle = Battle.objects.get(pk=self.battles[0].pk)
-        aftermath.take_back(battle, battle.revision)
+        table.take_back_losses(battle)
 
     def moments(self):
         """Plays the campaign, and stops wherever the players look."""

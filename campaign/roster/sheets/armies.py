@@ -158,16 +158,20 @@ class Armies:
         present = self.rosters.cells[plan.army.pk][field]
         return None if name is None or plain(name) == plain(present) else name
 
+    def _hidden(self, part: Army | Domain, said: bool | None) -> bool:
+        was = part.hidden if part.pk else self.rosters.was_secret(type(part), part.name)
+        return self.findings.hidden(part.name, was, said)
+
     def _hide_domain(self, plan: DomainPlan, rows: list[RowPlan]) -> None:
         domain = plan.domain
         said = self._agreed(domain, rows, "domain_hidden")
-        if (hidden := self.findings.hidden(domain.name, domain.hidden, said)) != domain.hidden:
+        if (hidden := self._hidden(domain, said)) != domain.hidden:
             plan.amended["hidden"] = hidden
             rows[0].army.told.append(f"{domain} is {'hidden' if hidden else 'no longer hidden'}")
 
     def _describe(self, plan: ArmyPlan) -> None:
         army, home = plan.army, plan.domain
-        hidden = self.findings.hidden(army.name, army.hidden, self._said(plan, "army_hidden"))
+        hidden = self._hidden(army, self._said(plan, "army_hidden"))
         if army.pk and home.domain.pk != army.domain_id:
             plan.told.append(change("Domain", army.domain.name, home.domain.name))
             # Leaving a hidden domain must not give a secret away.
@@ -192,6 +196,7 @@ class Armies:
         elif name:
             new = Character(campaign=self.rosters.campaign, name=name)
             leader, _ = self.new_characters.setdefault(identity(name, self.exact), (new, plan))
+            leader.hidden |= self.rosters.was_secret(Character, name)
             leader.hidden |= any(row.line.commander_hidden for row in plan.rows)
             plan.commander = leader
             plan.told[-1] += " (a new character)"

@@ -87,6 +87,9 @@ class Difference:
 
     def _hidden(self, row: RowPlan, was: UnitRow) -> bool:
         said, given, hidden = row.line["hidden"], row.line.given, bool(was.fields["hidden"])
+        if not row.was:
+            names = row.army.army.name, row.line.name, row.type.type.name
+            hidden = bool(self.rosters.secret_units & {row.line.key, tuple(map(plain, names))})
         if not (said or "hidden" in given):
             return hidden
         # A sheet with one Hidden column marks all the units of a hidden army.

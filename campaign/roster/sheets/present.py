@@ -67,6 +67,7 @@ class Rosters:
         self.army: dict[int, Army] = {}
         self.cells: dict[int, dict[str, Any]] = {}
         self.by_army: dict[int, list[UnitRow]] = {}
+        self._secrets: dict[object, set[str]] = {}
         armies = {chosen} if chosen else set()
         if keys:
             for pk, key, army in Unit.objects.filter(**self._live).values_list("pk", "key", "army"):
@@ -103,6 +104,20 @@ class Rosters:
     def places(self) -> Named[Place]:
         """An archived one is found too, since a new one of its name would not be hidden."""
         return Named(Place.objects.filter(campaign=self.campaign).order_by("archived", "pk"))
+
+    def was_secret(self, model: Any, name: str) -> bool:
+        """Whether one of this name is hidden in the archive, as after taking back an import."""
+        if model not in self._secrets:
+            rows = model.objects.filter(campaign=self.campaign, archived=True, hidden=True)
+            self._secrets[model] = set(map(plain, rows.values_list("name", flat=True)))
+        return plain(name) in self._secrets[model]
+
+    @cached_property
+    def secret_units(self) -> set[object]:
+        """The same for units: their ids, and their armies, names and types together."""
+        units = Unit.objects.filter(campaign=self.campaign, archived=True, hidden=True)
+        rows = list(units.values_list("key", "army__name", "name", "type__name"))
+        return {row[0] for row in rows} | {tuple(map(plain, row[1:])) for row in rows}
 
     @cached_property
     def used(self) -> set[int]:

@@ -160,7 +160,7 @@ def test_an_earlier_week_waits_for_the_later_one(owner, dated):
     first = table.wait(dated, 7)
     table.wait(dated, 7)
     page = owner.post(address("take_time_back", first), follow=True)
-    assert ("The date has changed since" in text_of(page), today(dated)) == (True, 15)
+    assert ("Take both back" in text_of(page), today(dated)) == (True, 15)
 
 
 @pytest.mark.parametrize("order", [marches.halt, marches.turn_back, lambda a: send(a, "Elm", 2)])
@@ -169,7 +169,7 @@ def test_a_week_is_not_taken_from_under_an_order_given_since(owner, dated, red, 
     before = state(dated)
     table.wait(dated, 7)
     given = order(red)
-    assert "Red has moved since. Take that back first." in take_time_back(owner, dated)
+    assert "would be taken back too: Marched" in take_time_back(owner, dated)
     assert today(dated) == 8
     submit(owner, address("take_back_posting", given))
     take_time_back(owner, dated)
