@@ -1,9 +1,9 @@
 """The aftermath's form again, filled in with what stands posted."""
 
 from collections import Counter
-from urllib.parse import parse_qsl
 
 from django.http import QueryDict
+from msgspec import DecodeError, json
 from msgspec.structs import replace
 
 from battles.forms.aftermath import AftermathForm, UnitRow
@@ -27,10 +27,14 @@ class CorrectionForm(AftermathForm):
     def _filled(self, typed: QueryDict | None) -> QueryDict:
         """A box that was left alone says what stands now, so it never undoes another correction."""
         standing = self._prefilled()
-        self.seen = standing.urlencode()
+        self.seen = json.encode(standing.dict()).decode()
         if typed is None:
             return standing
-        data, seen = typed.copy(), dict(parse_qsl(typed.get("seen", ""), keep_blank_values=True))
+        try:
+            seen = json.decode(typed.get("seen", ""), type=dict[str, str])
+        except DecodeError:
+            seen = {}  # so every box counts as typed
+        data = typed.copy()
         for name, value in standing.items():
             if name != "revision" and typed.get(name, "") == seen.get(name):
                 data[name] = str(value)
