@@ -169,7 +169,12 @@ def money(campaign: Campaign, label: str, **options: Any) -> AmountInput:
 
 
 def cell(
-    form: forms.BaseForm, name: str, label: str, placeholder: object = "", mode: str = "numeric"
+    form: forms.BaseForm,
+    name: str,
+    label: str,
+    placeholder: object = "",
+    mode: str = "numeric",
+    says_why: bool = True,
 ) -> Markup:
     """A table's boxes, by the thousand: far quicker to draw than widgets or macros."""
     key, wrong = form.add_prefix(name), escape(" ".join(map(str, form.errors.get(name, ()))))
@@ -177,7 +182,8 @@ def cell(
         f'<input type="text" class="short" name="{escape(key)}" '
         f'value="{escape(form.data.get(key, ""))}" placeholder="{escape(str(placeholder))}" '
         f'inputmode="{mode}" aria-label="{escape(label)}"'
-        + (f' aria-invalid="true"><p class="wrong">{wrong}</p>' if wrong else ">")
+        + (' aria-invalid="true">' if wrong else ">")
+        + (f'<p class="wrong">{wrong}</p>' if wrong and says_why else "")
     )
 
 

@@ -195,7 +195,7 @@ def test_a_refusal_marks_its_box_and_is_beside_it(owner, red, blue, kind):
         factories.change(red.units.get(), "desert", 1)
     page = parsed(submit(owner, battle.url("aftermath"), {name: 101})).find(".//*[@id='aftermath']")
     marked = [
-        each for each in page.iter() if each.get("aria-invalid") or each.get("role") == "alert"
+        each for each in page.iter() if each.get("aria-invalid") or each.get("class") == "wrong"
     ]
     assert [each.get("name") or each.get("class") for each in marked] == [name, "wrong"]
 
