@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign import ledger
 from campaign.models import Entry, Unit
+from campaign.roster import purses
 from tests.benchmarks.campaigns import grown
 from tests.routes import every_route
 from tests.table import rolled_back
@@ -17,6 +18,8 @@ def query_counts(client, campaign):
     # Where nobody recovers in the week, nobody's name is looked up.
     unit = Unit.objects.filter(campaign=campaign).earliest("pk")
     ledger.post(campaign, "correct", [Entry(unit=unit, wounded=1, due=campaign.today + 1)])
+    # The payment to take back: on the one that opened a purse, a payday may rest.
+    purses.pay(unit.army.domain, 5)
     counts = {}
     for route in every_route(campaign):
         if route.method == "get":

@@ -3,17 +3,18 @@
 Reasons stay with the referee: they name battles and units freely.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from fractions import Fraction
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
-from django.db.models import Case, Count, Q, QuerySet, When
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle
-from battles.secrecy.open_to_players import open_armies, open_characters, open_places, open_units
+from battles.secrecy.entries import KnownEntries
+from battles.secrecy.open_to_players import open_armies, open_characters, open_places
 from battles.secrecy.participants import roster_statuses
 from battles.values.hiding import Hiding
 from battles.visible.rosters import (
@@ -24,8 +25,9 @@ from battles.visible.rosters import (
     OwnPayment,
     UnitNumbers,
 )
+from campaign.ledger.pairing import ROW_COLUMNS, Row, paired
 from campaign.ledger.strength import MOVES
-from campaign.models import Domain, Entry, Fate, Move, Payment, Posting
+from campaign.models import Domain, Fate, Move, Payment, Posting
 from campaign.models.ledger import LATEST_FIRST
 from campaign.position import Position
 
@@ -33,11 +35,6 @@ from campaign.position import Position
 _DISCREET = (*MOVES, "correct", "revise", "archive")
 # A change that was taken back is left out, with its reversal, like an undone step.
 _STANDING = Q(posting__stands=True)
-
-
-def open_entries(campaign: int) -> QuerySet[Entry]:
-    """Of units that are in sight now, while they were in armies that are."""
-    return Entry.objects.filter(unit__in=open_units(campaign), army__in=open_armies(campaign))
 
 
 def _rows(records: QuerySet, postings: Collection[int], *columns: Any) -> QuerySet:
@@ -49,7 +46,9 @@ class DomainChanges:
 
     def __init__(self, domain: Domain, money: bool = False) -> None:
         self.domain, campaign = domain, domain.campaign_id
-        self.entries = open_entries(campaign).filter(_STANDING, domain=domain)
+        self.known = KnownEntries(domain)
+        self.entries = self.known.entries.stored.filter(domain=domain)
+        self.restated = [row for row in self.known.entries.restated if row.domain == domain.pk]
         self.moves = Move.objects.alias(goal=Coalesce("destination", "place")).filter(
             _STANDING, domain=domain, army__in=open_armies(campaign), goal__in=open_places(campaign)
         )
@@ -67,33 +66,34 @@ class DomainChanges:
         """The ids of those that its players may know of, latest first."""
         others = (each.values("posting") for each in (self.moves, self.fates, self.payments))
         known = self.entries.values("posting").union(*others, all=True)
-        postings = Posting.objects.filter(pk__in=known, **filters)
+        restated = {row.posting for row in self.restated}
+        postings = Posting.objects.filter(Q(pk__in=known) | Q(pk__in=restated), **filters)
         return list(postings.order_by(*LATEST_FIRST).values_list("pk", flat=True))
 
     def redact(self, postings: Collection[int]) -> list[OwnChange]:
         """Latest first."""
         wanted = Posting.objects.filter(pk__in=postings).order_by(*LATEST_FIRST)
-        columns = "session__number", "day", "kind", "battle", Count("entries")
+        columns = "session__number", "day", "kind", "battle"
         rows = {pk: row for pk, *row in wanted.values_list("pk", *columns)}
         numbers = list(self._numbers(postings))
         seen_in = _units_seen_in(self.domain, {row[3] for row in rows.values()})
-        counts = Counter(posting for posting, *_ in numbers)
+        one_ended = {posting for posting, _, line in numbers if not line.source}
         changes: dict[int, dict[bool, OwnChange]] = {pk: {} for pk in rows}
 
         def change(posting: int, unit: int | None = None, money: bool = False) -> OwnChange:
-            session, day, kind, slug, entries = rows[posting]
+            session, day, kind, slug = rows[posting]
             if slug:
                 told = unit in seen_in.get(slug, ()) if unit else slug in seen_in
             elif money:  # it may have been for something out of their sight
                 told = kind in ("payment", "time") or True in changes[posting]
             else:
-                told = kind not in _DISCREET or (kind in MOVES and counts[posting] == entries)
+                told = kind not in _DISCREET or (kind in MOVES and posting not in one_ended)
             blank = OwnChange(
                 session, day, kind if told else "", slug if told else "", [], [], [], []
             )
             return changes[posting].setdefault(told, blank)
 
-        for posting, unit, line in _paired(numbers):
+        for posting, unit, line in numbers:
             change(posting, unit).numbers.append(line)
         for posting, move in self._moves(postings):
             change(posting).moves.append(move)
@@ -111,13 +111,21 @@ class DomainChanges:
             sums[posting, purpose] += Fraction(top, bottom)
         return sums
 
-    def _numbers(self, postings: Collection[int]) -> Iterator[tuple]:
-        # What another domain calls a unit that has gone over to it is not theirs to know.
-        name = Case(When(unit__army__domain=self.domain, then="unit__name"), default="name")
-        columns = "army__name", "heads", "wounded", "type__name", name
-        rows = _rows(self.entries, postings, "unit", "source", *columns)
-        for posting, unit, source, army, *numbers in rows:
-            yield posting, unit, source, OwnNumbers(army, UnitNumbers._make(numbers))
+    def _numbers(self, postings: Collection[int]) -> Iterator[tuple[int, int, OwnNumbers]]:
+        """Heads that left one unit in sight for another are one line."""
+        stored = self.entries.filter(posting__in=postings).order_by("pk")
+        wanted = set(postings)
+        rows = [*map(Row._make, stored.values_list(*ROW_COLUMNS))]
+        rows += (row for row in self.restated if row.posting in wanted)
+        names = self.known.names({row.unit for row in rows})
+        for kind, row, to in paired(sorted(rows, key=attrgetter("unit"))):
+            whence = ""
+            if to and kind != "counted":
+                whence = row.army_name if row.army != to.army else names[row.unit] or row.type
+                row = to
+            if kind != "shelved":
+                numbers = UnitNumbers(row.heads, row.wounded, row.type, names[row.unit])
+                yield row.posting, row.unit, OwnNumbers(row.army_name, numbers, whence)
 
     def _moves(self, postings: Collection[int]) -> Iterator[tuple[int, OwnMove]]:
         names = "army__name", "place__name", "destination__name", "day", *Position._fields
@@ -128,22 +136,6 @@ class DomainChanges:
             else:
                 kind: Any = "halted" if now.since is None else "set out"
                 yield posting, OwnMove(army, kind, goal, now.arrives)
-
-
-def _paired(numbers: list[tuple]) -> list[tuple[int, int, OwnNumbers]]:
-    """Heads that left one unit in sight for another are one line."""
-    lines: list[tuple[int, int, OwnNumbers]] = []
-    last = None
-    for posting, unit, source, line in numbers:
-        if source and lines and lines[-1][:2] == (posting, source):
-            left = lines.pop()[2]
-            whence = left.army if left.army != line.army else left.change.name or left.change.type
-            all_of_them = line.change._replace(wounded=-left.change.wounded)
-            line, last = OwnNumbers(line.army, all_of_them, whence), (posting, unit, source)
-        elif last == (posting, unit, source):
-            continue  # more of the same wounded, due on another day
-        lines.append((posting, unit, line))
-    return lines
 
 
 def _units_seen_in(domain: Domain, slugs: set[str]) -> dict[str, set[int]]:

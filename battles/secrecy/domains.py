@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from battles.secrecy.captives import redact_captives
-from battles.secrecy.changes import DomainChanges, open_entries
+from battles.secrecy.changes import DomainChanges
 from battles.secrecy.open_to_players import (
     open_armies,
     open_characters,
@@ -25,7 +25,7 @@ from battles.visible.rosters import (
     Wounded,
 )
 from campaign.fields.table import UNIT_FIELDS
-from campaign.ledger import history, strength
+from campaign.ledger import charting, strength
 from campaign.ledger.payments import balances
 from campaign.ledger.wounded import Batch, batches
 from campaign.models import Campaign, Domain
@@ -56,7 +56,7 @@ def redact_history(changes: DomainChanges, postings: Sequence[int]) -> VisibleHi
     return VisibleHistory(
         domain.name,
         domain.colour,
-        history.changes_in_heads(domain, open_entries(campaign.pk)),
+        charting.changes_in_heads(domain, changes.known.entries),
         campaign.coin,
         campaign.calendar,
         campaign.day,

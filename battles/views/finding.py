@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import Q
+from django.db.models import Case, F, Q, TextField, Value, When
+from django.db.models.functions import Coalesce, NullIf
 
 from battles.models import Battle
-from campaign.display.words import folded
 from campaign.models import Army, Campaign, Character, Domain, Place, Unit
 
 MOST = 8  # of each kind
 
 
 class Match(NamedTuple):
+    rank: int
     name: str
     about: str
     address: str
@@ -21,46 +22,50 @@ class Match(NamedTuple):
 
 def find(campaign: Campaign, text: str) -> list[Match]:
     """The very name first, then names that begin so. Otherwise they stay in order of kind."""
-    wanted = folded(text)
+    return sorted(_matches(campaign, text), key=lambda match: match.rank) if text else []
 
-    def rank(match: Match) -> tuple[bool, bool]:
-        name = folded(match.name)
-        names = name, name.removeprefix("the ")
-        return wanted not in names, not any(each.startswith(wanted) for each in names)
 
-    return sorted(_matches(campaign, text), key=rank) if text else []
+def _rank(text: str) -> Case:
+    """Of rows that have a name `called`, with or without its “the”."""
+    return Case(
+        *(
+            When(Q(**{lookup: text}) | Q(**{lookup: f"the {text}"}), then=rank)
+            for rank, lookup in enumerate(("called__folded__exact", "called__folded__startswith"))
+        ),
+        default=2,
+    )
 
 
 def _matches(campaign: Campaign, text: str) -> Iterator[Match]:
     home = campaign.get_absolute_url()
 
-    def named(model: Any, *columns: str, found: Q | None = None) -> Any:
-        rows = model.objects.filter(
-            found or Q(name__folded__contains=text), campaign=campaign, archived=False
+    def named(model: Any, *columns: str, called: Any = None, found: Q | None = None) -> Any:
+        """The best few, each after its rank and its name."""
+        rows = model.objects.annotate(called=called or F("name")).filter(
+            found or Q(called__folded__contains=text), campaign=campaign, archived=False
         )
-        return rows.order_by("-pk").values_list(*columns)[:MOST]
+        ranked = rows.annotate(rank=_rank(text)).order_by("rank", "-pk")
+        return ranked.values_list("rank", "called", *columns)[:MOST]
 
-    for pk, name, domain in named(Army, "pk", "name", "domain__name"):
-        yield Match(name, f"army of {domain}", f"{home}armies/{pk}/")
-    for pk, name in named(Domain, "pk", "name"):
-        yield Match(name, "domain", f"{home}domains/{pk}/")
+    for rank, name, pk, domain in named(Army, "pk", "domain__name"):
+        yield Match(rank, name, f"army of {domain}", f"{home}armies/{pk}/")
+    for rank, name, pk in named(Domain, "pk"):
+        yield Match(rank, name, "domain", f"{home}domains/{pk}/")
     for model, kind in ((Character, "character"), (Place, "place")):
-        for (name,) in named(model, "name"):
-            yield Match(name, kind, f"{home}{kind}s/?{urlencode({'q': name})}")
-    units = Q(name__folded__contains=text) | Q(name="", type__name__folded__contains=text)
-    for pk, name, kind, army, its_name in named(
-        Unit,
-        "pk",
-        "name",
-        "type__name",
-        "army",
-        "army__name",
-        found=units & Q(army__archived=False),
+        for rank, name in named(model):
+            yield Match(rank, name, kind, f"{home}{kind}s/?{urlencode({'q': name})}")
+    units = Q(called__folded__contains=text, army__archived=False)
+    for rank, name, pk, army, its_name in named(
+        Unit, "pk", "army", "army__name", called=_either("name", "type__name"), found=units
     ):
-        yield Match(name or kind, f"unit in {its_name}", f"{home}armies/{army}/#unit-{pk}")
+        yield Match(rank, name, f"unit in {its_name}", f"{home}armies/{army}/#unit-{pk}")
     battles = Q(title__folded__contains=text) | Q(matchup__folded__contains=text)
-    for slug, title, matchup, status in named(
-        Battle, "slug", "title", "matchup", "status", found=battles
+    for rank, name, slug, status in named(
+        Battle, "slug", "status", called=_either("title", "matchup"), found=battles
     ):
         page = "report/" if status == "posted" else ""
-        yield Match(title or matchup, "battle", f"{home}battles/{slug}/{page}")
+        yield Match(rank, name, "battle", f"{home}battles/{slug}/{page}")
+
+
+def _either(first: str, second: str) -> Coalesce:
+    return Coalesce(NullIf(first, Value("")), second, output_field=TextField())

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from campaign.amounts import MAX_MONEY
 from campaign.fields.kinds import Amount, Kind, Prose, Tick, Whole, Words, change, shown
 
-_PROPER = ("Attrition", "Dodge")  # words that keep their capital
+PROPER = ("Attrition", "Dodge")  # words that keep their capital
 
 
 class Field(NamedTuple):
@@ -23,7 +23,7 @@ class Field(NamedTuple):
 
     @property
     def noun(self) -> str:
-        return self.label if self.label.startswith(_PROPER) else self.label.lower()
+        return self.label if self.label.startswith(PROPER) else self.label.lower()
 
     def compared(self, was: Any, now: Any) -> str:
         if isinstance(self.kind, Tick):
@@ -48,9 +48,7 @@ def _by_name(*fields: Field) -> dict[str, Field]:
     return {field.name: field for field in fields}
 
 
-_NAME = Field(
-    "name", "Name", Words(), lambda was, _: f"renamed from {was}" if was else "named", players=True
-)
+_NAME = Field("name", "Name", Words(), players=True)
 _WAGE = Field(
     "wage",
     "Wage",
@@ -69,9 +67,7 @@ _NOTE = Field(
     in_grid=False,
     inherited=False,
 )
-_ARCHIVED = Field(
-    "archived", "Archived", Tick(), lambda _, now: "archived" if now else "on the rosters"
-)
+_ARCHIVED = Field("archived", "Archived", Tick())
 
 # What a referee says about a unit, besides its type and its numbers.
 UNIT_FIELDS = _by_name(_NAME, _WAGE, _HIDDEN, _NOTE)
@@ -81,8 +77,8 @@ BLANK_UNIT: Mapping[str, Any] = {name: field.kind.blank for name, field in UNIT_
 FIELDS = {
     "unit": UNIT_FIELDS
     | _by_name(
-        _ARCHIVED._replace(history=lambda _, now: "archived" if now else ""),
-        Field("position", "Position", Whole(10**9), lambda *_: ""),
+        _ARCHIVED,
+        Field("position", "Position", Whole(10**9)),
     ),
     "army": _by_name(_NAME, _HIDDEN, _NOTE, Field("morale", "Morale", Whole(100))),
     "domain": _by_name(

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import IntegerField, QuerySet
+from django.db.models.functions import Coalesce
 
 from campaign.fields.kinds import to_text
 from campaign.fields.table import FIELDS
 from campaign.groups import grouped
+from campaign.ledger import past
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters, replaces
-from campaign.ledger.records import Line, Subject, held_by
+from campaign.ledger.records import Line, Subject, archiving_verb, held_by
 from campaign.models import Amendment, Army, Character, Domain, Place, Posting, Unit, UnitType
 
 PARTS: dict[str, Any] = {
@@ -21,7 +23,8 @@ PARTS: dict[str, Any] = {
     "character": Character,
 }
 PART_OF = {model: part for part, model in PARTS.items()}
-NAMES: tuple[str, ...] = tuple(f"{part}__name" for part in PARTS)
+NAMES: tuple[str, ...] = (*(f"{part}__name" for part in PARTS), "was")
+_NOUNS = {"type": "a unit type", "place": "a place", "character": "a character"}
 
 
 def key_of(record: Amendment) -> Key:
@@ -80,23 +83,53 @@ def setting(key: Key, was: object, now: object) -> Amendment:
 def about(subject: Subject) -> QuerySet[Amendment]:
     if isinstance(subject, Unit):
         return Amendment.objects.filter(unit=subject).exclude(field="position")
-    if isinstance(subject, Army):
-        return Amendment.objects.filter(
-            Q(army=subject) | Q(unit__army=subject) | Q(character__army=subject)
+    own = Amendment.objects.filter(posting__campaign=subject.campaign_id)
+    own = own.annotate(
+        within=Coalesce(
+            past.army("unit"), past.army("character"), "army_id", output_field=IntegerField()
         )
-    return Amendment.objects.filter(Q(domain=subject) | Q(character__army__domain=subject))
+    )
+    if isinstance(subject, Army):
+        return own.filter(within=subject.pk)
+    owner = Coalesce("domain", past.domain("within"), past.holder(), output_field=IntegerField())
+    return own.alias(owner=owner).filter(owner=subject.pk)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     made, reordered = about(subject) if subject else Amendment.objects.all(), set()
-    columns = "field", "was", "now", "unit", "unit__army__name", *NAMES, "unit__type__name"
-    rows = held_by(made, postings, *columns)
-    for posting, field, was, now, unit, army, *names in rows:
-        row = FIELDS[
-            next(part for part, name in zip(PARTS, names, strict=False) if name is not None)
-        ][field]
-        if told := row.told(row.kind.from_text(was), row.kind.from_text(now)):
-            yield Line(posting, f"{next(filter(None, names))}: {told}", unit, army or "")
-        elif field == "position" and (posting, army) not in reordered:
+    kinds = {posting.pk: posting.kind for posting in postings}
+    of_units = "unit", past.type_name(), past.army_name()
+    names = (past.unit_name() if part == "unit" else f"{part}__name" for part in PARTS)
+    rows = held_by(made, postings, "field", "was", "now", *of_units, *names)
+    for posting, field, was, now, unit, troop_type, army, *each in rows:
+        part, name = next((p, n) for p, n in zip(PARTS, each, strict=True) if n is not None)
+        if field != "position":
+            text = _told(part, name or troop_type, field, was, now, kinds[posting])
+            if field == "name":
+                text = _renaming(troop_type, was, now)
+            if unit:
+                yield Line(posting, text, unit, (army,), sets=(unit, field))
+            else:
+                yield Line(posting, text, first=field == "archived" and not now)
+        # A unit that goes to another army only loses its place.
+        elif (was if kinds[posting] == "reversal" else now) and (posting, army) not in reordered:
             reordered.add((posting, army))
             yield Line(posting, f"{army}: units reordered")
+
+
+def _renaming(troop_type: str, was: str, now: str) -> str:
+    if was and now:
+        return f"“{was}” renamed “{now}”"
+    return f"{troop_type} named “{now}”" if now else f"{troop_type} no longer named “{was}”"
+
+
+def _told(part: str, name: str, field: str, was: str, now: str, posting_kind: str) -> str:
+    if field != "archived":
+        row = FIELDS[part][field]
+        return f"{name}: {row.told(row.kind.from_text(was), row.kind.from_text(now))}"
+    verb = archiving_verb(bool(now), posting_kind)
+    return (
+        f"{name} added as {_NOUNS[part]}"
+        if verb == "added" and part in _NOUNS
+        else f"{name} {verb}"
+    )

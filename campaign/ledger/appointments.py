@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from django.db.models import QuerySet
 
 from campaign.display.words import within
+from campaign.ledger import past
 from campaign.ledger.effects import Effect, Key, Needs, Sets, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Appointment, Army, Character, Posting
+from campaign.models import Appointment, Army, Character, Domain, Posting
 
-NAMES: tuple[str, ...] = ("army__name", "commander__name")
+NAMES: tuple[str, ...] = ("army__name", "commander__name", "was__name")
 
 
 def stamp(records: Sequence[Appointment]) -> None:
@@ -37,10 +38,17 @@ def setting(key: Key, was: int | None, now: int | None) -> Appointment:
 
 
 def about(subject: Subject) -> QuerySet[Appointment] | None:
+    if isinstance(subject, Domain):
+        own = Appointment.objects.filter(posting__campaign=subject.campaign_id)
+        return own.alias(owner=past.domain("army")).filter(owner=subject.pk)
     return Appointment.objects.filter(army=subject) if isinstance(subject, Army) else None
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     made = about(subject) if subject else Appointment.objects.all()
-    for posting, army, commander in held_by(made, postings, *NAMES):
-        yield Line(posting, f"{commander or 'Nobody'} leads {within(army)}")
+    for posting, army, commander, was in held_by(made, postings, *NAMES):
+        if commander:
+            instead = f", in place of {within(was)}" if was else ""
+            yield Line(posting, f"{commander} leads {within(army)}{instead}")
+        else:
+            yield Line(posting, f"{was or 'Its commander'} no longer leads {within(army)}")

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from django.db.models import QuerySet
 
+from campaign.display.words import within
 from campaign.groups import grouped
 from campaign.ledger.effects import Effect, Key, on_the_rosters, replaces
-from campaign.ledger.records import Line, Subject, held_by
+from campaign.ledger.records import Line, Subject, archiving_verb, column_for, held_by
 from campaign.models import Archival, Army, Domain, Posting
 
 NAMES: tuple[str, ...] = ("army__name", "domain__name")
@@ -45,6 +46,13 @@ def about(subject: Subject) -> QuerySet[Archival] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = held_by(Archival.objects.all(), postings, *NAMES, "archived")
-    for posting, army, domain, archived in made:
-        yield Line(posting, f"{army or domain} is {'archived' if archived else 'on the rosters'}")
+    kinds = {posting.pk: posting.kind for posting in postings}
+    rows = held_by(Archival.objects.all(), postings, *NAMES, "archived", "army", "domain")
+    for posting, army, domain, archived, *pks in rows:
+        verb = archiving_verb(archived, kinds[posting])
+        text = f"{army or domain} {verb}"
+        if verb == "added":
+            text += f" as an army of {within(domain)}" if army else " as a domain"
+        own = dict(zip(("army", "domain"), pks, strict=True))
+        aside = subject is not None and own.get(column_for(subject)) != subject.pk
+        yield Line(posting, text, first=not archived, aside=aside)

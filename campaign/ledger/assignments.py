@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Q, QuerySet
 
 from campaign.display.words import within
+from campaign.ledger import past
 from campaign.ledger.effects import Effect, Key, Needs, Sets, on_the_rosters, replaces
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Assignment, Character, Posting, Unit
@@ -46,13 +47,19 @@ def about(subject: Subject) -> QuerySet[Assignment]:
         return Assignment.objects.filter(unit=subject)
     if isinstance(subject, Army):
         return Assignment.objects.filter(Q(was=subject) | Q(army=subject))
-    return Assignment.objects.filter(Q(was__domain=subject) | Q(army__domain=subject))
+    own = Assignment.objects.filter(posting__campaign=subject.campaign_id)
+    ends = own.alias(giver=past.domain("was"), taker=past.domain("army"))
+    return ends.filter(Q(giver=subject.pk) | Q(taker=subject.pk))
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
+    """Where a unit had heads, its entries tell it better."""
     made = about(subject) if subject else Assignment.objects.all()
-    for posting, unit, kind, name, who, was, army in held_by(
-        made, postings, "unit", "unit__type__name", *NAMES
-    ):
-        ends = [f"{word} {within(end)}" for word, end in (("from", was), ("to", army)) if end]
-        yield Line(posting, f"{who or name or kind} moved {' '.join(ends)}", unit)
+    rows = held_by(made, postings, "unit", "unit__type__name", *NAMES)
+    for posting, unit, kind, name, who, was, army in rows:
+        if was and army:
+            text = f"{who or name or kind} moved from {within(was)} to {within(army)}"
+        else:
+            text = f"{who} {'left' if was else 'joined'} {within(was or army)}"
+        armies = tuple(filter(None, (was, army)))
+        yield Line(posting, text, unit, armies, sets=unit and (unit, "army_id"))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
+from campaign.display.words import within
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Defection, Domain, Posting
@@ -41,6 +42,6 @@ def about(subject: Subject) -> QuerySet[Defection] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = held_by(Defection.objects.all(), postings, *NAMES)
-    for posting, army, giver, taker in made:
-        yield Line(posting, f"{army} passes from {giver} to {taker}")
+    made = about(subject) if subject else Defection.objects.all()
+    for posting, army, giver, taker in held_by(made, postings, *NAMES):
+        yield Line(posting, f"{army} passes from {within(giver)} to {within(taker)}")

@@ -8,10 +8,13 @@ from django.db.models import Q, QuerySet, Sum
 from campaign.display.words import change_in_words
 from campaign.fields.table import UNIT_FIELDS
 from campaign.ledger.effects import Adds, Effect, Key, Needs, on_the_rosters
-from campaign.ledger.records import Line, Subject
+from campaign.ledger.entry_lines import line_of
+from campaign.ledger.pairing import ROW_COLUMNS, Row, paired
+from campaign.ledger.records import Line, Subject, column_for
 from campaign.models import Army, Captives, Entry, Posting, Unit, UnitType
 
 NAMES: tuple[str, ...] = (
+    "name",
     "unit__name",
     "army__name",
     "type__name",
@@ -19,6 +22,7 @@ NAMES: tuple[str, ...] = (
     "captives__type",
 )
 COLUMNS = ("heads", "wounded")
+_BIG = ("muster", "revise", "archive", "restore", "time", "reversal")  # kinds of posting
 
 
 def stamp(records: Sequence[Entry]) -> None:
@@ -72,37 +76,34 @@ def repeated(record: Entry, sign: int) -> Entry | None:
 
 
 def about(subject: Subject) -> QuerySet[Entry]:
-    if isinstance(subject, Unit):
-        return Entry.objects.filter(unit=subject)
-    if isinstance(subject, Army):
-        return Entry.objects.filter(army=subject)
-    return Entry.objects.filter(domain=subject)
+    return Entry.objects.filter(_its_own(subject))
+
+
+def _its_own(subject: Subject) -> Q:
+    return Q(**{column_for(subject): subject})
 
 
 def _told(big: set[int], small: set[int], subject: Subject | None) -> QuerySet:
-    """Big postings keep to the subject; small ones show where heads went."""
+    """Big postings keep to the subject and the other ends of moves; small ones show all."""
     wanted = Q(posting__in=small)
-    if subject:
-        wanted |= Q(pk__in=about(subject).filter(posting__in=big).values("pk"))
-    if isinstance(subject, Unit):
-        wanted |= Q(posting__in=big, captives__unit=subject)
-    return (
-        Entry.objects.filter(wanted)
-        .order_by("pk")
-        .values_list(
-            *("posting", "heads", "wounded", "unit", "type__name", "unit__name"),
-            *("army__name", "captives__type", "captives__captor__name"),
-        )
-    )
+    if subject and big:
+        moved = Entry.objects.filter(posting__in=big, source__isnull=False)
+        own = _its_own(subject) | Q(source__isnull=False) | Q(unit__in=moved.values("source"))
+        if isinstance(subject, Unit):
+            own |= Q(captives__unit=subject)
+        wanted |= Q(posting__in=big) & own
+    captives = "captives__type", "captives__captor__name"
+    return Entry.objects.filter(wanted).order_by("pk").values_list(*ROW_COLUMNS, *captives)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    kinds = "muster", "revise", "archive", "time", "reversal"
-    big = {p.pk for p in postings if subject and (p.battle or p.kind in kinds)}
-    rows = _told(big, {p.pk for p in postings} - big, subject)
-    for posting, heads, wounded, unit, type_name, name, army, captives, captor in rows:
-        if unit:
-            yield Line(posting, change_in_words(heads, wounded, type_name, name), unit, army)
-        else:
+    kinds = {posting.pk: posting.kind for posting in postings}
+    big = {p.pk for p in postings if subject and (p.battle or p.kind in _BIG)}
+    rows = [(Row._make(r[:-2]), r[-2], r[-1]) for r in _told(big, kinds.keys() - big, subject)]
+    for event in paired(row for row, *_ in rows if row.unit):
+        if event.row.posting not in big or (subject and event.touches(subject)):
+            yield line_of(event, kinds[event.row.posting], subject)
+    for row, troop_type, captor in rows:
+        if not row.unit:
             held = f"held captive by {captor}" if captor else "held captive"
-            yield Line(posting, f"{change_in_words(heads, 0, captives, '')} {held}")
+            yield Line(row.posting, f"{change_in_words(row.heads, 0, troop_type, '')} {held}")

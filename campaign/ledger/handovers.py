@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
+from campaign.display.words import within
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Domain, Handover, Place, Posting, Unit
@@ -41,6 +42,6 @@ def about(subject: Subject) -> QuerySet[Handover] | None:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     if not isinstance(subject, Unit):
-        made = held_by(Handover.objects.all(), postings, "place__name", "taker__name")
-        for posting, name, taker in made:
-            yield Line(posting, f"{name} passes to {taker or 'nobody'}")
+        for posting, place, *ends in held_by(Handover.objects.all(), postings, *NAMES):
+            giver, taker = (within(end or "nobody") for end in ends)
+            yield Line(posting, f"{place} passes from {giver} to {taker}")

@@ -1,42 +1,48 @@
 """Reading the ledger: what happened to a unit, an army, a domain or the whole campaign."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from operator import itemgetter
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet, Sum
-from markupsafe import Markup
+from django.db.models import Q, QuerySet
 
-from campaign.display.charts import When, strength_chart
-from campaign.ledger.entries import about
+from campaign.ledger import headings
 from campaign.ledger.kinds import KINDS, kinds_in
 from campaign.ledger.records import Line, Subject
-from campaign.models import Army, Campaign, Defection, Domain, Entry, Posting
+from campaign.models import Campaign, Posting
 from campaign.models.ledger import LATEST_FIRST
 
 
-def postings_of(
-    campaign: Campaign, subject: Subject | None, search: str = "", only: str = ""
-) -> QuerySet:
-    """Their ids, latest first, to be paged."""
-    postings = Posting.objects.filter(kind=only) if only else Posting.objects.all()
-    if subject:
-        about_it = (kind.about(subject) for kind in KINDS.values())
-        first, *others = (each.values("posting") for each in about_it if each is not None)
-        postings = postings.filter(pk__in=first.union(*others, all=True))
-    else:
-        postings = postings.filter(campaign=campaign)
-    if search:
-        found = Q(reason__folded__contains=search)
-        for model, kind in KINDS.items():
-            if not kind.NAMES:
-                continue
-            named = Q.create([(f"{name}__folded__contains", search) for name in kind.NAMES], Q.OR)
+class Told(NamedTuple):
+    """A posting, as a page shows it."""
+
+    posting: Posting
+    heading: str
+    reason: str
+    lines: list[Line]
+    chain: Sequence[Posting] = ()  # its change, and then each taking back and redoing of that
+
+    def __str__(self) -> str:
+        """Enough to find it by in History."""
+        return f"“{self.heading}: {self.reason or self.lines[0].text}”"
+
+
+def latest_first(postings: QuerySet[Posting]) -> QuerySet:
+    """Their ids, to be paged."""
+    return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
+
+
+def naming(text: str, campaign: Campaign) -> Q:
+    """Of postings: those with this in their reason, or in the name of anything that they touch."""
+    found = Q(reason__folded__contains=text)
+    for model, kind in KINDS.items():
+        if kind.NAMES:
+            named = reduce(or_, (Q(**{f"{name}__folded__contains": text}) for name in kind.NAMES))
             records = model._default_manager.filter(named, posting__campaign=campaign)
             found |= Q(pk__in=records.values("posting"))
-        postings = postings.filter(found)
-    return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
+    return found
 
 
 def with_sessions(campaign: Campaign, pks: list[int]) -> list[Posting]:
@@ -48,52 +54,63 @@ def lines_of(
     postings: Sequence[Posting], subject: Subject | None = None, kinds: Iterable[Any] = KINDS
 ) -> dict[int, list[Line]]:
     """What each posting did."""
+    told = [line for model in kinds for line in KINDS[model].lines(postings, subject)]
+    covered = {(line.posting, *each) for line in told for each in line.covers}
     lines: dict[int, list[Line]] = defaultdict(list)
-    for model in kinds:
-        for line in KINDS[model].lines(postings, subject):
+    for line in sorted(told, key=lambda line: (line.aside, not line.first)):
+        if not line.sets or (line.posting, *line.sets) not in covered:
             lines[line.posting].append(line)
+    for posting in postings:
+        if posting.pk not in lines:
+            nothing = "Nobody was lost" if posting.battle else "Nothing changed"
+            if posting.reverses_id and not posting.battle:
+                nothing += ", because it had been set again since"
+            lines[posting.pk].append(Line(posting.pk, nothing))
     return lines
 
 
+def told_in_history(
+    postings: Sequence[Posting], subject: Subject | None, words: Mapping[int, Collection[str]]
+) -> list[Told]:
+    """Of postings `with_sessions`, and the `words` that their records have for the subject."""
+    chains, lines = _chains(postings), lines_of(postings, subject)
+    turned = [chains[each.pk][0] for each in postings if each.reverses_id]
+    whole = headings.words_of(turned)
+    found = []
+    for posting in postings:
+        chain = chains.get(posting.pk, [posting])
+        change, reason = chain[0], posting.reason
+        heading = headings.heading(posting, words.get(posting.pk, ()))
+        if posting != change:
+            own = headings.heading(change, whole.get(change.pk, ()))
+            verb = str(posting) if posting.kind == "reversal" else "Redone"
+            heading = f"{verb} ({headings.in_lower_case(own)})"
+            reason = "" if reason == str(change) else reason  # it was given none
+        found.append(Told(posting, heading, reason, lines[posting.pk], chain))
+    return found
+
+
+def _chains(postings: Sequence[Posting]) -> dict[int, list[Posting]]:
+    """For each posting that reverses or is reversed, all of its chain."""
+    if not any(each.reverses_id or hasattr(each, "reversal") for each in postings):
+        return {}
+    linked = postings[0].campaign.postings.exclude(reverses=None, reversal=None)
+    chains: dict[int, list[Posting]] = {}
+    for each in linked.only("campaign", "kind", "reverses", "stands").order_by("pk"):
+        chains[each.pk] = chains[each.reverses_id] if each.reverses_id else []
+        chains[each.pk].append(each)
+    return chains
+
+
+def told_in_full(changes: Sequence[Posting]) -> list[Told]:
+    """Of changes of their own, with all that they did."""
+    lines = lines_of(changes, kinds=kinds_in([each.pk for each in changes]))
+    words = headings.words_of(changes)
+    return [
+        Told(each, headings.heading(each, words.get(each.pk, ())), each.reason, lines[each.pk])
+        for each in changes
+    ]
+
+
 def in_a_phrase(posting: Posting) -> str:
-    """Enough to find it by in History."""
-    lines = lines_of([posting], kinds=kinds_in([posting.pk]))[posting.pk]
-    detail = posting.reason or (lines[0].text if lines else "")
-    return f"“{posting}: {detail}”" if detail else f"“{posting}”"
-
-
-_WHEN = ("posting", "posting__day", "posting__session__number", "posting__posted")
-
-
-def changes_in_heads(
-    subject: Subject, entries: QuerySet[Entry] | None = None
-) -> list[tuple[When, int]]:
-    """What each posting added or took away, of these entries or else of all."""
-    entries = Entry.objects.all() if entries is None else entries
-    entries = entries.filter(Q(posting__stands=True) | Q(derived=True))
-    own, rows = entries & about(subject), []
-    if isinstance(subject, Domain):
-        # Version 1 archived an army without disbanding it.
-        shelved = Army.objects.filter(domain=subject, archived=True, archivals=None)
-        own, rows = own.exclude(army__in=shelved), _by_defection(subject, entries)
-    rows[:0] = own.values_list(*_WHEN).annotate(Sum("heads"))
-    return [(When(*when), heads) for _, *when, heads in sorted(rows, key=itemgetter(0))]
-
-
-def _by_defection(domain: Domain, entries: QuerySet[Entry]) -> list[tuple]:
-    defections = Defection.objects.filter(Q(giver=domain) | Q(taker=domain))
-    moves = list(defections.values_list(*_WHEN, "army", "taker"))
-    if not moves:
-        return []
-    theirs = entries.filter(army__in=[move[-2] for move in moves])
-    sums = list(theirs.values_list("army", "posting").annotate(Sum("heads")))
-    rows = []
-    for *when, army, taker in moves:
-        if heads := sum(n for its, posting, n in sums if its == army and posting <= when[0]):
-            rows.append((*when, heads if taker == domain.pk else -heads))
-    return rows
-
-
-def chart_of(subject: Subject, colour: str) -> Markup | None:
-    changes, campaign = changes_in_heads(subject), subject.campaign
-    return strength_chart(changes, colour, campaign.calendar, campaign.day)
+    return str(told_in_full([posting.original])[0])

@@ -53,8 +53,9 @@ def about(subject: Subject) -> QuerySet[Merger] | None:
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = Merger.objects.exclude(into=None)
-    for posting, unit, kind, name, into in held_by(
-        made, postings, "unit", "unit__type__name", *NAMES
-    ):
-        yield Line(posting, f"{name or kind} merged into {into or kind}", unit)
+    """Where the unit had heads, its entries tell it better."""
+    rows = held_by(Merger.objects.all(), postings, "unit", "unit__type__name", "was__name", *NAMES)
+    for posting, unit, kind, was, name, into in rows:
+        verb = "taken back out of" if into is None else "merged into"
+        text = f"{name or kind} {verb} {into or was or kind}"
+        yield Line(posting, text, unit, sets=(unit, MERGED), covers=((unit, "archived"),))

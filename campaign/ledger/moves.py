@@ -11,7 +11,7 @@ from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Army, Domain, Move, Place, Posting
 from campaign.position import Position
 
-NAMES: tuple[str, ...] = ("army__name", "place__name", "destination__name")
+NAMES: tuple[str, ...] = ("army__name", "place__name", "destination__name", "was_place__name")
 
 
 def stamp(records: Sequence[Move]) -> None:
@@ -61,33 +61,42 @@ def about(subject: Subject) -> QuerySet[Move] | None:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     moves = about(subject) if subject else Move.objects.all()
-    rows = held_by(
-        moves, postings, *NAMES, "was_place", "was_destination", "day", *Position._fields
-    )
     by_pk = {posting.pk: posting for posting in postings}
-    for pk, army, place, destination, was_place, was_destination, day, *columns in rows:
-        now, posting = Position(*columns), by_pk[pk]
-        undone = posting.kind == "reversal"
-        if not destination:
-            arrived = was_destination == now.place_id and not undone
-            text = (
-                f"{'reached' if arrived else 'stood at'} {within(place)}"
-                if place
-                else "stood nowhere in particular"
-            )
-            if arrived and day is not None:
-                text += f" on {posting.campaign.calendar.write(day, posting.day)}"
-        elif now.since is None:
-            text = f"halted on the way to {within(destination)}"
-        elif posting.kind == "time":
-            due = posting.campaign.calendar.write(now.arrives, posting.day)
-            text = f"will now reach {within(destination)} on {due}"
+    rows = held_by(moves, postings, *NAMES, "was_destination__name", "day", *Position._fields)
+    for pk, army, *places, day, place, destination, length, covered, since in rows:
+        now = Position(place, destination, length, covered, since)
+        at, goal, was_at, was_goal = (within(name or "") for name in places)
+        if goal:
+            text = _marching(by_pk[pk], now, at, goal, was_at, was_goal)
         else:
-            back = was_destination and now.destination_id == was_place
-            verb = "went on" if undone else "turned back" if back else "marched"
-            origin = (
-                f" from {within(place)}" if place and verb == "marched" and not now.covered else ""
-            )
-            left = counted(now.length - now.covered, "day")
-            text = f"{verb}{origin} to {within(destination)} ({left})"
-        yield Line(pk, f"{army} {text}", army=army)
+            text = _standing(by_pk[pk], day, at, was_at, was_goal)
+        yield Line(pk, f"{army} {text}", armies=(army,))
+
+
+def _standing(posting: Posting, day: int | None, at: str, was_at: str, was_goal: str) -> str:
+    origin = f" from {was_at}" if was_at else ""
+    if at and at == was_goal and posting.kind != "reversal":
+        on = "" if day is None else f" on {posting.campaign.calendar.write(day, posting.day)}"
+        return f"reached {at}{on}{origin and ',' + origin}"
+    here = at or "nowhere in particular"
+    if was_goal:
+        return f"stood at {here}, no longer marching{origin if was_at != at else ''} to {was_goal}"
+    return f"moved{origin} to {here}" if was_at else f"stood at {here}"
+
+
+def _marching(
+    posting: Posting, now: Position, at: str, goal: str, was_at: str, was_goal: str
+) -> str:
+    origin = f" from {at}" if at and at != goal else ""
+    if now.since is None:
+        return f"halted on the way{origin} to {goal}"
+    if posting.kind == "time":
+        due = posting.campaign.calendar.write(now.arrives, posting.day)
+        return f"will now reach {goal} on {due}{origin and ',' + origin}"
+    if posting.kind == "reversal" or was_goal == goal:
+        text = f"went on{origin} to {goal}"
+    elif was_goal and goal == was_at:
+        text = f"turned back from the road to {was_goal}, to {goal}"
+    else:
+        text = f"marched{origin} to {goal}" + (f", not {was_goal}" if was_goal else "")
+    return f"{text} ({counted(now.length - now.covered, 'day')})"

@@ -11,13 +11,23 @@ from campaign.models import Army, Domain, Posting, Unit
 Subject = Unit | Army | Domain  # whatever has a History of its own
 
 
+def column_for(subject: Subject) -> str:
+    return (
+        "unit" if isinstance(subject, Unit) else "army" if isinstance(subject, Army) else "domain"
+    )
+
+
 class Line(NamedTuple):
     """One line of History."""
 
     posting: int
     text: str
     unit: int | None = None
-    army: str = ""
+    armies: tuple[str, ...] = ()  # where there are two, the text names them
+    sets: tuple[int, str] | None = None  # the unit and attribute, if that is all that it tells
+    covers: tuple[tuple[int, str], ...] = ()  # such lines as it makes needless
+    first: bool = False  # it brings in something that other lines speak of
+    aside: bool = False  # it is about something other than the subject, and is folded away
 
 
 R = TypeVar("R", contravariant=True)
@@ -41,7 +51,13 @@ class RecordKind(Protocol[R]):
     def lines(self, postings: Sequence[Posting], subject: Subject | None) -> Iterable[Line]: ...
 
 
-def held_by(records: QuerySet | None, postings: Sequence[Posting], *columns: str) -> list[Any]:
+def archiving_verb(archived: bool, posting_kind: str) -> str:
+    if archived:
+        return "archived"
+    return "restored" if posting_kind in ("restore", "reversal") else "added"
+
+
+def held_by(records: QuerySet | None, postings: Sequence[Posting], *columns: Any) -> list[Any]:
     """Those of these records that are in these postings, in order, each with its posting first."""
     if records is None:
         return []

@@ -6,8 +6,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import F, QuerySet
 
 from campaign.display.words import labelled, troop_noun
+from campaign.ledger import past
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
-from campaign.ledger.records import Line, Subject, held_by
+from campaign.ledger.records import Line, Subject, column_for, held_by
 from campaign.models import Army, Posting, Retyping, Unit, UnitType
 
 NAMES: tuple[str, ...] = ("unit__name", "unit__army__name", "was__name", "type__name")
@@ -38,18 +39,15 @@ def setting(key: Key, was: int, now: int) -> Retyping:
 
 
 def about(subject: Subject) -> QuerySet[Retyping]:
-    path = (
-        "unit"
-        if isinstance(subject, Unit)
-        else "unit__army"
-        if isinstance(subject, Army)
-        else "domain"
-    )
-    return Retyping.objects.filter(**{path: subject})
+    if isinstance(subject, Army):
+        own = Retyping.objects.filter(posting__campaign=subject.campaign_id)
+        return own.alias(within=past.army("unit")).filter(within=subject.pk)
+    return Retyping.objects.filter(**{column_for(subject): subject})
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = held_by(Retyping.objects.all(), postings, "unit", *NAMES)
-    for posting, unit, name, army, was, now in made:
+    made = about(subject) if subject else Retyping.objects.all()
+    rows = held_by(made, postings, "unit", past.unit_name(), past.army_name(), *NAMES[2:])
+    for posting, unit, name, army, was, now in rows:
         text = labelled(name, f"{troop_noun(2, was)} became {troop_noun(2, now)}")
-        yield Line(posting, text, unit, army)
+        yield Line(posting, text, unit, (army,))

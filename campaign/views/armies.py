@@ -5,15 +5,13 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from campaign.access import Request, part_for
 from campaign.display.words import counted, listed
 from campaign.forms.grid import COLUMNS, MOST_ROWS, GridForm
 from campaign.forms.roster import CopyForm
-from campaign.ledger import history, strength
+from campaign.ledger import charting, strength
 from campaign.models import Army, Unit
 from campaign.models.roster import IN_ORDER, LED_AND_PLACED
 from campaign.pages import paged, panel, posted
@@ -22,6 +20,7 @@ from campaign.roster import archiving, grid
 from campaign.roster.renames import announce_renames
 from campaign.roster.revising import unit_rows
 from campaign.saving import locking, spend_key, submitted
+from campaign.views.offers import offer_to_reverse
 
 
 @locking
@@ -35,12 +34,11 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     def save() -> str:
         spend_key(request, form)
         posting = grid.revise(army, form.revision())
-        undo = reverse("take_back_posting", args=[campaign_id, posting.pk])
-        messages.success(request, format_html('Saved. <a href="{}">Take it back</a>', undo))
         if form.named:
             named = listed(dict.fromkeys(form.named))
             messages.info(request, f"{named}. The words are kept as the unit’s name.")
         back = request.get_full_path()
+        offer_to_reverse(request, "Saved.", posting, back)
         announce_renames(posting, request, back)
         return back
 
@@ -62,7 +60,7 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "totals": totals,
         "others": list(others.order_by("name__natural").values_list("pk", "name")),
         "characters": list(army.characters.filter(archived=False).order_by("name__natural")),
-        "chart": history.chart_of(army, army.domain.colour),
+        "chart": charting.chart_of(army, army.domain.colour),
     }
     return render(request, "roster/army.html", context)
 

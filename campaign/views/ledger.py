@@ -1,5 +1,6 @@
 """Histories, captives, and the changes made between battles."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -7,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
@@ -18,30 +20,34 @@ from campaign.forms.changes import (
     UnitChangeForm,
 )
 from campaign.forms.time import PostingDayForm
-from campaign.ledger import history, strength
+from campaign.ledger import charting, headings, history, strength
 from campaign.ledger.engagements import why_not_move
-from campaign.ledger.kinds import kinds_in
+from campaign.ledger.left_alone import left_alone
 from campaign.ledger.records import Subject
 from campaign.ledger.reversing import Reversal
 from campaign.models import Army, Campaign, Captives, Character, Domain, Posting, Unit
-from campaign.models.ledger import POSTING_KINDS
 from campaign.pages import go, paged, panel, posted, search_text, searched, stay
 from campaign.roster import changes, editing
 from campaign.saving import locking, submitted
-
-MOST_NAMED = 20  # of the later changes that rest on one
+from campaign.views.offers import offer_to_reverse
 
 
 def _history(
     request: Request, campaign: Campaign, subject: Subject | None, **context: Any
 ) -> HttpResponse:
-    kind = request.GET["kind"] if request.GET.get("kind") in POSTING_KINDS else ""
-    page = paged(request, history.postings_of(campaign, subject, search_text(request), kind), 20)
-    page.object_list = history.with_sessions(campaign, list(page))
-    context |= {"campaign": campaign, "subject": subject, "page": page, "kinds": POSTING_KINDS}
-    context["lines"] = history.lines_of(page, subject)
+    contents, word = headings.Contents(campaign, subject), request.GET.get("kind", "")
+    postings = contents.under(word) if word in headings.HEADINGS else contents.postings
+    if text := search_text(request):
+        postings = postings.filter(history.naming(text, campaign))
+    if whole := re.fullmatch("[0-9]{1,18}", request.GET.get("change", "")):
+        postings = postings.filter(pk=whole[0])
+    page = paged(request, history.latest_first(postings), 20)
+    shown = history.with_sessions(campaign, list(page))
+    told = history.told_in_history(shown, subject, contents.words)
+    context |= {"campaign": campaign, "subject": subject, "page": page, "kinds": contents.filters()}
+    context |= {"changes": told, "whole": bool(whole)}
     if subject:
-        context["chart"] = history.chart_of(subject, context["colour"])
+        context["chart"] = charting.chart_of(subject, context["colour"])
     return render(request, "roster/history.html", context)
 
 
@@ -103,12 +109,21 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     if posting.battle and not (posting.kind == "battle" and posting.stands):
         raise Http404
     form, redo = ReversalForm(posted(request)), posting.kind == "reversal"
-    back = reverse("history", args=[campaign_id])
+    back = request.GET.get("back", "")
     if posting.battle:
         back = reverse("aftermath", args=[campaign_id, posting.battle])
+    elif not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
+        back = reverse("history", args=[campaign_id])
 
     def save() -> str:
-        ledger.reverse(posting, form.cleaned_data["reason"], request.POST.get("agreed", ""))
+        agreed = request.POST.get("agreed", "")
+        done = ledger.reverse(posting, form.cleaned_data["reason"], agreed)
+        if not posting.battle:
+            words = f"{'Redone' if redo else 'Taken back'}: {history.in_a_phrase(posting)}."
+            if agreed:
+                words += " What was in its way is" if redo else " What rested on it is"
+                words += " taken back, and is in History."
+            offer_to_reverse(request, words, done, back)
         return back
 
     if address := submitted(request, form, save):
@@ -117,9 +132,9 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         reversal, why_not = Reversal(posting), ""
     except ValidationError as error:
         reversal, why_not = None, error.messages[0]
-    change, resting = posting.original, reversal.resting if reversal else []
-    shown = [change, *resting[:MOST_NAMED]]
-    lines = history.lines_of(shown, kinds=kinds_in([each.pk for each in shown]))
+    change, *resting = history.told_in_full(
+        [posting.original, *(reversal.resting if reversal else ())]
+    )
     context = {
         "form": form,
         "title": "Make this change again" if redo else "Take this change back",
@@ -127,11 +142,10 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "campaign": posting.campaign,
         "redo": redo,
         "change": change,
-        "lines": lines,
-        "armies": list(dict.fromkeys(line.army for line in lines[change.pk] if line.army)),
+        "armies": list(dict.fromkeys(army for line in change.lines for army in line.armies)),
         "why_not": why_not,
-        "resting": shown[1:],
-        "unnamed": len(resting[MOST_NAMED:]),
+        "left_alone": list(left_alone(reversal)) if reversal else [],
+        "resting": resting,
         "also": reversal.also if reversal else [],
         "agreed": reversal.token if reversal else "",
     }
@@ -161,7 +175,7 @@ def list_captives(request: Request, campaign_id: int) -> HttpResponse:
         *searched(request, named, "name", "captor__name")
         .select_related("captor", "army__domain")
         .order_by("name__natural", "pk"),
-        *searched(request, bands, "type", "captor__name").order_by("pk"),
+        *searched(request, bands, "type", "captor__name", "unit__name").order_by("pk"),
     ]
     page = paged(request, sorted(everyone, key=lambda held: natural(str(held.captor or ""))), 50)
     by_captor = defaultdict(list)

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.roster import FORMS, PartForm
-from campaign.ledger import history, strength
+from campaign.ledger import charting, strength
 from campaign.models import (
     Army,
     Campaign,
@@ -91,7 +91,7 @@ def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "places": list(
             Place.objects.filter(domain=domain).order_by("archived", "name__natural", "pk")
         ),
-        "chart": history.chart_of(domain, domain.colour),
+        "chart": charting.chart_of(domain, domain.colour),
     }
     return render(request, "roster/domain.html", context)
 

@@ -22,6 +22,7 @@ from campaign.time import passing
 from campaign.time.due import KINDS, falls_due
 from campaign.time.kinds.meetings import battle_address, forestalls
 from campaign.time.line import MAX_SPAN
+from campaign.views.offers import offer_to_reverse, reversal_address
 
 MOST_LINES = 5000  # each has two boxes, and all must fit in one request
 
@@ -121,11 +122,12 @@ def take_time_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     posting = part_for(request, Posting, campaign_id, pk=pk, kind="time")
     campaign = posting.campaign
     try:
-        ledger.reverse(posting)
+        done = ledger.reverse(posting)
     except RestsOnIt:
-        return redirect("take_back_posting", campaign_id, pk)
+        return redirect(reversal_address(posting, campaign.get_absolute_url()))
     except ValidationError as error:
         messages.error(request, f"Nothing was taken back. {error.messages[0]}")
     else:
-        messages.success(request, f"It is {campaign.calendar.write(campaign.day)} again.")
+        words = f"It is {campaign.calendar.write(campaign.day)} again."
+        offer_to_reverse(request, words, done, campaign.get_absolute_url())
     return redirect(campaign)

@@ -16,7 +16,8 @@ from battles.models import Battle
 from battles.play import aftermath
 from battles.replay.record import Record
 from campaign import ledger
-from campaign.ledger import history, strength
+from campaign.ledger import charting, history, strength
+from campaign.ledger.headings import Contents
 from campaign.models import Army, Domain, Entry, Posting, Unit, UnitType
 from campaign.roster import archiving, changes, editing, grid
 from campaign.roster.revising import unit_rows
@@ -145,15 +146,13 @@ class Campaign(RuleBasedStateMachine):
         serving = sum(unit.heads + unit.wounded for unit in units)
         assert serving + held + at_home + sum(self.dead.values()) == 300
         for domain in self.subjects[3:]:
-            charted = sum(n for _, n in history.changes_in_heads(domain))
+            charted = sum(n for _, n in charting.changes_in_heads(domain))
             assert charted == sum(u.heads for u in strength.unit_counts(army__domain=domain))
 
     @invariant()
     def the_past_stays_as_it_was(self):
         for subject in self.subjects:
-            postings = history.with_sessions(
-                self.campaign, list(history.postings_of(self.campaign, subject))
-            )
+            postings = list(Contents(self.campaign, subject).postings)
             now = {
                 (repr(subject), pk): lines
                 for pk, lines in history.lines_of(postings, subject).items()

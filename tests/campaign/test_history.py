@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from campaign import ledger
-from campaign.ledger import history
+from campaign.ledger import charting
 from campaign.models import Army, Captives, Entry, Unit
 from campaign.roster import changes
 from tests import factories, table
@@ -23,7 +23,7 @@ def at(name, part, *args):
 
 
 def strengths(domain):
-    return [change for _, change in history.changes_in_heads(domain)]
+    return [change for _, change in charting.changes_in_heads(domain)]
 
 
 def test_a_new_type_or_domain_leaves_the_past_as_it_was(owner, campaign, army):

@@ -57,7 +57,7 @@ def test_each_history_tells_its_own_part_of_a_battle(owner, campaign, army, levy
     ]
     ledger.post(campaign, "battle", records, battle="a" * 10)
     lines = ["9 levy, +2 wounded", "+4 levy held captive by Raiders", "3 archers"]
-    lines += ["Osric is captive", "Mote passes to Raiders"]
+    lines += ["Osric is captive", f"Mote passes from {army.domain} to Raiders"]
 
     def told(text):
         return [line for line in lines if line in text]
@@ -65,7 +65,7 @@ def test_each_history_tells_its_own_part_of_a_battle(owner, campaign, army, levy
     assert told(text_of(owner.get(reverse("history", args=[campaign.pk])))) == lines
     assert told(history(owner, "unit", levy)) == lines[:2]
     assert told(history(owner, "domain", army.domain)) == [lines[0], *lines[2:]]
-    assert "Mote passes to Raiders" in history(owner, "domain", raiders)
+    assert lines[-1] in history(owner, "domain", raiders)
     assert told(history(owner, "army", factories.Army(campaign=campaign))) == []
 
 
@@ -73,7 +73,7 @@ def test_a_units_history_shows_where_its_heads_went(owner, levy):
     changes.split(levy, 10, "Vanguard")
     factories.correct(levy, 30, 2)
     text = history(owner, "unit", levy)
-    assert "+10 levy “Vanguard”" in text
+    assert "10 levy “Vanguard” split off" in text
     assert "+2 wounded levy" in text
     assert "archers" not in text
 

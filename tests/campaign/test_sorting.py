@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.display.words import folded, natural
-from campaign.ledger.history import postings_of
+from campaign.ledger.history import naming
 from campaign.models import Domain
 from campaign.roster.unit_types import stem
 from tests import factories
@@ -42,8 +42,8 @@ def test_a_list_is_in_order_and_is_searched_plainly(owner, campaign, domains):
 def test_history_is_searched_plainly(campaign):
     unit = factories.unit_of(factories.Army(campaign=campaign), 5, name="Éadric’s own")
     paid = factories.change(unit, "recruit", 1, "From Łódź")
-    assert list(postings_of(campaign, None, "lodz")) == [paid.pk]
-    assert postings_of(campaign, None, "eadric's").count() == 2
+    assert list(campaign.postings.filter(naming("lodz", campaign))) == [paid]
+    assert campaign.postings.filter(naming("eadric's", campaign)).count() == 2
 
 
 def test_plurals_match_their_singulars_and_nothing_else():

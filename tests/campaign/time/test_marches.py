@@ -127,9 +127,9 @@ def test_history_tells_where_an_army_has_been(owner, dated, marching, blue):
     told = text_of(owner.get(address("army_history", marching)))
     latest_first = [
         "Red reached Ash on Day 5",
-        "Red turned back to Ash (2 days)",
-        "Red marched to Birch (4 days)",
-        "Red halted on the way to Birch",
+        "Red turned back from the road to Birch, to Ash (2 days)",
+        "Red went on from Ash to Birch (4 days)",
+        "Red halted on the way from Ash to Birch",
         "Red marched from Ash to Birch (6 days)",
         "Red stood at Ash",
     ]
