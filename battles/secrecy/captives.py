@@ -4,16 +4,33 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import OuterRef, Q, Subquery, Sum
+from django.db.models import Exists, OuterRef, Q, Subquery, Sum
 
 from battles.models import Battle
 from battles.replay.record import records
-from battles.secrecy.open_to_players import open_characters, open_domains, open_units
+from battles.secrecy.open_to_players import OF_OPEN_UNIT, OPEN_CHARACTERS, open_domains
 from battles.secrecy.participants import roster_statuses
 from battles.values.hiding import Hiding
 from battles.visible.rosters import Captive
 from campaign.display.words import natural
 from campaign.models import Captives, Domain, Entry, Fate
+
+_IN_BATTLE = Exists(
+    Battle.objects.filter(campaign=OuterRef("posting__campaign"), slug=OuterRef("posting__battle"))
+)
+_FATES = Fate.objects.filter(_IN_BATTLE, character=OuterRef("pk")).order_by("-pk")
+_ENTRIES = Entry.objects.filter(_IN_BATTLE, captives=OuterRef("pk")).order_by("pk")
+_CHARACTERS = (
+    OPEN_CHARACTERS.filter(status="captive", archived=False)
+    .annotate(battle=Subquery(_FATES.values("posting__battle")[:1]))
+    .values_list("pk", "name", "army__domain", "captor", "battle")
+)
+_BANDS = (
+    Captives.objects.filter(Q(unit=None) | OF_OPEN_UNIT)
+    .annotate(heads=Sum("entries__heads"))
+    .annotate(battle=Subquery(_ENTRIES.values("posting__battle")[:1]))
+    .values_list("key", "type", "unit__army__domain", "captor", "battle", "heads")
+)
 
 
 class _Held(NamedTuple):
@@ -48,24 +65,10 @@ def redact_captives(domain: Domain) -> tuple[list[Captive], list[Captive]]:
 
 def _held(domain: Domain) -> list[_Held]:
     campaign = domain.campaign_id
-    in_battle = Q(posting__battle__in=Battle.objects.filter(campaign=campaign).values("slug"))
-    fates = Fate.objects.filter(in_battle, character=OuterRef("pk")).order_by("-pk")
-    characters = (
-        open_characters(campaign)
-        .filter(Q(captor=domain) | Q(army__domain=domain), status="captive", archived=False)
-        .annotate(battle=Subquery(fates.values("posting__battle")[:1]))
-        .values_list("pk", "name", "army__domain", "captor", "battle")
-    )
-    entries = Entry.objects.filter(in_battle, captives=OuterRef("pk")).order_by("pk")
-    rank_and_file = (
-        Captives.objects.filter(Q(captor=domain) | Q(unit__army__domain=domain), campaign=campaign)
-        .filter(Q(unit=None) | Q(unit__in=open_units(campaign)))
-        .annotate(heads=Sum("entries__heads"))
-        .annotate(battle=Subquery(entries.values("posting__battle")[:1]))
-        .values_list("key", "type", "unit__army__domain", "captor", "battle", "heads")
-    )
+    characters = _CHARACTERS.filter(Q(captor=domain) | Q(army__domain=domain), campaign=campaign)
+    bands = _BANDS.filter(Q(captor=domain) | Q(unit__army__domain=domain), campaign=campaign)
     rows = [_Held("character", *row) for row in characters]
-    rows += [_Held("band", *row) for row in rank_and_file]
+    rows += [_Held("band", *row) for row in bands]
     return [row for row in rows if row.heads != 0]
 
 

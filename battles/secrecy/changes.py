@@ -9,12 +9,12 @@ from fractions import Fraction
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle
 from battles.secrecy.entries import KnownEntries
-from battles.secrecy.open_to_players import open_armies, open_characters, open_places
+from battles.secrecy.open_to_players import IN_OPEN_ARMY, OPEN_CHARACTERS, OPEN_PLACES
 from battles.secrecy.participants import roster_statuses
 from battles.values.hiding import Hiding
 from battles.visible.rosters import (
@@ -35,6 +35,15 @@ from campaign.position import Position
 _DISCREET = (*MOVES, "correct", "revise", "archive")
 # A change that was taken back is left out, with its reversal, like an undone step.
 _STANDING = Q(posting__stands=True)
+_MOVES = Move.objects.annotate(goal=Coalesce("destination", "place")).filter(
+    _STANDING, IN_OPEN_ARMY, Exists(OPEN_PLACES.filter(pk=OuterRef("goal")))
+)
+# What befell them in a battle is for its report to tell.
+_FATES = Fate.objects.filter(
+    _STANDING,
+    Exists(OPEN_CHARACTERS.filter(pk=OuterRef("character"), army__isnull=False)),
+    posting__battle="",
+)
 
 
 def _rows(records: QuerySet, postings: Collection[int], *columns: Any) -> QuerySet:
@@ -45,20 +54,10 @@ class DomainChanges:
     """In two parts, because they are read a page at a time."""
 
     def __init__(self, domain: Domain, money: bool = False) -> None:
-        self.domain, campaign = domain, domain.campaign_id
-        self.known = KnownEntries(domain)
+        self.domain, self.known = domain, KnownEntries(domain)
         self.entries = self.known.entries.stored.filter(domain=domain)
         self.restated = [row for row in self.known.entries.restated if row.domain == domain.pk]
-        self.moves = Move.objects.alias(goal=Coalesce("destination", "place")).filter(
-            _STANDING, domain=domain, army__in=open_armies(campaign), goal__in=open_places(campaign)
-        )
-        # What befell them in a battle is for its report to tell.
-        self.fates = Fate.objects.filter(
-            _STANDING,
-            domain=domain,
-            posting__battle="",
-            character__in=open_characters(campaign).exclude(army=None),
-        )
+        self.moves, self.fates = _MOVES.filter(domain=domain), _FATES.filter(domain=domain)
         payments = Payment.objects.filter(_STANDING, domain=domain)
         self.payments = payments if money and domain.purse else payments.none()
 

@@ -1,12 +1,18 @@
 """Redacting the rosters: a domain for its own players, and the public descriptions for all."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
+
+from django.db.models import OuterRef, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Coalesce
 
 from battles.secrecy.captives import redact_captives
 from battles.secrecy.changes import DomainChanges
 from battles.secrecy.open_to_players import (
+    OPEN_ARMIES,
+    OPEN_CHARACTERS,
+    OPEN_PLACES,
     open_armies,
     open_characters,
     open_domains,
@@ -33,6 +39,25 @@ from campaign.position import Position
 from campaign.roster.purses import Purse, paydays, runs_short
 
 _BY_NAME = ("name__natural", "pk")
+
+
+def _if_open(rows: QuerySet, link: str, column: str = "name") -> Coalesce:
+    found = Subquery(rows.filter(pk=OuterRef(link)).values(column))
+    return Coalesce(found, Value(""), output_field=TextField())
+
+
+_ARMIES = (
+    OPEN_ARMIES.filter(archived=False)
+    .order_by(*_BY_NAME)
+    .values_list(
+        *("pk", "name", "description"),
+        _if_open(OPEN_CHARACTERS, "commander"),
+        _if_open(OPEN_CHARACTERS, "commander", "status"),
+        _if_open(OPEN_PLACES, "place"),
+        _if_open(OPEN_PLACES, "destination"),
+        *Position._fields,
+    )
+)
 
 
 def redact_descriptions(campaign: Campaign) -> list[Described]:
@@ -98,32 +123,27 @@ def redact_domain(domain: Domain) -> VisibleDomain:
 
 def own_armies(domain: Domain) -> list[OwnArmy]:
     campaign = domain.campaign
-    own = open_armies(campaign.pk).filter(domain=domain, archived=False)
-    armies = list(own.order_by(*_BY_NAME))
-    leading = open_characters(campaign.pk).filter(pk__in=[army.commander_id for army in armies])
-    commanders = {
-        pk: (name, status) for pk, name, status in leading.values_list("pk", "name", "status")
-    }
-    ends = {pk for army in armies for pk in (army.place_id, army.destination_id)}
-    places = dict(open_places(campaign.pk).filter(pk__in=ends).values_list("pk", "name"))
     units = defaultdict(list)
     hurt = []
-    in_sight = open_units(campaign.pk).filter(army__in=armies, archived=False)
+    in_sight = open_units(campaign.pk).filter(
+        army__domain=domain, army__archived=False, archived=False
+    )
     for unit in strength.unit_counts(pk__in=in_sight):
         units[unit.army].append(unit)
         hurt += [unit.pk] if unit.wounded else []
-    wounded = batches(campaign, pk__in=hurt)
+    wounded, armies = batches(campaign, pk__in=hurt), _ARMIES.filter(domain=domain)
     return [
         OwnArmy(
-            army.name,
-            army.description,
-            *commanders.get(army.commander_id or 0, ("", "")),
-            _whereabouts(army.position, places, campaign.day),
-            [_own_unit(u) for u in units[army.pk]],
-            _by_day(units[army.pk], wounded),
-            Fraction(strength.total(units[army.pk]).wage),
+            name,
+            description,
+            commander,
+            status,
+            _whereabouts(Position(*position), place, goal, campaign.day),
+            [_own_unit(u) for u in units[pk]],
+            _by_day(units[pk], wounded),
+            Fraction(strength.total(units[pk]).wage),
         )
-        for army in armies
+        for pk, name, description, commander, status, place, goal, *position in armies
     ]
 
 
@@ -134,11 +154,9 @@ def _own_unit(unit: strength.UnitCount) -> OwnUnit:
 
 
 def _whereabouts(
-    position: Position, places: Mapping[int, str], today: int | None
+    position: Position, place: str, destination: str, today: int | None
 ) -> Whereabouts | None:
     """The days of a march to a hidden place would say how far off it lies."""
-    place = places.get(position.place_id or 0, "")
-    destination = places.get(position.destination_id or 0)
     if not position.destination_id:
         return Whereabouts(place) if position.place_id else None
     if not destination:

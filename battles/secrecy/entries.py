@@ -7,58 +7,64 @@ Only hiding the unit itself reaches back.
 
 from collections.abc import Collection
 
-from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, TextField, When
+from django.db.models import F, OuterRef, Q, Subquery, TextField
 from django.db.models.functions import Coalesce
 
-from battles.secrecy.open_to_players import open_armies, open_units
+from battles.secrecy.open_to_players import IN_OPEN_ARMY, OF_OPEN_UNIT, OPEN_UNITS, open_armies
 from campaign.ledger.restating import StandingEntries, standing_entries
 from campaign.models import Amendment, Assignment, Defection, Domain, Unit
 
 
-class KnownEntries:
-    def __init__(self, domain: Domain) -> None:
-        self.domain, armies = domain, open_armies(domain.campaign_id)
-        self._ours = armies.filter(domain=domain)
-        self._leavings = Assignment.objects.filter(was__in=self._ours, posting__stands=True)
-        away = Unit.objects.filter(pk__in=self._leavings.values("unit")).exclude(
-            army__in=self._ours
-        )
-        away = away.annotate(left=self._left(), then=_next_change("hidden", "gt"))
-        seen, unseen = set[int](), set[int]()
-        for pk, hidden_then in away.filter(hidden=False).values_list("pk", "then"):
-            (unseen if hidden_then else seen).add(pk)
-        in_sight = open_units(domain.campaign_id).exclude(pk__in=unseen)
-        stored, restated = standing_entries(domain.campaign_id)
-        if restated:
-            known = in_sight.filter(pk__in={row.unit for row in restated})
-            units = seen | set(known.values_list("pk", flat=True))
-            shown = set(armies.values_list("pk", flat=True))
-            restated = [row for row in restated if row.unit in units and row.army in shown]
-        stored = stored.filter(Q(unit__in=in_sight) | Q(unit__in=seen), army__in=armies)
-        self.entries = StandingEntries(stored, restated)
-
-    def _left(self) -> Subquery:
-        return _latest(self._leavings.filter(unit=OuterRef("pk")))
-
-    def names(self, units: Collection[int]) -> dict[int, str]:
-        """An earlier name may have been a secret one, so each unit has only its last."""
-        defections = Defection.objects.filter(giver=self.domain, posting__stands=True)
-        left = Coalesce(self._left(), _latest(defections.filter(army=OuterRef("army"))))
-        then = Coalesce(_next_change("name", "gte"), "name", output_field=TextField())
-        name = Case(When(army__in=self._ours, then="name"), default=then, output_field=TextField())
-        return dict(Unit.objects.filter(pk__in=units).annotate(left=left).values_list("pk", name))
-
-
-def _latest(records: QuerySet) -> Subquery:
-    return Subquery(records.order_by("-posting").values("posting")[:1])
-
-
 def _next_change(field: str, after: str) -> Subquery:
-    """What a unit's field held before it was first changed since the unit `left`."""
+    """What a unit's field held before it was first changed since a record's posting."""
     later = Amendment.objects.filter(
-        Q(**{f"posting__{after}": OuterRef("left")}),
-        unit=OuterRef("pk"),
+        Q(**{f"posting__{after}": OuterRef("posting")}),
+        unit=OuterRef("unit"),
         field=field,
         posting__stands=True,
     )
     return Subquery(later.order_by("posting").values("was")[:1])
+
+
+def _name_then(now: str) -> Coalesce:
+    return Coalesce(_next_change("name", "gte"), now, output_field=TextField())
+
+
+# Units that have left a domain's open armies and are not back, alone or with their army.
+_LEFT = (
+    Assignment.objects.filter(
+        posting__stands=True, unit__isnull=False, was__hidden=False, was__domain__hidden=False
+    )
+    .exclude(unit__army__hidden=False, unit__army__domain=F("was__domain"))
+    .order_by("posting")
+    .values_list("unit", _name_then("unit__name"), "unit__hidden", _next_change("hidden", "gt"))
+)
+_DEFECTED = (
+    Defection.objects.filter(posting__stands=True)
+    .exclude(IN_OPEN_ARMY, army__domain=F("giver"))
+    .annotate(unit=F("army__units"))
+    .order_by("posting")
+    .values_list("unit", _name_then("army__units__name"))
+)
+
+
+class KnownEntries:
+    def __init__(self, domain: Domain) -> None:
+        self.domain = domain
+        left = {unit: then for unit, *then in _LEFT.filter(was__domain=domain)}
+        self._last_names = {unit: name for unit, (name, *_) in left.items()}
+        unseen = {unit for unit, (_, *hidden) in left.items() if any(hidden)}
+        seen = left.keys() - unseen
+        stored, restated = standing_entries(domain.campaign_id)
+        if restated:
+            in_sight = OPEN_UNITS.filter(pk__in={row.unit for row in restated} - unseen)
+            units = seen | set(in_sight.values_list("pk", flat=True))
+            shown = set(open_armies(domain.campaign_id).values_list("pk", flat=True))
+            restated = [row for row in restated if row.unit in units and row.army in shown]
+        stored = stored.filter(OF_OPEN_UNIT | Q(unit__in=seen), IN_OPEN_ARMY)
+        self.entries = StandingEntries(stored.exclude(unit__in=unseen), restated)
+
+    def names(self, units: Collection[int]) -> dict[int, str]:
+        """An earlier name may have been a secret one, so each unit has only its last."""
+        names = dict(Unit.objects.filter(pk__in=units).values_list("pk", "name"))
+        return names | dict(_DEFECTED.filter(giver=self.domain)) | self._last_names

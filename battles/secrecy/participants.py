@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle, Participant
@@ -25,6 +26,14 @@ _PARTICIPANTS = Participant.objects.values_list(
         "unit__army__domain__hidden",
         "character__army__domain__hidden",
     ),
+)
+_HANDOVERS = Handover.objects.filter(
+    posting__campaign=OuterRef("campaign"), posting__battle=OuterRef("slug"), posting__stands=True
+)
+_SITES = Battle.objects.filter(site__isnull=False).values_list(
+    *("pk", "site", "site__name", "site__hidden", "site__domain", "site__domain__hidden"),
+    Subquery(_HANDOVERS.order_by("pk").values("giver")[:1]),
+    Subquery(_HANDOVERS.order_by("-pk").values("taker")[:1]),
 )
 
 
@@ -52,21 +61,8 @@ def roster_statuses(battles: Sequence[Battle]) -> dict[int, dict[str, RosterStat
 
 
 def _sites(battles: Sequence[Battle]) -> Iterator[tuple[int, RosterStatus]]:
-    handovers = Handover.objects.filter(
-        posting__campaign=battles[0].campaign_id,
-        posting__battle__in=[b.slug for b in battles],
-        posting__stands=True,
-    )
-    passed: dict[str, tuple[int | None, int | None]] = {}
-    for slug, taker, giver in handovers.order_by("pk").values_list(
-        "posting__battle", "taker", "giver"
-    ):
-        passed[slug] = taker, passed[slug][1] if slug in passed else giver
-    sites = Battle.objects.filter(pk__in=[b.pk for b in battles], site__isnull=False).values_list(
-        "pk", "slug", "site", "site__name", "site__hidden", "site__domain", "site__domain__hidden"
-    )
-    for battle, slug, pk, name, hidden, domain, domain_hidden in sites:
-        last, first = passed.get(slug, (None, None))
+    sites = _SITES.filter(pk__in=[battle.pk for battle in battles])
+    for battle, pk, name, hidden, domain, domain_hidden, first, last in sites:
         site = RosterStatus(
             "place", pk, hidden, domain=domain, domain_hidden=bool(domain_hidden), name=name
         )

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
-from battles.models import Participant
+from battles.models import Participant, Sighting
 from battles.secrecy.audience import players_domains, players_of
-from battles.secrecy.open_to_players import open_places
+from battles.secrecy.open_to_players import OPEN_PLACES
 from battles.secrecy.redaction import Extent, redact_each
 from battles.visible.battles import VisibleBattle, VisibleSighting
 from campaign.display.words import folded
@@ -15,6 +15,12 @@ from rules.values import SIDES, SideIndex, other
 
 LATEST_TOLD, LATEST_BATTLES = 8, 3  # at a glance
 MOST_TOLD, MOST_BATTLES = 200, 20  # on the page of them all
+
+_TOLD = (
+    Sighting.objects.filter(Q(place=None) | Exists(OPEN_PLACES.filter(pk=OuterRef("place"))))
+    .order_by(F("day").desc(nulls_last=True), "-pk")
+    .values_list("words", "day", "size", "place__name", "place__archived", "place__x", "place__y")
+)
 
 
 def redact_sightings(
@@ -30,13 +36,8 @@ def redact_sightings(
 def _told(campaign: Campaign, reader: int | None, most: int) -> Iterator[VisibleSighting]:
     """One at a place that has since been hidden is withheld whole, since its words may name it."""
     calendar = campaign.calendar
-    rows = (
-        campaign.sightings.filter(Q(domain=None) | Q(domain=reader))
-        .filter(Q(place=None) | Q(place__in=open_places(campaign.pk)))
-        .order_by(F("day").desc(nulls_last=True), "-pk")
-    )
-    columns = "words", "day", "size", "place__name", "place__archived", "place__x", "place__y"
-    for words, day, size, place, archived, x, y in rows.values_list(*columns)[:most]:
+    rows = _TOLD.filter(Q(domain=None) | Q(domain=reader), campaign=campaign)
+    for words, day, size, place, archived, x, y in rows[:most]:
         spot = None if archived or x is None else (x, y or 0)
         yield VisibleSighting(words, place or "", spot, day, calendar.write(day), size)
 
@@ -50,7 +51,7 @@ def _from_battles(campaign: Campaign, reader: int | None, most: int) -> Iterator
         return
     for battle in battles:
         battle.session = None  # a sighting names no game session
-    sites = open_places(campaign.pk).filter(pk__in=[b.site_id for b in battles], archived=False)
+    sites = OPEN_PLACES.filter(pk__in=[b.site_id for b in battles], archived=False)
     spots = {pk: (x, y or 0) for pk, x, y in sites.values_list("pk", "x", "y") if x is not None}
     theirs = {reader} if reader else players_domains(campaign.pk)
     fought = Participant.objects.filter(battle__in=battles, domain__in=theirs)

@@ -1,9 +1,10 @@
 """Every kind of ledger record, in the order in which a posting applies and tells them."""
 
 from collections.abc import Callable, Collection
+from functools import cache
 from typing import Any
 
-from django.db.models import Model, Value
+from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from campaign.fields.table import FIELDS
 from campaign.ledger import (
@@ -42,6 +43,7 @@ from campaign.models import (
     Passage,
     Payment,
     Place,
+    Posting,
     Reminder,
     ReminderTick,
     Retyping,
@@ -112,11 +114,13 @@ def arrivals(*rows: Model) -> list[LedgerRecord]:
     return [setting(Key(type(row), row.pk, "archived"), True, False) for row in rows]
 
 
+@cache
+def _holds() -> QuerySet:
+    held = (model._default_manager.filter(posting=OuterRef("pk")) for model in KINDS)
+    return Posting.objects.values_list(*map(Exists, held))
+
+
 def kinds_in(postings: Collection[int]) -> list[type[Model]]:
     """Those of which these postings hold any records."""
-    models = list(KINDS)
-    first, *others = (
-        model._default_manager.filter(posting__in=postings).values_list(Value(n), flat=True)
-        for n, model in enumerate(models)
-    )
-    return [models[n] for n in sorted(first.union(*others))]
+    rows = list(_holds().filter(pk__in=postings))
+    return [model for n, model in enumerate(KINDS) if any(row[n] for row in rows)]

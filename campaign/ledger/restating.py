@@ -6,6 +6,7 @@ of 10 from before the move, and it is 80 that moved and not 70. Such units are g
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -13,7 +14,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from campaign.groups import grouped
 from campaign.ledger.pairing import ROW_COLUMNS, Row
 from campaign.ledger.settling import Numbers
-from campaign.models import Amendment, Army, Assignment, Defection, Entry, Merger
+from campaign.models import Amendment, Army, Assignment, Defection, Entry, Merger, Posting
 
 
 class StandingEntries(NamedTuple):
@@ -23,11 +24,10 @@ class StandingEntries(NamedTuple):
 
 def standing_entries(campaign: int) -> StandingEntries:
     stored = Entry.objects.filter(posting__stands=True)
-    undone = {"posting__campaign": campaign, "posting__stands": False}
-    moved = Exists(Entry.objects.filter(unit=OuterRef("unit"), derived=True))
-    with_its_army = Entry.objects.filter(army__in=Defection.objects.filter(**undone).values("army"))
-    by_itself = Entry.objects.filter(moved, **undone)
-    units = set(by_itself.values_list("unit", flat=True).union(with_its_army.values_list("unit")))
+    undone = list(
+        Posting.objects.filter(campaign=campaign, stands=False).values_list("pk", flat=True)
+    )
+    units = _upset_by(undone) if undone else set()
     if not units:
         return StandingEntries(stored, [])
     mergers = Merger.objects.filter(posting__campaign=campaign).exclude(into=None)
@@ -35,6 +35,17 @@ def standing_entries(campaign: int) -> StandingEntries:
     while more := {pk for pair in pairs if pair & units for pk in pair} - units:
         units |= more
     return StandingEntries(stored.exclude(unit__in=units), _Replay(units).rows)
+
+
+@cache
+def _of_moved_units() -> QuerySet[Entry]:
+    return Entry.objects.filter(Exists(Entry.objects.filter(unit=OuterRef("unit"), derived=True)))
+
+
+def _upset_by(postings: Collection[int]) -> set[int]:
+    by_itself = _of_moved_units().filter(posting__in=postings).values_list("unit", flat=True)
+    armies = Defection.objects.filter(posting__in=postings).values("army")
+    return set(by_itself.union(Entry.objects.filter(army__in=armies).values_list("unit")))
 
 
 class _Replay:
