@@ -100,7 +100,10 @@ class Battle(models.Model):
     objects = BattleQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "status"], name="unfinished_battles")]
+        indexes = [
+            models.Index(fields=["campaign", "status"], name="unfinished_battles"),
+            models.Index(fields=["campaign", "day"], name="battles_by_day"),
+        ]
         constraints = [models.UniqueConstraint("campaign", "slug", name="one_battle_a_slug")]
 
     def __str__(self) -> str:

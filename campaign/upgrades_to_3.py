@@ -4,10 +4,12 @@ Version 2 gave a moved unit a new row, and archived or revived units as a side e
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from hashlib import sha256
+from typing import Any
 
 from campaign.groups import grouped
-from campaign.upgrades import Rows, by_id
+from campaign.upgrades import Row, Rows, by_id
 
 _RETIRING = ("split", "merge", "transfer", "disband", "archive", "reversal")  # what they empty
 _REFERENCES = {
@@ -32,6 +34,43 @@ def keep_units_for_life(file: Rows) -> None:
     ledger.forget_outlasted_arrivals()
     ledger.mark_archived_heads()
     ledger.keep_ids_apart()
+
+
+def note_the_past(file: Rows) -> None:
+    """As `campaign.ledger.past` would have, just after each posting."""
+    renames = [each for each in file["amendments"] if each["field"] == "name"]
+    name = _as_it_was(file["units"], "name", renames, "unit", "was")
+    kind = _as_it_was(file["units"], "type", file["retypings"], "unit", "was")
+    army = _as_it_was(file["units"], "army", file["assignments"], "unit", "was")
+    serving = _as_it_was(file["characters"], "army", file["assignments"], "character", "was")
+    domain = _as_it_was(file["armies"], "domain", file["defections"], "army", "giver")
+    holder = _as_it_was(file["places"], "domain", file["handovers"], "place", "giver")
+    for each in file["retypings"]:
+        each |= {"name": name(each, "unit"), "army": army(each, "unit")}
+    for each in file["assignments"]:
+        each |= {"giver": domain(each, "was"), "taker": domain(each, "army")}
+    for each in file["appointments"]:
+        each["domain"] = domain(each, "army")
+    for each in file["amendments"]:
+        each |= {"unit_name": name(each, "unit") or "", "unit_type": kind(each, "unit")}
+        each["in_army"] = army(each, "unit") or serving(each, "character") or each["army"]
+        each["in_domain"] = domain(each, "in_army") or holder(each, "place") or each["domain"]
+
+
+def _as_it_was(
+    rows: list[Row], column: str, changes: list[Row], whose: str, was: str
+) -> Callable[[Row, str], Any]:
+    """Gives a column of the row that a record links to, just after that record's posting."""
+    present = by_id(rows)
+    own = grouped(sorted(changes, key=lambda each: each["posting"]), lambda each: each[whose])
+
+    def then(record: Row, link: str) -> Any:
+        if (pk := record[link]) is None:
+            return None
+        later = (each[was] for each in own.get(pk, ()) if each["posting"] > record["posting"])
+        return next(later, present[pk][column])
+
+    return then
 
 
 class _Ledger:

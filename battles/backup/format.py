@@ -203,6 +203,8 @@ class Retyping(FileRow, frozen=True):
     was: int
     type: int
     domain: int
+    name: Name
+    army: int
 
 
 class Defection(FileRow, frozen=True):
@@ -230,6 +232,10 @@ class Amendment(FileRow, frozen=True):
     field: Word
     was: Prose
     now: Prose
+    unit_name: Name
+    unit_type: int | None
+    in_army: int | None
+    in_domain: int | None
 
 
 class Appointment(FileRow, frozen=True):
@@ -237,6 +243,7 @@ class Appointment(FileRow, frozen=True):
     army: int
     was: int | None
     commander: int | None
+    domain: int
 
 
 class Assignment(FileRow, frozen=True):
@@ -245,6 +252,8 @@ class Assignment(FileRow, frozen=True):
     character: int | None
     was: int | None
     army: int | None
+    giver: int | None
+    taker: int | None
 
 
 class Merger(FileRow, frozen=True):

@@ -146,7 +146,7 @@ def _readable(amendment: format.Amendment) -> bool:
         kind.from_text(amendment.was), kind.from_text(amendment.now)
     except (KeyError, ValueError):
         return False
-    return True
+    return part != "unit" or None not in (amendment.unit_type, amendment.in_army)
 
 
 def check_stored_battles(file: CampaignFile) -> None:

@@ -11,7 +11,7 @@ from battles.upgrades_to_3 import key_captives
 from campaign.display.calendar import days_in
 from campaign.models.roster import new_unit_key
 from campaign.upgrades import Row, find_commanders, stamp_records, trace_moves
-from campaign.upgrades_to_3 import keep_units_for_life
+from campaign.upgrades_to_3 import keep_units_for_life, note_the_past
 
 _NEW_TABLES: tuple[str, ...] = (
     "retypings",
@@ -98,3 +98,4 @@ def _from_version_2(file: dict[str, Any]) -> None:
         amendment["character"] = None
     keep_units_for_life(file)
     key_captives(file)
+    note_the_past(file)

@@ -44,4 +44,5 @@ class Migration(migrations.Migration):
         ("battles", "0012_find_unfinished"),
         ("campaign", "0015_keep_units_for_life"),
     ]
+    run_before = [("campaign", "0017_note_the_past")]
     operations = [migrations.RunPython(upgrade)]

@@ -15,6 +15,8 @@ class Audience(NamedTuple):
 
 REFEREE = Audience(referee=True, domain=None)
 WHOLE_TABLE = Audience(referee=False, domain=None)
+# To be given a link is to be one of them.
+_RUN_BY_PLAYERS = Domain.objects.filter(Q(players=True, archived=False) | Q(links__isnull=False))
 
 
 def players_of(domain: int | None, passed_on: bool = False) -> Audience:
@@ -22,6 +24,4 @@ def players_of(domain: int | None, passed_on: bool = False) -> Audience:
 
 
 def players_domains(campaign: int) -> set[int]:
-    """Those that players run. To be given a link is to be one of them."""
-    theirs = Q(players=True, archived=False) | Q(links__isnull=False)
-    return set(Domain.objects.filter(theirs, campaign=campaign).values_list("pk", flat=True))
+    return set(_RUN_BY_PLAYERS.filter(campaign=campaign).values_list("pk", flat=True))

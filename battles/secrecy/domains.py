@@ -13,11 +13,11 @@ from battles.secrecy.open_to_players import (
     OPEN_ARMIES,
     OPEN_CHARACTERS,
     OPEN_PLACES,
+    OPEN_UNITS,
     open_armies,
     open_characters,
     open_domains,
     open_places,
-    open_units,
 )
 from battles.visible.rosters import (
     Described,
@@ -123,15 +123,14 @@ def redact_domain(domain: Domain) -> VisibleDomain:
 
 def own_armies(domain: Domain) -> list[OwnArmy]:
     campaign = domain.campaign
+    armies = list(_ARMIES.filter(domain=domain))
     units = defaultdict(list)
     hurt = []
-    in_sight = open_units(campaign.pk).filter(
-        army__domain=domain, army__archived=False, archived=False
-    )
+    in_sight = OPEN_UNITS.filter(army__in=[army[0] for army in armies], archived=False)
     for unit in strength.unit_counts(pk__in=in_sight):
         units[unit.army].append(unit)
         hurt += [unit.pk] if unit.wounded else []
-    wounded, armies = batches(campaign, pk__in=hurt), _ARMIES.filter(domain=domain)
+    wounded = batches(campaign, pk__in=hurt)
     return [
         OwnArmy(
             name,

@@ -56,9 +56,10 @@ def redact_recaps(
 
 def _readers_domains(campaign: Campaign, audience: Audience) -> list[Domain]:
     """The whole table counts as one domain's players only while they run no other."""
-    theirs = players_domains(campaign.pk)
     if audience.domain is not None and not audience.passed_on:
         theirs = {audience.domain}
-    elif len(theirs) > 1 and not audience.referee:
+    else:
+        theirs = players_domains(campaign.pk)
+    if len(theirs) > 1 and not audience.referee:
         return []
     return list(open_domains(campaign.pk).filter(pk__in=theirs).order_by("pk"))

@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.db.models import IntegerField, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Q
 
 from campaign.fields.kinds import to_text
 from campaign.fields.table import FIELDS
 from campaign.groups import grouped
-from campaign.ledger import past
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters, replaces
-from campaign.ledger.records import Line, Subject, archiving_verb, held_by
+from campaign.ledger.records import Line, Subject, archiving_verb, held_by, kept_to
 from campaign.models import Amendment, Army, Character, Domain, Place, Posting, Unit, UnitType
 
 PARTS: dict[str, Any] = {
@@ -80,29 +78,22 @@ def setting(key: Key, was: object, now: object) -> Amendment:
     return Amendment(**whose, field=key.field, was=to_text(was), now=to_text(now))
 
 
-def about(subject: Subject) -> QuerySet[Amendment]:
+def about(subject: Subject) -> Q:
     if isinstance(subject, Unit):
-        return Amendment.objects.filter(unit=subject).exclude(field="position")
-    own = Amendment.objects.filter(posting__campaign=subject.campaign_id)
-    own = own.annotate(
-        within=Coalesce(
-            past.army("unit"), past.army("character"), "army_id", output_field=IntegerField()
-        )
-    )
-    if isinstance(subject, Army):
-        return own.filter(within=subject.pk)
-    owner = Coalesce("domain", past.domain("within"), past.holder(), output_field=IntegerField())
-    return own.alias(owner=owner).filter(owner=subject.pk)
+        return Q(unit=subject) & ~Q(field="position")
+    return Q(in_army=subject) if isinstance(subject, Army) else Q(in_domain=subject)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made, reordered = about(subject) if subject else Amendment.objects.all(), set()
+    made, reordered = kept_to(Amendment, about(subject) if subject else Q()), set()
     kinds = {posting.pk: posting.kind for posting in postings}
-    of_units = "unit", past.type_name(), past.army_name()
-    names = (past.unit_name() if part == "unit" else f"{part}__name" for part in PARTS)
+    of_units = "unit", "unit_name", "unit_type__name", "in_army__name"
+    others = [part for part in PARTS if part != "unit"]
+    names = (f"{part}__name" for part in others)
     rows = held_by(made, postings, "field", "was", "now", *of_units, *names)
-    for posting, field, was, now, unit, troop_type, army, *each in rows:
-        part, name = next((p, n) for p, n in zip(PARTS, each, strict=True) if n is not None)
+    for posting, field, was, now, unit, unit_name, troop_type, army, *each in rows:
+        named = ((p, n) for p, n in zip(others, each, strict=True) if n is not None)
+        part, name = next(named, ("unit", unit_name))
         if field != "position":
             text = _told(part, name or troop_type, field, was, now, kinds[posting])
             if field == "name":

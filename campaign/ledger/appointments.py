@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from campaign.display.words import within
-from campaign.ledger import past
 from campaign.ledger.effects import Effect, Key, Needs, Sets, on_the_rosters
-from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Appointment, Army, Character, Domain, Posting
+from campaign.ledger.records import Line, Subject, held_by, its_own, kept_to
+from campaign.models import Appointment, Army, Character, Posting, Unit
 
 NAMES: tuple[str, ...] = ("army__name", "commander__name", "was__name")
 
@@ -37,15 +36,12 @@ def setting(key: Key, was: int | None, now: int | None) -> Appointment:
     return Appointment(army_id=key.pk, was_id=was, commander_id=now)
 
 
-def about(subject: Subject) -> QuerySet[Appointment] | None:
-    if isinstance(subject, Domain):
-        own = Appointment.objects.filter(posting__campaign=subject.campaign_id)
-        return own.alias(owner=past.domain("army")).filter(owner=subject.pk)
-    return Appointment.objects.filter(army=subject) if isinstance(subject, Army) else None
+def about(subject: Subject) -> Q | None:
+    return None if isinstance(subject, Unit) else its_own(subject)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = about(subject) if subject else Appointment.objects.all()
+    made = kept_to(Appointment, about(subject) if subject else Q())
     for posting, army, commander, was in held_by(made, postings, *NAMES):
         if commander:
             instead = f", in place of {within(was)}" if was else ""

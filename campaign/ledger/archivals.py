@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from campaign.display.words import within
 from campaign.groups import grouped
 from campaign.ledger.effects import Effect, Key, on_the_rosters, replaces
-from campaign.ledger.records import Line, Subject, archiving_verb, column_for, held_by
-from campaign.models import Archival, Army, Domain, Posting
+from campaign.ledger.records import Line, Subject, archiving_verb, column_for, held_by, its_own
+from campaign.models import Archival, Army, Domain, Posting, Unit
 
 NAMES: tuple[str, ...] = ("army__name", "domain__name")
 
@@ -39,10 +39,8 @@ def setting(key: Key, was: bool, now: bool) -> Archival:
     return Archival(**{"army_id" if key.model is Army else "domain_id": key.pk}, archived=now)
 
 
-def about(subject: Subject) -> QuerySet[Archival] | None:
-    if isinstance(subject, Domain):
-        return Archival.objects.filter(domain=subject)
-    return Archival.objects.filter(army=subject) if isinstance(subject, Army) else None
+def about(subject: Subject) -> Q | None:
+    return None if isinstance(subject, Unit) else its_own(subject)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:

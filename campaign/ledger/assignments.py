@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from campaign.display.words import within
-from campaign.ledger import past
 from campaign.ledger.effects import Effect, Key, Needs, Sets, on_the_rosters, replaces
-from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Army, Assignment, Character, Posting, Unit
+from campaign.ledger.records import Line, Subject, held_by, kept_to
+from campaign.models import Army, Assignment, Character, Domain, Posting, Unit
 
 NAMES: tuple[str, ...] = ("unit__name", "character__name", "was__name", "army__name")
 
@@ -42,19 +41,15 @@ def setting(key: Key, was: int | None, now: int | None) -> Assignment:
     return Assignment(**who, was_id=was, army_id=now)
 
 
-def about(subject: Subject) -> QuerySet[Assignment]:
-    if isinstance(subject, Unit):
-        return Assignment.objects.filter(unit=subject)
-    if isinstance(subject, Army):
-        return Assignment.objects.filter(Q(was=subject) | Q(army=subject))
-    own = Assignment.objects.filter(posting__campaign=subject.campaign_id)
-    ends = own.alias(giver=past.domain("was"), taker=past.domain("army"))
-    return ends.filter(Q(giver=subject.pk) | Q(taker=subject.pk))
+def about(subject: Subject) -> Q:
+    if isinstance(subject, Domain):
+        return Q(giver=subject) | Q(taker=subject)
+    return Q(was=subject) | Q(army=subject) if isinstance(subject, Army) else Q(unit=subject)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     """Where a unit had heads, its entries tell it better."""
-    made = about(subject) if subject else Assignment.objects.all()
+    made = kept_to(Assignment, about(subject) if subject else Q())
     rows = held_by(made, postings, "unit", "unit__type__name", *NAMES)
     for posting, unit, kind, name, who, was, army in rows:
         if was and army:

@@ -7,8 +7,7 @@ from django.db.models import Q, Sum
 from markupsafe import Markup
 
 from campaign.display.charts import When, strength_chart
-from campaign.ledger.entries import about
-from campaign.ledger.records import Subject, column_for
+from campaign.ledger.records import Subject, column_for, its_own
 from campaign.ledger.restating import StandingEntries, standing_entries
 from campaign.models import Army, Defection, Domain, Posting
 
@@ -21,7 +20,7 @@ def changes_in_heads(
 ) -> list[tuple[When, int]]:
     """What each posting added or took away, of these entries or else of all that stand."""
     entries = entries or standing_entries(subject.campaign_id)
-    own, rows = entries.stored & about(subject), []
+    own, rows = entries.stored.filter(its_own(subject)), []
     if isinstance(subject, Domain):
         # Version 1 archived an army without disbanding it.
         shelved = Army.objects.filter(domain=subject, archived=True, archivals=None)

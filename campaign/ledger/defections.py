@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from campaign.display.words import within
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
-from campaign.ledger.records import Line, Subject, held_by
+from campaign.ledger.records import Line, Subject, held_by, kept_to
 from campaign.models import Army, Defection, Domain, Posting
 
 NAMES: tuple[str, ...] = ("army__name", "giver__name", "taker__name")
@@ -35,13 +35,13 @@ def setting(key: Key, was: int, now: int) -> Defection:
     return Defection(army_id=key.pk, giver_id=was, taker_id=now)
 
 
-def about(subject: Subject) -> QuerySet[Defection] | None:
+def about(subject: Subject) -> Q | None:
     if isinstance(subject, Domain):
-        return Defection.objects.filter(Q(giver=subject) | Q(taker=subject))
-    return Defection.objects.filter(army=subject) if isinstance(subject, Army) else None
+        return Q(giver=subject) | Q(taker=subject)
+    return Q(army=subject) if isinstance(subject, Army) else None
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = about(subject) if subject else Defection.objects.all()
+    made = kept_to(Defection, about(subject) if subject else Q())
     for posting, army, giver, taker in held_by(made, postings, *NAMES):
         yield Line(posting, f"{army} passes from {within(giver)} to {within(taker)}")

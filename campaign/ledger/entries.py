@@ -10,7 +10,7 @@ from campaign.fields.table import UNIT_FIELDS
 from campaign.ledger.effects import Adds, Effect, Key, Needs, on_the_rosters
 from campaign.ledger.entry_lines import line_of
 from campaign.ledger.pairing import ROW_COLUMNS, Row, paired
-from campaign.ledger.records import Line, Subject, column_for
+from campaign.ledger.records import Line, Subject, its_own
 from campaign.models import Army, Captives, Entry, Posting, Unit, UnitType
 
 NAMES: tuple[str, ...] = (
@@ -75,12 +75,8 @@ def repeated(record: Entry, sign: int) -> Entry | None:
     )
 
 
-def about(subject: Subject) -> QuerySet[Entry]:
-    return Entry.objects.filter(_its_own(subject))
-
-
-def _its_own(subject: Subject) -> Q:
-    return Q(**{column_for(subject): subject})
+def about(subject: Subject) -> Q:
+    return its_own(subject)
 
 
 def _told(big: set[int], small: set[int], subject: Subject | None) -> QuerySet:
@@ -88,7 +84,7 @@ def _told(big: set[int], small: set[int], subject: Subject | None) -> QuerySet:
     wanted = Q(posting__in=small)
     if subject and big:
         moved = Entry.objects.filter(posting__in=big, source__isnull=False)
-        own = _its_own(subject) | Q(source__isnull=False) | Q(unit__in=moved.values("source"))
+        own = about(subject) | Q(source__isnull=False) | Q(unit__in=moved.values("source"))
         if isinstance(subject, Unit):
             own |= Q(captives__unit=subject)
         wanted |= Q(posting__in=big) & own

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from campaign.ledger.effects import Effect, Key, on_the_rosters, replaces
-from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Army, Character, Domain, Fate, Posting, Unit
+from campaign.ledger.records import Line, Subject, held_by, its_own
+from campaign.models import Character, Domain, Fate, Posting, Unit
 
 NAMES: tuple[str, ...] = ("character__name", "captor__name")
 
@@ -48,12 +48,8 @@ def setting(key: Key, was: tuple[str, int | None], now: tuple[str, int | None]) 
     )
 
 
-def about(subject: Subject) -> QuerySet[Fate] | None:
-    if isinstance(subject, Army):
-        return Fate.objects.filter(army=subject)
-    if isinstance(subject, Domain):
-        return Fate.objects.filter(domain=subject)
-    return None
+def about(subject: Subject) -> Q | None:
+    return None if isinstance(subject, Unit) else its_own(subject)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from campaign.display.words import within
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
@@ -34,10 +34,8 @@ def setting(key: Key, was: int | None, now: int | None) -> Handover:
     return Handover(place_id=key.pk, giver_id=was, taker_id=now)
 
 
-def about(subject: Subject) -> QuerySet[Handover] | None:
-    if isinstance(subject, Domain):
-        return Handover.objects.filter(Q(giver=subject) | Q(taker=subject))
-    return None
+def about(subject: Subject) -> Q | None:
+    return Q(giver=subject) | Q(taker=subject) if isinstance(subject, Domain) else None
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:

@@ -3,7 +3,7 @@
 The grid, the panels and imports post everything as "revise". That is called by what its records do.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cache
 from typing import Any
 
@@ -77,12 +77,12 @@ def _unless_new(word: str, part: str) -> Expression:
 
 
 @cache
-def _words() -> dict[Any, Expression]:
+def _words() -> dict[Any, QuerySet]:
     """For each kind of record that can be in a mixed posting, what one does, if it counts."""
     earlier = Entry.objects.filter(unit=OuterRef("unit"), pk__lt=OuterRef("pk"))
     went = Entry.objects.filter(source=OuterRef("unit"), posting=OuterRef("posting"), derived=False)
     ticks = {name for own in FIELDS.values() for name, f in own.items() if isinstance(f.kind, Tick)}
-    return {
+    words = {
         Entry: _first(
             (Q(derived=True), ""),
             (Q(source__isnull=False) | Q(Exists(went), heads__lt=0), "transfer"),
@@ -114,26 +114,42 @@ def _words() -> dict[Any, Expression]:
         Fate: Value("correct"),
         Payment: Value("payment"),
     }
+    return {
+        model: model._default_manager.values_list("posting", word) for model, word in words.items()
+    }
 
 
-def words_of(postings: Collection[Posting]) -> Words:
-    """Of the mixed ones among these, whatever they touched."""
-    mixed = [each.pk for each in postings if each.kind == MIXED]
-    return _read(model.objects.filter(posting__in=mixed) for model in _words()) if mixed else {}
+def words_of(mixed: Collection[int], subject: Subject | None = None) -> Words:
+    """What these mixed postings did to the subject, or else to anything."""
+    if not mixed:
+        return {}
+    words: Words = {}
+    for posting, word in _union(_words(), subject, posting__in=mixed):
+        words.setdefault(posting, set()).update([word] if word else [])
+    return words
+
+
+def _union(records: dict[Any, QuerySet], subject: Subject | None, **filters: Any) -> QuerySet:
+    wanted = {model: KINDS[model].about(subject) if subject else Q() for model in records}
+    first, *others = (records[m].filter(q, **filters) for m, q in wanted.items() if q is not None)
+    return first.union(*others)
+
+
+@cache
+def _postings() -> dict[Any, QuerySet]:
+    return {model: model._default_manager.values_list("posting", flat=True) for model in KINDS}
 
 
 class Contents:
     """Which postings are in a History, and what each did there."""
 
     def __init__(self, campaign: Campaign, subject: Subject | None) -> None:
-        self.postings = Posting.objects.filter(campaign=campaign)
+        self.postings = campaign.postings.all()
         if subject:
-            about_it = (kind.about(subject) for kind in KINDS.values())
-            self.words = _read(each for each in about_it if each is not None)
-            self.postings = self.postings.filter(pk__in=self.words)
-        else:
-            mixed = self.postings.filter(kind=MIXED)
-            self.words = _read(model.objects.filter(posting__in=mixed) for model in _words())
+            self.postings = self.postings.filter(pk__in=list(_union(_postings(), subject)))
+        whose = Case(When(kind=MIXED, then="pk"), default=0, output_field=IntegerField())
+        self._kinds = list(self.postings.values_list("kind", whose).distinct())
+        self.words = words_of([pk for _, pk in self._kinds if pk], subject)
 
     def under(self, word: str) -> QuerySet[Posting]:
         mixed = Q(kind=MIXED, pk__in=[pk for pk, own in self.words.items() if word in own])
@@ -141,21 +157,8 @@ class Contents:
 
     def filters(self) -> dict[str, str]:
         """Those that would find something, in alphabetical order."""
-        whose = Case(When(kind=MIXED, then="pk"), default=0, output_field=IntegerField())
-        kinds = self.postings.values_list("kind", whose).distinct()
-        found = {word for kind, pk in kinds for word in self.words.get(pk) or [kind]}
+        found = {word for kind, pk in self._kinds for word in self.words.get(pk) or [kind]}
         return {word: HEADINGS[word] for word in sorted(found, key=HEADINGS.__getitem__)}
-
-
-def _read(records: Iterable[QuerySet]) -> Words:
-    """Each posting that has any of these records. The words mean something only if it is mixed."""
-    first, *others = (
-        own.values_list("posting", _words().get(own.model, Value(""))) for own in records
-    )
-    words: Words = {}
-    for posting, word in first.union(*others):
-        words.setdefault(posting, set()).update([word] if word else [])
-    return words
 
 
 def heading(posting: Posting, words: Collection[str]) -> str:

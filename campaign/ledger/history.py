@@ -1,10 +1,10 @@
 """Reading the ledger: what happened to a unit, an army, a domain or the whole campaign."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from operator import or_
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -29,9 +29,10 @@ class Told(NamedTuple):
         return f"“{self.heading}: {self.reason or self.lines[0].text}”"
 
 
-def latest_first(postings: QuerySet[Posting]) -> QuerySet:
-    """Their ids, to be paged."""
-    return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
+def latest_first(postings: QuerySet[Posting]) -> QuerySet[Posting]:
+    """With what `told_in_history` needs."""
+    whole = postings.select_related("session", "reversal")
+    return whole.defer("session__note", "session__words").order_by(*LATEST_FIRST)
 
 
 def naming(text: str, campaign: Campaign) -> Q:
@@ -45,15 +46,9 @@ def naming(text: str, campaign: Campaign) -> Q:
     return found
 
 
-def with_sessions(campaign: Campaign, pks: list[int]) -> list[Posting]:
-    postings = campaign.postings.filter(pk__in=pks).select_related("session", "reversal")
-    return list(postings.defer("session__note", "session__words").order_by(*LATEST_FIRST))
-
-
-def lines_of(
-    postings: Sequence[Posting], subject: Subject | None = None, kinds: Iterable[Any] = KINDS
-) -> dict[int, list[Line]]:
+def lines_of(postings: Sequence[Posting], subject: Subject | None = None) -> dict[int, list[Line]]:
     """What each posting did."""
+    kinds = kinds_in([posting.pk for posting in postings])
     told = [line for model in kinds for line in KINDS[model].lines(postings, subject)]
     covered = {(line.posting, *each) for line in told for each in line.covers}
     lines: dict[int, list[Line]] = defaultdict(list)
@@ -72,10 +67,10 @@ def lines_of(
 def told_in_history(
     postings: Sequence[Posting], subject: Subject | None, words: Mapping[int, Collection[str]]
 ) -> list[Told]:
-    """Of postings `with_sessions`, and the `words` that their records have for the subject."""
+    """Of postings from `latest_first`, and the `words` that their records have for the subject."""
     chains, lines = _chains(postings), lines_of(postings, subject)
     turned = [chains[each.pk][0] for each in postings if each.reverses_id]
-    whole = headings.words_of(turned)
+    whole = _whole_words(turned)
     found = []
     for posting in postings:
         chain = chains.get(posting.pk, [posting])
@@ -88,6 +83,10 @@ def told_in_history(
             reason = "" if reason == str(change) else reason  # it was given none
         found.append(Told(posting, heading, reason, lines[posting.pk], chain))
     return found
+
+
+def _whole_words(changes: Sequence[Posting]) -> headings.Words:
+    return headings.words_of([each.pk for each in changes if each.kind == headings.MIXED])
 
 
 def _chains(postings: Sequence[Posting]) -> dict[int, list[Posting]]:
@@ -104,8 +103,8 @@ def _chains(postings: Sequence[Posting]) -> dict[int, list[Posting]]:
 
 def told_in_full(changes: Sequence[Posting]) -> list[Told]:
     """Of changes of their own, with all that they did."""
-    lines = lines_of(changes, kinds=kinds_in([each.pk for each in changes]))
-    words = headings.words_of(changes)
+    lines = lines_of(changes)
+    words = _whole_words(changes)
     return [
         Told(each, headings.heading(each, words.get(each.pk, ())), each.reason, lines[each.pk])
         for each in changes

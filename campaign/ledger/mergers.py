@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from campaign.ledger.effects import Effect, Key, Needs, on_the_rosters, replaces
 from campaign.ledger.records import Line, Subject, held_by
@@ -46,10 +46,8 @@ def setting(key: Key, was: int | None, now: int | None) -> Merger:
     return Merger(unit_id=key.pk, was_id=was, into_id=now)
 
 
-def about(subject: Subject) -> QuerySet[Merger] | None:
-    if isinstance(subject, Unit):
-        return Merger.objects.filter(Q(unit=subject) | Q(was=subject) | Q(into=subject))
-    return None
+def about(subject: Subject) -> Q | None:
+    return Q(unit=subject) | Q(was=subject) | Q(into=subject) if isinstance(subject, Unit) else None
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, Subquery
 
 from campaign.display.words import counted, within
 from campaign.ledger.effects import Effect, Key, Needs, on_the_rosters, replaces, today
-from campaign.ledger.records import Line, Subject, held_by
-from campaign.models import Army, Domain, Move, Place, Posting
+from campaign.ledger.records import Line, Subject, held_by, its_own, kept_to
+from campaign.models import Army, Move, Place, Posting, Unit
 from campaign.position import Position
 
 NAMES: tuple[str, ...] = ("army__name", "place__name", "destination__name", "was_place__name")
@@ -53,14 +53,12 @@ def setting(key: Key, was: Position, now: Position) -> Move:
     return Move.between(key.pk, was, now)
 
 
-def about(subject: Subject) -> QuerySet[Move] | None:
-    if isinstance(subject, Army):
-        return Move.objects.filter(army=subject)
-    return Move.objects.filter(domain=subject) if isinstance(subject, Domain) else None
+def about(subject: Subject) -> Q | None:
+    return None if isinstance(subject, Unit) else its_own(subject)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    moves = about(subject) if subject else Move.objects.all()
+    moves = kept_to(Move, about(subject) if subject else Q())
     by_pk = {posting.pk: posting for posting in postings}
     rows = held_by(moves, postings, *NAMES, "was_destination__name", "day", *Position._fields)
     for pk, army, *places, day, place, destination, length, covered, since in rows:

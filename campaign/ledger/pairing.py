@@ -47,7 +47,10 @@ class Event(NamedTuple):
 
 def paired(rows: Iterable[Row]) -> Iterator[Event]:
     for own in grouped(rows, lambda row: row.posting).values():
-        yield from _of_one_posting(_joined(own))
+        if any(row.source or row.derived for row in own):
+            yield from _of_one_posting(_joined(own))
+        else:
+            yield from (Event("counted", row) for row in own)
 
 
 def _joined(rows: list[Row]) -> list[Row]:

@@ -1,54 +1,53 @@
-"""Expressions for what was true just after a record's posting, where the record does not say."""
+"""Noting on records what is true just after their posting, for History to find and name them by."""
 
+from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
-from django.db.models import Expression, IntegerField, OuterRef, QuerySet, Subquery, TextField
+from django.db.models import OuterRef, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from campaign.models import Amendment, Army, Assignment, Defection, Handover, Retyping
+from campaign.models import (
+    Amendment,
+    Appointment,
+    Army,
+    Assignment,
+    Character,
+    Place,
+    Posting,
+    Retyping,
+    Unit,
+)
 
 
-def _before_next(changes: QuerySet, was: str | Expression) -> Subquery:
-    later = changes.filter(posting__gt=OuterRef("posting")).order_by("posting")
-    return Subquery(later.values_list(was)[:1])
-
-
-@cache
-def unit_name() -> Expression:
-    renames = Amendment.objects.filter(field="name", unit=OuterRef("unit"))
-    return Coalesce(_before_next(renames, "was"), "unit__name", output_field=TextField())
-
-
-@cache
-def type_name() -> Expression:
-    retypings = Retyping.objects.filter(unit=OuterRef("unit"))
-    return Coalesce(_before_next(retypings, "was__name"), "unit__type__name")
+def _its(link: str, model: Any, column: str) -> Subquery:
+    return Subquery(model.objects.filter(pk=OuterRef(link)).values(column))
 
 
 @cache
-def army_name() -> Expression:
-    moves = Assignment.objects.filter(unit=OuterRef("unit"))
-    return Coalesce(_before_next(moves, "was__name"), "unit__army__name")
+def _notes() -> dict[Any, dict[str, Any]]:
+    name, army = _its("unit", Unit, "name"), _its("unit", Unit, "army")
+    domain = _its("army", Army, "domain")
+    return {
+        Retyping: {"name": name, "army": army},
+        Assignment: {"giver": _its("was", Army, "domain"), "taker": domain},
+        Appointment: {"domain": domain},
+        Amendment: {
+            "unit_name": Coalesce(name, Value("")),
+            "unit_type": _its("unit", Unit, "type"),
+            "in_army": Coalesce(army, _its("character", Character, "army"), "army"),
+            "in_domain": Coalesce(
+                _its("unit", Unit, "army__domain"),
+                _its("character", Character, "army__domain"),
+                _its("place", Place, "domain"),
+                domain,
+                "domain",
+            ),
+        },
+    }
 
 
-def _owner(changes: QuerySet, was: str, now: str | Subquery) -> Expression:
-    """Its id, or 0 if there was none."""
-    before = _before_next(changes, Coalesce(was, 0, output_field=IntegerField()))
-    return Coalesce(before, now, output_field=IntegerField())
-
-
-@cache
-def army(part: str) -> Expression:
-    """Of a unit or a character."""
-    return _owner(Assignment.objects.filter(**{part: OuterRef(part)}), "was", f"{part}__army")
-
-
-@cache
-def domain(army: str) -> Expression:
-    now = Subquery(Army.objects.filter(pk=OuterRef(army)).values("domain"))
-    return _owner(Defection.objects.filter(army=OuterRef(army)), "giver", now)
-
-
-@cache
-def holder() -> Expression:
-    return _owner(Handover.objects.filter(place=OuterRef("place")), "giver", "place__domain")
+def note(posting: Posting, kinds: Iterable[Any]) -> None:
+    for model in kinds:
+        if notes := _notes().get(model):
+            model.objects.filter(posting=posting).update(**notes)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Q, Sum
 
 from campaign.amounts import MAX_MONEY
 from campaign.display.words import signed
@@ -51,8 +51,8 @@ def repeated(record: Payment, sign: int) -> Payment:
     return payment(record.domain_id, sign * record.amount, record.purpose, record.day)
 
 
-def about(subject: Subject) -> QuerySet[Payment] | None:
-    return Payment.objects.filter(domain=subject) if isinstance(subject, Domain) else None
+def about(subject: Subject) -> Q | None:
+    return Q(domain=subject) if isinstance(subject, Domain) else None
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import F, OuterRef, Subquery
 
 from campaign.display.words import shortened
+from campaign.ledger import past
 from campaign.ledger.kinds import KINDS
 from campaign.ledger.settling import settle
 from campaign.models import Assignment, Campaign, Defection, Entry, GameSession, Merger, Posting
@@ -76,6 +77,7 @@ def post(
             model._default_manager.bulk_create(own)
         for model, own in by_model.items():
             KINDS[model].apply(posting, own)
+        past.note(posting, by_model)
         _settle(posting, records)
         return posting
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaign.ledger.effects import Effect
 from campaign.models import Army, Domain, Posting, Unit
@@ -15,6 +15,10 @@ def column_for(subject: Subject) -> str:
     return (
         "unit" if isinstance(subject, Unit) else "army" if isinstance(subject, Army) else "domain"
     )
+
+
+def its_own(subject: Subject) -> Q:
+    return Q(**{column_for(subject): subject})
 
 
 class Line(NamedTuple):
@@ -45,8 +49,8 @@ class RecordKind(Protocol[R]):
     def effects(self, record: R) -> Iterable[Effect]:
         """What it changes, and what it needs."""
 
-    def about(self, subject: Subject) -> QuerySet | None:
-        """The records that belong in this subject's History, if any can."""
+    def about(self, subject: Subject) -> Q | None:
+        """Which records belong in this subject's History, if any can."""
 
     def lines(self, postings: Sequence[Posting], subject: Subject | None) -> Iterable[Line]: ...
 
@@ -55,6 +59,10 @@ def archiving_verb(archived: bool, posting_kind: str) -> str:
     if archived:
         return "archived"
     return "restored" if posting_kind in ("restore", "reversal") else "added"
+
+
+def kept_to(model: Any, wanted: Q | None) -> QuerySet | None:
+    return None if wanted is None else model.objects.filter(wanted)
 
 
 def held_by(records: QuerySet | None, postings: Sequence[Posting], *columns: Any) -> list[Any]:

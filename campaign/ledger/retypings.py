@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import F, QuerySet
+from django.db.models import F, Q
 
 from campaign.display.words import labelled, troop_noun
-from campaign.ledger import past
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
-from campaign.ledger.records import Line, Subject, column_for, held_by
-from campaign.models import Army, Posting, Retyping, Unit, UnitType
+from campaign.ledger.records import Line, Subject, held_by, its_own, kept_to
+from campaign.models import Posting, Retyping, Unit, UnitType
 
 NAMES: tuple[str, ...] = ("unit__name", "unit__army__name", "was__name", "type__name")
 
@@ -38,16 +37,13 @@ def setting(key: Key, was: int, now: int) -> Retyping:
     return Retyping(unit_id=key.pk, was_id=was, type_id=now)
 
 
-def about(subject: Subject) -> QuerySet[Retyping]:
-    if isinstance(subject, Army):
-        own = Retyping.objects.filter(posting__campaign=subject.campaign_id)
-        return own.alias(within=past.army("unit")).filter(within=subject.pk)
-    return Retyping.objects.filter(**{column_for(subject): subject})
+def about(subject: Subject) -> Q:
+    return its_own(subject)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    made = about(subject) if subject else Retyping.objects.all()
-    rows = held_by(made, postings, "unit", past.unit_name(), past.army_name(), *NAMES[2:])
+    made = kept_to(Retyping, about(subject) if subject else Q())
+    rows = held_by(made, postings, "unit", "name", "army__name", *NAMES[2:])
     for posting, unit, name, army, was, now in rows:
         text = labelled(name, f"{troop_noun(2, was)} became {troop_noun(2, now)}")
         yield Line(posting, text, unit, (army,))

@@ -69,7 +69,7 @@ class Timeline:
         for model in KINDS:
             about = Q()
             for column in model._meta.concrete_fields:
-                if column.related_model in self.rows:
+                if column.editable and column.related_model in self.rows:
                     about |= Q(**{f"{column.name}__in": list(self.rows[column.related_model])})
             if Campaign in self.rows and model not in SUMMED:
                 about |= Q(

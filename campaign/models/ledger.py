@@ -1,6 +1,7 @@
 """The record of every change. Rows are only ever added, by `campaign.ledger.post`."""
 
 from datetime import date
+from typing import Any
 
 from django.core.validators import MaxValueValidator
 from django.db import models
@@ -85,7 +86,13 @@ class Posting(models.Model):
     posted = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "battle"], name="postings_of_a_battle")]
+        indexes = [
+            models.Index(fields=["campaign", "battle"], name="postings_of_a_battle"),
+            models.Index(fields=["campaign", "day"], name="postings_by_day"),
+            models.Index(
+                fields=["campaign"], name="postings_undone", condition=models.Q(stands=False)
+            ),
+        ]
         constraints = [models.UniqueConstraint("campaign", "key", name="posted_once")]
 
     def __str__(self) -> str:
@@ -111,6 +118,11 @@ class Captives(models.Model):
 
     def __str__(self) -> str:
         return f"Captive {self.type}"
+
+
+def _noted(model: type[models.Model]) -> Any:
+    """What was so just after the posting. `campaign.ledger.past` fills it in, for History alone."""
+    return models.ForeignKey(model, models.CASCADE, null=True, related_name="+", editable=False)
 
 
 class LedgerRecord(models.Model):
@@ -190,6 +202,8 @@ class Retyping(LedgerRecord):
     was = models.ForeignKey(UnitType, models.CASCADE, related_name="+")
     type = models.ForeignKey(UnitType, models.CASCADE, related_name="+")
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="+")  # the unit's at the time
+    name = models.CharField(max_length=MAX_NAME, blank=True)
+    army = _noted(Army)
 
     def __str__(self) -> str:
         return f"{self.unit} goes from {self.was} to {self.type}"
@@ -230,6 +244,10 @@ class Amendment(LedgerRecord):
     field = models.CharField(max_length=20)
     was = models.TextField(blank=True)
     now = models.TextField(blank=True)
+    unit_name = models.CharField(max_length=MAX_NAME, blank=True)
+    unit_type = _noted(UnitType)
+    in_army = _noted(Army)
+    in_domain = _noted(Domain)
 
     def __str__(self) -> str:
         return f"A change of {self.field}"
@@ -240,6 +258,7 @@ class Appointment(LedgerRecord):
     army = models.ForeignKey(Army, models.CASCADE, related_name="+")
     was = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
     commander = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
+    domain = _noted(Domain)
 
     def __str__(self) -> str:
         return f"{self.army} is led by {self.commander or 'nobody'}"
@@ -253,6 +272,8 @@ class Assignment(LedgerRecord):
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
     was = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
     army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
+    giver = _noted(Domain)
+    taker = _noted(Domain)
 
     def __str__(self) -> str:
         return f"{self.unit or self.character} goes from {self.was} to {self.army}"

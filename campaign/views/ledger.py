@@ -42,8 +42,7 @@ def _history(
     if whole := re.fullmatch("[0-9]{1,18}", request.GET.get("change", "")):
         postings = postings.filter(pk=whole[0])
     page = paged(request, history.latest_first(postings), 20)
-    shown = history.with_sessions(campaign, list(page))
-    told = history.told_in_history(shown, subject, contents.words)
+    told = history.told_in_history(list(page), subject, contents.words)
     context |= {"campaign": campaign, "subject": subject, "page": page, "kinds": contents.filters()}
     context |= {"changes": told, "whole": bool(whole)}
     if subject:

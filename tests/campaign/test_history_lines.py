@@ -1,14 +1,18 @@
 """How each change reads: its heading, its lines, and the Histories and filters that find it."""
 
+import json
+
 import pytest
 from django.urls import reverse
 
+from battles.backup.write import write
 from battles.views.finding import find
 from campaign import ledger
 from campaign.ledger import history
 from campaign.models import Captives, Character, Entry, Place, Unit, UnitType
 from campaign.places import marches
 from campaign.roster import archiving, changes, editing
+from campaign.upgrades_to_3 import note_the_past
 from tests import factories, table
 from tests.table import parsed, submit, text_of
 
@@ -236,6 +240,31 @@ def test_edits_in_panels_are_in_the_histories_of_their_time(owner, campaign, hos
     assert [told[0] for told in read(owner, theirs)] == ["Renamed", "Changed domain"]
     assert len(read(owner, host)) == 8
     assert read(owner, campaign)[2] == ["Renamed", "“Levy” renamed “Serfs”"]
+
+
+def test_the_upgrade_notes_the_past_as_posting_does(owner, campaign, host, ally, levy):
+    editing.add(mote := Place(campaign=campaign, name="Mote", domain=host.domain))
+    editing.add(osric := Character(campaign=campaign, name="Osric", army=host))
+    table.in_grid(owner, levy, name="Fyrd", type="Archers", wage="2")
+    edit(ally, commander=osric, morale=9)
+    edit(mote, name="Motte", domain=ally.domain)
+    edit(host.domain, name="Mercia")
+    edit(host, name="The Horde", domain=factories.Domain(campaign=campaign))
+    changes.transfer(Unit.objects.get(pk=levy.pk), ally)
+    table.in_grid(owner, Unit.objects.get(pk=levy.pk), name="Guard", type="Levy")
+    edit(ally, domain=host.domain)
+    posted, upgraded = (json.loads(write(campaign)) for _ in range(2))
+    noted = {
+        "retypings": ("name", "army"),
+        "assignments": ("giver", "taker"),
+        "appointments": ("domain",),
+        "amendments": ("unit_name", "unit_type", "in_army", "in_domain"),
+    }
+    for name, columns in noted.items():
+        assert all(any(row[column] for row in posted[name]) for column in columns)
+        upgraded[name] = [row | dict.fromkeys(columns) for row in upgraded[name]]
+    note_the_past(upgraded)
+    assert upgraded == posted
 
 
 @pytest.mark.parametrize("units", [51, 300])
