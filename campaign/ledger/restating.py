@@ -5,9 +5,9 @@ of 10 from before the move, and it is 80 that moved and not 70. Such units are g
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -31,10 +31,11 @@ def standing_entries(campaign: int) -> StandingEntries:
     if not units:
         return StandingEntries(stored, [])
     mergers = Merger.objects.filter(posting__campaign=campaign).exclude(into=None)
-    pairs = [set(pair) for pair in mergers.values_list("unit", "into")]
+    merged = list(mergers.order_by("pk").values_list("posting", "unit", "into", "posting__stands"))
+    pairs = [{unit, into} for _, unit, into, _ in merged]
     while more := {pk for pair in pairs if pair & units for pk in pair} - units:
         units |= more
-    return StandingEntries(stored.exclude(unit__in=units), _Replay(units).rows)
+    return StandingEntries(stored.exclude(unit__in=units), _Replay(units, merged).rows)
 
 
 @cache
@@ -49,7 +50,7 @@ def _upset_by(postings: Collection[int]) -> set[int]:
 
 
 class _Replay:
-    def __init__(self, units: Collection[int]) -> None:
+    def __init__(self, units: Collection[int], merged: list[Any]) -> None:
         entries = Entry.objects.filter(unit__in=units).order_by("pk")
         stored = [
             (Row._make(row), ok)
@@ -64,16 +65,21 @@ class _Replay:
 
         standing = Q(unit__in=self.army, posting__stands=True)
         own = grouped((row for row, stands in stored if stands), lambda row: row.posting)
-        moves = _by_posting(Assignment.objects.filter(standing), "unit", "army")
-        mergers = _by_posting(Merger.objects.filter(standing, into__in=self.army), "unit", "into")
-        shelvings = _by_posting(Amendment.objects.filter(standing, field="archived"), "unit", "now")
+        moves = _by_posting(_rows(Assignment.objects.filter(standing), "unit", "army"))
+        mergers = _by_posting(
+            row for *row, stands in merged if stands and {*row[1:]} <= self.army.keys()
+        )
+        shelvings = _by_posting(
+            _rows(Amendment.objects.filter(standing, field="archived"), "unit", "now")
+        )
         ever = {row.army for row, _ in stored} | {a for own in moves.values() for _, a in own}
         armies = Army.objects.filter(pk__in=ever).values_list("pk", "name", "domain")
         self.names = {pk: name for pk, name, _ in armies}
         self.domains = {pk: domain for pk, _, domain in armies}
-        defections = Defection.objects.filter(army__in=ever)
-        self.domains |= dict(defections.order_by("-posting").values_list("army", "giver"))
-        defected = _by_posting(defections.filter(posting__stands=True), "army", "taker")
+        theirs = Defection.objects.filter(army__in=ever)
+        defections = _rows(theirs, "army", "giver", "taker", "posting__stands")
+        self.domains |= {army: giver for _, army, giver, *_ in reversed(defections)}
+        defected = _by_posting((at, army, taker) for at, army, _, taker, ok in defections if ok)
 
         for self.posting in sorted({*own, *moves, *mergers, *shelvings, *defected}):
             self.latest |= {row.unit: row for row in own.get(self.posting, ())}
@@ -127,8 +133,12 @@ class _Replay:
             self.archived.add(unit)
 
 
-def _by_posting(records: QuerySet, *columns: str) -> dict[int, list[tuple]]:
+def _rows(records: QuerySet, *columns: str) -> list[Any]:
+    return list(records.order_by("pk").values_list("posting", *columns))
+
+
+def _by_posting(rows: Iterable[Any]) -> dict[int, list[tuple]]:
     found = defaultdict(list)
-    for row in records.order_by("pk").values_list("posting", *columns):
-        found[row[0]].append(row[1:])
+    for row in rows:
+        found[row[0]].append(tuple(row[1:]))
     return found
