@@ -35,7 +35,9 @@ def _short_of_someone(reversal: Reversal) -> set[int]:
     """Those that were fought with, or at, something which would then have been off the rosters."""
     causes, found = reversal.causes(), set()
     for kind, model in _KINDS.items():
-        leaving = [pk for pk, gone in reversal.changing(model, "archived").items() if gone]
+        # Even one that is archived by now would have been missing then.
+        archived = (key for key, gone in reversal.values.items() if gone)
+        leaving = [key.pk for key in archived if key[::2] == (model, "archived")]
         rows = _fought_with(kind, leaving)
         losses = reversal.campaign.postings.filter(stands=True, battle__in=[row[2] for row in rows])
         posted = dict(losses.order_by("-pk").values_list("battle", "pk"))

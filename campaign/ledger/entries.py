@@ -11,7 +11,7 @@ from campaign.ledger.effects import Adds, Effect, Key, Needs, on_the_rosters
 from campaign.ledger.entry_lines import line_of
 from campaign.ledger.pairing import ROW_COLUMNS, Row, paired
 from campaign.ledger.records import Line, Subject, its_own
-from campaign.models import Army, Captives, Entry, Posting, Unit, UnitType
+from campaign.models import Army, Captives, Domain, Entry, Posting, Unit, UnitType
 
 NAMES: tuple[str, ...] = (
     "name",
@@ -52,7 +52,10 @@ def effects(record: Entry) -> Iterator[Effect]:
         if amount := getattr(record, column):
             yield Adds(Key(model, pk, column), amount)
     yield from on_the_rosters(Unit, record.unit_id)
-    if record.heads >= 0 and not record.posting.battle:  # it may be a new unit's first
+    if record.captives and record.heads > 0:
+        yield from on_the_rosters(Domain, record.captives.captor_id)
+    mustered = record.posting.kind == "muster" or not record.posting.battle
+    if record.heads >= 0 and mustered:  # it may be a new unit's first
         yield from on_the_rosters(Army, record.army_id)
         yield from on_the_rosters(UnitType, record.type_id)
     if record.source_id:  # a part takes after its unit

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from campaign.display.words import within
-from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
+from campaign.ledger.effects import Effect, Key, Needs, Sets, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Domain, Handover, Place, Posting, Unit
 
@@ -25,7 +25,10 @@ def apply(posting: Posting, records: Sequence[Handover]) -> None:
 
 
 def effects(record: Handover) -> Iterator[Effect]:
-    yield Sets(Key(Place, record.place_id, "domain_id"), record.giver_id, record.taker_id)
+    key = Key(Place, record.place_id, "domain_id")
+    yield Sets(key, record.giver_id, record.taker_id)
+    if record.posting.battle:  # a correction may give it back to whoever it was taken from
+        yield Needs(key)
     yield from on_the_rosters(Place, record.place_id)
     yield from on_the_rosters(Domain, record.taker_id)
 

@@ -111,7 +111,7 @@ def _words() -> dict[Any, QuerySet]:
         Move: _unless_new("march", "army"),
         Defection: Value("defect"),
         Retyping: Value("retype"),
-        Fate: Value("correct"),
+        Fate: _unless_new("correct", "character"),
         Payment: Value("payment"),
     }
     return {

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any
 
-from django.db.models import Exists, Model, OuterRef, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from campaign.fields.table import FIELDS
 from campaign.ledger import (
@@ -94,6 +94,12 @@ SUMMED: dict[type[Model], Callable[[Any, int], LedgerRecord | None]] = {
     Entry: entries.repeated,
     Payment: payments.repeated,
 }
+
+
+def with_effects(model: type[Model], wanted: Q) -> QuerySet:
+    """These records in order, with all that their effects read."""
+    records = model._default_manager.filter(wanted).order_by("pk")
+    return records.select_related("captives") if model is Entry else records
 
 
 def setting(key: Key, was: object, now: object) -> LedgerRecord:

@@ -44,8 +44,8 @@ def effects(record: Move) -> Iterator[Effect]:
     yield from replaces(Key(Army, record.army_id, "position"), record.was, record.position)
     yield from on_the_rosters(Army, record.army_id)
     yield from on_the_rosters(Place, record.destination_id or record.place_id)
-    # Setting out, halting and turning all count from the day.
-    if record.destination_id or record.was_destination_id:
+    # Setting out, halting, turning and arriving all count from the day.
+    if record.destination_id or record.was_destination_id or record.day is not None:
         yield Needs(today(record.posting))
 
 

@@ -10,16 +10,16 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db.models import Model
+from django.db.models import Model, Q
 
 from campaign.groups import grouped
-from campaign.ledger import clashes
+from campaign.ledger import clashes, holdings, wounded
 from campaign.ledger.effects import Key, Needs, Sets
 from campaign.ledger.history import in_a_phrase
-from campaign.ledger.kinds import SUMMED, kinds_in, setting
+from campaign.ledger.kinds import SUMMED, kinds_in, setting, with_effects
 from campaign.ledger.posting import locked, post
 from campaign.ledger.timeline import Failure, Timeline, effects_of
-from campaign.models import Posting
+from campaign.models import Merger, Posting
 
 
 class Dependent(NamedTuple):
@@ -74,17 +74,35 @@ class Reversal:
                 *clashes.in_the_way(self.change, self.values, self.turned),
                 *(p for each in self.dependents for p in each.postings),
             ]
-            if not (more := [each for each in more if each.pk not in self.turned]):
+            more = (
+                [each for each in more if each.pk not in self.turned]
+                or holdings.holding_otherwise(self.change, self.values, self.turned)
+                or self._healing_too_soon()
+            )
+            if not more:
                 return
             going = certain = [*certain, *more]
+
+    def _healing_too_soon(self) -> list[Posting]:
+        """The first passing of time whose recoveries would be of wounded who were not yet due."""
+        records = (record for pk in self.turned for record in self.records[pk])
+        if not any(isinstance(each, Merger) or getattr(each, "wounded", 0) for each in records):
+            return []
+        units = {key.pk for key in self.timeline.keys if key.field == "wounded"}
+        early = wounded.too_soon(self.campaign, units, self.turned)
+        if self.change.pk in early:
+            raise ValidationError(
+                "Some of its wounded would not yet have recovered. Let the time pass anew instead."
+            )
+        return [Posting.objects.get(pk=min(early))] if early else []
 
     def _read(self, postings: list[Posting]) -> bool:
         """Whether any were new."""
         if not (new := {each.pk: each for each in postings if each.pk not in self.records}):
             return False
-        held = (model._default_manager.filter(posting__in=new) for model in kinds_in(list(new)))
+        held = (with_effects(model, Q(posting__in=new)) for model in kinds_in(list(new)))
         found: dict[int, list[Any]] = grouped(
-            (record for records in held for record in records.order_by("pk")),
+            (record for records in held for record in records),
             lambda record: record.posting_id,
         )
         for pk, posting in new.items():

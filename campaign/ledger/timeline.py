@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from campaign.display.calendar import or_first
 from campaign.groups import grouped
 from campaign.ledger.effects import Adds, Effect, Key, Needs, Sets, today
 from campaign.ledger.entries import COLUMNS
-from campaign.ledger.kinds import KINDS, SETTERS, SUMMED
+from campaign.ledger.kinds import KINDS, SETTERS, SUMMED, with_effects
 from campaign.ledger.mergers import MERGED
-from campaign.models import Campaign, Merger, Passage, Posting, Unit
+from campaign.models import Campaign, Captives, Domain, Entry, Merger, Passage, Posting, Unit
 
 
 @dataclass
@@ -71,13 +71,15 @@ class Timeline:
             for column in model._meta.concrete_fields:
                 if column.editable and column.related_model in self.rows:
                     about |= Q(**{f"{column.name}__in": list(self.rows[column.related_model])})
+            if model is Entry and Domain in self.rows:
+                held = Captives.objects.filter(captor__in=list(self.rows[Domain]))
+                about |= Q(captives__in=held)
             if Campaign in self.rows and model not in SUMMED:
                 about |= Q(
                     posting__campaign=campaign, posting__gte=0 if model is Passage else since
                 )
             if about:
-                found: QuerySet = model._default_manager.filter(about)
-                yield from found.order_by("pk")
+                yield from with_effects(model, about)
 
     def present(self, key: Key) -> Any:
         return getattr(self.rows[key.model][key.pk], key.field)
@@ -101,6 +103,9 @@ class Timeline:
                 yield step
         yield Step(None, {key: now for key, now in present.items() if values[key] != now})
 
+    def standing(self, turned: Collection[int]) -> Iterator[Step]:
+        return (step for step in self.steps if _stands(step, turned))
+
     def setters(self, key: Key, turned: Collection[int] = ()) -> list[Step]:
         """Those that would stand if the postings `turned` were taken back or redone."""
         return [step for _, step in self._setters[key] if _stands(step, turned)]
@@ -117,7 +122,7 @@ class Timeline:
     def _run(self, turned: Collection[int], excused: set[Failure] | None) -> Iterator[Failure]:
         values: dict[Key, Any] = {}
         sums: dict[Key, int] = defaultdict(int)
-        for step in (step for step in self.steps if _stands(step, turned)):
+        for step in self.standing(turned):
             more: dict[Key, int] = defaultdict(int)
             for key, amount in step.adds:
                 while into := values.get(key._replace(field=MERGED)):

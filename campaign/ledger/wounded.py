@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, Subquery, Sum
+from django.db.models import OuterRef, Q, Subquery, Sum
 
 from campaign.display.calendar import or_first
 from campaign.ledger.mergers import onward
@@ -24,7 +24,7 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
     units = Unit.objects.filter(campaign=campaign, **filters)
     left = units.annotate(left=Subquery(its.annotate(all=Sum("wounded")).values("all")))
     totals: dict[int, int] = dict(left.filter(left__gt=0).values_list("pk", "left"))
-    waiting = _replayed(campaign, totals)
+    waiting, _ = _replayed(campaign, totals)
     found: dict[int, list[Batch]] = defaultdict(list)
     for pk, total in totals.items():
         own = waiting[pk]
@@ -34,14 +34,30 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
     return found
 
 
-def _replayed(campaign: Campaign, units: Collection[int]) -> dict[int, Waiting]:
-    """From the changes that stand, of these units and of those that were merged into them."""
-    merged = Merger.objects.filter(unit__campaign=campaign, posting__stands=True)
+def too_soon(campaign: Campaign, units: Collection[int], turned: Collection[int]) -> set[int]:
+    """The passings of time that would heal more than were due, were these taken back or redone."""
+    early = _replayed(campaign, units, turned)[1]
+    # The days that wounds take may have been changed since, which is no posting.
+    return early and early - _replayed(campaign, units)[1]
+
+
+def _replayed(
+    campaign: Campaign, units: Collection[int], turned: Collection[int] = ()
+) -> tuple[dict[int, Waiting], set[int]]:
+    """From the changes that stand, of these units and of those that were merged into them.
+
+    With it come the passings of time that healed more than were due.
+    """
+    stands = Q(posting__stands=True)
+    if turned:
+        stands ^= Q(posting__in=list(turned))
+    merged = Merger.objects.filter(stands, unit__campaign=campaign)
     mergers: list[Any] = list(merged.order_by("-posting").values_list("posting", "unit", "into"))
     went = {unit: into for _, unit, into in mergers}
     family = [*units, *(unit for unit in went if onward(unit, went)[-1] in units)]
     waiting: dict[int, Waiting] = defaultdict(dict)
     joined: dict[int, int] = {}
+    early: set[int] = set()
 
     def merge_until(posting: float) -> None:
         while mergers and mergers[-1][0] < posting:
@@ -50,19 +66,25 @@ def _replayed(campaign: Campaign, units: Collection[int]) -> dict[int, Waiting]:
                 _add(waiting[joined[unit]], due, heads)
 
     wounds = Entry.objects.exclude(wounded=0).filter(unit__in=family)
-    rows = wounds.filter(derived=False, posting__stands=True).order_by("pk")
+    rows = wounds.filter(stands, derived=False).order_by("pk")
     usual = campaign.recovery_days
-    for posting, unit, heads, due, day, battle in rows.values_list(
-        "posting", "unit", "wounded", "due", "posting__day", "posting__battle"
+    for posting, unit, heads, due, day, battle, kind in rows.values_list(
+        "posting", "unit", "wounded", "due", "posting__day", "posting__battle", "posting__kind"
     ):
         merge_until(posting)
         own = waiting[onward(unit or 0, joined)[-1]]
         due = or_first(day) + usual if due is None and usual is not None else due
         if heads < 0 and battle:  # a correction is of that battle's own wounded
             heads = -_take(own, [due], -heads)
+        if kind == "time" and -heads > _due_by(own, or_first(day)):
+            early.add(posting)
         _add(own, due, heads)
     merge_until(float("inf"))
-    return waiting
+    return waiting, early
+
+
+def _due_by(waiting: Waiting, day: int) -> int:
+    return sum(heads for due, heads in waiting.items() if due is not None and due <= day)
 
 
 def _soonest_first(waiting: Waiting) -> list[int | None]:

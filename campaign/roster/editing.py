@@ -31,17 +31,18 @@ Part = Archivable | GameSession | Reminder
 
 # A change of only one of these has a heading of its own in History.
 _KINDS: dict[type, str] = {Defection: "defect", Handover: "transfer", Fate: "correct"}
-_JOINS: dict[type, str] = {Place: "domain_id", Character: "army_id"}
 
 
 def add(part: Part) -> None:
     with ledger.locked(part.campaign):
         _check_number(part)
         # Those that it joins are posted too, so that it rests on them.
-        joins = _JOINS.get(type(part))
-        joined = {joins: getattr(part, joins)} if joins else {}
-        if joins:
-            setattr(part, joins, None)
+        joined: dict[str, object] = {}
+        if isinstance(part, Place):
+            joined, part.domain = {"domain_id": part.domain_id}, None
+        if isinstance(part, Character):
+            joined = {"army_id": part.army_id, "fate": part.fate}
+            part.army, part.status, part.captor = None, "free", None
         part.save()
         if isinstance(part, Archivable):
             _post(part, ledger.arrivals(part) + ledger.changes_to(part, **joined))

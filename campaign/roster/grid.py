@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from campaign import ledger
 from campaign.models import Army, Domain, Entry, Posting, UnitType
 from campaign.roster.purses import between_purses
-from campaign.roster.revising import UnitChange, UnitRow, unit_records, unit_rows
+from campaign.roster.revising import UnitChange, UnitRow, new_positions, unit_records, unit_rows
 
 _EFFECTS: dict[str, Callable[[UnitRow], UnitRow]] = {
     "heal": lambda unit: unit._replace(heads=unit.heads + unit.wounded, wounded=0),
@@ -47,7 +47,8 @@ def revise(army: Army, revision: Revision) -> Posting:
             wanted[unit.pk or -index - 1] = unit
         order = _reordered(list(wanted), revision)
         if order != list(wanted):
-            wanted = {pk: wanted[pk]._replace(position=n) for n, pk in enumerate(order)}
+            positions = new_positions(present.values())
+            wanted = {pk: wanted[pk]._replace(position=next(positions)) for pk in order}
         effect = _moving(army, revision.to) if revision.action == "move" else None
         if effect := effect or _EFFECTS.get(revision.action):
             wanted |= {pk: effect(wanted[pk]) for pk in revision.ticked}

@@ -1,6 +1,7 @@
 """Units as they are and as they should be, turned into the records of one posting."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from campaign import ledger
@@ -46,6 +47,11 @@ def unit_rows(**filters: Any) -> list[UnitRow]:
     columns = "army", "type", "position", "archived", "key", "pk", "heads", "wounded"
     rows = with_heads(Unit.objects.filter(**filters)).values_list(*columns, *UNIT_FIELDS)
     return [UnitRow._make((*row[:2], unit_fields(row), *row[2:8])) for row in rows]
+
+
+def new_positions(units: Iterable[UnitRow]) -> Iterator[int]:
+    """Past any that these have, so that a new order is posted whole, and outlasts an older one."""
+    return count(max((unit.position or 0 for unit in units), default=0) + 1)
 
 
 def unit_records(

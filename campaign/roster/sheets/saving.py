@@ -17,7 +17,7 @@ from campaign.models import (
 from campaign.models.ledger import LedgerRecord
 from campaign.position import Position
 from campaign.roster.commanders import appointments
-from campaign.roster.revising import UnitChange, UnitRow, unit_records
+from campaign.roster.revising import UnitChange, UnitRow, new_positions, unit_records
 from campaign.roster.sheets.difference import Difference
 from campaign.roster.sheets.plans import ArmyPlan, RowPlan
 
@@ -75,13 +75,15 @@ def _amend(difference: Difference) -> Iterator[LedgerRecord]:
 
 def _units(difference: Difference, plan: ArmyPlan) -> Iterator[UnitChange]:
     order: list[RowPlan | UnitRow] = plan.order or [*plan.units, *plan.absent]
-    for position, each in enumerate(order):
+    present = (each.was if isinstance(each, RowPlan) else each for each in order)
+    positions = new_positions(filter(None, present))
+    for each in order:
         if isinstance(each, RowPlan):
             was, now = each.was, each.now._replace(army=plan.army.pk, type=each.type.type.pk)
         else:
             was, now = each, each._replace(archived=difference.drops(each))
         if plan.order:
-            now = now._replace(position=position)
+            now = now._replace(position=next(positions))
         elif was and was.army != now.army:
             now = now._replace(position=None)
         if was != now:
