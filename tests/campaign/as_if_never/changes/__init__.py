@@ -1,0 +1,17 @@
+"""Every kind of change, by name."""
+
+from tests.campaign.as_if_never.changes import (
+    aftermath,
+    battles,
+    grid,
+    imports,
+    panels,
+    time,
+    units,
+)
+
+CHANGES = {
+    name: change
+    for module in (grid, units, panels, imports, time, battles, aftermath)
+    for name, change in module.CHANGES.items()
+}

@@ -1,0 +1,70 @@
+"""A later change is kept as it was posted. Where its page would now do otherwise, these mend it."""
+
+from contextlib import contextmanager
+
+from campaign.forms.roster import FORMS
+from campaign.ledger.payments import balances
+from campaign.models import Character, Domain, Unit
+from tests.campaign.as_if_never.browser import Refused
+
+PANELS = {form._meta.model: kind for kind, form in reversed(FORMS.items())}
+
+
+def in_grid(referee, unit, cells, **more):
+    typed = {f"{cell}-{unit.pk}": value for cell, value in cells.items()}
+    save_grid(referee, referee.open("army", unit.army_id), typed | more)
+
+
+def save_grid(referee, form, typed, **unlisted):
+    try:
+        referee.save(form, typed, **unlisted)
+    except Refused as refusal:
+        # With an earlier change gone, things may be so already.
+        if not (referee.again and "That would change nothing" in str(refusal)):
+            raise
+
+
+def put(referee, part, field, value):
+    part.refresh_from_db()
+    if getattr(part, field) == value:
+        return
+    if isinstance(part, Unit) and field != "note":
+        in_grid(referee, part, {field: value})
+    else:
+        referee.send("edit", PANELS[type(part)], part, **{field: value})
+
+
+@contextmanager
+def side_effect(referee, parts, field):
+    """Whatever the change did to this field the first time, and nothing if it did nothing."""
+    before = [getattr(part, field) for part in parts]
+    yield
+    for part, was in zip(parts, before, strict=True):
+        part.refresh_from_db()
+        changed, now = referee.kept((getattr(part, field) != was, getattr(part, field)))
+        put(referee, part, field, now if changed else was)
+
+
+@contextmanager
+def officers_hidden(referee, moving):
+    """A character who leaves a hidden army is hidden, if that is what happened the first time."""
+    shown = list(Character.objects.filter(hidden=False)) if moving else []
+    yield
+    hidden = referee.same(Character.objects.filter(pk__in=[c.pk for c in shown], hidden=True))
+    for character in shown:
+        put(referee, character, "hidden", character in hidden)
+
+
+@contextmanager
+def money(referee):
+    """Each purse gains or loses what it did the first time."""
+    before = balances()
+    yield
+    paid = {pk: amount - before[pk] for pk, amount in balances().items() if amount != before[pk]}
+    domains = referee.same(Domain.objects.filter(pk__in=paid).order_by("pk"))
+    if None in domains:
+        raise Refused("It paid a domain that was never made.")
+    due = dict(zip(domains, referee.kept([paid[pk] for pk in sorted(paid)]), strict=True))
+    for domain in {*due, *Domain.objects.filter(pk__in=paid)}:
+        if short := due.get(domain, 0) - paid.get(domain.pk, 0):
+            referee.send("pay", domain, direction="in" if short > 0 else "out", amount=abs(short))

@@ -1,0 +1,107 @@
+"""Marches, payments, and letting time pass."""
+
+from collections import Counter
+from functools import partial
+
+from campaign.models import Army, Domain, Reminder, Unit
+from campaign.time.due import KINDS, falls_due
+from campaign.time.kinds.meetings import forestalls
+from tests.campaign.as_if_never.browser import Refused
+from tests.campaign.as_if_never.changes.by_hand import money, side_effect
+from tests.campaign.as_if_never.changes.values import live
+
+# What each kind of line is about. A meeting posts nothing.
+SUBJECTS = {
+    "arrival": Army,
+    "recovery": Unit,
+    "income": Domain,
+    "wages": Domain,
+    "reminder": Reminder,
+    "meeting": None,
+}
+
+
+def march(referee):
+    referee.send("march", referee.pick(live(Army)), to=referee.place(), days=referee.number(0, 5))
+
+
+def order(word, referee):
+    marching = live(Army).exclude(destination=None)
+    army = referee.pick(
+        a for a in marching if word == "back" or (a.since is None) == (word == "on")
+    )
+    referee.send("march", army, order=word)
+
+
+def pay(referee):
+    domain, other = referee.pick(live(Domain)), None
+    if referee.chance(0.4):
+        other = referee.pick(live(Domain).filter(purse=True).exclude(pk=domain.pk))
+    way, amount = referee.one_of(("in", "out")), referee.number(1, 90)
+    with side_effect(referee, [domain], "purse"):
+        referee.send("pay", domain, direction=way, amount=amount, other=other)
+
+
+def let_time_pass(referee):
+    days = referee.number(1, 6)
+    meeting, typed = _meeting(referee, days)
+    passed = referee.kept(meeting.day - referee.campaign.today if meeting else days)
+    form = referee.open("let_time_pass", days=passed if referee.again else days)
+    typed |= {name: False for name in form.boxes if name.startswith("keep-")}
+    lines = [
+        line
+        for line in falls_due(referee.campaign, passed)
+        if SUBJECTS[line.kind] and not (meeting and forestalls(meeting, line))
+    ]
+    # What is kept, and anything typed beside it.
+    kept = [(line, _instead(referee, line)) for line in lines if referee.random.random() < 0.85]
+    subjects = referee.same([SUBJECTS[n.kind].objects.get(pk=n.subject) for n, _ in kept])
+    referee.marks |= {("due", line.kind) for line, _ in kept}
+    recovering = Counter()
+    for subject, (was, instead) in zip(subjects, referee.kept(kept), strict=True):
+        line = was._replace(subject=subject and subject.pk)
+        if line.kind == "recovery":
+            recovering[subject and _present(subject).pk] += instead or line.amount
+        elif f"keep-{line.key}" in form.boxes or not KINDS[line.kind].ON_PAYDAY:
+            typed[f"keep-{line.key}"] = True
+            if KINDS[line.kind].BOX:
+                typed[line.key] = instead or line.amount or ""
+    # So many of a unit's wounded, soonest first, whichever day they were due on.
+    for line in (line for line in lines if line.kind == "recovery"):
+        if heads := min(line.amount, recovering[line.subject]):
+            recovering[line.subject] -= heads
+            typed |= {f"keep-{line.key}": True, line.key: heads}
+    if recovering.total():
+        raise Refused("Wounded recovered who were not yet due to.")
+    with money(referee):
+        referee.save(form, typed)
+
+
+def _meeting(referee, days):
+    """One to stop at, with its button. The second time, only that many days pass."""
+    for n, line in enumerate(() if referee.again else falls_due(referee.campaign, days)):
+        if line.armies and referee.random.random() < 0.6:
+            referee.marks.add(("due", line.kind))
+            return line, {"stop": n}
+    return None, {}
+
+
+def _instead(referee, line):
+    draw = referee.random
+    if not KINDS[line.kind].BOX or draw.random() < 0.8:
+        return None
+    if KINDS[line.kind].BOX == "day":
+        return referee.campaign.calendar.write(line.day + draw.randint(0, 4))
+    return draw.randint(1, max(1, int(line.amount)))
+
+
+def _present(unit):
+    return _present(unit.merged_into) if unit.merged_into else unit
+
+
+CHANGES = {
+    "march": march,
+    **{f"order: {word}": partial(order, word) for word in ("halt", "on", "back")},
+    "pay": pay,
+    "let time pass": let_time_pass,
+}

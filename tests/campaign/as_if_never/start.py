@@ -1,0 +1,54 @@
+"""A campaign small enough for changes to get in each other's way, with one of everything."""
+
+from campaign import ledger
+from campaign.models import Campaign, Captives, Entry, Place, Reminder, UnitType
+from campaign.places import marches
+from campaign.roster import archiving
+from tests import factories
+
+
+def furnish(campaign):
+    UnitType.objects.exclude(name__in=("Levy", "Archers", "Monster")).delete()
+    UnitType.objects.update(wage=1)
+    Campaign.objects.update(day=1, recovery_days=4, period_days=3)
+    campaign.refresh_from_db()
+    own = {"campaign": campaign}
+    wend = factories.Domain(**own, name="Wend", purse=True, players=True)
+    mark = factories.Domain(**own, name="Mark", purse=True)
+    ford = Place.objects.create(**own, name="Ford", domain=wend, income=30)
+    keep = Place.objects.create(**own, name="Keep", domain=mark, income=20)
+    Place.objects.create(**own, name="Moor")
+    armies = [
+        factories.Army(**own, name=name, domain=domain, place=place)
+        for name, domain, place in (
+            ("Host", wend, ford),
+            ("Guard", wend, ford),
+            ("Foe", mark, keep),
+        )
+    ]
+    host, guard, foe = armies
+    units = [factories.unit_of(army, 30, "Levy") for army in (host, host, guard, foe, foe)]
+    for unit in units[::3]:
+        factories.correct(unit, 26, 4)
+    for army, name in ((host, "Edda"), (foe, "Brun")):
+        army.commander = factories.Character(army=army, name=name)
+        army.save()
+    factories.Character(army=guard, name="Osric", status="captive", captor=mark)
+    band = Captives.objects.create(**own, type="Levy", unit=units[0], captor=mark)
+    ledger.post(campaign, "correct", [Entry(captives=band, heads=12)])
+    marches.march(guard, keep, 4)
+    campaign.sessions.create(number=1, world_date="Spring")
+    Reminder.objects.create(**own, day=3, text="The thaw")
+
+    fen = factories.Domain(**own, name="Fen")
+    old = factories.army_of(campaign, {"Levy": 9}, name="Old guard", domain=mark)
+    factories.army_of(campaign, {"Levy": 7}, name="Eel-men", domain=fen)
+    for part in (
+        fen,
+        old,
+        factories.unit_of(host, 8, "Levy"),
+        factories.Character(army=foe, name="Wulf"),
+        Place.objects.create(**own, name="Ruin"),
+        UnitType.objects.get(name="Monster"),
+    ):
+        archiving.archive(part)

@@ -1,0 +1,84 @@
+"""All that is the war, as plain values by row."""
+
+from typing import NamedTuple
+
+from django.db.models import Sum
+
+from battles.models import Battle, Sighting
+from campaign.ledger.payments import balances
+from campaign.ledger.wounded import batches
+from campaign.models import (
+    Army,
+    Campaign,
+    Captives,
+    Character,
+    Domain,
+    Entry,
+    GameSession,
+    Place,
+    Reminder,
+    Unit,
+    UnitType,
+)
+from campaign.models.roster import IN_ORDER
+
+
+class Row(NamedTuple):
+    model: type
+    pk: int
+
+    def __repr__(self):
+        return f"{self.model.__name__} {self.pk}"
+
+
+def row_of(part):
+    return Row(type(part), part.pk)
+
+
+def _columns(model, *but):
+    return [each.name for each in model._meta.concrete_fields if each.name not in ("id", *but)]
+
+
+COLUMNS = {
+    model: _columns(model, "campaign")
+    for model in (Domain, UnitType, Place, Army, Character, Reminder, GameSession)
+} | {
+    Unit: _columns(Unit, "campaign", "key", "position"),  # `in_order` stands for the position
+    Captives: ["unit", "captor"],  # the rest is copied from its battle
+    Battle: ["title", "day", "status"],
+    Sighting: ["words", "day"],
+    Campaign: ["day"],
+}
+
+
+def rows():
+    return {Row(m, pk) for m in COLUMNS for pk in m.objects.values_list("pk", flat=True)}
+
+
+def war():
+    """A value that names another row is a `Row`, or a dict by them."""
+    found = {}
+    for model, columns in COLUMNS.items():
+        others = [model._meta.get_field(name).related_model for name in columns]
+        for pk, *values in model.objects.values_list("pk", *columns):
+            found[Row(model, pk)] = {
+                name: Row(other, value) if other and value else value
+                for name, other, value in zip(columns, others, values, strict=True)
+            }
+    sums = Entry.objects.values_list("unit", "captives", "army")
+    for unit, band, army, *numbers in sums.annotate(Sum("heads"), Sum("wounded")):
+        if any(numbers):
+            its = found[Row(Unit, unit) if unit else Row(Captives, band)]
+            its.setdefault("fit and wounded", {})[army and Row(Army, army)] = numbers
+    for unit, waiting in batches(Campaign.objects.get()).items():
+        found[Row(Unit, unit)]["recovering"] = waiting
+    for domain, money in balances().items():
+        if money:
+            found[Row(Domain, domain)]["money"] = money
+    return found
+
+
+def in_order():
+    """The units, army by army."""
+    units = Unit.objects.filter(archived=False).order_by("army", *IN_ORDER)
+    return [Row(Unit, pk) for pk in units.values_list("pk", flat=True)]
