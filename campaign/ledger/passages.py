@@ -21,14 +21,19 @@ def apply(posting: Posting, records: Sequence[Passage]) -> None:
         if not Campaign.objects.filter(pk=posting.campaign_id, day=each.was).update(day=each.day):
             raise ValidationError("The date has changed since.")
         if posting.reverses_id:
-            _redate(posting.original, each.was, each.day)
+            _redate(posting, each.was, each.day)
         posting.campaign.day = each.day
 
 
-def _redate(passage: Posting, was: int, today: int) -> None:
+def _redate(turning: Posting, was: int, today: int) -> None:
     """What was done after that time passed has the day that it would have had."""
-    since = passage.campaign.postings.filter(pk__gt=passage.pk, battle="", passages=None)
-    since.filter(Q(day=was) | Q(day__gt=today)).update(day=today)
+    passage = turning.original
+    since = passage.campaign.postings.filter(pk__gte=passage.pk)
+    since.filter(Q(day=was) | Q(day__gt=today), battle="", passages=None).update(day=today)
+    # Nor may the passage itself, or what is taken back with it, stay at the head of History.
+    since.filter(Q(pk__in=[passage.pk, turning.pk]) | Q(day__gt=today, day__lte=was)).update(
+        day=today
+    )
     passage.campaign.sessions.filter(day__gt=today, day__lte=was).update(day=today)
 
 

@@ -13,7 +13,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model, Q
 
 from campaign.groups import grouped
-from campaign.ledger import clashes, holdings, wounded
+from campaign.ledger import clashes, holdings, settling, wounded
 from campaign.ledger.effects import Key, Needs, Sets
 from campaign.ledger.history import in_a_phrase
 from campaign.ledger.kinds import SUMMED, kinds_in, setting, with_effects
@@ -125,6 +125,11 @@ class Reversal:
         for step in reversed(self.timeline.steps):
             earlier, keys = step.posting, [*step.sets, *(each.key for each in step.adds)]
             if earlier and earlier.pk < self.change.pk and failure.key in keys:
+                if earlier.battle and not earlier.stands:  # losses have no Redo
+                    return (
+                        f"It rests on {in_a_phrase(earlier)}, which was taken back. "
+                        "Make the change anew instead."
+                    )
                 if not earlier.stands:
                     return (
                         f"It rests on {in_a_phrase(earlier)}, which is taken back. Redo that first."
@@ -163,7 +168,7 @@ class Reversal:
         return sha256(repr(everything).encode()).hexdigest()[:16] if any(everything) else ""
 
     def carry_out(self, reason: str) -> Posting:
-        """Latest first, so that the rosters make sense after each."""
+        """Latest first, so that each finds things as it left them."""
         done: dict[int, Posting] = {}
         values = {key: self.timeline.present(key) for key in self.values}
         for pk in sorted(self.turned, reverse=True):
@@ -174,6 +179,7 @@ class Reversal:
             ]
             values |= now
             done[pk] = self._turn(change, [*records, *self._sums(change)], reason)
+        settling.check(list(done.values()))
         for each in self.dependents:
             each.take_back()
         return done[self.change.pk]

@@ -5,7 +5,7 @@ difference there is between that and where they are counted. So a correction fol
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -86,9 +86,8 @@ class Books:
 def settle(posting: Posting, touched: Collection[int], former: Mapping[int, int]) -> None:
     """`former` has the domain that an army was in, if this posting took it to another."""
     books = Books(posting.campaign_id, touched)
-    for pk, has in books.has.items():
-        if pk not in books.went and (min(has) < 0 or sum(has) > MAX_HEADS):
-            raise ValidationError(_refusal(posting, Unit.objects.get(pk=pk), has))
+    if not posting.reverses_id:  # several may go together, and are checked after the last
+        _check(books, [posting])
     entries = [
         Entry(
             posting=posting,
@@ -109,10 +108,23 @@ def settle(posting: Posting, touched: Collection[int], former: Mapping[int, int]
     Entry.objects.bulk_create(entries)
 
 
-def _refusal(posting: Posting, unit: Unit, has: Numbers) -> str:
+def check(postings: Sequence[Posting]) -> None:
+    """That these have left no unit with an impossible number."""
+    entries = Entry.objects.filter(posting__in=postings).exclude(unit=None)
+    if touched := {pk for pk in entries.values_list("unit", flat=True) if pk}:
+        _check(Books(postings[0].campaign_id, touched), postings)
+
+
+def _check(books: Books, postings: Sequence[Posting]) -> None:
+    for pk, has in books.has.items():
+        if pk not in books.went and (min(has) < 0 or sum(has) > MAX_HEADS):
+            raise ValidationError(_refusal(postings, Unit.objects.get(pk=pk), has))
+
+
+def _refusal(postings: Sequence[Posting], unit: Unit, has: Numbers) -> str:
     name = f"{unit} ({unit.army})"
     if min(has) >= 0:
         return f"{name} would pass {MAX_HEADS:,} heads, the most that a unit can have."
     column, nouns = ("heads", ("head",)) if has.heads < 0 else ("wounded", ("wounded", "wounded"))
-    now = sum(unit.entries.exclude(posting=posting).values_list(column, flat=True))
+    now = sum(unit.entries.exclude(posting__in=postings).values_list(column, flat=True))
     return f"{name} has {counted(now, *nouns)}, which is too few for that."

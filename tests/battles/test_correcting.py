@@ -344,3 +344,20 @@ def test_a_hidden_units_correction_stays_hidden(owner, referee, campaign):
         assert [held[:2] for held in redact_captives(captor)[1]] == [("Archers", 3)]
     corrected(owner, battle, **{seen: 0})
     assert (battle.changed > changed, redact_captives(blue.domain)[1]) == (True, [])
+
+
+def test_losses_and_their_correction_are_taken_back_as_one(owner, battle, red):
+    """The correction alone could not be: it gave back heads that have since gone."""
+    key = Record(battle).state.sides[0].units[0].key
+    submit(owner, battle.url("correct_losses"), {f"lost-{key}": 10})
+    factories.change(red.units.get(), "desert", table.heads(red)[0])
+    battle.refresh_from_db()
+    table.take_back_losses(battle)
+    assert table.heads(red) == [16]
+
+
+def test_a_refused_redo_asks_only_for_what_history_can_do(owner, campaign, battle):
+    undone = ledger.reverse(table.wait(campaign, 7))
+    table.take_back_losses(battle)
+    page = text_of(owner.get(reverse("take_back_posting", args=[campaign.pk, undone.pk])))
+    assert ("Make the change anew" in page, "Redo that first" in page) == (True, False)

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from battles.models import Sighting
 from campaign import ledger
+from campaign.ledger import history
 from campaign.ledger.wounded import batches
 from campaign.models import Army, Captives, Character, Domain, Entry, Place, Unit, UnitType
 from campaign.roster import changes
@@ -194,6 +195,14 @@ class TestTime:
         war.send(host, "Birch", 3)
         take_back_with(owner, week, "Host marched from Ash to Birch", "Take both back")
         assert (war.where(host), war.today(campaign)) == ("Ash", 1)
+
+    def test_it_does_not_stay_at_the_head_of_history(self, owner, campaign, levy, week):
+        take_back(owner, week)
+        recruits = factories.change(levy, "recruit", 5)
+        assert history.latest_first(campaign.postings.all())[0] == recruits
+        take_back(owner, week.reversal)
+        week.refresh_from_db()
+        assert week.day == 8
 
     def test_other_changes_get_the_day_that_they_would_have_had(self, owner, campaign, levy, week):
         recruits = factories.change(levy, "recruit", 1)
