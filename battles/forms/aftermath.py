@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 from django import forms
 from django.http import QueryDict
 
+from battles.forms.rulings import armies_to_name
 from battles.play.ground import Ground
 from battles.replay.decisions import Decisions, Destination, share_of_wounded, usual_captor
 from battles.replay.posted import last_captors, last_taker, present_units
@@ -78,7 +79,7 @@ class AftermathForm(RevisionForm):
         ids = {} if self.battle.rehearsal else present_units(self.battle, self._on_rosters())
         now = {unit.pk: unit.heads for unit in unit_counts(pk__in=ids.values())} if ids else {}
         for index, side in zip(SIDES, record.state.sides, strict=True):
-            armies, first = self.armies(index), {u.key for u in record.setup.sides[index].units}
+            armies, first = armies_to_name(side), {u.key for u in record.setup.sides[index].units}
             rows = [
                 UnitRow(
                     unit,
@@ -95,12 +96,6 @@ class AftermathForm(RevisionForm):
                 row.shrunk = row.has_now < row.unit.heads and not self.correcting
             both.append(rows)
         return both
-
-    def armies(self, index: SideIndex) -> dict[str, str]:
-        """Their names by key, unless all of the side's units are of one."""
-        side = self.record.state.sides[index]
-        mixed = len({unit.army for unit in side.units}) > 1
-        return {army.key: army.name for army in side.armies} if mixed else {}
 
     @cached_property
     def offered(self) -> Decisions:
@@ -165,7 +160,7 @@ class AftermathForm(RevisionForm):
                 self.fields |= {name: _COUNT for name in names if self.data.get(name)}
                 if self.correcting:  # emptying it may be refused
                     self.fields[f"captured-{row.unit.key}"] = _COUNT
-            armies = self.armies(index)
+            armies = armies_to_name(self.record.state.sides[index])
             for each in self.record.state.sides[index].characters:
                 label = f"{each.name} ({armies[each.army]})" if each.army in armies else each.name
                 self.fields[f"fate-{each.key}"] = forms.ChoiceField(label=label, choices=FATES)

@@ -6,7 +6,7 @@ from django.http import QueryDict
 
 from battles.forms.available import Available
 from battles.forms.force import ForceForm, UnknownTypesForm
-from battles.forms.rulings import unit_label
+from battles.forms.rulings import unit_labels
 from battles.setup.plan import ChosenForce
 from battles.systems.forms import RulingForm
 from battles.systems.table import system_of
@@ -27,10 +27,11 @@ class ReinforcementsForm(RulingForm):
         )
         self.force = ForceForm(data, "a", system, available)
         self.values = UnknownTypesForm(data, system, [self.force])
-        if away := [unit for unit in self.state.sides[self.side].units if unit.withdrawn]:
+        side = self.state.sides[self.side]
+        if away := [unit for unit in side.units if unit.withdrawn]:
             self.fields["returning"] = forms.MultipleChoiceField(
                 label="Bring back units that withdrew",
-                choices=[(unit.key, unit_label(unit)) for unit in away],
+                choices=unit_labels(side, away),
                 widget=forms.CheckboxSelectMultiple,
                 required=False,
             )

@@ -1,5 +1,6 @@
 """The rulings that every system has."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -13,13 +14,24 @@ from campaign.amounts import AmountInput
 from campaign.display.words import labelled, troops
 from campaign.forms import fields
 from rules import battle as rules
-from rules.forces import Modifier, Unit
+from rules.forces import Modifier, Side, Unit
 from rules.state import Changed, Decided, Event, Noted, PercentSet, State, Withdrew
 from rules.values import RuleError, other
 
 
-def unit_label(unit: Unit) -> str:
-    return labelled(unit.name, troops(unit.heads, unit.type))
+def armies_to_name(side: Side) -> dict[str, str]:
+    """Their names by key, unless all of the side's units are of one."""
+    mixed = len({unit.army for unit in side.units}) > 1
+    return {army.key: army.name for army in side.armies} if mixed else {}
+
+
+def unit_labels(side: Side, units: Iterable[Unit]) -> dict[str, str]:
+    """By key."""
+    whose = {key: f" ({name})" for key, name in armies_to_name(side).items()}
+    return {
+        unit.key: labelled(unit.name, troops(unit.heads, unit.type)) + whose.get(unit.army, "")
+        for unit in units
+    }
 
 
 class AnyTimeForm(RulingForm):
@@ -132,10 +144,10 @@ class WithdrawForm(RulingForm):
     title = "Withdraw units"
 
     def prepare(self) -> None:
-        units = self.state.sides[self.side].fighting
+        side = self.state.sides[self.side]
         self.fields["units"] = forms.MultipleChoiceField(
             label=self.labels.names[self.side],
-            choices=[(unit.key, unit_label(unit)) for unit in units],
+            choices=unit_labels(side, side.fighting),
             widget=forms.CheckboxSelectMultiple,
         )
 
@@ -159,10 +171,11 @@ class ChangeForm(RulingForm):
         self.fields["more"] = ModifiersField(kind, label=f"New {kind.plural}")
         if kind.multiplies:
             self.fields["plan"], self.initial["plan"] = plan_field(), side.plan
+            labels = unit_labels(side, side.fighting)
             for unit in side.fighting:
                 self.fields[f"unit-{unit.key}"] = AmountInput(
                     0,
-                    label=unit_label(unit),
+                    label=labels[unit.key],
                     initial=unit.multiplier,
                     required=False,
                 )

@@ -210,3 +210,14 @@ def test_older_captives_are_given_their_units_keys():
     }
     key_captives(file)
     assert [band["key"] for band in file["captives"]] == ["", "u1", "u3"]
+
+
+def test_rulings_say_whose_an_allys_units_are(owner, allied):
+    def panel(kind, side=0):
+        return text_of(owner.get(f"{allied.url('ruling', kind)}?side={side}"))
+
+    for kind in ("withdraw", "change"):
+        assert "100 levy (Red) 100 levy (Green)" in panel(kind)
+        assert "100 levy (" not in panel(kind, side=1)
+    table.rule(allied, Withdrew(0, (Record(allied).state.sides[0].units[1].key,)))
+    assert "Bring back units that withdrew 100 levy (Green)" in panel("reinforce")
