@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
@@ -117,11 +118,13 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     def save() -> str:
         agreed = request.POST.get("agreed", "")
         done = ledger.reverse(posting, form.cleaned_data["reason"], agreed)
-        if not posting.battle:
-            words = f"{'Redone' if redo else 'Taken back'}: {history.in_a_phrase(posting)}."
-            if agreed:
-                words += " What was in its way is" if redo else " What rested on it is"
-                words += " taken back, and is in History."
+        words = f"{'Redone' if redo else 'Taken back'}: {history.in_a_phrase(posting)}."
+        if agreed:
+            words += " What was in its way is" if redo else " What rested on it is"
+            words += " taken back, and is in History."
+        if posting.battle:
+            messages.success(request, words)
+        else:
             offer_to_reverse(request, words, done, back)
         return back
 
@@ -131,9 +134,10 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         reversal, why_not = Reversal(posting), ""
     except ValidationError as error:
         reversal, why_not = None, error.messages[0]
-    change, *resting = history.told_in_full(
-        [posting.original, *(reversal.resting if reversal else ())]
-    )
+    turned = [posting.original, *(reversal.resting if reversal else ())]
+    change, *resting = history.told_in_full(turned)
+    # A battle's corrections and saved survivors.
+    own = [each for each in reversal.turned.values() if each not in turned] if reversal else []
     context = {
         "form": form,
         "title": "Make this change again" if redo else "Take this change back",
@@ -141,6 +145,7 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "campaign": posting.campaign,
         "redo": redo,
         "change": change,
+        "own": history.told_in_full(sorted(own, key=lambda each: each.pk)) if own else [],
         "armies": list(dict.fromkeys(army for line in change.lines for army in line.armies)),
         "why_not": why_not,
         "left_alone": list(left_alone(reversal)) if reversal else [],

@@ -361,3 +361,17 @@ def test_a_refused_redo_asks_only_for_what_history_can_do(owner, campaign, battl
     table.take_back_losses(battle)
     page = text_of(owner.get(reverse("take_back_posting", args=[campaign.pk, undone.pk])))
     assert ("Make the change anew" in page, "Redo that first" in page) == (True, False)
+
+
+def test_taking_back_with_later_changes_shows_the_corrections_and_says_what_was_done(
+    owner, campaign, battle
+):
+    corrected(owner, battle, lost_1=3)
+    table.wait(campaign, 7)
+    asked = owner.post(battle.url("take_back"), {"revision": battle.revision}, follow=True)
+    own, later = text_of(asked).split("A later change rests on it")
+    assert ("Losses corrected" in own, "+5 levy Blue" in own) == (True, True)
+    assert "Time passed" in later
+    landed = submit(owner, asked.redirect_chain[-1][0], follow=True)
+    assert "What rested on it is taken back, and is in History." in text_of(landed)
+    assert landed.redirect_chain == [(battle.url("aftermath"), 302)]

@@ -59,6 +59,16 @@ def test_history_has_the_button_on_the_change_itself_however_often_it_turns(owne
         assert (submit(owner, button.get("href")).url, heads(army)) == (history, [after])
 
 
+def test_redo_is_offered_on_a_redoing_that_was_taken_back(owner, campaign, army):
+    ledger.reverse(ledger.reverse(ledger.reverse(factories.change(army.units.get(), "recruit", 5))))
+    history = owner.get(reverse("army_history", args=[campaign.pk, army.pk]))
+    redone = parsed(history).findall(".//ol[@class='listing']/li")[1]
+    assert "Redone (recruited)" in "".join(redone.itertext())
+    (button,) = redone.findall("div[@class='actions']/a")
+    submit(owner, button.get("href"))
+    assert (button.text.strip(), heads(army)) == ("Redo", [45])
+
+
 def test_it_leads_back_only_to_this_site(owner, campaign, army):
     address = page_of(factories.change(army.units.get(), "recruit", 5))
     assert submit(owner, address + "?back=//example.invalid/").url == reverse(
