@@ -35,7 +35,7 @@ class MarchForm(forms.Form):
         self.initial["days"] = self.known.get(finder.id_of(self.initial.get("to") or "") or 0)
 
     @property
-    def seen(self) -> str:
+    def position(self) -> str:
         """Where the army was when the form was drawn."""
         return json.dumps(self.army.position)
 
@@ -45,7 +45,7 @@ class MarchForm(forms.Form):
             for name in ("to", "days"):
                 self.errors.pop(name, None)
                 data.pop(name, None)
-        if self.data.get("seen", self.seen) != self.seen:
+        if self.data.get("position", self.position) != self.position:
             now = whereabouts(self.army, self.army.campaign.day) or "nowhere"
             raise forms.ValidationError(
                 f"{self.army} has moved or had other orders since you opened this, so yours was "

@@ -35,8 +35,8 @@
     return form.matches("[hx-post]") || action === here ? action : `${action} from ${here}`;
   }
 
-  // A "-shape" tells the server which boxes the page has now, so it is never put back.
-  const UNKEPT = "button, [type=password], [type=file], [name=csrfmiddlewaretoken], [name$=-shape]";
+  // A "-shape", or whatever is marked fresh, tells the server what the page has now, so it is never put back.
+  const UNKEPT = "button, [type=password], [type=file], [name=csrfmiddlewaretoken], [name$=-shape], [data-fresh]";
   const boxesOf = (form) => [...form.elements].filter((box) => box.name && !box.matches(UNKEPT));
   const choicesOf = (box) => (box.options ? [...box.options] : box.matches("[type=checkbox], [type=radio]") && [box]);
   const same = (one = [], other = []) => one.join("\0") === other.join("\0");

@@ -9,6 +9,7 @@ from battles.replay.record import Record
 from rules import battle as rules
 from tests import factories, table
 from tests.browser.steps import asked, one_step, open_ruling, press, roll, send, shown
+from tests.campaign.time import war
 
 
 @pytest.fixture
@@ -341,3 +342,17 @@ def test_players_pages_keep_no_drafts(client, campaign):
     page = client.get(link.get_absolute_url())
     assert page.status_code == 200
     assert b"drafts" not in page.content
+
+
+def test_an_order_put_back_is_for_the_army_where_it_now_is(desk, server, campaign, army):
+    war.settle(campaign, day=100)
+    war.send(army, "Ash")
+    desk.goto(server.url + war.address("march", army))
+    desk.locator("[name=to]").fill("Oak")
+    desk.locator("[name=days]").fill("2")
+    war.send(army, "Elm", 3)
+    desk.reload()
+    notice(desk).to_be_visible()
+    shown(desk).to_contain_text("Elm, 3 days: arrives on")
+    send(desk, "March")
+    assert war.where(army) == ("Ash", "Oak", 102)
