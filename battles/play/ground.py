@@ -71,7 +71,7 @@ class Ground:
                 place=site, destination=None, posting__stands=True, posting__battle=""
             )
             came_from = arrivals.values_list("was_place", flat=True).last()
-        if came_from in (None, site):
+        if site is None or came_from in (None, site):  # with no field, each stays where it is
             return None, None
         return came_from, known_days(site).get(came_from or 0, 0)
 

@@ -221,3 +221,12 @@ def test_rulings_say_whose_an_allys_units_are(owner, allied):
         assert "100 levy (" not in panel(kind, side=1)
     table.rule(allied, Withdrew(0, (Record(allied).state.sides[0].units[1].key,)))
     assert "Bring back units that withdrew 100 levy (Green)" in panel("reinforce")
+
+
+def test_beaten_allies_stay_where_they_are_when_a_battle_has_no_place(campaign):
+    war.settle(campaign, day=1)
+    allies = [war.host(campaign, name, place) for name, place in (("Red", "Ash"), ("Fen", "Elm"))]
+    battle = table.begin(campaign, allies, "500 levy", mode="paper")
+    table.answer(battle, {"victor": 1, "ending": "rout"})
+    table.post_losses(battle)
+    assert [war.where(army) for army in allies] == ["Ash", "Elm"]
