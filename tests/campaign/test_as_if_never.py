@@ -41,7 +41,7 @@ from tests.campaign.as_if_never.first import Fault
 from tests.campaign.as_if_never.start import furnish
 
 MOST_STORIES = 40
-FIRST, _, LAST = os.environ.get("AS_IF_NEVER", "1-2").partition("-")
+FIRST, _, LAST = os.environ.get("AS_IF_NEVER", "0-11").partition("-")
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +57,7 @@ def test_every_kind_of_change_is_taken_back_as_if_never(owner):
 
     for _ in range(MOST_STORIES):
         untried = [name for name in CHANGES if ("change", name) in missing]
-        changes = random.sample(untried, min(9, len(untried))) or stories.entangling(random, 4)
+        changes = random.sample(untried, min(9, len(untried))) or random.sample(list(CHANGES), 4)
         if any(table == "due" for table, *_ in missing):
             changes.insert(0, "let time pass")
         stories.check(owner, stories.story(random, changes), look)
@@ -68,8 +68,7 @@ def test_every_kind_of_change_is_taken_back_as_if_never(owner):
 
 @pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
 def test_changes_that_get_in_each_others_way(owner, seed):
-    random = Random(seed)
-    steps = stories.story(random, stories.entangling(random, 16))
+    steps = stories.entangled(seed)
     try:
         stories.check(owner, steps)
     except Fault as fault:

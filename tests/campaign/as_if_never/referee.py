@@ -81,7 +81,7 @@ class FirstTime(Referee):
         return self.same([self.draw(parts)])[0]
 
     def draw(self, parts):
-        draw = self.random.choice((self.taste, self.random.random()))
+        draw = self.taste if self.random.random() < 0.7 else self.random.random()
         made = {part: self.births[row_of(part)] for part in parts if row_of(part) in self.births}
         if not made:
             raise NothingToChange

@@ -1,5 +1,6 @@
 """A story is a list of steps: changes, and takings back or redoings of earlier ones."""
 
+from random import Random
 from typing import NamedTuple
 
 from campaign.models import Campaign
@@ -18,28 +19,40 @@ _AFTER = {
 }
 
 
-# Those that most often rest on others, or bear them.
-_ENTANGLING = (
-    ("recruit", "lose heads", "wound", "heal some", "press heal", "lose wounded", "add units"),
-    ("split", "merge", "transfer", "transfer a part", "press move", "retype", "add units"),
-    ("let time pass", "wound", "merge", "press heal", "pay", "recruit"),
-    ("let time pass", "march", "order: halt", "order: on", "order: back", "tell of a sighting"),
-    ("fight", "post losses", "post losses", "save survivors", "captives: ransom", "let time pass"),
-    ("let time pass", *(name for name in CHANGES if name.startswith("correct the"))),
-    tuple(name for name in CHANGES if name.startswith(("archive", "restore", "press archive"))),
-    tuple(name for name in CHANGES if name.startswith(("add", "reuse", "copy"))),
-    tuple(name for name in CHANGES if name.endswith(("ommander", ": army", "status", "captor"))),
-    tuple(name for name in CHANGES if name.endswith(("hidden", "omain", "purse", "hide"))),
-    tuple(name for name in CHANGES if name.startswith("import")),
-    tuple(name for name in CHANGES if "captive" in name),
+def _named(*words):
+    return tuple(name for name in CHANGES if any(word in name for word in words))
+
+
+# Changes that often rest on each other.
+FAMILIES = (
+    ("recruit", "recruit", "lose heads", "split", "transfer a part"),
+    ("merge", "merge", "transfer", "press move", "retype", "lose heads"),
+    ("wound", "wound", "let time pass", "let time pass", "press heal", "merge", "lose wounded"),
+    ("let time pass", "march", "march", "order: halt", "order: back", "tell of a sighting"),
+    ("save survivors", "post losses", "captives: ransom", "let time pass", "transfer"),
+    ("let time pass", *_named("correct the")),
+    ("edit characters: status", "edit characters: captor", *_named("a captive: r")),
+    ("edit characters: army", *_named("ommander")),
+    ("press archive", "restore a unit", "import an old id"),
+    ("transfer", "edit armies: domain", *_named("one of armies", "one of domains")),
+    ("press up", "press down", "add units", "press move", "import without a unit"),
+    ("pay", "recruit", "let time pass", "edit domains: purse", "edit armies: domain"),
+    _named("reuse", "archive one", "restore one"),
+    _named("add ", "copy", "all new"),
+    _named("hidden", "press hide", "press show", "move"),
+    _named("import"),
+    _named("captive"),
     tuple(CHANGES),
 )
 
 
-def entangling(random, count):
-    """From a few families, so that they meet."""
-    families = random.sample(_ENTANGLING, random.randint(2, 4))
-    return [random.choice(random.choice(families)) for _ in range(count)]
+def entangled(seed):
+    """From one family for the first seeds. After those, stories are longer and mix several."""
+    random = Random(seed)
+    others = random.sample(FAMILIES, random.randint(0, 3)) if seed >= len(FAMILIES) else []
+    families = [FAMILIES[seed % len(FAMILIES)], *others]
+    changes = [random.choice(random.choice(families)) for _ in range(4 + 3 * len(families))]
+    return story(random, changes)
 
 
 class Step(NamedTuple):
@@ -60,8 +73,8 @@ def story(random, changes):
     for number, name in enumerate(names, 1):
         timed.append((number, Step(number, random.random(), name, taste)))
         when = number + (3 if name == "post losses" else 0)  # there is time to correct them
-        for _ in range(random.choice((1, 1, 1, 2, 2, 3))):
-            when += random.uniform(0, len(names) * 0.6)
+        for _ in range(random.choice((1, 1, 1, 1, 2, 3))):
+            when += random.uniform(len(names) * 0.25, len(names) * 0.75)
             timed.append((when, Step(len(timed) + 100, random.random(), target=number)))
     return [step for _, step in sorted(timed)]
 

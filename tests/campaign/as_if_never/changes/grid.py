@@ -26,8 +26,9 @@ def count(fit, hurt, referee):
     """The signs say whether the fit and the wounded rise or fall."""
     unit = referee.pick(u for u in live(Unit) if hurt >= 0 or unit_count(u).wounded)
     now, form, typed = unit_count(unit), referee.open("army", unit.army_id), {}
-    most = min([25] + [has for sign, has in ((fit, now.heads), (hurt, now.wounded)) if sign < 0])
-    heads, as_a_sum = referee.number(1, most), referee.chance()
+    most = now.heads if fit < 0 else now.wounded if hurt < 0 else 25
+    heads = referee.number(max(1, most - 2) if referee.chance(0.4) else 1, most)
+    as_a_sum = referee.chance()
     for cell, has, sign in (("heads", now.heads, fit), ("wounded", now.wounded, hurt)):
         if sign:
             typed[f"{cell}-{unit.pk}"] = f"{sign * heads:+}" if as_a_sum else has + sign * heads

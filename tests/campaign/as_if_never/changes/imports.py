@@ -91,9 +91,9 @@ def _named(model, field, referee, army):
 
 
 def old_id(referee):
-    """A new unit, in a row that has the id of another, which may be in the archive."""
+    """A new unit, in a row that has the id of one in the archive."""
     army, kind = referee.pick(live(Army)), referee.pick(live(UnitType))
-    key = referee.one_of(Unit.objects.order_by("pk").values_list("key", flat=True)[:8])
+    key = referee.kept(getattr(referee.draw(Unit.objects.filter(archived=True)), "key", None))
     row = {"Domain": army.domain.name, "Army": army.name, "Name": "", "Type": kind.name}
     _bring_in(referee, [row | {"Count": referee.number(1, 30), "Unit id": key}], mode="add")
 
