@@ -35,11 +35,13 @@ def test_from_a_spreadsheet_through_a_battle_and_a_ransom(desk, server, campaign
     press(desk, "Armies")
     press(desk, "Captives")
     shown(desk).to_contain_text("Held by The North")
-    press(desk, "Ransom or release 38 heavy infantry")
+    press(desk, "Ransom or release 38 heavy infantry “Huscarls”")
     desk.get_by_label("How many").fill("30")
     desk.get_by_label("Reason").fill("For a cart of salt")
     press(desk, "Save")
-    expect(desk.get_by_role("link", name="Ransom or release 8 heavy infantry")).to_be_visible()
+    expect(
+        desk.get_by_role("link", name="Ransom or release 8 heavy infantry “Huscarls”")
+    ).to_be_visible()
 
     for link in ("Armies", "The host"):
         press(desk, link)
