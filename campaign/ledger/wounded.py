@@ -1,14 +1,14 @@
 """When the wounded recover. It is worked out from the ledger, like the headcounts."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Q, Subquery, Sum
 
 from campaign.display.calendar import or_first
 from campaign.ledger.mergers import onward
-from campaign.models import Campaign, Entry, Merger, Unit
+from campaign.models import Campaign, Entry, Merger, Passage, Unit
 
 Waiting = dict[int | None, int]  # heads, by the day that they recover
 
@@ -36,17 +36,22 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
 
 def too_soon(campaign: Campaign, units: Collection[int], turned: Collection[int]) -> set[int]:
     """The passings of time that would heal more than were due, were these taken back or redone."""
-    early = _replayed(campaign, units, turned)[1]
+    # One that is taken back has lost its day, so the passage itself is asked.
+    ends = dict(Passage.objects.filter(posting__campaign=campaign).values_list("posting", "day"))
+    early = _replayed(campaign, units, turned, ends)[1]
     # The days that wounds take may have been changed since, which is no posting.
-    return early and early - _replayed(campaign, units)[1]
+    return early and early - _replayed(campaign, units, (), ends)[1]
 
 
 def _replayed(
-    campaign: Campaign, units: Collection[int], turned: Collection[int] = ()
+    campaign: Campaign,
+    units: Collection[int],
+    turned: Collection[int] = (),
+    ends: Mapping[int, int] = {},
 ) -> tuple[dict[int, Waiting], set[int]]:
     """From the changes that stand, of these units and of those that were merged into them.
 
-    With it come the passings of time that healed more than were due.
+    With it come the passings of time, of those in `ends`, that healed more than were due.
     """
     stands = Q(posting__stands=True)
     if turned:
@@ -68,15 +73,15 @@ def _replayed(
     wounds = Entry.objects.exclude(wounded=0).filter(unit__in=family)
     rows = wounds.filter(stands, derived=False).order_by("pk")
     usual = campaign.recovery_days
-    for posting, unit, heads, due, day, battle, kind in rows.values_list(
-        "posting", "unit", "wounded", "due", "posting__day", "posting__battle", "posting__kind"
+    for posting, unit, heads, due, day, battle in rows.values_list(
+        "posting", "unit", "wounded", "due", "posting__day", "posting__battle"
     ):
         merge_until(posting)
         own = waiting[onward(unit or 0, joined)[-1]]
         due = or_first(day) + usual if due is None and usual is not None else due
         if heads < 0 and battle:  # a correction is of that battle's own wounded
             heads = -_take(own, [due], -heads)
-        if kind == "time" and -heads > _due_by(own, or_first(day)):
+        if posting in ends and -heads > _due_by(own, ends[posting]):
             early.add(posting)
         _add(own, due, heads)
     merge_until(float("inf"))

@@ -49,8 +49,8 @@ def test_a_place_that_has_passed_on_is_not_handed_back(owner, campaign, ours, th
     first = table.post_losses(decided(ours, theirs, site=mote.pk), {"taker": theirs.domain_id})
     third = factories.army_of(campaign, {"Levy": 900})
     table.post_losses(decided(theirs, third, site=mote.pk), {"taker": third.domain_id})
-    take_back(owner, first)
-    assert (Place.objects.get().domain, heads(ours)) == (third.domain, [1000, 12])
+    assert "would be taken back too: Battle" in take_back(owner, first)
+    assert (Place.objects.get().domain, heads(ours)) == (third.domain, [760, 9])
 
 
 def test_a_character_who_has_died_since_is_not_captured(owner, ours, theirs):

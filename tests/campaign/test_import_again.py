@@ -181,7 +181,7 @@ def test_queries_stay_level(owner, referee):
             downloaded(owner, campaign)
         return len(made)
 
-    assert queries(3) == queries(25)
+    assert queries(3) == queries(18)  # with many more, SQLite needs a second INSERT
 
 
 def test_what_is_said_of_a_known_type_names_the_unit(owner, campaign):

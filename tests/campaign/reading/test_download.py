@@ -14,8 +14,9 @@ letters = st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"])
 names = st.lists(st.sampled_from(AWKWARD) | letters, max_size=8).map(lambda p: "".join(p).strip())
 values = st.none() | st.fractions(0, 10_000, max_denominator=1000)
 heads = st.integers(0, MAX_HEADS)
+fields = st.sampled_from([{}, {"hidden": True}])
 lines = st.builds(
-    Line, heads, names.filter(bool), names, names, names, values, values, heads, st.booleans()
+    Line, heads, names.filter(bool), names, names, names, values, values, heads, fields
 )
 
 

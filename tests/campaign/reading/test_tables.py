@@ -36,7 +36,9 @@ def test_a_table_is_read_however_it_is_saved(text):
 def test_every_known_column_is_used():
     text = "Realm;Army;Unit;Type;Men;CV;CR;Wounded;Hidden\nAsh;North;Reds;Foot;0;0,5;1/4;3;x"
     assert read_roster(text).lines == (
-        Line(0, "Foot", "Reds", "North", "Ash", Fraction(1, 2), Fraction(1, 4), 3, True),
+        Line(
+            0, "Foot", "Reds", "North", "Ash", Fraction(1, 2), Fraction(1, 4), 3, {"hidden": True}
+        ),
     )
 
 
