@@ -1,6 +1,7 @@
 """Mergers: a unit ends as part of another. Whatever befalls it later follows it there."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.db.models import Q
 
@@ -24,6 +25,13 @@ def onward(unit: int, went: dict[int, int]) -> list[int]:
     while chain[-1] in went:
         chain.append(went[chain[-1]])
     return chain
+
+
+def linked(units: set[Any], pairs: Sequence[set[Any]]) -> set[Any]:
+    """These, and all that a chain of such merged pairs joins them to."""
+    while more := {pk for pair in pairs if pair & units for pk in pair} - units:
+        units = units | more
+    return units
 
 
 def stamp(records: Sequence[Merger]) -> None:

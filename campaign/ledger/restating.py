@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaign.groups import grouped
+from campaign.ledger.mergers import linked
 from campaign.ledger.pairing import ROW_COLUMNS, Row
 from campaign.ledger.settling import Numbers
 from campaign.models import Amendment, Army, Assignment, Defection, Entry, Merger, Posting
@@ -33,8 +34,7 @@ def standing_entries(campaign: int) -> StandingEntries:
     mergers = Merger.objects.filter(posting__campaign=campaign).exclude(into=None)
     merged = list(mergers.order_by("pk").values_list("posting", "unit", "into", "posting__stands"))
     pairs = [{unit, into} for _, unit, into, _ in merged]
-    while more := {pk for pair in pairs if pair & units for pk in pair} - units:
-        units |= more
+    units = linked(units, pairs)
     return StandingEntries(stored.exclude(unit__in=units), _Replay(units, merged).rows)
 
 

@@ -44,7 +44,7 @@ class Reversal:
     def __init__(self, posting: Posting) -> None:
         if Posting.objects.filter(reverses=posting).exists():
             raise ValidationError("That has been done already.")
-        self.campaign, self.asked = posting.campaign, posting
+        self.campaign = posting.campaign
         self.change = Posting.objects.get(pk=posting.original.pk)
         self.turned: dict[int, Posting] = {}  # the changes that are taken back or redone
         self.records: dict[int, list[Any]] = {}

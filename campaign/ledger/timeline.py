@@ -12,7 +12,7 @@ from campaign.groups import grouped
 from campaign.ledger.effects import Adds, Effect, Key, Needs, Sets, today
 from campaign.ledger.entries import COLUMNS
 from campaign.ledger.kinds import KINDS, SETTERS, SUMMED, with_effects
-from campaign.ledger.mergers import MERGED
+from campaign.ledger.mergers import MERGED, linked
 from campaign.models import Campaign, Captives, Domain, Entry, Merger, Passage, Posting, Unit
 
 
@@ -156,6 +156,5 @@ def _with_mergers(campaign: Campaign, keys: set[Key]) -> set[Key]:
         return keys
     mergers = Merger.objects.filter(posting__campaign=campaign).exclude(into=None)
     pairs = [set(pair) for pair in mergers.values_list("unit", "into")]
-    while more := {pk for pair in pairs if pair & units for pk in pair} - units:
-        units |= more
+    units = linked(units, pairs)
     return keys | {Key(Unit, pk, field) for pk in units for field in fields}
