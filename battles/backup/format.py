@@ -159,6 +159,7 @@ class Posting(FileRow, frozen=True):
     session: int | None
     battle: Annotated[str, Meta(pattern=r"\A([0-9a-f]{10})?\Z")]
     reverses: int | None
+    part_of: int | None
     stands: bool
     day: Day | None
     posted: Moment
@@ -261,6 +262,13 @@ class Merger(FileRow, frozen=True):
     unit: int
     was: int | None
     into: int | None
+
+
+class Reliance(FileRow, frozen=True):
+    posting: int
+    unit: int | None
+    captives: int | None
+    character: int | None
 
 
 class Handover(FileRow, frozen=True):
@@ -416,6 +424,7 @@ class CampaignFile(Frozen, frozen=True):
     appointments: list[Appointment]
     assignments: list[Assignment]
     mergers: list[Merger]
+    reliances: list[Reliance]
     roads: list[Road]
     moves: list[Move]
     payments: list[Payment]

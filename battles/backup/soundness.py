@@ -112,6 +112,7 @@ def _check_chains(file: CampaignFile) -> None:
         [(unit.id, unit.merged_into) for unit in file.units],
         [(each.unit, each.into) for each in file.mergers if each.posting in standing],
         [(posting.id, posting.reverses) for posting in file.postings],
+        [(posting.id, posting.part_of) for posting in file.postings],
     )
     try:
         for chain in chains:

@@ -54,6 +54,7 @@ TABLES = (
     Table("appointments", models.Appointment, format.Appointment, "posting__campaign"),
     Table("assignments", models.Assignment, format.Assignment, "posting__campaign"),
     Table("mergers", models.Merger, format.Merger, "posting__campaign"),
+    Table("reliances", models.Reliance, format.Reliance, "posting__campaign"),
     Table("roads", models.Road, format.Road),
     Table("moves", models.Move, format.Move, "posting__campaign"),
     Table("payments", models.Payment, format.Payment, "posting__campaign"),

@@ -93,7 +93,9 @@ def _from_version_1(file: dict[str, Any]) -> None:
 
 def _from_version_2(file: dict[str, Any]) -> None:
     file["reminder_ticks"] = file.pop("recalls")
-    file |= {"assignments": [], "mergers": []}
+    file |= {"assignments": [], "mergers": [], "reliances": []}
+    for posting in file["postings"]:
+        posting["part_of"] = None
     for amendment in file["amendments"]:
         amendment["character"] = None
     keep_units_for_life(file)

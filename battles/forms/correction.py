@@ -11,6 +11,7 @@ from battles.play.headcounts import Headcounts
 from battles.play.posted_ground import PostedGround
 from battles.replay.record import Record
 from campaign.ledger.strength import unit_counts
+from campaign.models import Entry
 
 
 class CorrectionForm(AftermathForm):
@@ -45,9 +46,8 @@ class CorrectionForm(AftermathForm):
         days = self.cleaned_data.get("recovery_days")
         listed = unit_counts(pk__in=[row.roster for row in rows if row.roster])
         fit, wounded = Counter[int](), Counter({unit.pk: unit.wounded for unit in listed})
-        for entry in self.counts.differences(
-            replace(self.final, losses=losses, recovery_days=days)
-        ):
+        records = self.counts.differences(replace(self.final, losses=losses, recovery_days=days))
+        for entry in (each for each in records if isinstance(each, Entry)):
             unit = self.counts.present(entry.unit_id or 0)
             fit[unit] += entry.heads
             wounded[unit] += entry.wounded

@@ -9,7 +9,8 @@ from battles.replay.posted import bands
 from battles.replay.record import Record
 from campaign.display.words import number
 from campaign.groups import grouped
-from campaign.models import Captives, Entry
+from campaign.models import Captives, Entry, Reliance
+from campaign.models.ledger import LedgerRecord
 from rules.forces import Unit
 from rules.values import SIDES, RuleError
 
@@ -25,7 +26,7 @@ def taken(record: Record, decisions: Decisions) -> list[Entry]:
     return [Entry(captives=band, heads=heads) for band, heads in new]
 
 
-def corrected(record: Record, was: Decisions, now: Decisions) -> Iterator[Entry]:
+def corrected(record: Record, was: Decisions, now: Decisions) -> Iterator[LedgerRecord]:
     """Only those who are still held can be fewer, or have another captor."""
     held = bands(record.battle).annotate(held=Sum("entries__heads"))
     by_key = grouped(held, lambda band: band.key)
@@ -43,6 +44,8 @@ def corrected(record: Record, was: Decisions, now: Decisions) -> Iterator[Entry]
                     "held, so no fewer can have been taken. Take back what became of them first.",
                     f"captured-{unit.key}",
                 )
+            if any(band.captor_id != captor for band in own):
+                yield from (Reliance(captives=band) for band in own)
             kept = next((band for band in own if band.captor_id == captor), None)
             for band in own:
                 if more := (after - gone if band is kept else 0) - band.held:

@@ -9,7 +9,7 @@ from battles.replay.record import Record
 from battles.setup.keys import link_to_roster
 from campaign import ledger
 from campaign.ledger.fates import fate_of
-from campaign.models import Character, Fate
+from campaign.models import Character, Fate, Reliance
 from campaign.models.ledger import LedgerRecord
 from rules import forces
 from rules.values import SIDES, RuleError, SideIndex
@@ -52,6 +52,7 @@ def corrected(record: Record, was: Decisions, now: Decisions) -> Iterator[Ledger
             continue
         if character and (character.fate != before or _taken_again(battle, character)):
             if before[0] == after[0] or character.fate == after:
+                yield Reliance(character=character)
                 continue
             raise RuleError(
                 f"{character} {_SINCE[character.status]} since. Take that back first.",

@@ -11,7 +11,8 @@ from battles.values.storage import Aftermath, Loss
 from campaign.display.calendar import or_first
 from campaign.ledger import mergers
 from campaign.ledger.wounded import batches
-from campaign.models import Entry
+from campaign.models import Entry, Reliance
+from campaign.models.ledger import LedgerRecord
 
 ByDay = Counter[int | None]  # wounded, by the day that they recover
 
@@ -34,8 +35,11 @@ class Headcounts:
     def _went(self) -> dict[int, int]:
         return mergers.went(self.battle.campaign_id)
 
+    def onward(self, unit: int) -> list[int]:
+        return mergers.onward(unit, self._went)
+
     def present(self, unit: int) -> int:
-        return mergers.onward(unit, self._went)[-1]
+        return self.onward(unit)[-1]
 
     def by_unit(self, aftermath: Aftermath) -> dict[int, Loss]:
         """Part of a unit may have come later, under a key of its own."""
@@ -45,7 +49,7 @@ class Headcounts:
             sums[pk] = Loss(own.lost + more.gone, own.wounded + more.wounded)
         return sums
 
-    def differences(self, now: Aftermath) -> list[Entry]:
+    def differences(self, now: Aftermath) -> list[LedgerRecord]:
         before, after = self.by_unit(self.was), self.by_unit(now)
         other_days = now.recovery_days != self.was.recovery_days
         changed = [
@@ -64,7 +68,7 @@ class _Wounds:
 
     def __init__(self, counts: Headcounts, units: list[int]) -> None:
         battle, campaign, self.present = counts.battle, counts.battle.campaign, counts.present
-        days = campaign.recovery_days
+        self.onward, days = counts.onward, campaign.recovery_days
         self.usual = None if days is None else or_first(battle.day) + days
         self.posted: dict[int, ByDay] = defaultdict(Counter)
         own = counts.entries.filter(posting__in=counts.postings)
@@ -88,7 +92,7 @@ class _Wounds:
         for unit, heads, wounded in healed.values_list("unit", "heads", "wounded"):
             self.recovered[self.present(unit)] += min(heads, -wounded)
 
-    def corrected(self, unit: int, was: Loss, now: Loss, due: int | None) -> Iterator[Entry]:
+    def corrected(self, unit: int, was: Loss, now: Loss, due: int | None) -> Iterator[LedgerRecord]:
         """If more have recovered than were wounded after all, the rest come off the fit."""
         posted, waiting = self.posted[unit], self._still_wounded(unit)
         left = posted.total() - waiting.total()
@@ -97,6 +101,9 @@ class _Wounds:
         off_already = max(0, posted.total() - (left - recovered) - was.wounded)
         heads = was.gone - now.gone + off_already - too_many
         more = max(0, now.wounded - left) - waiting.pop(due, 0)
+        # More wounded, due on the same day, are so whatever became of the others.
+        if now.wounded < was.wounded or left > was.wounded or (+posted).keys() - {due}:
+            yield from (Reliance(unit_id=pk) for pk in self.onward(unit))
         for day, count in (+waiting).items():
             yield Entry(unit_id=unit, wounded=-count, due=day)
         if heads or more:

@@ -25,10 +25,10 @@ def in_the_way(change: Posting, values: Values, turned: Collection[int]) -> Iter
         past = Timeline(campaign, [key for keys, _ in clashes for key in keys], change.pk)
     for keys, refusal in clashes:
         setters = (past.setters(key, turned)[-1].posting for key in keys)
-        later = [each for each in setters if each and each.pk > change.pk]
+        later = [each for each in setters if each and each.order > change.order]
         if not later:
             raise ValidationError(refusal)
-        yield max(later, key=lambda each: each.pk)
+        yield max(later, key=lambda each: each.order)
 
 
 def _touched(values: Values, model: Any, *fields: str) -> set[int]:

@@ -37,7 +37,13 @@ class Needs(NamedTuple):
     holds: Callable[[Any, Any], object] = eq
 
 
-Effect = Sets | Adds | Needs
+class Relies(NamedTuple):
+    """It was worked out from the earlier changes that set this or took from it."""
+
+    key: Key
+
+
+Effect = Sets | Adds | Needs | Relies
 
 
 def replaces(key: Key, was: object, now: object) -> list[Effect]:

@@ -58,6 +58,8 @@ def lines_of(postings: Sequence[Posting], subject: Subject | None = None) -> dic
     for posting in postings:
         if posting.pk not in lines:
             nothing = "Nobody was lost" if posting.battle else "Nothing changed"
+            if posting.kind == "recount":
+                nothing = "The rosters stay as they are"
             if posting.reverses_id and not posting.battle:
                 nothing += ", because it had been set again since"
             lines[posting.pk].append(Line(posting.pk, nothing))

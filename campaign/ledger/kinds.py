@@ -20,6 +20,7 @@ from campaign.ledger import (
     moves,
     passages,
     payments,
+    reliances,
     reminder_ticks,
     retypings,
 )
@@ -44,6 +45,7 @@ from campaign.models import (
     Payment,
     Place,
     Posting,
+    Reliance,
     Reminder,
     ReminderTick,
     Retyping,
@@ -66,6 +68,7 @@ KINDS: dict[type[Model], RecordKind[Any]] = {
     ReminderTick: reminder_ticks,
     Appointment: appointments,
     Amendment: amendments,
+    Reliance: reliances,
 }
 
 # What makes the record that sets an attribute. Plain fields are amendments.

@@ -16,6 +16,7 @@ from campaign.ledger.mergers import linked
 from campaign.ledger.pairing import ROW_COLUMNS, Row
 from campaign.ledger.settling import Numbers
 from campaign.models import Amendment, Army, Assignment, Defection, Entry, Merger, Posting
+from campaign.models.ledger import ITS_TURN
 
 
 class StandingEntries(NamedTuple):
@@ -52,10 +53,8 @@ def _upset_by(postings: Collection[int]) -> set[int]:
 class _Replay:
     def __init__(self, units: Collection[int], merged: list[Any]) -> None:
         entries = Entry.objects.filter(unit__in=units).order_by("pk")
-        stored = [
-            (Row._make(row), ok)
-            for *row, ok in entries.values_list(*ROW_COLUMNS, "posting__stands")
-        ]
+        columns = ITS_TURN, *ROW_COLUMNS[1:], "posting__stands"
+        stored = [(Row._make(row), ok) for *row, ok in entries.values_list(*columns)]
         self.latest = {row.unit: row for row, _ in reversed(stored)}  # for its name and type
         self.army = {unit: row.army for unit, row in self.latest.items()}
         self.has: dict[int, Numbers] = defaultdict(Numbers)

@@ -5,21 +5,23 @@ kept. A later change that could then not have been made rests on it, and must go
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from hashlib import sha256
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import Model, Q
 
-from campaign.groups import grouped
-from campaign.ledger import clashes, holdings, settling, wounded
-from campaign.ledger.effects import Key, Needs, Sets
+from campaign.ledger import clashes, holdings, settling, time_lines, wounded
+from campaign.ledger.effects import Key, Needs, Sets, today
 from campaign.ledger.history import in_a_phrase
 from campaign.ledger.kinds import SUMMED, kinds_in, setting, with_effects
 from campaign.ledger.posting import locked, post
 from campaign.ledger.timeline import Failure, Timeline, effects_of
-from campaign.models import Merger, Posting
+from campaign.models import Campaign, Merger, Posting
 
 
 class Dependent(NamedTuple):
@@ -39,7 +41,10 @@ class RestsOnIt(ValidationError):
 
 
 class Reversal:
-    """What it would mean to take a posting back. Making one changes nothing."""
+    """What it would mean to take a posting back.
+
+    Making one may set lines of time apart, so one that is only to be looked at is `previewed`.
+    """
 
     def __init__(self, posting: Posting) -> None:
         if Posting.objects.filter(reverses=posting).exists():
@@ -57,14 +62,17 @@ class Reversal:
         going = certain
         while True:
             if self._read(going):
-                self.timeline = Timeline(self.campaign, self._keys, min(self.records))
+                since = min(each.order for each in going)[0]
+                self.timeline = Timeline(self.campaign, self._keys, since)
             failures = list(self.timeline.failures({each.pk for each in certain}))
-            going = [*certain, *(failure.posting for failure in failures)]
-            if any(each.pk not in self.records for each in going):
-                continue
             for failure in failures:
                 if failure.posting == self.change:
                     raise ValidationError(self._why_not_again(failure))
+            going = [*certain, *(failure.posting for failure in failures)]
+            if time := self._first_of_time(certain, failures):
+                going = certain = [*certain, time]
+            if time or any(each.pk not in self.records for each in going):
+                continue
             self.turned = {each.pk: each for each in going}
             self.values = {
                 key: self.timeline.value(key, self.turned) for key in self._set_by(going)
@@ -74,39 +82,47 @@ class Reversal:
                 *clashes.in_the_way(self.change, self.values, self.turned),
                 *(p for each in self.dependents for p in each.postings),
             ]
-            more = (
-                [each for each in more if each.pk not in self.turned]
-                or holdings.holding_otherwise(self.change, self.values, self.turned)
-                or self._healing_too_soon()
-            )
+            more = [each for each in more if each.pk not in self.turned]
+            more = more or holdings.holding_otherwise(self.change, self.values, self.turned)
             if not more:
                 return
             going = certain = [*certain, *more]
 
-    def _healing_too_soon(self) -> list[Posting]:
-        """The first passing of time whose recoveries would be of wounded who were not yet due."""
-        records = (record for pk in self.turned for record in self.records[pk])
-        if not any(isinstance(each, Merger) or getattr(each, "wounded", 0) for each in records):
-            return []
-        units = {key.pk for key in self.timeline.keys if key.field == "wounded"}
-        early = wounded.too_soon(self.campaign, units, self.turned)
-        if self.change.pk in early:
+    def _first_of_time(self, certain: list[Posting], failures: list[Failure]) -> Posting | None:
+        """The first lines of time that could not have been. Whole spans go only for their days."""
+        day = today(self.change)
+        whole = {each.posting for each in failures if each.key == day}
+        spans = {each.posting for each in failures if each.posting.kind == "time"} - whole
+        going = {*certain, *(each.posting for each in failures)} - spans
+        early = self._healed_too_soon({each.pk for each in going})
+        spans |= set(Posting.objects.filter(pk__in={pk for pk, _ in early}))
+        if not spans:
+            return None
+        first = min(spans, key=lambda each: each.order)
+        if first == self.change:
             raise ValidationError(
                 "Some of its wounded would not yet have recovered. Let the time pass anew instead."
             )
-        return [Posting.objects.get(pk=min(early))] if early else []
+        return time_lines.set_apart(
+            first,
+            _records_of({first.pk: first})[first.pk],
+            [each.key for each in failures if each.posting == first],
+            {unit: heads for (pk, unit), heads in early.items() if pk == first.pk},
+        )
+
+    def _healed_too_soon(self, turned: set[int]) -> wounded.Early:
+        records = (record for pk in turned for record in self.records.get(pk, ()))
+        if not any(isinstance(each, Merger) or getattr(each, "wounded", 0) for each in records):
+            return wounded.Early()
+        units = {key.pk for key in self.timeline.keys if key.field == "wounded"}
+        return wounded.too_soon(self.campaign, units, turned)
 
     def _read(self, postings: list[Posting]) -> bool:
         """Whether any were new."""
         if not (new := {each.pk: each for each in postings if each.pk not in self.records}):
             return False
-        held = (with_effects(model, Q(posting__in=new)) for model in kinds_in(list(new)))
-        found: dict[int, list[Any]] = grouped(
-            (record for records in held for record in records),
-            lambda record: record.posting_id,
-        )
+        self.records |= _records_of(new)
         for pk, posting in new.items():
-            self.records[pk] = found.get(pk, [])
             # What it needs matters only if it is to be made again.
             effects = effects_of(posting, self.records[pk])
             self._keys |= {e.key for e in effects if not (posting.stands and isinstance(e, Needs))}
@@ -124,7 +140,7 @@ class Reversal:
         """Something earlier has been taken back or redone since."""
         for step in reversed(self.timeline.steps):
             earlier, keys = step.posting, [*step.sets, *(each.key for each in step.adds)]
-            if earlier and earlier.pk < self.change.pk and failure.key in keys:
+            if earlier and earlier.order < self.change.order and failure.key in keys:
                 if earlier.battle and not earlier.stands:  # losses have no Redo
                     return (
                         f"It rests on {in_a_phrase(earlier)}, which was taken back. "
@@ -148,14 +164,20 @@ class Reversal:
 
     def causes(self) -> dict[Key, Posting]:
         """For each attribute that may change, the earliest posting that it changes by."""
-        return self._set_by(sorted(self.turned.values(), key=lambda each: -each.pk))
+        return self._set_by(self._latest_first())
 
     @cached_property
     def resting(self) -> list[Posting]:
         """The later postings that would be taken back too, earliest first."""
-        later = (each for each in self.turned.values() if each != self.change)
-        own = self.change.battle
-        return sorted((p for p in later if not own or p.battle != own), key=lambda each: each.pk)
+        change = self.change
+        return [
+            each
+            for each in reversed(self._latest_first())
+            if change.pk not in each.order and not (change.battle and each.battle == change.battle)
+        ]
+
+    def _latest_first(self) -> list[Posting]:
+        return sorted(self.turned.values(), key=lambda each: each.order, reverse=True)
 
     @property
     def also(self) -> list[str]:
@@ -164,15 +186,15 @@ class Reversal:
     @property
     def token(self) -> str:
         """Stands for all that would go too, so that agreeing to one list is not to a longer one."""
-        everything = [each.pk for each in self.resting], self.also
+        everything = [each.key for each in self.resting], self.also
         return sha256(repr(everything).encode()).hexdigest()[:16] if any(everything) else ""
 
     def carry_out(self, reason: str) -> Posting:
         """Latest first, so that each finds things as it left them."""
         done: dict[int, Posting] = {}
         values = {key: self.timeline.present(key) for key in self.values}
-        for pk in sorted(self.turned, reverse=True):
-            change = self.turned[pk]
+        for change in self._latest_first():
+            pk = change.pk
             now = {key: self.timeline.value(key, {*done, pk}) for key in self._set_by([change])}
             records = [
                 setting(key, values[key], new) for key, new in now.items() if new != values[key]
@@ -182,7 +204,9 @@ class Reversal:
         settling.check(list(done.values()))
         for each in self.dependents:
             each.take_back()
-        return done[self.change.pk]
+        main = done.pop(self.change.pk)
+        Posting.objects.filter(pk__in=[each.pk for each in done.values()]).update(part_of=main)
+        return main
 
     def _sums(self, change: Posting) -> Iterator[Any]:
         summed = (record for record in self.records[change.pk] if type(record) in SUMMED)
@@ -213,4 +237,43 @@ def reverse(posting: Posting, reason: str = "", agreed: str = "") -> Posting:
         if reversal.token not in ("", agreed):
             first = in_a_phrase(reversal.resting[0]) if reversal.resting else reversal.also[0]
             raise RestsOnIt(f"Something later rests on this: {first.rstrip('.')}.")
-        return reversal.carry_out(reason)
+        done = reversal.carry_out(reason)
+        for each in went_with(posting):
+            with suppress(ValidationError), transaction.atomic():
+                _redo_alone(each, reason)
+        return done
+
+
+def went_with(taking_back: Posting) -> list[Posting]:
+    """The takings back that were made in one act with this one and still hold, earliest first.
+
+    A battle's losses are left out: they are posted again from its aftermath.
+    """
+    if taking_back.kind != "reversal":
+        return []
+    return list(taking_back.parts.filter(battle="", reversal=None).order_by("-pk"))
+
+
+def _redo_alone(taking_back: Posting, reason: str) -> None:
+    reversal = Reversal(taking_back)
+    if reversal.token:
+        raise RestsOnIt("Something later is in its way.")
+    reversal.carry_out(reason)
+
+
+@contextmanager
+def previewed(campaign: Campaign) -> Iterator[None]:
+    """Whatever is written in here is thrown away."""
+    with transaction.atomic():
+        with locked(campaign):
+            yield
+        transaction.set_rollback(True)
+
+
+def _records_of(postings: dict[int, Posting]) -> dict[int, list[Any]]:
+    held = (with_effects(model, Q(posting__in=postings)) for model in kinds_in(list(postings)))
+    found: dict[int, list[Any]] = {pk: [] for pk in postings}
+    for record in chain.from_iterable(held):
+        record.posting = postings[record.posting_id]
+        found[record.posting_id].append(record)
+    return found

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from campaign.display.calendar import or_first
 from campaign.groups import grouped
-from campaign.ledger.effects import Adds, Effect, Key, Needs, Sets, today
+from campaign.ledger.effects import Adds, Effect, Key, Needs, Relies, Sets, today
 from campaign.ledger.entries import COLUMNS
 from campaign.ledger.kinds import KINDS, SETTERS, SUMMED, with_effects
 from campaign.ledger.mergers import MERGED, linked
@@ -24,6 +24,12 @@ class Step:
     sets: dict[Key, Any] = field(default_factory=dict)
     adds: list[Adds] = field(default_factory=list)
     needs: list[tuple[Needs, Any]] = field(default_factory=list)  # each with the value then
+    relies: list[Key] = field(default_factory=list)
+
+    @property
+    def relied_on(self) -> list[Key]:
+        """What a later correction may have taken into account."""
+        return [*self.sets, *(key for key, amount in self.adds if amount < 0)]
 
 
 class Failure(NamedTuple):
@@ -35,6 +41,8 @@ def effects_of(posting: Posting, records: Iterable[Any]) -> Iterator[Effect]:
     if posting.battle:
         fought = or_first(posting.day)
         yield Needs(today(posting), lambda now, then: min(fought, then) <= now <= then)
+    if posting.part_of_id and not posting.reverses_id:
+        yield Needs(today(posting))
     for record in records:
         record.posting = posting
         yield from KINDS[type(record)].effects(record)
@@ -52,13 +60,13 @@ class Timeline:
         records = grouped(self._records(campaign, since), lambda record: record.posting_id)
         wanted = Q(pk__in=records)
         if Campaign in self.rows:
-            wanted |= Q(pk__gte=since) & ~Q(battle="")
+            wanted |= Q(pk__gte=since) & ~Q(battle="", part_of=None)
         past = [
             (
                 posting,
                 [e for e in effects_of(posting, records.get(posting.pk, ())) if e.key in self.keys],
             )
-            for posting in campaign.postings.filter(wanted).order_by("pk")
+            for posting in sorted(campaign.postings.filter(wanted), key=lambda each: each.order)
         ]
         self.steps = list(self._steps(past))
         self._setters = grouped(
@@ -97,6 +105,7 @@ class Timeline:
                 values |= edited
                 yield Step(None, edited)
             step.needs = [(each, values[each.key]) for each in effects if isinstance(each, Needs)]
+            step.relies = [each.key for each in effects if isinstance(each, Relies)]
             step.sets = {each.key: each.now for each in own}
             values |= step.sets
             if not posting.reverses_id:
@@ -122,7 +131,12 @@ class Timeline:
     def _run(self, turned: Collection[int], excused: set[Failure] | None) -> Iterator[Failure]:
         values: dict[Key, Any] = {}
         sums: dict[Key, int] = defaultdict(int)
-        for step in self.standing(turned):
+        upset: set[Key] = set()
+        for step in self.steps:
+            if step.posting and step.posting.pk in turned:
+                upset.update(step.relied_on)
+            if not _stands(step, turned):
+                continue
             more: dict[Key, int] = defaultdict(int)
             for key, amount in step.adds:
                 while into := values.get(key._replace(field=MERGED)):
@@ -132,10 +146,12 @@ class Timeline:
                 need.key for need, then in step.needs if not need.holds(values[need.key], then)
             ]
             unmet += [key for key, amount in more.items() if amount < 0 and sums[key] + amount < 0]
+            unmet += upset.intersection(step.relies)
             failed = [Failure(step.posting, key) for key in unmet if step.posting]
             failed = [each for each in failed if each not in (excused or ())]
             yield from failed
             if failed and excused is not None:
+                upset.update(step.relied_on)
                 continue
             for key, amount in more.items():
                 sums[key] += amount

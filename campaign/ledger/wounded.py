@@ -1,6 +1,6 @@
 """When the wounded recover. It is worked out from the ledger, like the headcounts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
@@ -9,8 +9,10 @@ from django.db.models import OuterRef, Q, Subquery, Sum
 from campaign.display.calendar import or_first
 from campaign.ledger.mergers import onward
 from campaign.models import Campaign, Entry, Merger, Passage, Unit
+from campaign.models.ledger import ITS_TURN
 
 Waiting = dict[int | None, int]  # heads, by the day that they recover
+Early = Counter[tuple[int, int]]  # heads, by posting and unit
 
 
 class Batch(NamedTuple):
@@ -34,8 +36,8 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
     return found
 
 
-def too_soon(campaign: Campaign, units: Collection[int], turned: Collection[int]) -> set[int]:
-    """The passings of time that would heal more than were due, were these taken back or redone."""
+def too_soon(campaign: Campaign, units: Collection[int], turned: Collection[int]) -> Early:
+    """Those whom time would have healed before they were due, were these taken back or redone."""
     # One that is taken back has lost its day, so the passage itself is asked.
     ends = dict(Passage.objects.filter(posting__campaign=campaign).values_list("posting", "day"))
     early = _replayed(campaign, units, turned, ends)[1]
@@ -48,10 +50,10 @@ def _replayed(
     units: Collection[int],
     turned: Collection[int] = (),
     ends: Mapping[int, int] = {},
-) -> tuple[dict[int, Waiting], set[int]]:
+) -> tuple[dict[int, Waiting], Early]:
     """From the changes that stand, of these units and of those that were merged into them.
 
-    With it come the passings of time, of those in `ends`, that healed more than were due.
+    With it come those whom the passings of time in `ends` healed before they were due.
     """
     stands = Q(posting__stands=True)
     if turned:
@@ -62,7 +64,7 @@ def _replayed(
     family = [*units, *(unit for unit in went if onward(unit, went)[-1] in units)]
     waiting: dict[int, Waiting] = defaultdict(dict)
     joined: dict[int, int] = {}
-    early: set[int] = set()
+    early = Early()
 
     def merge_until(posting: float) -> None:
         while mergers and mergers[-1][0] < posting:
@@ -71,18 +73,18 @@ def _replayed(
                 _add(waiting[joined[unit]], due, heads)
 
     wounds = Entry.objects.exclude(wounded=0).filter(unit__in=family)
-    rows = wounds.filter(stands, derived=False).order_by("pk")
+    rows = wounds.filter(stands, derived=False).order_by(ITS_TURN, "posting", "pk")
     usual = campaign.recovery_days
-    for posting, unit, heads, due, day, battle in rows.values_list(
-        "posting", "unit", "wounded", "due", "posting__day", "posting__battle"
+    for turn, posting, unit, heads, due, day, battle in rows.values_list(
+        ITS_TURN, "posting", "unit", "wounded", "due", "posting__day", "posting__battle"
     ):
-        merge_until(posting)
+        merge_until(turn)
         own = waiting[onward(unit or 0, joined)[-1]]
         due = or_first(day) + usual if due is None and usual is not None else due
         if heads < 0 and battle:  # a correction is of that battle's own wounded
             heads = -_take(own, [due], -heads)
-        if posting in ends and -heads > _due_by(own, ends[posting]):
-            early.add(posting)
+        if turn in ends and (more := -heads - _due_by(own, ends[turn])) > 0:
+            early[posting, unit] += more
         _add(own, due, heads)
     merge_until(float("inf"))
     return waiting, early

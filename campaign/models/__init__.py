@@ -20,6 +20,7 @@ from campaign.models.ledger import (
     Handover,
     Merger,
     Posting,
+    Reliance,
     Retyping,
 )
 from campaign.models.pictures import Picture
@@ -53,6 +54,7 @@ __all__ = [
     "Posting",
     "Receipt",
     "Referee",
+    "Reliance",
     "Reminder",
     "ReminderTick",
     "RetiredLink",

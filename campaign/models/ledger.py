@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.validators import MaxValueValidator
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from campaign.display.prose import MAX_PROSE
@@ -19,6 +20,8 @@ LATEST_FIRST = (
     models.F("session__number").desc(nulls_last=True),
     "-pk",
 )
+# Of records, as `Posting.order` is of postings.
+ITS_TURN = Coalesce("posting__part_of", "posting")
 POSTING_KINDS = {
     "muster": "Mustered",
     "recruit": "Recruited",
@@ -80,6 +83,8 @@ class Posting(models.Model):
     battle = models.SlugField(blank=True, db_index=False)  # its slug: battles live a layer above
     # Reversing a reversal makes the change again, under its own kind.
     reverses = models.OneToOneField("self", models.CASCADE, null=True, related_name="reversal")
+    # Some lines of a passing of time, set apart to be taken back; or one of several takings back.
+    part_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     # True of a change that is in force. A taking back or a redo only turns that off and on.
     stands = models.BooleanField(default=True)
     day = models.IntegerField(null=True, blank=True)
@@ -97,6 +102,11 @@ class Posting(models.Model):
 
     def __str__(self) -> str:
         return POSTING_KINDS[self.kind]
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """A part comes just after its whole, however much later it was set apart."""
+        return self.part_of_id or self.pk, self.pk
 
     @property
     def original(self) -> "Posting":
@@ -277,6 +287,18 @@ class Assignment(LedgerRecord):
 
     def __str__(self) -> str:
         return f"{self.unit or self.character} goes from {self.was} to {self.army}"
+
+
+class Reliance(LedgerRecord):
+    """A correction was worked out from what had become of some wounded, captives or character."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="reliances")
+    unit = models.ForeignKey(Unit, models.CASCADE, null=True, related_name="+")
+    captives = models.ForeignKey(Captives, models.CASCADE, null=True, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"What had become of {self.unit or self.captives or self.character}"
 
 
 class Merger(LedgerRecord):

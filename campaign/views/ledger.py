@@ -13,7 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
-from campaign.display.words import natural
+from campaign.display.words import natural, number
 from campaign.forms.changes import (
     UNIT_CHANGES,
     CaptiveForm,
@@ -25,7 +25,7 @@ from campaign.ledger import charting, headings, history, strength
 from campaign.ledger.engagements import why_not_move
 from campaign.ledger.left_alone import left_alone
 from campaign.ledger.records import Subject
-from campaign.ledger.reversing import Reversal
+from campaign.ledger.reversing import Reversal, previewed, went_with
 from campaign.models import Army, Campaign, Captives, Character, Domain, Posting, Unit
 from campaign.pages import go, paged, panel, posted, search_text, searched, stay
 from campaign.roster import changes, editing
@@ -122,6 +122,9 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         if agreed:
             words += " What was in its way is" if redo else " What rested on it is"
             words += " taken back, and is in History."
+        if left := went_with(posting):
+            words += f" {history.in_a_phrase(left[0])} could not be redone with it"
+            words += f", nor could {number(len(left) - 1)} more." if left[1:] else "."
         if posting.battle:
             messages.success(request, words)
         else:
@@ -130,30 +133,35 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
 
     if address := submitted(request, form, save):
         return go(request, address) if posting.battle else stay(request, address)
+    with previewed(posting.campaign):
+        context = _what_it_would_do(posting)
+    title = "Make this change again" if redo else "Take this change back"
+    context |= {"form": form, "title": title, "back": back, "redo": redo}
+    return render(request, "roster/take_back.html", context)
+
+
+def _what_it_would_do(posting: Posting) -> dict[str, Any]:
     try:
         reversal, why_not = Reversal(posting), ""
     except ValidationError as error:
         reversal, why_not = None, error.messages[0]
-    turned = [posting.original, *(reversal.resting if reversal else ())]
-    change, *resting = history.told_in_full(turned)
-    # A battle's corrections and saved survivors.
-    own = [each for each in reversal.turned.values() if each not in turned] if reversal else []
-    context = {
-        "form": form,
-        "title": "Make this change again" if redo else "Take this change back",
-        "back": back,
+    asked, resting = posting.original, reversal.resting if reversal else []
+    # Such as a battle's corrections and saved survivors.
+    own = set(reversal.turned.values()) - {asked, *resting} if reversal else set()
+    again = [each.original for each in went_with(posting)] if reversal else []
+    told = {each.posting: each for each in history.told_in_full([asked, *own, *resting, *again])}
+    return {
         "campaign": posting.campaign,
-        "redo": redo,
-        "change": change,
-        "own": history.told_in_full(sorted(own, key=lambda each: each.pk)) if own else [],
-        "armies": list(dict.fromkeys(army for line in change.lines for army in line.armies)),
+        "change": told[asked],
+        "own": [told[each] for each in sorted(own, key=lambda each: each.order)],
+        "resting": [told[each] for each in resting],
+        "again": [told[each] for each in again],
+        "armies": list(dict.fromkeys(army for line in told[asked].lines for army in line.armies)),
         "why_not": why_not,
         "left_alone": list(left_alone(reversal)) if reversal else [],
-        "resting": resting,
         "also": reversal.also if reversal else [],
         "agreed": reversal.token if reversal else "",
     }
-    return render(request, "roster/take_back.html", context)
 
 
 @locking

@@ -7,7 +7,7 @@ no two live units share an id. The parts are in `as_if_never/`.
 
 Later changes are kept as they were posted. So the second time:
 
-- a number is typed as the difference that it was, and time passes with the lines that it had;
+- a number is typed as the difference that it was, and time passes with its lines that stand;
 - money goes to the purses that it went to, by hand if the page would now send it elsewhere;
 - what a page decided for itself is put as it was: hiding what leaves a hidden army, a new domain's
   colour, a restored namesake's name, and the units that a copy or freed captives make;
@@ -22,8 +22,6 @@ These are excused:
 - Sessions, prose and reminders are not posted, so they stay. A session's day is not compared.
 - Two may have shared a name for a while, so long as they no longer do.
 - A battle that waits for its losses holds no move up. Its own record is not compared.
-- A correction is the difference that it posted. So none lowers wounded, or changes a captor or a
-  fate, after another change has touched such things.
 - Losses are not posted a second time once survivors were saved, nor survivors after a type changed.
 - A unit that has ever left its army's list may stand anywhere in the order.
 

@@ -45,7 +45,15 @@ class TestRecovery:
         factories.correct(levy, 90, 10, due=30)
         table.wait(campaign, 7)
         take_back_with(owner, slight, "Time passed")
-        assert (war.today(campaign), batches(campaign)) == (1, {levy.pk: [(30, 5)]})
+        assert (war.today(campaign), batches(campaign)) == (8, {levy.pk: [(30, 5)]})
+
+    def test_only_those_who_were_never_wounded_go(self, owner, campaign, red):
+        levy = red.units.get()
+        first = factories.correct(levy, 95, 5)
+        factories.correct(levy, 92, 8)
+        table.wait(campaign, 7)
+        take_back_with(owner, first, "Part of 7 days")
+        assert (war.today(campaign), war.numbers(red)) == (8, [(100, 0)])
 
     def test_it_is_kept_if_as_many_were_due_anyway(self, owner, campaign, red):
         levy = red.units.get()
@@ -72,6 +80,82 @@ class TestRecovery:
         take_back(owner, slight)
         assert "would not yet have recovered" in text_of(owner.post(address(undone)))
         assert war.today(campaign) == 1
+
+
+class TestAMarchThatHasArrived:
+    @pytest.fixture
+    def march(self, campaign, red, blue, latest):
+        war.send(red, "Oak", 3)
+        march = latest()
+        war.send(blue, "Yew", 2)
+        self.week = table.wait(campaign, 7)
+        factories.correct(red.units.get(), 120, 0)
+        return march
+
+    def test_the_week_stays(self, owner, campaign, red, blue, march):
+        take_back_with(owner, march, "Red reached Oak", "Take both back")
+        assert (war.today(campaign), war.where(red), war.where(blue)) == (8, "Ash", "Yew")
+        assert war.numbers(red) == [(120, 0)]
+
+    def test_looking_changes_nothing(self, owner, campaign, march):
+        before = campaign.postings.count(), self.week.moves.count()
+        assert "Red reached Oak" in text_of(owner.get(address(march)))
+        assert (campaign.postings.count(), self.week.moves.count()) == before
+
+    def test_redo_brings_back_all_that_went(self, owner, campaign, red, march, latest):
+        war.send(red, "Fir", 4)
+        take_back_with(owner, march, "Take all 3 back")
+        assert "Red reached Oak" in text_of(owner.get(address(latest())))
+        take_back(owner, latest())
+        assert war.where(red) == ("Oak", "Fir", 12)
+
+    def test_the_week_then_takes_its_line_unasked(self, owner, campaign, red, march, latest):
+        take_back_with(owner, march)
+        take_back(owner, latest())
+        take_back(owner, self.week)
+        assert (war.today(campaign), war.where(red)) == (1, ("Ash", "Oak", 4))
+        take_back(owner, latest())
+        assert (war.today(campaign), war.where(red)) == (8, "Oak")
+
+    def test_redo_says_what_it_had_to_leave(self, owner, campaign, red, march, latest):
+        take_back_with(owner, march)
+        undone = latest()
+        take_back(owner, self.week)
+        page = text_of(owner.post(address(undone), follow=True))
+        assert "could not be redone with it" in page
+        assert (war.today(campaign), war.where(red)) == (1, ("Ash", "Oak", 4))
+
+
+class TestACorrection:
+    def test_fewer_wounded_rest_on_their_recovery(self, owner, campaign, red, blue):
+        battle = decided(red, blue)
+        lost, wounded = box(battle, "lost"), box(battle, "wounded")
+        table.post_losses(battle, {lost: 20, wounded: 10})
+        week = table.wait(campaign, 7)
+        corrected(owner, battle, **{wounded: 6})
+        assert war.numbers(red) == [(86, 0)]
+        take_back_with(owner, week, "Losses corrected")
+        table.post_losses(battle)
+        assert war.numbers(red) == [(80, 6)]
+
+    def test_more_dead_do_not(self, owner, campaign, red, blue):
+        battle = decided(red, blue)
+        lost, wounded = box(battle, "lost"), box(battle, "wounded")
+        table.post_losses(battle, {lost: 20, wounded: 10})
+        week = table.wait(campaign, 7)
+        corrected(owner, battle, **{lost: 25})
+        take_back(owner, week)
+        assert war.numbers(red) == [(75, 10)]
+
+    def test_another_captor_rests_on_their_release(self, owner, campaign, red, blue):
+        fen = factories.Domain(campaign=campaign, name="Fen")
+        battle = decided(red, blue)
+        table.post_losses(battle, {box(battle, "captured"): 6, "captor-0": blue.domain_id})
+        release = changes.free_captives(captives_held(campaign).get(), "release", 6, red)
+        corrected(owner, battle, captor_0=fen.pk)
+        take_back_with(owner, release, "Losses corrected")
+        table.post_losses(battle)
+        assert [(band.captor, band.heads) for band in captives_held(campaign)] == [(fen, 6)]
 
 
 @pytest.mark.parametrize("imported", [False, True])

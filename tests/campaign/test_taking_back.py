@@ -161,7 +161,6 @@ def test_a_redo_names_what_it_rests_on(owner, host, levy):
     refusal = text_of(owner.post(address(loss.reversal)))
     assert "Muster day”, which is taken back. Redo that first" in refusal
     take_back(owner, recruits.reversal)
-    take_back(owner, loss.reversal)
     assert heads(host) == [10]
 
 
@@ -264,10 +263,8 @@ def test_an_edit_rests_on_the_import_that_made_the_army(owner, campaign, latest)
     sheets.bring_in(owner, campaign, TWO_ARMIES)
     imported, van = latest(), Army.objects.get(name="Van")
     war.edit(owner, "armies", van, morale=11)
-    edited = latest()
     take_back_with(owner, imported, "morale 7 → 11")
-    for posting in (imported, edited):
-        take_back(owner, posting.reversal)
+    take_back(owner, imported.reversal)
     assert list(Army.objects.filter(archived=False, morale=11)) == [van]
 
 

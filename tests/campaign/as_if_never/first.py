@@ -1,13 +1,25 @@
 """The first campaign, in which changes are made, taken back and redone."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
 from django.db.models import Count, Q
 
 from battles.models import Battle, Sighting
-from campaign.models import Amendment, Assignment, Place, Posting, Unit
+from campaign.ledger.reversing import went_with
+from campaign.models import (
+    Amendment,
+    Army,
+    Assignment,
+    Domain,
+    Entry,
+    Move,
+    Payment,
+    Place,
+    Posting,
+    Unit,
+)
 from tests.campaign.as_if_never.browser import Browser, Refused
 from tests.campaign.as_if_never.changes import CHANGES
 from tests.campaign.as_if_never.referee import FirstTime, NothingToChange
@@ -35,6 +47,7 @@ class Made:
     number: int = 0
     marks: set = field(default_factory=set)  # what it covers that its records do not show
     hides: list = field(default_factory=list)  # rows, if hiding them is all that it did
+    left_out: tuple = ()  # of time: each line that was taken back, as its kind, row and more
 
 
 class Moment(NamedTuple):
@@ -52,7 +65,7 @@ class First:
         self.war, self.made, self.moments, self.told = war(), [], [], []
         self.start = {row: repr(row) for row in self.war}
         self.old = set(Posting.objects.values_list("pk", flat=True))
-        self.stands, self.standing = {}, []
+        self.stands, self.standing, self.trimmed = {}, [], {}
 
     def play(self, step):
         before, stood = self.war, self.stands
@@ -75,7 +88,9 @@ class First:
         was, self.standing = self.standing, self._standing()
         if not (refusal or step.change):
             self._check_what_turned(step, set(was) ^ set(self.standing))
-            self.moments.append(Moment(step, self.standing, self.war, self._unmoved()))
+            self.moments.append(
+                Moment(step, [*map(self._as_it_stands, self.standing)], self.war, self._unmoved())
+            )
 
     def _make(self, step):
         births = self.start | {
@@ -125,6 +140,17 @@ class First:
             if (self.stands[made.posting] if made.posting else gone.isdisjoint(made.rows))
         ]
 
+    def _as_it_stands(self, made):
+        gone = {"posting__part_of": made.posting or 0, "posting__stands": False}
+        lines = (
+            *(("arrival", Row(Army, m.army_id), 0) for m in Move.objects.filter(**gone)),
+            *(("recovery", Row(Unit, e.unit_id), e.heads) for e in Entry.objects.filter(**gone)),
+            *((p.purpose, Row(Domain, p.domain_id), 0) for p in Payment.objects.filter(**gone)),
+        )
+        if not lines:
+            return made
+        return self.trimmed.setdefault((made, lines), replace(made, left_out=lines))
+
     def _turn(self, step):
         made = next((each for each in self.made if each.number == step.target), None)
         if not (made and made.posting) or made.name.startswith(_WITH_LOSSES):
@@ -135,6 +161,7 @@ class First:
         self.asked, self.agreed = made, False
         while later := Posting.objects.filter(reverses=posting).first():
             posting = later
+        self.with_it = {each.original.pk for each in went_with(posting)}
         if draw.random() < 0.3 and posting.kind == "time":
             return self._press(self.browser.address("take_time_back", posting))
         if draw.random() < 0.3 and posting.kind == "battle":
@@ -152,7 +179,7 @@ class First:
             raise Refused("Something rests on it.")
 
     def _check_what_turned(self, step, turned):
-        others = turned - {self.asked}
+        others = turned - {self.asked} - {m for m in self.standing if m.posting in self.with_it}
         self.told[-1] += "".join(f", with {made.number}" for made in self.made if made in others)
         if self.asked not in turned:
             raise Fault(step, "It was accepted, but nothing became of the change.")

@@ -59,7 +59,7 @@ class Referee(Browser):
 
 
 class FirstTime(Referee):
-    again = False
+    again, left_out = False, ()
 
     def __init__(self, client, step, births):
         """`births` tells each row that stands from all others, however the story is shortened."""
@@ -95,10 +95,11 @@ class FirstTime(Referee):
 class SecondTime(Referee):
     again = True
 
-    def __init__(self, client, choices, twins):
+    def __init__(self, client, choices, twins, left_out=()):
         """`twins` has this campaign's row for each of the first one's."""
         super().__init__(client, 0)
         self.choices, self.twins = iter(choices), twins
+        self.left_out = [(kind, twins.get(row), heads) for kind, row, heads in left_out]
 
     def kept(self, value):
         return next(self.choices)

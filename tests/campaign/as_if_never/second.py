@@ -43,7 +43,7 @@ def _make_again(client, made, twins):
             row.model.objects.filter(pk=row.pk).update(hidden=True)
         return {}
     try:
-        _AGAIN[made.name](SecondTime(client, made.choices, twins))
+        _AGAIN[made.name](SecondTime(client, made.choices, twins, made.left_out))
     except NeverMade:
         if made.posting or made.rows:  # or else it was only prose, on something that is gone
             raise

@@ -12,8 +12,6 @@ from campaign.models import (
     Army,
     Character,
     Domain,
-    Entry,
-    Fate,
     Place,
     Posting,
     Unit,
@@ -63,16 +61,14 @@ class Aftermath:
 
     def losses(self, side):
         key = self._someone(Unit, self.record.state.sides[side].units)
-        healed = _since(self.battle, Entry).filter(wounded__lt=0).exists()
-        least = int(self.now(f"wounded-{key}") or 0) if healed else 0
-        lost = self.referee.number(least, least + 6)
-        self.typed |= {f"lost-{key}": lost, f"wounded-{key}": self.referee.number(least, lost)}
+        lost = self.referee.number(0, 6)
+        self.typed |= {f"lost-{key}": lost, f"wounded-{key}": self.referee.number(0, lost)}
         if self.referee.chance(0.4):
             self.typed[f"captured-{key}"] = self.referee.number(0, 3)
 
     def fate(self, side):
         archived = _since(self.battle, Amendment).filter(field="archived")
-        met = {each.character_id for each in (*_since(self.battle, Fate), *archived)} - {None}
+        met = {each.character_id for each in archived} - {None}
         key = self._someone(Character, self.record.state.sides[side].characters, met)
         spared = ("escaped",) if self.now(f"fate-{key}") in ("captured", "dead") else ()
         self.typed[f"fate-{key}"] = self.referee.one_of(("captured", "dead", *spared))
@@ -81,14 +77,8 @@ class Aftermath:
         cast = self.record.state.sides[side]
         taken = any(int(self.now(f"captured-{unit.key}") or 0) for unit in cast.units)
         taken |= any(self.now(f"fate-{each.key}") == "captured" for each in cast.characters)
-        freed = _since(self.battle, Entry).filter(captives__isnull=False, heads__lt=0)
-        settled = self.battle.status == "posted" and (freed or _since(self.battle, Fate))
-        if self.referee.kept(taken and not settled):
+        if self.referee.kept(taken):
             self.typed[f"captor-{side}"] = self.referee.pick(live(Domain))
-        elif taken:  # as it stands
-            self.typed[f"captor-{side}"] = self.referee.same(
-                [Domain.objects.filter(pk=self.now(f"captor-{side}") or 0).first()]
-            )[0]
 
     def retreat(self, side):
         (key,) = (each.key for each in self.record.state.sides[side].armies)

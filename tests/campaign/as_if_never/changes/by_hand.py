@@ -56,15 +56,17 @@ def officers_hidden(referee, moving):
 
 
 @contextmanager
-def money(referee):
-    """Each purse gains or loses what it did the first time."""
+def money(referee, but=()):
+    """Each purse gains or loses what it did the first time, but for those whose lines are gone."""
     before = balances()
     yield
     paid = {pk: amount - before[pk] for pk, amount in balances().items() if amount != before[pk]}
     domains = referee.same(Domain.objects.filter(pk__in=paid).order_by("pk"))
-    if None in domains:
+    if None in domains and None not in but:
         raise Refused("It paid a domain that was never made.")
     due = dict(zip(domains, referee.kept([paid[pk] for pk in sorted(paid)]), strict=True))
     for domain in {*due, *Domain.objects.filter(pk__in=paid)}:
+        if domain is None or domain.pk in but:
+            continue
         if short := due.get(domain, 0) - paid.get(domain.pk, 0):
             referee.send("pay", domain, direction="in" if short > 0 else "out", amount=abs(short))

@@ -57,11 +57,17 @@ def let_time_pass(referee):
     kept = [(line, _instead(referee, line)) for line in lines if referee.random.random() < 0.85]
     subjects = referee.same([SUBJECTS[n.kind].objects.get(pk=n.subject) for n, _ in kept])
     referee.marks |= {("due", line.kind) for line, _ in kept}
-    recovering = Counter()
+    recovering, gone = Counter(), {(kind, row and row.pk) for kind, row, _ in referee.left_out}
+    for _, row, heads in referee.left_out:
+        if heads:
+            unit = row and Unit.objects.filter(pk=row.pk).first()
+            recovering[unit and _present(unit).pk] -= heads
     for subject, (was, instead) in zip(subjects, referee.kept(kept), strict=True):
         line = was._replace(subject=subject and subject.pk)
         if line.kind == "recovery":
             recovering[subject and _present(subject).pk] += instead or line.amount
+        elif (line.kind, line.subject) in gone:
+            continue
         elif f"keep-{line.key}" in form.boxes or not KINDS[line.kind].ON_PAYDAY:
             typed[f"keep-{line.key}"] = True
             if KINDS[line.kind].BOX:
@@ -73,7 +79,7 @@ def let_time_pass(referee):
             typed |= {f"keep-{line.key}": True, line.key: heads}
     if recovering.total():
         raise Refused("Wounded recovered who were not yet due to.")
-    with money(referee):
+    with money(referee, but={pk for kind, pk in gone if KINDS[kind].ON_PAYDAY}):
         referee.save(form, typed)
 
 
