@@ -135,6 +135,7 @@ class TestACorrection:
         corrected(owner, battle, **{wounded: 6})
         assert war.numbers(red) == [(86, 0)]
         take_back_with(owner, week, "Losses corrected")
+        battle.refresh_from_db()
         table.post_losses(battle)
         assert war.numbers(red) == [(80, 6)]
 
@@ -154,6 +155,7 @@ class TestACorrection:
         release = changes.free_captives(captives_held(campaign).get(), "release", 6, red)
         corrected(owner, battle, captor_0=fen.pk)
         take_back_with(owner, release, "Losses corrected")
+        battle.refresh_from_db()
         table.post_losses(battle)
         assert [(band.captor, band.heads) for band in captives_held(campaign)] == [(fen, 6)]
 
