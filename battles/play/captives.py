@@ -44,16 +44,17 @@ def corrected(record: Record, was: Decisions, now: Decisions) -> Iterator[Ledger
                     "held, so no fewer can have been taken. Take back what became of them first.",
                     f"captured-{unit.key}",
                 )
-            if any(band.captor_id != captor for band in own):
-                yield from (Reliance(captives=band) for band in own)
+            others = [band for band in own if band.captor_id != captor]
+            yield from (Entry(captives=band, heads=-band.held) for band in others if band.held)
             kept = next((band for band in own if band.captor_id == captor), None)
-            for band in own:
-                if more := (after - gone if band is kept else 0) - band.held:
-                    yield Entry(captives=band, heads=more)
-            if kept is None and after > gone:
-                new = _band(record, unit, captor)
-                new.save()
-                yield Entry(captives=new, heads=after - gone)
+            more = after - gone - (kept.held if kept else 0)
+            if kept is None and after:
+                kept = _band(record, unit, captor)
+                kept.save()
+            if more:
+                yield Entry(captives=kept, heads=more)
+            if others:  # the last says who would hold any that have gone
+                yield from (Reliance(captives=band) for band in (*others, kept) if band)
 
 
 def _band(record: Record, unit: Unit, captor: int | None) -> Captives:

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from battles.models import Battle
 from battles.replay.record import Record
 from campaign.ledger import mergers
-from campaign.models import Amendment, Captives, Entry, Fate, Handover, Posting
+from campaign.models import Amendment, Captives, Entry, Fate, Handover, Posting, Reliance
 from rules.values import SIDES, SideIndex
 
 
@@ -39,7 +39,9 @@ def last_captors(record: Record) -> dict[SideIndex, int | None]:
     losses, keys = last_losses(record.battle), {pk: k for k, pk in record.ids["character"].items()}
     entries = Entry.objects.filter(posting__in=losses, captives__isnull=False, heads__gt=0)
     fates = Fate.objects.filter(posting__in=losses, status="captive")
-    taken = list(entries.values_list("posting", "captives__key", "captives__captor"))
+    relied = Reliance.objects.filter(posting__in=losses, captives__isnull=False).order_by("pk")
+    columns = "posting", "captives__key", "captives__captor"
+    taken = [*entries.values_list(*columns), *relied.values_list(*columns)]
     taken += [
         (posting, keys.get(pk, ""), captor)
         for posting, pk, captor in fates.values_list("posting", "character", "captor")

@@ -42,8 +42,8 @@ def set_apart(
         posted=time.posted,
         part_of_id=time.part_of_id or time.pk,
     )
-    for model, own in grouped(lines, type).items():
-        model.objects.filter(pk__in=[each.pk for each in own]).update(posting=part)
+    for own in grouped(lines, type).values():
+        type(own[0]).objects.filter(pk__in=[each.pk for each in own]).update(posting=part)
     return part
 
 
