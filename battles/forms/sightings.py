@@ -54,7 +54,9 @@ class SightingForm(forms.Form):
         day: int | None = self.cleaned_data["day"]
         if day is not None and day > (self.today or 0):
             raise ValidationError("That day is still to come. Give today or an earlier one.")
-        return self.today if day is None else day
+        # One that was told before the campaign had a date stays without.
+        undated = "day" in self.initial and self.initial["day"] is None
+        return self.today if day is None and not undated else day
 
     def fill(self, sighting: Sighting) -> Sighting:
         for name in self.fields.keys() - {"place"}:

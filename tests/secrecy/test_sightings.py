@@ -137,3 +137,13 @@ def test_a_force_is_sighted_once_as_it_was_last_met(campaign, ours, theirs):
         share(table.begin(campaign, ours, theirs, place=name), Sharing(shared=True))
     text = read(campaign, ours.domain)
     assert (text.count("Blue"), "Birch" in text, "Ford" in text) == (1, True, False)
+
+
+def test_one_told_before_there_was_a_date_is_not_dated_by_an_edit(owner, campaign):
+    tell(owner, campaign, words="Smoke")
+    settle(campaign, day=5)
+    address = reverse("edit_sighting", args=[campaign.pk, campaign.sightings.get().pk])
+    submit(owner, address, {"words": "Black smoke"})
+    assert list(campaign.sightings.values_list("words", "day")) == [("Black smoke", None)]
+    submit(owner, address, {"day": "3"})
+    assert campaign.sightings.get().day == 3
