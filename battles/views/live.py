@@ -52,7 +52,6 @@ def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[s
     shown = content.title, content.html, link.campaign.name, has_map, domain.name if domain else ""
     # Of what is shown, so that a secret change is no change at all.
     seen = sha256(repr(shown).encode()).hexdigest()[:16]
-    query = {"page": request.GET["page"][:9]} if "page" in request.GET else {}
     return {
         "request": request,
         "content": content._replace(html=Markup(content.html)),
@@ -62,8 +61,28 @@ def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[s
         "has_map": has_map,
         "banner": banner_for(link),
         "seen": seen,
-        "query": query | {"seen": seen},
+        "query": _query(request, seen),
     }
+
+
+def _query(request: HttpRequest, seen: str) -> dict[str, str]:
+    page = {"page": request.GET["page"][:9]} if "page" in request.GET else {}
+    return page | {"seen": seen}
+
+
+def _unchanged() -> HttpResponse:
+    # Not a 204: waitress would close the connection after it.
+    return HttpResponse(headers={"HX-Reswap": "none"})
+
+
+def _revoked(request: HttpRequest) -> HttpResponse:
+    """The page's own poll gives way to a slower one, since the link may be brought back."""
+    if request.GET["seen"] == "revoked":
+        return _unchanged()
+    html = Markup(render_to_string("players/no_link.html"))
+    content, query = Content("No longer shared", html, every=5000), _query(request, "revoked")
+    context = {"request": request, "content": content, "query": query}
+    return HttpResponseStopPolling(render_to_string("players/revoked.html", context))
 
 
 def _poll(request: HttpRequest, token: str, build: Callable[[PlayerLink], Content]) -> HttpResponse:
@@ -71,7 +90,7 @@ def _poll(request: HttpRequest, token: str, build: Callable[[PlayerLink], Conten
         PlayerLink.objects.filter(token=token).values_list("campaign__updates", flat=True)
     )
     if not updates:
-        return HttpResponseStopPolling(render_to_string("players/revoked.html"))
+        return _revoked(request)
 
     def afresh() -> tuple[str, str]:
         link = link_for(token)
@@ -86,8 +105,7 @@ def _poll(request: HttpRequest, token: str, build: Callable[[PlayerLink], Conten
     key = sha256(repr((request.path, request.GET.get("page"), updates)).encode()).hexdigest()
     seen, html = cast(tuple[str, str], cache.get_or_set(key, afresh, _CACHE_SECONDS))
     if seen == request.GET["seen"]:
-        # Not a 204: waitress would close the connection after it.
-        return HttpResponse(headers={"HX-Reswap": "none"})
+        return _unchanged()
     return HttpResponse(html)
 
 

@@ -1,6 +1,7 @@
 // Pans and zooms the map, and turns clicks on it into the forms that pin places and start marches.
 {
   let map;
+  let lookingAt = () => null; // the zoom and the scroll of the map last drawn
   const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
   function zoomable(view, sheet) {
@@ -26,14 +27,19 @@
     map.style.setProperty("--zoom", zoom);
     map.classList.add("live");
 
-    // Saving reloads the page, which must not lose the referee's place. Storage may be forbidden.
+    // Saving reloads the referee's page, and a change redraws a player's. Neither loses their place.
     const key = `map:${location.pathname}:${picture.src}`;
+    const here = () => [zoom, view.scrollLeft, view.scrollTop];
+    let place = lookingAt();
     try {
-      const [kept, left, top] = JSON.parse(sessionStorage.getItem(key)) ?? [1, 0, 0];
-      zoomTo(kept);
-      view.scrollTo(left, top);
-      addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify([zoom, view.scrollLeft, view.scrollTop])));
-    } catch {}
+      place ??= JSON.parse(sessionStorage.getItem(key));
+      addEventListener("pagehide", () => view.isConnected && sessionStorage.setItem(key, JSON.stringify(here())));
+    } catch {} // storage may be forbidden
+    const [kept, left, top] = place ?? [1, 0, 0];
+    zoomTo(kept);
+    view.scrollTo(left, top);
+    // Once it is off the page, it no longer knows how far it was scrolled.
+    lookingAt = () => (place = view.isConnected ? here() : place);
 
     for (const button of map.querySelectorAll("[data-zoom]")) {
       button.addEventListener("click", () => zoomTo(zoom * button.dataset.zoom));
@@ -164,5 +170,6 @@
     if (slot) commandable(view, sheet, slot);
   }
   meetMap();
+  document.addEventListener("htmx:beforeSwap", () => lookingAt());
   document.addEventListener("htmx:afterSettle", meetMap);
 }

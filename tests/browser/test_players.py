@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from campaign import links
+from campaign import ledger, links
+from campaign.models import Place
 from tests import table
 from tests.browser.steps import one_step, press, roll, shown
 
@@ -90,3 +91,30 @@ def test_the_war_room_marks_what_is_new_to_this_browser(desk, new_context, serve
     phone.reload()
     shown(phone).to_contain_text("Sails off the point")
     new.to_have_count(0)
+
+
+def test_an_open_page_comes_back_with_its_link(page, server, sample):
+    link = sample.links.get(domain=None)
+    page.goto(server.url + link.get_absolute_url())
+    links.revoke(link)
+    shown(page).to_contain_text("No longer shared", timeout=10_000)
+    links.bring_back(sample.retired_links.get())
+    shown(page).to_contain_text("Salt Pans", timeout=15_000)
+    expect(page.get_by_role("link", name="Who’s who")).to_be_visible()
+    expect(page).to_have_title("The chronicle · The Saltmere Marches")
+
+
+def test_a_change_to_the_map_keeps_a_players_zoom(page, server, sample):
+    sample.pictures.update(shared=True)
+    page.goto(f"{server.url}{sample.links.get(domain=None).get_absolute_url()}map/")
+    view = page.locator(".map.live .map-window")
+    where = "(view) => [view.scrollWidth, view.scrollLeft, view.scrollTop]"
+    whole = view.evaluate(where)
+    for _ in range(2):
+        press(page, "Zoom in")
+    view.evaluate("(view) => view.scrollTo(210, 130)")
+    zoomed = view.evaluate(where)
+    with ledger.locked(sample):
+        Place.objects.filter(name="Wend ford").update(name="Wend bridge")
+    expect(view).to_contain_text("Wend bridge", timeout=10_000)
+    assert view.evaluate(where) == zoomed != whole
