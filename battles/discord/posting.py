@@ -3,7 +3,6 @@
 Call none of this in a transaction: the whole campaign would wait for Discord.
 """
 
-import json
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
@@ -14,10 +13,10 @@ from battles.discord import client
 from battles.discord.channels import channels_of
 from battles.discord.client import MessageGone, NotPosted, OutcomeUnknown, WebhookGone
 from battles.discord.subjects import Obstacle, Subject
-from battles.exports.discord_message import Message, message
+from battles.exports.discord_message import message
 from battles.models import DiscordChannel, DiscordMessage
+from battles.publishing.links import links_in
 from battles.secrecy.audience import players_domains, players_of
-from campaign.models import Campaign
 
 ON_ITS_WAY = "It is being sent at this moment, so it was not sent a second time."
 
@@ -74,8 +73,13 @@ def post(subject: Subject, channel: DiscordChannel, despite: int | None = None) 
     """
     if obstacle := subject.obstacle or _obstacle(channel, players_domains(channel.campaign_id)):
         raise NotPosted(obstacle.why)
-    written = message(subject.post_for(players_of(channel.domain_id)))
-    _refuse_links(subject.campaign, written)
+    told = subject.post_for(players_of(channel.domain_id))
+    if links_in(told):  # the referee sees no preview, so their words are not changed for them
+        raise NotPosted(
+            "Your words include a players’ link, which anyone in the channel could open. "
+            "Take it out, and post again."
+        )
+    written = message(told)
     sent = _claim(channel, subject, despite)
     row = DiscordMessage.objects.filter(pk=sent.pk)
     try:
@@ -89,17 +93,6 @@ def post(subject: Subject, channel: DiscordChannel, despite: int | None = None) 
         raise
     row.update(message_id=message_id, started=None, unsure=False)
     return bool(sent.message_id)
-
-
-def _refuse_links(campaign: Campaign, written: Message) -> None:
-    """A channel may have more readers than a link that the referee pasted was meant for."""
-    text = json.dumps(written.payload).replace("\\", "")
-    tokens = campaign.links.values_list("token").union(campaign.retired_links.values_list("token"))
-    if any(f"/p/{token}" in text for (token,) in tokens):
-        raise NotPosted(
-            "Your words include a players’ link, which anyone in the channel could open. "
-            "Take it out, and post again."
-        )
 
 
 def _claim(channel: DiscordChannel, subject: Subject, despite: int | None) -> DiscordMessage:

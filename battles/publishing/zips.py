@@ -8,6 +8,7 @@ from battles.chronicle.site import Atlas, site
 from battles.exports import blogs
 from battles.exports.archive import zipped
 from battles.exports.post import Post
+from battles.publishing.links import without_links
 from battles.secrecy.audience import Audience
 from battles.secrecy.domains import redact_descriptions
 from battles.secrecy.maps import redact_map, shared_ground
@@ -33,13 +34,14 @@ def whole_war(campaign: Campaign, audience: Audience) -> war.War:
     sessions = (
         campaign.sessions.all() if audience.referee else campaign.sessions.filter(shared=True)
     )
-    return war.War(
+    known = war.War(
         campaign.name,
         campaign.description,
         audience.referee,
         list(redact_each(fought, audience)),
         list(redact_recaps(campaign, list(sessions.order_by("number")), audience)),
     )
+    return without_links(known)
 
 
 def _atlas(campaign: Campaign, audience: Audience) -> Atlas | None:
@@ -55,7 +57,8 @@ def _atlas(campaign: Campaign, audience: Audience) -> Atlas | None:
 def war_zip(campaign: Campaign, kind: str, audience: Audience, dice: bool) -> bytes:
     known = whole_war(campaign, audience)
     if kind == "site":
-        files = site(known, redact_descriptions(campaign), _atlas(campaign, audience))
+        described, atlas = redact_descriptions(campaign), _atlas(campaign, audience)
+        files = site(known, without_links(described), without_links(atlas))
     else:
         files = blogs.for_blog(blogs.BLOGS[kind], war.posts(known, dice), campaign.pk)
     return zipped(files, partial(stored_pictures, campaign))

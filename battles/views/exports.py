@@ -19,6 +19,7 @@ from battles.exports.outline import photos_in
 from battles.exports.post import Post
 from battles.forms.exports import ExportForm
 from battles.models import Battle
+from battles.publishing.links import links_in, lost_a_link, without_links
 from battles.publishing.zips import (
     POST_ZIPS,
     WAR_ZIPS,
@@ -29,6 +30,7 @@ from battles.publishing.zips import (
 )
 from battles.replay.record import Record
 from battles.secrecy.audience import REFEREE, WHOLE_TABLE
+from battles.secrecy.domains import redact_descriptions
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact
 from battles.views.access import battle_view
@@ -86,6 +88,7 @@ def _respond(
     context |= {
         "campaign": campaign,
         "form": form,
+        "link_removed": lost_a_link(document.blocks),
         "preview": preview,
         "pieces": chosen.write(document) if chosen.copied_as else [],
         "copied_as": chosen.copied_as,
@@ -110,12 +113,12 @@ def _export_post(
 def _battle_post(battle: Battle, options: dict[str, Any]) -> Post:
     options["referee"] |= battle.rehearsal  # players never get one
     seen = redact(Record(battle), REFEREE if options["referee"] else WHOLE_TABLE)
-    return battle_post(seen, dice=not options["no_dice"])
+    return battle_post(without_links(seen), dice=not options["no_dice"])
 
 
 def _recap_post(session: GameSession, options: dict[str, Any]) -> Post:
     audience = REFEREE if options["referee"] else WHOLE_TABLE
-    return recap_post(next(redact_recaps(session.campaign, [session], audience)))
+    return recap_post(without_links(next(redact_recaps(session.campaign, [session], audience))))
 
 
 def _picture(post: Post, name: str) -> HttpResponse:
@@ -166,12 +169,13 @@ def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
         )
     document = Document(
         f"chronicle-c{campaign.pk}",
-        campaign.name,
+        without_links(campaign.name),
         timezone.localdate(),
         list(war.outline(whole_war(campaign, audience), dice)),
         partial(stored_pictures, campaign),
     )
-    return _respond(request, form, campaign, document, battle=None, post=None, zips=WAR_ZIPS)
+    context = {"zips": WAR_ZIPS, "link_described": bool(links_in(redact_descriptions(campaign)))}
+    return _respond(request, form, campaign, document, battle=None, post=None, **context)
 
 
 def download_feed(request: Request, campaign_id: int) -> HttpResponse:

@@ -15,6 +15,7 @@ from battles.chronicle.posts import battle_post, recap_post
 from battles.chronicle.recaps import recap
 from battles.exports import png
 from battles.models import BattleQuerySet
+from battles.publishing.links import without_links
 from battles.replay.record import Record
 from battles.secrecy import domains
 from battles.secrecy.audience import players_of
@@ -116,9 +117,10 @@ def feed_of(campaign: Campaign, domain: int | None) -> str:
     seen = {battle.slug: battle for each in recaps for battle in each.battles}
     others = [battle for battle in latest if battle.slug not in seen]
     seen |= {battle.slug: battle for battle in redact_each(others, audience)}
+    name, recaps, seen = without_links((campaign.name, recaps, seen))
     posts = [*map(recap_post, recaps), *(battle_post(seen[battle.slug]) for battle in latest)]
     posts.sort(key=attrgetter("date"), reverse=True)
-    return feed.write(campaign.pk, campaign.name, posts)
+    return feed.write(campaign.pk, name, posts)
 
 
 @login_not_required
