@@ -10,6 +10,7 @@ from battles.systems.forms import RulingForm, plan_field
 from battles.systems.prompts import ENDINGS, WAYS_OUT
 from battles.systems.table import system_of
 from battles.systems.typed import MAX_MODIFIERS, ModifiersField
+from battles.values.knowledge import Knowledge
 from campaign.amounts import AmountInput
 from campaign.display.words import labelled, troops
 from campaign.forms import fields
@@ -20,9 +21,7 @@ from rules.values import RuleError, other
 
 
 def armies_to_name(side: Side) -> dict[str, str]:
-    """Their names by key, unless all of the side's units are of one."""
-    mixed = len({unit.army for unit in side.units}) > 1
-    return {army.key: army.name for army in side.armies} if mixed else {}
+    return Knowledge.of_referee().armies_to_name(side)
 
 
 def unit_labels(side: Side, units: Iterable[Unit]) -> dict[str, str]:

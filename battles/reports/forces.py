@@ -46,6 +46,7 @@ def _force(system: str, name: str, colour: str, side: VisibleForce) -> ReportedF
     for unit in side.figures.units:
         own = f" × {number(unit.multiplier)}" if unit.multiplier != 1 else ""
         label = labelled(unit.name, troops(unit.heads, unit.type))
+        label += f" ({unit.whose})" if unit.whose else ""
         force.rows.append(
             ForceLine(label, f"× {number(unit.value)}{own}", number(unit.total), unit.secret)
         )

@@ -15,7 +15,7 @@ from battles.visible.battles import (
     VisibleUnit,
 )
 from battles.visible.estimates import FEWEST_FOR_A_SHARE, share_of
-from rules.forces import Unit, by_type
+from rules.forces import Character, Unit, by_type
 from rules.state import LossesCounted, State
 from rules.values import SIDES, SideIndex
 
@@ -26,8 +26,18 @@ def visible_forces(state: State, knows: Knowledge, redactor: Redactor) -> list[V
 
 def _force(state: State, index: SideIndex, knows: Knowledge, redactor: Redactor) -> VisibleForce:
     side, exact, figures = state.sides[index], knows.exact[index], None
+    whose = knows.armies_to_name(side)
     units = [
-        VisibleUnit(u.name, u.type, u.heads, u.value, u.multiplier, u.total, u.key in knows.secret)
+        VisibleUnit(
+            u.name,
+            u.type,
+            u.heads,
+            u.value,
+            u.multiplier,
+            u.total,
+            u.key in knows.secret,
+            whose.get(u.army, ""),
+        )
         for u in (knows.units(side.fighting) if exact else ())
     ]
     if units:
@@ -46,9 +56,21 @@ def _force(state: State, index: SideIndex, knows: Knowledge, redactor: Redactor)
                 knows.leads(each),
             )
             for each in knows.characters(side.characters)
+            if not _seems_away(state, index, each, knows)
         ],
         figures,
     )
+
+
+def _seems_away(state: State, index: SideIndex, character: Character, knows: Knowledge) -> bool:
+    """Hidden units have no say in it, or a commander's going or staying would tell of them."""
+    own = [unit for unit in state.sides[index].units if unit.army == character.army]
+    seen = knows.units(own)
+    if not character.army or character.army in knows.hidden:
+        return False
+    if len(seen) == len(own):
+        return state.is_away(index, character)
+    return {unit.withdrawn for unit in seen} == {True}
 
 
 def visible_losses(

@@ -35,6 +35,11 @@ class Knowledge(NamedTuple):
     def armies(self, side: Side) -> list[Army]:
         return [army for army in side.armies if army.key not in self.hidden]
 
+    def armies_to_name(self, side: Side) -> dict[str, str]:
+        """The names of those in sight, by key, unless all the units in sight are of one."""
+        mixed = len({unit.army for unit in self.units(side.units)}) > 1
+        return {army.key: army.name for army in self.armies(side)} if mixed else {}
+
     def units(self, units: Iterable[Unit]) -> list[Unit]:
         return [unit for unit in units if unit.key not in self.hidden]
 

@@ -47,6 +47,7 @@ class VisibleUnit(NamedTuple):
     multiplier: Fraction
     total: Fraction
     secret: bool  # from players: only a referee ever gets such a one
+    whose: str  # its army, where the side's own name does not say
 
 
 class VisibleCharacter(NamedTuple):
