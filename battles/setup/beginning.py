@@ -43,6 +43,22 @@ def begin(campaign: Campaign, plan: BattlePlan) -> Battle:
         return battle
 
 
+def just_begun(campaign: Campaign, plan: BattlePlan) -> Battle | None:
+    """The latest battle, if it is this very one and is not over. Rehearsals may be repeated."""
+    last = Battle.objects.filter(campaign=campaign).order_by("pk").last()
+    if not last or last.archived or last.status == "posted" or (last.rehearsal and last.revision):
+        return None
+    keys, site_name = Keys(), plan.site.name if plan.site else ""
+    same = (
+        last.slug != plan.rematch_of
+        and (last.title, last.site_name, last.rehearsal, last.day)
+        == (plan.title, site_name, plan.rehearsal, campaign.day)
+        and storage.read_setup(last.setup) == freeze(plan, keys)
+        and keys.overrides.items() <= last.overrides.items()
+    )
+    return last if same else None
+
+
 def store(battle: Battle, setup: Setup, keys: Keys) -> Battle:
     events = rules.begin(setup)
     battle.system, battle.setup = setup.system, storage.write(setup)

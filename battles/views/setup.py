@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
+from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -14,13 +15,14 @@ from battles.models import Battle
 from battles.play import steps
 from battles.reports.forces import forces
 from battles.secrecy.forces import visible_forces
-from battles.setup.beginning import begin
+from battles.setup.beginning import begin, just_begun
 from battles.setup.rematch import rematch_plan
 from battles.systems.forms import AssumptionsForm
 from battles.systems.table import SYSTEMS
 from battles.values.knowledge import Knowledge, labels_of
 from battles.views.access import battle_view
 from battles.visible.report_parts import Balance, ReportedForce
+from campaign import ledger
 from campaign.access import Request, campaign_for
 from campaign.display.words import MAX_NAME
 from campaign.forms.fields import unchecked, with_choices
@@ -76,7 +78,16 @@ def set_up(request: Request, campaign_id: int) -> HttpResponse:
 
     def start() -> str:
         plan = form.plan()
-        battle = begin(campaign, plan)
+        with ledger.locked(campaign):
+            # After Back with no script, the browser refills a form that has a new key.
+            if first := just_begun(campaign, plan):
+                messages.info(
+                    request,
+                    "You had started this battle already. To fight another just like it, give "
+                    "that one a different title.",
+                )
+                return first.get_absolute_url()
+            battle = begin(campaign, plan)
         if "to-the-end" in request.POST and not plan.paper:  # which has nothing to play
             steps.answer(battle, battle.revision, {}, pace="resolve")
         return battle.get_absolute_url()
