@@ -44,10 +44,10 @@ def share_of_wounded(lost: Sequence[int], percent: int) -> list[int]:
 def without_the_result(chosen: Aftermath, rolled: Aftermath) -> Aftermath:
     """Less whatever the referee chose because of who had won."""
     losses = {
-        key: replace(rolled.losses.get(key, loss), lost=loss.lost, wounded=loss.wounded)
+        key: replace(rolled.losses.get(key, loss), lost=loss.lost, wounded=0)
         for key, loss in chosen.losses.items()
     }
-    return replace(chosen, losses=losses, fates=rolled.fates, plunder=None)
+    return replace(chosen, losses=losses, own_wounded=(), fates=rolled.fates, plunder=None)
 
 
 def carried_over(

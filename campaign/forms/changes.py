@@ -1,18 +1,20 @@
 """Forms for the changes that are each one posting."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from django import forms
-from django.db.models import Q
+from django.db.models import Field, Q
 
+from campaign.amounts import AmountInput
 from campaign.display.words import MAX_NAME, listed, troops
 from campaign.forms import fields
 from campaign.forms.confirming import ConfirmingForm
 from campaign.ledger.strength import unit_count, unit_counts
-from campaign.models import Army, Campaign, Captives, Character, Domain, Unit
+from campaign.models import Army, Campaign, Captives, Character, Domain, Unit, UnitType
 from campaign.models.ledger import POSTING_KINDS
 from campaign.roster import changes
+from campaign.roster.unit_types import ORDINARY_SOLDIER
 
 
 class PostingForm(forms.Form):
@@ -92,6 +94,7 @@ class CaptiveForm(PostingForm):
     )
     heads = fields.WholeNumber(1, label="How many")
     home = forms.ChoiceField(label="Unless they die, they go to", required=False)
+    measures: tuple[str, ...] = ()  # the figures of their type that it asks for
 
     def __init__(self, data: Any, held: Captives | Character) -> None:
         super().__init__(data, held.campaign)
@@ -112,6 +115,19 @@ class CaptiveForm(PostingForm):
         else:
             self.initial["heads"] = sum(held.entries.values_list("heads", flat=True))
             self._offer_homes(held)
+            if changes.is_of_unknown_type(held):
+                self._ask_for_figures(held)
+
+    def _ask_for_figures(self, band: Captives) -> None:
+        self.measures = tuple(ORDINARY_SOLDIER)
+        for name in self.measures:
+            column = cast(Field, UnitType._meta.get_field(name))
+            box = AmountInput(
+                label=f"{band.type}: {column.verbose_name}",
+                help_text=f"Only if they form a new unit. {column.help_text}",
+                required=False,
+            )
+            self._add(name, box)
 
     def _ask_who_pays(self) -> None:
         purses = fields.in_campaign(Domain, self.campaign).filter(purse=True)
@@ -170,6 +186,18 @@ class CaptiveForm(PostingForm):
         if not pk:
             return None
         return Unit.objects.get(pk=pk) if kind == "unit" else Army.objects.get(pk=pk)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if isinstance(data.get("home"), Army) and data.get("kind") != "perish":
+            for name in self.measures:
+                if name in data and data[name] is None:
+                    self.add_error(name, "This type is new to the campaign, so give one.")
+            if self.measures and isinstance(self.held, Captives) and not self.errors:
+                figures = {name: data[name] for name in self.measures}
+                kind = UnitType(campaign=self.campaign, name=self.held.type, **figures)
+                data["home"] = changes.NewUnit(data["home"], kind)
+        return data
 
 
 class ReversalForm(forms.Form):

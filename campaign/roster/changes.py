@@ -1,6 +1,7 @@
 """What happens to units and captives between battles, each as one posting."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
@@ -14,9 +15,16 @@ from campaign.models.ledger import LedgerRecord
 from campaign.models.roster import Archivable
 from campaign.roster.purses import between_purses
 from campaign.roster.revising import UnitChange, unit_records, unit_rows
-from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes
+from campaign.roster.unit_types import KnownTypes
 
 FREEINGS = ("ransom", "release", "escape", "perish")
+
+
+class NewUnit(NamedTuple):
+    """A home for freed captives of a type that the campaign has yet to learn."""
+
+    army: Army
+    type: UnitType  # not yet saved
 
 
 def split(unit: Unit, count: int, name: str, reason: str = "") -> Posting:
@@ -93,16 +101,17 @@ def free_captives(
     band: Captives,
     kind: str,
     count: int,
-    home: Unit | Army | None,
+    home: Unit | Army | NewUnit | None,
     reason: str = "",
     ransom: Fraction | None = None,
     payer: Domain | None = None,
 ) -> Posting:
     """In an army they become a new unit. With no home, they leave the campaign."""
+    home, new_type = home if isinstance(home, NewUnit) else (home, None)
     with ledger.locked(band.campaign):
         records: list[LedgerRecord] = [Entry(captives=band, heads=-count)]
         if home and kind != "perish":
-            new = [] if isinstance(home, Unit) else _unit_for(band, home)
+            new = [] if isinstance(home, Unit) else _unit_for(band, home, new_type)
             records += Entry(unit_id=(new or [home])[0].pk, heads=count), *ledger.arrivals(*new)
         army = home.army if isinstance(home, Unit) else home or (band.unit and band.unit.army)
         paid = between_purses(
@@ -111,16 +120,24 @@ def free_captives(
         return ledger.post(band.campaign, kind, [*records, *paid], reason=reason)
 
 
-def _unit_for(band: Captives, army: Army) -> list[Archivable]:
+def is_of_unknown_type(band: Captives) -> bool:
+    return not band.unit_id and not KnownTypes.of(band.campaign).match(band.type)
+
+
+def _unit_for(band: Captives, army: Army, new_type: UnitType | None) -> list[Archivable]:
     """A new unit, and then its type if that is new too."""
     if band.unit:
         unit = _like(band.unit, army, band.unit.name)
         unit.save()
         return [unit]
     known = KnownTypes.of(band.campaign).match(band.type)
-    kind = known or UnitType.objects.create(
-        campaign=band.campaign, name=band.type, **ORDINARY_SOLDIER
-    )
+    kind = known or new_type
+    if kind is None:
+        raise ValidationError(
+            f"They need a unit type called “{band.type}”. Add it under Unit types first."
+        )
+    if not known:
+        kind.save()
     unit = Unit.objects.create(campaign=band.campaign, army=army, type=kind)
     return [unit] if known else [unit, kind]
 

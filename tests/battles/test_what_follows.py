@@ -10,7 +10,7 @@ from battles.replay.record import Record
 from battles.setup.plan import ChosenForce, ChosenUnit
 from battles.upgrades_to_3 import key_captives
 from campaign import ledger
-from campaign.ledger.strength import unit_counts
+from campaign.ledger.strength import captives_held, unit_counts
 from campaign.models import Army, Character, Place, UnitType
 from campaign.roster import purses
 from campaign.roster.unit_types import stem
@@ -230,3 +230,42 @@ def test_beaten_allies_stay_where_they_are_when_a_battle_has_no_place(campaign):
     table.answer(battle, {"victor": 1, "ending": "rout"})
     table.post_losses(battle)
     assert [war.where(army) for army in allies] == ["Ash", "Elm"]
+
+
+@pytest.fixture
+def wyverns(campaign, blue):
+    """The address at which captives of a type that the campaign does not know are freed."""
+    battle = paper("10 wyverns", blue, 1, campaign, **valued("wyverns"))
+    table.post_losses(battle, {box(battle, "captured"): 4})
+    return war.address("free_captives", captives_held(campaign).get())
+
+
+def test_freed_captives_of_a_new_type_are_given_no_made_up_figures(owner, red, wyverns):
+    typed, types = {"home": f"army-{red.pk}"}, UnitType.objects.filter(name="wyverns")
+    for figures in ({}, {"value": 30}):
+        assert "This type is new to the campaign" in text_of(
+            submit(owner, wyverns, typed | figures)
+        )
+    assert (types.exists(), table.heads(red)) == (False, [100])
+    submit(owner, wyverns, typed | {"value": 30, "worth": 6})
+    assert (list(types.values_list("value", "worth")), table.heads(red)) == ([(30, 6)], [100, 4])
+
+
+@pytest.mark.parametrize("kind", ["release", "perish"])
+def test_captives_who_form_no_unit_need_no_figures(owner, campaign, red, wyverns, kind):
+    home = f"army-{red.pk}" if kind == "perish" else "nowhere"
+    submit(owner, wyverns, {"kind": kind, "home": home})
+    assert not captives_held(campaign).exists()
+    assert not UnitType.objects.filter(name="wyverns").exists()
+
+
+@pytest.mark.parametrize(("victor", "wounded"), [(1, "4"), (0, "")])
+@pytest.mark.parametrize("share", ["", 50])
+def test_typed_wounded_go_with_the_result(owner, red, blue, victor, wounded, share):
+    battle = paper(red, blue, 1)
+    table.post_losses(battle, {box(battle, "lost"): 9, box(battle, "wounded"): 4, "share-0": share})
+    take_back(owner, battle)
+    battle.refresh_from_db()
+    steps.undo(battle, battle.revision)
+    table.answer(battle, {"victor": victor, "ending": "retreat"})
+    assert form_data(owner.get(battle.url("aftermath")))[box(battle, "wounded")] == wounded

@@ -127,7 +127,8 @@ def test_captives_with_no_unit_go_where_the_referee_says(owner, army):
     band = captured(army.units.earliest("pk"), "Pikemen")
     Captives.objects.update(unit=None)
     assert "Say where they go" in text_of(submit(owner, at("free_captives", band)))
-    submit(owner, at("free_captives", band), {"home": f"army-{army.pk}", "heads": 2})
+    typed = {"home": f"army-{army.pk}", "heads": 2, "value": 7, "worth": 1}
+    submit(owner, at("free_captives", band), typed)
     submit(owner, at("free_captives", band), {"home": "nowhere"})
     assert (heads(army), Unit.objects.latest("pk").type.name) == ([35, 12, 2], "Pikemen")
 
