@@ -237,7 +237,7 @@ class UnitNoteForm(PartForm):
         fields = ["note"]
 
 
-class CharacterForm(PartForm):
+class CharacterForm(ConfirmingForm, PartForm):
     noun = "character"
 
     class Meta:
@@ -252,6 +252,13 @@ class CharacterForm(PartForm):
         data = super().clean()
         if data.get("status") != "captive":
             data["captor"] = None
+        who, army = self.instance, data.get("army")
+        if not self.adding and "army" in data and army != who.army:
+            led = Army.objects.filter(commander=who, archived=False).order_by("pk")
+            if leaves := [each for each in led if each != army]:
+                self.confirm(
+                    "army", f"{who} {commanders.leaving(leaves)}.", f"Move {who} all the same"
+                )
         return data
 
 

@@ -1,6 +1,6 @@
 """Who leads an army. A commander serves in it, and so leads no other."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from campaign import ledger
 from campaign.display.words import listed, within
@@ -19,9 +19,13 @@ def warning(who: Character, domain: Domain | None, leaves: Collection[Army]) -> 
     if who.army and not who.army.archived and who.army.domain != domain:
         facts.append(f"serves {within(who.army.domain.name)}")
     if leaves:
-        armies = listed(within(army.name) for army in leaves)
-        facts.append(f"leads {armies}, which would be left with no commander")
+        facts.append(leaving(leaves))
     return f"{who} {listed(facts)}." if facts else ""
+
+
+def leaving(commands: Iterable[Army]) -> str:
+    armies = listed(within(army.name) for army in commands)
+    return f"leads {armies}, which would be left with no commander"
 
 
 def appointments(

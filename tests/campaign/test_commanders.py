@@ -81,9 +81,15 @@ def test_an_army_that_is_given_another_commander_is_not_left_without(owner, army
     assert "all the same" not in text_of(page)
 
 
-def test_a_preview_tells_of_one_commander_for_two_armies(owner, army):
-    page, _ = preview(owner, army, "Red,Edith,Levy,10\nGreen,Edith,Levy,5")
-    assert "Edith is named for Red and Green" in text_of(page)
+@pytest.mark.parametrize("name", ["Edith", "Osric"])
+def test_one_who_is_named_for_two_armies_leads_only_the_first(owner, army, osric, name):
+    Army.objects.filter(pk=osric.army_id).update(commander=osric)
+    page, go_on = preview(owner, army, f"Red,{name},Levy,10\nGreen,{name},Levy,5")
+    assert f"{name} is named for Red and Green, and will lead only the first" in text_of(page)
+    assert f"Commander {name}" not in text_of(page).rpartition("Green")[2]
+    assert ("leads Blue, which would be left" in text_of(page)) == (name == "Osric")
+    go_on()
+    assert led_by(Character.objects.get(name=name)) == ["Red"]
 
 
 def test_what_has_happened_since_needs_confirming_too(owner, army, osric):
@@ -121,3 +127,16 @@ def test_it_goes_by_whether_the_new_army_stays_hidden(owner, army, osric, hidden
     submit(owner, address, typed | {"hidden": hidden})
     osric.refresh_from_db()
     assert (osric.army, osric.hidden) == (army, not hidden)
+
+
+@pytest.mark.parametrize("to_another", [True, False])
+def test_moving_a_commander_asks_first(owner, campaign, army, osric, to_another):
+    Army.objects.filter(pk=osric.army_id).update(commander=osric)
+    address = reverse("edit", args=[campaign.pk, "characters", osric.pk])
+    assert submit(owner, address, {"dodge": 11}).status_code == 302
+    asked = submit(owner, address, {"army": army.pk if to_another else ""})
+    assert "Osric leads Blue, which would be left with no commander." in text_of(asked)
+    assert led_by(osric) == ["Blue"]
+    confirm(owner, address, asked)
+    osric.refresh_from_db()
+    assert (osric.army, led_by(osric)) == (army if to_another else None, [])

@@ -29,6 +29,8 @@ class Armies:
         self.new_characters: dict[str, tuple[Character, ArmyPlan]] = {}
         self.new_places: dict[str, Place] = {}
         self._plans: dict[object, ArmyPlan] = {}
+        # By identity, since a new character has no key yet.
+        self._named_for: dict[int, tuple[Character, list[Army]]] = {}
         self._colours = count(len(rosters.domains.all))
         self._outdated = set(filter(self._tells_of_a_former_army, rows))
         self._place(rows)
@@ -189,8 +191,7 @@ class Armies:
     def _appoint(self, plan: ArmyPlan) -> None:
         if (name := self._name(plan, "commander")) is None:
             return
-        plan.appoints = True
-        plan.told.append(self._change(plan, "commander", name))
+        told = self._change(plan, "commander", name)
         if found := self.rosters.characters.find(name):
             plan.commander = min(found, key=lambda each: each.army_id != plan.army.pk)
         elif name:
@@ -199,15 +200,23 @@ class Armies:
             leader.hidden |= self.rosters.was_secret(Character, name)
             leader.hidden |= any(row.line.commander_hidden for row in plan.rows)
             plan.commander = leader
-            plan.told[-1] += " (a new character)"
+            told += " (a new character)"
+        if who := plan.commander:
+            named = self._named_for.setdefault(id(who), (who, []))[1]
+            named.append(plan.army)
+            if named[1:]:  # nobody leads two
+                plan.commander = None
+                return
+        plan.appoints = True
+        plan.told.append(told)
 
     def _warn_of_commanders(self) -> None:
         appointing = [plan for plan in self.plans if plan.appoints]
-        for leader, its in grouped(appointing, lambda p: p.commander and id(p.commander)).items():
-            if leader and its[1:]:
+        for leader, armies in self._named_for.values():
+            if armies[1:]:
                 self.findings.warnings.append(
-                    f"{its[0].commander} is named for {listed(p.army.name for p in its)}, "
-                    "and will serve only in the first."
+                    f"{leader} is named for {listed(army.name for army in armies)}, "
+                    "and will lead only the first."
                 )
         known = [(p.commander, p) for p in appointing if p.commander and p.commander.pk]
         if not known:
