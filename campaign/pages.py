@@ -18,6 +18,8 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from campaign.access import Request
 from campaign.forms.fields import with_choices
+from campaign.models import Posting
+from campaign.offers import offer_to_reverse
 from campaign.project.network import chosen_host
 from campaign.saving import submitted
 
@@ -49,10 +51,16 @@ def panel(
     template: str = "panel.html",
     **context: Any,
 ) -> HttpResponse:
-    """A small form: a fragment for htmx, and a page of its own otherwise."""
+    """A small form: a fragment for htmx, and a page of its own otherwise.
+
+    If `save` returns a posting, the referee is offered to take it back.
+    """
 
     def save_and_go() -> str:
-        save()
+        done = save()
+        if isinstance(done, Posting) and not done.battle:
+            here = request.htmx.current_url_abs_path if request.htmx and not then else None
+            offer_to_reverse(request, "Saved.", done, here or back)
         return then() if then else back
 
     if address := submitted(request, form, save_and_go):

@@ -33,7 +33,7 @@ Part = Archivable | GameSession | Reminder
 _KINDS: dict[type, str] = {Defection: "defect", Handover: "transfer", Fate: "correct"}
 
 
-def add(part: Part) -> None:
+def add(part: Part) -> Posting | None:
     with ledger.locked(part.campaign):
         _check_number(part)
         # Those that it joins are posted too, so that it rests on them.
@@ -44,12 +44,14 @@ def add(part: Part) -> None:
             joined = {"army_id": part.army_id, "fate": part.fate}
             part.army, part.status, part.captor = None, "free", None
         part.save()
-        if isinstance(part, Archivable):
-            _post(part, ledger.arrivals(part) + ledger.changes_to(part, **joined))
-            part.refresh_from_db()
+        if not isinstance(part, Archivable):
+            return None
+        posting = _post(part, ledger.arrivals(part) + ledger.changes_to(part, **joined))
+        part.refresh_from_db()
+        return posting
 
 
-def add_army(army: Army, new_domain: str = "", at: Place | None = None) -> None:
+def add_army(army: Army, new_domain: str = "", at: Place | None = None) -> Posting | None:
     with ledger.locked(army.campaign):
         finder = ArmyFinder(army.campaign)
         if new_domain:
@@ -57,17 +59,18 @@ def add_army(army: Army, new_domain: str = "", at: Place | None = None) -> None:
         commander, army.commander = army.commander, None
         army.save()
         records = ledger.arrivals(*finder.founded, army) + _appoint(army, commander)
-        _post(army, [*records, marches.march_to(army, at, 0)] if at else records)
+        posting = _post(army, [*records, marches.march_to(army, at, 0)] if at else records)
         army.refresh_from_db()
+        return posting
 
 
-def edit(part: Part, fields: Collection[str]) -> None:
+def edit(part: Part, fields: Collection[str]) -> Posting | None:
     """Save these fields. All but prose are posted, as one change that can be taken back."""
     with ledger.locked(part.campaign):
         _check_number(part)
         if not isinstance(part, Archivable):
             part.save(update_fields=fields)
-            return
+            return None
         prose = {"description", "note"}.intersection(fields)
         own, was = set(fields) - prose, type(part)._default_manager.get(pk=part.pk)
         type(part)._default_manager.filter(pk=part.pk).update(
@@ -86,7 +89,7 @@ def edit(part: Part, fields: Collection[str]) -> None:
                 records += ledger.changes_to(was, fate=part.fate)
         plain = sorted(own - {"commander", "army", "status", "captor"})
         names = ("domain_id" if name == "domain" else name for name in plain)
-        _post(
+        return _post(
             part, ledger.changes_to(was, **{name: getattr(part, name) for name in names}) + records
         )
 
@@ -98,10 +101,11 @@ def _appoint(army: Army, commander: Character | None, in_sight: bool = False) ->
     )
 
 
-def _post(part: Archivable, records: list[LedgerRecord]) -> None:
-    if records:
-        kind = "revise" if records[1:] else _KINDS.get(type(records[0]), "revise")
-        ledger.post(part.campaign, kind, records)
+def _post(part: Archivable, records: list[LedgerRecord]) -> Posting | None:
+    if not records:
+        return None
+    kind = "revise" if records[1:] else _KINDS.get(type(records[0]), "revise")
+    return ledger.post(part.campaign, kind, records)
 
 
 def edit_campaign(campaign: Campaign, fields: Collection[str]) -> None:

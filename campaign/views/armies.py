@@ -14,13 +14,13 @@ from campaign.forms.roster import CopyForm
 from campaign.ledger import charting, strength
 from campaign.models import Army, Unit
 from campaign.models.roster import IN_ORDER, LED_AND_PLACED
+from campaign.offers import offer_to_reverse
 from campaign.pages import paged, panel, posted
 from campaign.reading.rows import NO, YES
 from campaign.roster import archiving, grid
 from campaign.roster.renames import announce_renames
 from campaign.roster.revising import unit_rows
 from campaign.saving import locking, spend_key, submitted
-from campaign.views.offers import offer_to_reverse
 
 
 @locking

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaign.access import Request, part_for
 from campaign.forms.marches import MarchForm, PaymentForm
-from campaign.models import Army, Domain
+from campaign.models import Army, Domain, Posting
 from campaign.models.roster import LED_AND_PLACED
 from campaign.pages import panel, posted
 from campaign.places import marches
@@ -26,12 +26,11 @@ def march(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     initial = {"to": request.GET.get("to", "")[:100]}
     form = MarchForm(data, army, has_goal=order is None, initial=initial)
 
-    def save() -> None:
+    def save() -> Posting:
         given = form.cleaned_data
         if order:
-            order(army, given["reason"])
-        else:
-            marches.march(army, given["to"], given["days"], given["reason"])
+            return order(army, given["reason"])
+        return marches.march(army, given["to"], given["days"], given["reason"])
 
     return panel(
         request,
@@ -49,10 +48,10 @@ def pay(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     domain = part_for(request, Domain, campaign_id, pk=pk)
     form = PaymentForm(posted(request), domain)
 
-    def save() -> None:
+    def save() -> Posting:
         data = form.cleaned_data
         amount = data["amount"] if data["direction"] == "in" else -data["amount"]
-        purses.pay(domain, amount, data["other"], data["reason"])
+        return purses.pay(domain, amount, data["other"], data["reason"])
 
     back = domain.get_absolute_url()
     return panel(

@@ -20,6 +20,7 @@ from campaign.models import (
     Domain,
     GameSession,
     Place,
+    Posting,
     Reminder,
     UnitType,
 )
@@ -149,14 +150,13 @@ def _page_of(kind: str, part: Any) -> str:
     return reverse(listing, args=[part.campaign_id])
 
 
-def _save(form: PartForm) -> None:
+def _save(form: PartForm) -> Posting | None:
     part, data = form.instance, form.cleaned_data
     if not form.adding:
-        editing.edit(part, form.edited())
-    elif isinstance(part, Army):
-        editing.add_army(part, data["new_domain"], data["at"])
-    else:
-        editing.add(part)
+        return editing.edit(part, form.edited())
+    if isinstance(part, Army):
+        return editing.add_army(part, data["new_domain"], data["at"])
+    return editing.add(part)
 
 
 def _restored(part: Archivable) -> str:
@@ -172,8 +172,8 @@ def _restored(part: Archivable) -> str:
 def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpResponse:
     part = form.instance
 
-    def save() -> None:
-        _save(form)
+    def save() -> Posting | None:
+        posting = _save(form)
         # The buttons are the form's own, so that what was typed in it is saved too.
         if isinstance(part, Reminder) and "delete" in request.POST and not part.done:
             editing.delete_reminder(part)
@@ -191,6 +191,8 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
                 part.get_absolute_url() if kind in ("armies", "domains") else _page_of(kind, part)
             )
             renamed.send(form.campaign, request=request, renames=[rename], back=back)
+        # After these, the edit is not the last thing that was done.
+        return None if request.POST.keys() & {"archive", "restore"} else posting
 
     return panel(
         request,

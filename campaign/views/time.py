@@ -14,6 +14,7 @@ from campaign.access import Request, campaign_for, part_for
 from campaign.forms.time import CalendarForm, PassingForm, SpanForm
 from campaign.ledger.reversing import RestsOnIt
 from campaign.models import Campaign, Posting
+from campaign.offers import offer_to_reverse, reversal_address
 from campaign.pages import paged, panel, posted
 from campaign.roster import editing
 from campaign.roster.purses import paydays
@@ -22,7 +23,6 @@ from campaign.time import passing
 from campaign.time.due import KINDS, falls_due
 from campaign.time.kinds.meetings import battle_address, forestalls
 from campaign.time.line import MAX_SPAN
-from campaign.views.offers import offer_to_reverse, reversal_address
 
 MOST_LINES = 5000  # each has two boxes, and all must fit in one request
 
