@@ -9,6 +9,7 @@ from campaign.fields.kinds import to_text
 from campaign.fields.table import FIELDS
 from campaign.groups import grouped
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters, replaces
+from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, archiving_verb, held_by, kept_to
 from campaign.models import Amendment, Army, Character, Domain, Place, Posting, Unit, UnitType
 
@@ -87,9 +88,9 @@ def about(subject: Subject) -> Q:
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     made, reordered = kept_to(Amendment, about(subject) if subject else Q()), set()
     kinds = {posting.pk: posting.kind for posting in postings}
-    of_units = "unit", "unit_name", "unit_type__name", "in_army__name"
+    of_units = "unit", "unit_name", "unit_type__name", army_name("in_army")
     others = [part for part in PARTS if part != "unit"]
-    names = (f"{part}__name" for part in others)
+    names = (army_name() if part == "army" else f"{part}__name" for part in others)
     rows = held_by(made, postings, "field", "was", "now", *of_units, *names)
     for posting, field, was, now, unit, unit_name, troop_type, army, *each in rows:
         named = ((p, n) for p, n in zip(others, each, strict=True) if n is not None)

@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from campaign.display.words import within
 from campaign.ledger.effects import Effect, Key, Needs, Sets, on_the_rosters
+from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, held_by, its_own, kept_to
 from campaign.models import Appointment, Army, Character, Posting, Unit
 
@@ -42,7 +43,7 @@ def about(subject: Subject) -> Q | None:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     made = kept_to(Appointment, about(subject) if subject else Q())
-    for posting, army, commander, was in held_by(made, postings, *NAMES):
+    for posting, army, commander, was in held_by(made, postings, army_name(), *NAMES[1:]):
         if commander:
             instead = f", in place of {within(was)}" if was else ""
             yield Line(posting, f"{commander} leads {within(army)}{instead}")

@@ -7,6 +7,7 @@ from django.db.models import Q
 from campaign.display.words import within
 from campaign.groups import grouped
 from campaign.ledger.effects import Effect, Key, on_the_rosters, replaces
+from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, archiving_verb, column_for, held_by, its_own
 from campaign.models import Archival, Army, Domain, Posting, Unit
 
@@ -45,7 +46,8 @@ def about(subject: Subject) -> Q | None:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     kinds = {posting.pk: posting.kind for posting in postings}
-    rows = held_by(Archival.objects.all(), postings, *NAMES, "archived", "army", "domain")
+    names = army_name(), "domain__name"
+    rows = held_by(Archival.objects.all(), postings, *names, "archived", "army", "domain")
     for posting, army, domain, archived, *pks in rows:
         verb = archiving_verb(archived, kinds[posting])
         text = f"{army or domain} {verb}"

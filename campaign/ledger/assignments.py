@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from campaign.display.words import within
 from campaign.ledger.effects import Effect, Key, Needs, Sets, on_the_rosters, replaces
+from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, held_by, kept_to
 from campaign.models import Army, Assignment, Character, Domain, Posting, Unit
 
@@ -50,7 +51,8 @@ def about(subject: Subject) -> Q:
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     """Where a unit had heads, its entries tell it better."""
     made = kept_to(Assignment, about(subject) if subject else Q())
-    rows = held_by(made, postings, "unit", "unit__type__name", *NAMES)
+    ends = army_name("was"), army_name()
+    rows = held_by(made, postings, "unit", "unit__type__name", *NAMES[:2], *ends)
     for posting, unit, kind, name, who, was, army in rows:
         if was and army:
             text = f"{who or name or kind} moved from {within(was)} to {within(army)}"

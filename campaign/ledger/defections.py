@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from campaign.display.words import within
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
+from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, held_by, kept_to
 from campaign.models import Army, Defection, Domain, Posting
 
@@ -43,5 +44,5 @@ def about(subject: Subject) -> Q | None:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     made = kept_to(Defection, about(subject) if subject else Q())
-    for posting, army, giver, taker in held_by(made, postings, *NAMES):
+    for posting, army, giver, taker in held_by(made, postings, army_name(), *NAMES[1:]):
         yield Line(posting, f"{army} passes from {within(giver)} to {within(taker)}")

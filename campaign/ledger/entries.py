@@ -10,6 +10,7 @@ from campaign.fields.table import UNIT_FIELDS
 from campaign.ledger.effects import Adds, Effect, Key, Needs, on_the_rosters
 from campaign.ledger.entry_lines import line_of
 from campaign.ledger.pairing import ROW_COLUMNS, Row, paired
+from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, its_own
 from campaign.models import Army, Captives, Domain, Entry, Posting, Unit, UnitType
 
@@ -92,7 +93,8 @@ def _told(big: set[int], small: set[int], subject: Subject | None) -> QuerySet:
             own |= Q(captives__unit=subject)
         wanted |= Q(posting__in=big) & own
     captives = "captives__type", "captives__captor__name"
-    return Entry.objects.filter(wanted).order_by("pk").values_list(*ROW_COLUMNS, *captives)
+    columns = *ROW_COLUMNS[:-1], army_name(), *captives
+    return Entry.objects.filter(wanted).order_by("pk").values_list(*columns)
 
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:

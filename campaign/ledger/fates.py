@@ -6,7 +6,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from campaign.ledger.effects import Effect, Key, on_the_rosters, replaces
-from campaign.ledger.records import Line, Subject, held_by, its_own
+from campaign.ledger.past import domain_of
+from campaign.ledger.records import Line, Subject, held_by, its_own, kept_to
 from campaign.models import Character, Domain, Fate, Posting, Unit
 
 NAMES: tuple[str, ...] = ("character__name", "captor__name")
@@ -52,8 +53,15 @@ def about(subject: Subject) -> Q | None:
     return None if isinstance(subject, Unit) else its_own(subject)
 
 
+def _told_to(subject: Subject) -> Q | None:
+    """Its own people, and those whom its side takes or lets go."""
+    if isinstance(subject, Unit):
+        return None
+    side = subject.pk if isinstance(subject, Domain) else domain_of(subject)
+    return its_own(subject) | Q(captor=side) | Q(was_held_by=side)
+
+
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
-    if not isinstance(subject, Unit):
-        fates = held_by(Fate.objects.all(), postings, "character__name", "status")
-        for posting, name, status in fates:
-            yield Line(posting, f"{name} is {status}")
+    fates = kept_to(Fate, _told_to(subject) if subject else Q())
+    for posting, name, status in held_by(fates, postings, "character__name", "status"):
+        yield Line(posting, f"{name} is {status}")

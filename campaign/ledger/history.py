@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from campaign.ledger import headings
 from campaign.ledger.kinds import KINDS, kinds_in
 from campaign.ledger.records import Line, Subject
-from campaign.models import Campaign, Posting
+from campaign.models import Amendment, Campaign, Posting
 from campaign.models.ledger import LATEST_FIRST
 
 
@@ -38,9 +38,14 @@ def latest_first(postings: QuerySet[Posting]) -> QuerySet[Posting]:
 def naming(text: str, campaign: Campaign) -> Q:
     """Of postings: those with this in their reason, or in the name of anything that they touch."""
     found = Q(reason__folded__contains=text)
+    once_called = Amendment.objects.filter(
+        army__campaign=campaign, field="name", was__folded__contains=text
+    ).values("army")
     for model, kind in KINDS.items():
         if kind.NAMES:
             named = reduce(or_, (Q(**{f"{name}__folded__contains": text}) for name in kind.NAMES))
+            if "army__name" in kind.NAMES:
+                named |= Q(army__in=once_called)
             records = model._default_manager.filter(named, posting__campaign=campaign)
             found |= Q(pk__in=records.values("posting"))
     return found

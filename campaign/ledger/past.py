@@ -1,10 +1,10 @@
-"""Noting on records what is true just after their posting, for History to find and name them by."""
+"""What was true just after a record's posting, for History to find and name it by."""
 
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from django.db.models import OuterRef, Subquery, Value
+from django.db.models import F, IntegerField, OuterRef, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
 
 from campaign.models import (
@@ -13,6 +13,7 @@ from campaign.models import (
     Army,
     Assignment,
     Character,
+    Defection,
     Place,
     Posting,
     Retyping,
@@ -22,6 +23,23 @@ from campaign.models import (
 
 def _its(link: str, model: Any, column: str) -> Subquery:
     return Subquery(model.objects.filter(pk=OuterRef(link)).values(column))
+
+
+@cache
+def army_name(link: str = "army") -> Coalesce:
+    """Of the army that a record links to: the name that its next renaming replaced, if any."""
+    later = Amendment.objects.filter(
+        army=OuterRef(link), field="name", posting__gt=OuterRef("posting")
+    )
+    replaced = Subquery(later.order_by("pk").values("was")[:1])
+    return Coalesce(replaced, F(f"{link}__name"), output_field=TextField())
+
+
+def domain_of(army: Army) -> Coalesce:
+    """The one that it served at the time of a record."""
+    later = Defection.objects.filter(army=army, posting__gt=OuterRef("posting"))
+    left = Subquery(later.order_by("pk").values("giver")[:1])
+    return Coalesce(left, Value(army.domain_id), output_field=IntegerField())
 
 
 @cache

@@ -7,6 +7,7 @@ from django.db.models import F, Q
 
 from campaign.display.words import labelled, troop_noun
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters
+from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, held_by, its_own, kept_to
 from campaign.models import Posting, Retyping, Unit, UnitType
 
@@ -43,7 +44,7 @@ def about(subject: Subject) -> Q:
 
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     made = kept_to(Retyping, about(subject) if subject else Q())
-    rows = held_by(made, postings, "unit", "name", "army__name", *NAMES[2:])
+    rows = held_by(made, postings, "unit", "name", army_name(), *NAMES[2:])
     for posting, unit, name, army, was, now in rows:
         text = labelled(name, f"{troop_noun(2, was)} became {troop_noun(2, now)}")
         yield Line(posting, text, unit, (army,))

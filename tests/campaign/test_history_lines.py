@@ -232,9 +232,9 @@ def test_edits_in_panels_are_in_the_histories_of_their_time(owner, campaign, hos
     assert read(owner, ours)[1:7] == [
         ["Renamed", "“Mote” renamed “Motte”"],
         ["Dodge changed", "Osric: Dodge 10 → 12"],
-        ["Commander changed", "Osric leads the Horde"],
-        ["Morale changed", "The Horde: morale 7 → 9"],
-        ["Added", "Osric added as a character", "Osric joined the Horde"],
+        ["Commander changed", "Osric leads the Host"],
+        ["Morale changed", "The Host: morale 7 → 9"],
+        ["Added", "Osric added as a character", "Osric joined the Host"],
         ["Added", "Motte added as a place", f"Motte passes from nobody to {ours}"],
     ]
     assert [told[0] for told in read(owner, theirs)] == ["Renamed", "Changed domain"]
@@ -292,3 +292,43 @@ def test_go_to_ranks_before_it_cuts(campaign, ally):
         factories.Army(campaign=campaign, name=f"The Legion {n}", domain=ally.domain)
     for text, name in (("cohort 1", "Cohort 1"), ("Legion 1", "The Legion 1")):
         assert find(campaign, text)[0].name == name
+
+
+def test_an_army_is_told_only_of_its_own_people_and_its_captives(owner, campaign, host):
+    enemy = factories.army_of(campaign, {"Levy": 70}, name="The Foe")
+    for army, name in ((host, "Osric"), (enemy, "Edda"), (enemy, "Brun")):
+        factories.Character(army=army, name=name)
+    battle = table.begin(campaign, host, enemy, mode="paper")
+    sides = table.answer(battle, {"victor": 0, "ending": "retreat"}).state.sides
+    fates = {"Osric": "dead", "Edda": "captured", "Brun": "dead"}
+    typed = {f"fate-{each.key}": fates[each.name] for side in sides for each in side.characters}
+    table.post_losses(battle, typed | {f"lost-{side.units[0].key}": 1 for side in sides})
+
+    def told(subject):
+        (change,) = read(owner, subject, kind="battle")
+        return {line for line in change if " is " in line}
+
+    ours = {"Osric is dead", "Edda is captive"}
+    assert told(host) == told(host.domain) == ours
+    assert told(enemy) == {"Edda is captive", "Brun is dead"}
+    assert told(campaign) == ours | told(enemy)
+    edit(host, domain=factories.Domain(campaign=campaign))
+    assert told(host) == ours
+
+
+def test_armies_have_the_names_of_their_time(owner, campaign, host, ally, levy):
+    editing.add(osric := Character(campaign=campaign, name="Osric", army=host))
+    edit(host, commander=osric, morale=3, domain=ally.domain)
+    table.in_grid(owner, levy, type="Archers", name="Fyrd")
+    changes.transfer(levy, ally)
+    archiving.archive(host)
+    archiving.restore(host)
+    postings = list(campaign.postings.all())
+    before = history.lines_of(postings)
+    edit(host, name="The Horde")
+    edit(host, morale=4)
+    edit(host, name="The Rabble")
+    edit(ally, name="The Friend")
+    assert history.lines_of(postings) == before
+    assert read(owner, host)[1][1].startswith("The Horde: ")
+    assert read(owner, campaign, q="the ally", kind="transfer")

@@ -36,6 +36,8 @@ MOVED_OUT = {
     "/c/1/armies/9/": {"1", "Carters"},
     "/c/1/armies/10/": {"1", "Mole sappers"},
 }
+# It also listed the enemy's dead in the History of an army and its domain.
+NOT_THEIRS = {"/c/1/armies/5/history/": {"Wigstan"}, "/c/1/domains/3/history/": {"Wigstan"}}
 # Taking these moves back, it left later recruits and freed captives behind, and lost a new type.
 NOW_WHOLE = {
     "49": [
@@ -104,7 +106,8 @@ def test_every_page_and_export_says_what_it_said(version_2, readers):
     referee, words = logged_in("brun"), own_words()
     for address, lines in SAID[readers].items():
         now = said_on_every_page(Client() if address.startswith("/p/") else referee, address)
-        assert facts(lines, words) - facts(now, words) == MOVED_OUT.get(address, set()), address
+        gone = (MOVED_OUT | NOT_THEIRS).get(address, set())
+        assert facts(lines, words) - facts(now, words) == gone, address
 
 
 def test_every_units_history_says_what_it_said(aldith):
