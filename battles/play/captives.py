@@ -46,8 +46,8 @@ def corrected(record: Record, was: Decisions, now: Decisions) -> Iterator[Ledger
                 )
             others = [band for band in own if band.captor_id != captor]
             yield from (Entry(captives=band, heads=-band.held) for band in others if band.held)
-            kept = next((band for band in own if band.captor_id == captor), None)
-            more = after - gone - (kept.held if kept else 0)
+            kept: Captives | None = next((band for band in own if band not in others), None)
+            more = after - gone - sum(band.held for band in own if band is kept)
             if kept is None and after:
                 kept = _band(record, unit, captor)
                 kept.save()

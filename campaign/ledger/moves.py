@@ -7,6 +7,7 @@ from django.db.models import OuterRef, Q, Subquery
 
 from campaign.display.words import counted, within
 from campaign.ledger.effects import Effect, Key, Needs, on_the_rosters, replaces, today
+from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, held_by, its_own, kept_to
 from campaign.models import Army, Move, Place, Posting, Unit
 from campaign.position import Position
@@ -60,7 +61,8 @@ def about(subject: Subject) -> Q | None:
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     moves = kept_to(Move, about(subject) if subject else Q())
     by_pk = {posting.pk: posting for posting in postings}
-    rows = held_by(moves, postings, *NAMES, "was_destination__name", "day", *Position._fields)
+    names = army_name(), *NAMES[1:], "was_destination__name"
+    rows = held_by(moves, postings, *names, "day", *Position._fields)
     for pk, army, *places, day, place, destination, length, covered, since in rows:
         now = Position(place, destination, length, covered, since)
         at, goal, was_at, was_goal = (within(name or "") for name in places)

@@ -93,7 +93,8 @@ def free_captives(kind, referee):
         chosen = referee.pick(h for h in homes if f"{where}-{h.pk}" in form.offered["home"])
         home = f"{where}-{chosen.pk}"
     unlike = where == "unit" and home not in form.offered["home"]
-    _free(referee, kind, form, {"heads": heads, "home": "nowhere" if unlike else home})
+    figures = {box: 1 for box in ("value", "worth") if box in form.boxes}
+    _free(referee, kind, form, {"heads": heads, "home": "nowhere" if unlike else home, **figures})
     if unlike:
         in_grid(referee, chosen, {"heads": f"+{heads}"})
     if where == "army":
