@@ -44,6 +44,9 @@ class BattleQuerySet(models.QuerySet["Battle"]):
     def latest_first(self) -> "BattleQuerySet":
         return self.order_by(*LATEST_FIRST)
 
+    def last_shown_first(self) -> "BattleQuerySet":
+        return self.order_by(models.F("shown").desc(nulls_last=True), "-pk")
+
     def for_lists(self) -> "BattleQuerySet":
         bulky = (
             "setup",

@@ -26,6 +26,7 @@ in_battle = [
     path("answer/", table.answer, name="answer"),
     path("rolls/", table.show_rolls, name="player_rolls"),
     path("switch/", reports.switch_sharing, name="switch_sharing"),
+    path("resume/", table.resume, name="resume"),
     path("undo/", table.undo, name="undo"),
     path("move/", table.move_party, name="move_party"),
     path("archive/", table.archive, name="archive_battle"),

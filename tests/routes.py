@@ -194,6 +194,7 @@ def _battles(campaign):
     for name in (
         "switch_sharing",
         "answer",
+        "resume",
         "undo",
         "move_party",
         "preview_reinforcements",

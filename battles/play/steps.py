@@ -84,6 +84,12 @@ def answer(
         return _add_steps(record, [(first, events), *later])
 
 
+def resume(battle: Battle) -> None:
+    """The players' Table pages and the TV turn to it, if it is shared."""
+    if battle.shared:
+        battle.update(shown=timezone.now())
+
+
 def rule(battle: Battle, revision: int, ruling: Event, why: Reason = _NO_REASON) -> Record:
     with claimed(battle, revision):
         record = Record(battle)

@@ -17,3 +17,10 @@ def waiting_rolls(battle: Battle, question: Question | None) -> dict[str, Roll]:
         for throw in question.throws
         if throw.key in rolls and rolls[throw.key].dice == throw.dice
     }
+
+
+def dropped_rolls(battle: Battle, question: Question | None) -> list[Roll]:
+    """Those that were waiting when a ruling changed what is asked."""
+    asked = {throw.key: throw.dice for throw in question.throws} if question else {}
+    rolls = convert(battle.waiting, dict[str, Roll])
+    return [roll for key, roll in rolls.items() if asked.get(key) != roll.dice]

@@ -4,7 +4,6 @@ from time import time
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.cache import cache
-from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
@@ -54,7 +53,7 @@ def show_battle(request: HttpRequest, link: PlayerLink, slug: str) -> Content:
 
 
 def _on_the_table(link: PlayerLink) -> Battle | None:
-    shared = link.campaign.battles.for_players().order_by(F("shown").desc(nulls_last=True), "-pk")
+    shared = link.campaign.battles.for_players().last_shown_first()
     # Sorting whole battles is slow, so only their ids are sorted.
     return link.campaign.battles.filter(pk__in=shared[:1]).select_related("session").first()
 
@@ -74,8 +73,11 @@ def show_screen(request: HttpRequest, link: PlayerLink) -> Content:
     battle = _on_the_table(link)
     if battle is None:
         return _nothing_yet(request, link)
-    told = report(redact(Record(battle), players_of(link.domain_id), Extent(up_to_date=True)))
-    return Content(told.title, drawn(request, link, "screen", report=told), AT_THE_TABLE)
+    seen = redact(Record(battle), players_of(link.domain_id), Extent(up_to_date=True))
+    # A report with no title is headed by its result, which here has a line of its own.
+    title = seen.title or seen.labels.matchup
+    html = drawn(request, link, "screen", title=title, report=report(seen))
+    return Content(title, html, AT_THE_TABLE)
 
 
 def _too_often(token: str) -> bool:
@@ -96,8 +98,8 @@ def roll(request: HttpRequest, token: str, slug: str) -> HttpResponse:
         status, refusal = 429, "That is too many tries at once. Wait a few seconds."
     else:
         try:
-            answer = (sent.get(name, "")[:200] for name in ("question", "throw", "faces"))
-            player_rolls.roll(link, slug, *answer)
+            typed = [faces[:200] for faces in sent.getlist("faces")]
+            player_rolls.roll(link, slug, sent.get("question", ""), sent.get("throw", "all"), typed)
         except RuleError as error:
             status, refusal = 409, str(error)
     if "HX-Request" in request.headers:

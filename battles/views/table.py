@@ -14,7 +14,7 @@ from django_htmx.http import reswap
 from battles.models import MAX_NOTE, Battle
 from battles.play import steps
 from battles.replay.record import Record
-from battles.replay.waiting import waiting_rolls
+from battles.replay.waiting import dropped_rolls, waiting_rolls
 from battles.reports import narration
 from battles.reports.forces import forces
 from battles.secrecy.audience import REFEREE
@@ -22,9 +22,10 @@ from battles.secrecy.redaction import Extent, redact
 from battles.systems.table import prompt
 from battles.values.knowledge import labels_of
 from battles.views.access import battle_view, revision_of
+from battles.views.onlookers import onlookers
 from battles.views.rulings import on_offer
 from battles.visible.battles import SideLabels, VisibleBattle, VisibleStep
-from battles.visible.hands import hand
+from battles.visible.hands import hand, player_of
 from battles.visible.report_parts import Entry
 from campaign.access import Request
 from campaign.pages import stay
@@ -64,6 +65,7 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
         "refusal": refusal,
         "typed": request.POST if refusal else {},
         "moves": system.moves(state),
+        "onlookers": onlookers(record, labels),
     } | _rolls(record, labels)
     if request.method == "POST" and request.htmx:
         return render(request, "battles/table.html", context)
@@ -78,15 +80,23 @@ def _by_round(latest_first: list[Entry]) -> list[Entry]:
 
 def _rolls(record: Record, labels: SideLabels) -> dict[str, Any]:
     """What players have rolled for the present question, and a mark of it to poll with."""
-    question = rules.ask(record.state) if record.battle.dice_of_players else None
-    rolls = waiting_rolls(record.battle, question)
+    battle, question = record.battle, rules.ask(record.state)
+    rolls = waiting_rolls(battle, question)
+    dropped = [
+        (player_of(labels, roll), hand(labels, None, roll, True).text)
+        for roll in dropped_rolls(battle, question)
+    ]
     hands = {
         t.key: hand(labels, t.side, rolls[t.key], True, "Their dice", t.keep == "highest")
         if t.key in rolls
         else None
-        for t in (question.throws if question else ())
+        for t in (question.throws if question and battle.dice_of_players else ())
     }
-    return {"rolled": hands, "have": len(rolls)}
+    return {
+        "rolled": hands,
+        "have": len(rolls),
+        "dropped": dropped if battle.status != "posted" else [],
+    }
 
 
 def _decisions(steps: Sequence[VisibleStep], battle: VisibleBattle) -> list[tuple[str, int]]:
@@ -152,6 +162,13 @@ def move_party(request: Request, battle: Battle) -> HttpResponse:
         return steps.move(battle, revision, key, overruled="overrule" in request.POST)
 
     return _played(request, battle, step)
+
+
+@require_POST
+@battle_view
+def resume(request: Request, battle: Battle) -> HttpResponse:
+    steps.resume(battle)
+    return redirect(battle)
 
 
 @require_POST

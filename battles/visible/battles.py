@@ -198,6 +198,7 @@ class VisibleQuestion(NamedTuple):
     may_type: bool
     labels: SideLabels
     throws: list[VisibleThrow]
+    again: bool  # they had rolled, but other dice are now asked for
 
 
 class VisiblePhoto(NamedTuple):

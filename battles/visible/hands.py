@@ -3,6 +3,12 @@ from battles.visible.report_parts import Die, Hand
 from rules.dice import Roll, each_die, notation
 from rules.values import SideIndex
 
+THE_PLAYERS = "players"  # a roll's `by`, from a link whose domain has no army in the battle
+
+
+def player_of(labels: SideLabels, roll: Roll) -> str | None:
+    return "the players" if roll.by == THE_PLAYERS else labels.domains.get(roll.by or "")
+
 
 def hand(
     labels: SideLabels,
@@ -32,7 +38,7 @@ def hand(
         text = f"{roll.result}, the {caption}"
     else:
         caption = text = f"{roll.result} on {thrown}"
-    how, player = "typed" if roll.typed else "rolled", labels.domains.get(roll.by or "")
+    how, player = "typed" if roll.typed else "rolled", player_of(labels, roll)
     how = f"{how} by {player}" if player else how if for_referees else ""
     colour = "" if side is None else labels.colours[side]
     return Hand(who or labels.names[side or 0], colour, dice, caption, text, how, side)

@@ -1,5 +1,6 @@
 """Players roll their own dice, and their link can do nothing else."""
 
+from fractions import Fraction
 from random import Random
 
 import pytest
@@ -15,7 +16,8 @@ from battles.systems.table import SYSTEMS
 from battles.views.player_table import MOST_TRIES
 from campaign.models import Campaign
 from rules import battle as rules
-from rules.state import Decided, Noted
+from rules.forces import Modifier
+from rules.state import Changed, Decided, Noted
 from rules.unattended import resolve
 from tests import factories, table
 from tests.table import HTMX, form_data, parsed, submit, text_of
@@ -217,3 +219,110 @@ def test_a_system_words_every_roll_that_can_be_a_players(campaign, armies, syste
             question, state = rules.ask(state), rules.apply(state, events)
             topics |= {question.topic for throw in question.throws if throw.side is not None}
     assert topics == set(SYSTEMS[system].PLAYERS_ROLLS)
+
+
+@pytest.fixture
+def two_dice(campaign, battle, armies):
+    battle = table.begin(campaign, *armies, system="attrition")
+    table.answer(battle, {"encounter": 1})
+    return battle
+
+
+def waiting(battle):
+    return {key: (each["result"], each["typed"]) for key, each in fresh(battle).waiting.items()}
+
+
+def test_roll_both_keeps_what_was_typed_and_rolls_the_rest(two_dice, armies):
+    (form,) = asked(armies[0])
+    assert "cannot show 21" in send(form, faces=["77", "21"]).text
+    assert waiting(two_dice) == {}
+    send(form, faces=["77", ""])
+    assert (waiting(two_dice)["d100-0"], waiting(two_dice)["d20-0"][1]) == ((77, True), False)
+
+
+def test_enter_sends_only_the_dice_that_are_typed(two_dice, armies):
+    (form,) = asked(armies[0])
+    assert "Type your dice" in send(form, throw="typed", faces=["", ""]).text
+    send(form, throw="typed", faces=["", "7"])
+    assert waiting(two_dice) == {"d20-0": (7, True)}
+    send(form, throw="0", faces=["55", "8"])
+    assert waiting(two_dice) == {"d20-0": (7, True), "d100-0": (55, True)}
+
+
+def at_the_desk(owner, battle):
+    return text_of(owner.get(battle.get_absolute_url()))
+
+
+@pytest.mark.parametrize("where", ["home", "battles", "battle"])
+def test_resuming_an_older_battle_brings_the_players_back(owner, campaign, battle, armies, where):
+    table.begin(campaign, "5 levy", "5 levy", title="A later fight")
+    assert "the TV show A later fight, so they do not see" in at_the_desk(owner, battle)
+    assert asked(armies[0]) == []
+    address = battle.url(where) if where == "battle" else reverse(where, args=[campaign.pk])
+    actions = [form.get("action") for form in parsed(owner.get(address)).iter("form")]
+    assert battle.url("resume") in actions
+    said = text_of(owner.post(battle.url("resume"), follow=True))
+    assert "the TV show this battle. Asked to roll: North and Wend." in said
+    assert len(asked(armies[0])) == 1
+
+
+def test_resuming_a_private_battle_shows_nothing(owner, campaign, battle, armies):
+    private = table.begin(campaign, "5 levy", "5 levy")
+    private.update(shared=False)
+    before = page(armies[0].domain).text
+    assert "the TV show" not in text_of(owner.post(private.url("resume"), follow=True))
+    assert page(armies[0].domain).text == before
+
+
+def test_a_typed_side_is_rolled_by_its_player_characters_domain(owner, campaign, battle, armies):
+    edda = factories.Character(army=armies[0], name="Edda", player=True)
+    battle = table.begin(campaign, "50 levy", "50 levy", a_characters="Edda")
+    assert asked(armies[1]) == []
+    send(asked(armies[0])[0], faces="12")
+    table.answer(fresh(battle), {"d20-1": 11})
+    assert results(battle) == [12, 11]
+    assert "typed by the players" in at_the_desk(owner, battle)
+    table.check_battles(campaign)
+
+    edda.hidden = True
+    edda.save()
+    assert list(map(asked, armies)) == [[], []]
+    assert "No link rolls for the attackers" in at_the_desk(owner, battle)
+
+
+def test_a_character_on_a_typed_side_rolls_their_own_dodge(campaign, battle, armies):
+    factories.Character(army=armies[0], name="Edda", player=True)
+    battle = table.begin(campaign, "50 levy", "50 levy", a_characters="Edda, Osric 9")
+    table.rule(battle, Decided(1, "rout"))
+    table.answer(battle)
+    question = "".join(parsed(page(armies[0].domain)).find(".//form").itertext())
+    assert ("Edda" in question, "Osric" in question) == (True, False)
+
+
+def test_a_side_that_is_only_ticked_is_any_players_but_its_enemys(owner, campaign, battle, armies):
+    battle = table.begin(campaign, "100 levy", armies[1], a_players="on")
+    for army in armies:
+        send(asked(army)[0])
+        assert asked(army) == []
+    assert [each["by"] == "players" for each in fresh(battle).waiting.values()] == [True, False]
+    campaign.links.all().delete()
+    said = at_the_desk(owner, battle)
+    assert "No player is asked to roll. No link rolls for the attackers: that takes" in said
+
+
+def test_both_are_told_when_a_ruling_drops_a_waiting_roll(owner, battle, armies):
+    send(asked(armies[0])[0], faces="12")
+    table.rule(fresh(battle), Noted(), note="Rain.")
+    assert "no longer counts" not in at_the_desk(owner, battle)
+    table.rule(fresh(battle), Changed(1, (Modifier("High ground", Fraction(3)),)))
+    assert "the roll by Wend no longer counts: 12 on 6d20." in at_the_desk(owner, battle)
+    told = ["so roll again" in text_of(page(army.domain)) for army in armies]
+    assert told == [True, False]
+    send(asked(armies[0])[0])
+    assert "no longer counts" not in at_the_desk(owner, battle)
+
+
+def test_the_referee_is_told_of_a_roll_that_an_ending_drops(owner, battle, armies):
+    send(asked(armies[0])[0], faces="12")
+    table.rule(fresh(battle), Decided(None, "called off"))
+    assert "the roll by Wend no longer counts" in at_the_desk(owner, battle)

@@ -84,3 +84,22 @@ def test_rivals_roll_their_own_sides(desk, server, campaign, armies, phones):
     with one_step(desk):
         boxes.first.press("Enter")
     assert [bool(roll.by) for roll in Record(battle).steps[-1].events[0].rolls] == [True, False]
+
+
+def test_roll_both_and_enter_keep_a_players_real_dice(transactional_db, campaign, armies, phones):
+    Campaign.objects.update(player_dice="type", sharing="live")
+    campaign.refresh_from_db()
+    battle = table.begin(campaign, *armies, system="attrition")
+    table.answer(battle, {"encounter": 1})
+    wend, north = phones
+    wend.get_by_role("textbox").first.fill("77")
+    press(wend, "Roll both")
+    for faces in ("7", "55"):
+        north.get_by_role("textbox").last.fill(faces)
+        north.keyboard.press("Enter")
+        expect(north.locator(".own-dice")).to_contain_text(faces)
+    for phone in phones:
+        shown(phone).to_contain_text("Over to the referee")
+    battle.refresh_from_db()
+    typed = {key: each["result"] for key, each in battle.waiting.items() if each["typed"]}
+    assert typed == {"d100-0": 77, "d100-1": 55, "d20-1": 7}

@@ -1,0 +1,34 @@
+"""What the referee's battle page says of the players: what they see, and who is asked to roll."""
+
+from typing import NamedTuple
+
+from battles.models import Battle
+from battles.replay.record import Record
+from battles.secrecy.questions import throws_by_domain
+from battles.visible.battles import SideLabels
+from rules import battle as rules
+from rules.values import SIDES
+
+
+class Onlookers(NamedTuple):
+    following: bool = False  # their Table pages and the TV show this battle
+    instead: Battle | None = None  # or else this other one
+    asked: tuple[str, ...] = ()  # the domains whose links have dice to roll
+    unasked: tuple[str, ...] = ()  # sides with player characters, for which no link rolls
+
+
+def onlookers(record: Record, labels: SideLabels) -> Onlookers:
+    battle, question = record.battle, rules.ask(record.state)
+    if not (question and battle.shared) or battle.rehearsal or battle.archived:
+        return Onlookers()
+    shared = battle.campaign.battles.real().filter(shared=True).last_shown_first()
+    instead = battle.campaign.battles.filter(pk__in=shared[:1]).exclude(pk=battle.pk).first()
+    if not (battle.dice_of_players and question.throws):
+        return Onlookers(not instead, instead)
+    links = battle.campaign.links.exclude(domain=None).order_by("domain__name__natural")
+    names = dict(links.values_list("domain", "domain__name"))
+    asked = throws_by_domain(record, names)
+    left = {throw.side for throw in question.throws}
+    left -= {throw.side for own in asked.values() for throw in own.throws}
+    unasked = (labels.within(i) for i in SIDES if i in left and record.state.sides[i].players)
+    return Onlookers(not instead, instead, tuple(names[pk] for pk in asked), tuple(unasked))
