@@ -109,7 +109,8 @@ def _counts(numbers: list[tuple[str, OwnNumbers]]) -> Iterator[str]:
         else:
             recovered = max(0, min(heads, -wounded))
             healed += recovered
-            net[troop_type] += heads - recovered
+            hurt = max(0, min(-heads, wounded))  # and so not lost
+            net[troop_type] += heads - recovered + hurt
     if mustered:
         yield f"mustered {counted(mustered, 'head')}"
     if healed:

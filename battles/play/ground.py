@@ -5,11 +5,11 @@ from functools import cached_property
 from battles.replay.decisions import Decisions
 from battles.replay.posted import last_losses
 from battles.replay.record import Record
-from campaign.display.calendar import or_first
 from campaign.groups import grouped
 from campaign.models import Army, Domain, Handover, Move
 from campaign.models.ledger import LedgerRecord
-from campaign.places.marches import known_days, march_to
+from campaign.places.marches import known_days, march_to, today
+from campaign.position import Position
 from campaign.roster.purses import between_purses
 from rules.values import SIDES, SideIndex, other
 
@@ -63,7 +63,7 @@ class Ground:
         if self.record.state.lost_by(side) is None:
             return (site, 0) if site else (None, None)
         if army.destination_id:
-            gone = army.position.progress(self.battle.campaign.day or 0)
+            gone = army.position.progress(self.set_out(army))
             return army.place_id, gone
         came_from = army.place_id
         if came_from == site:
@@ -86,7 +86,14 @@ class Ground:
         days = (
             move.since for move in self.last_moves.get(army.pk, ())[:1] if move.since is not None
         )
-        return next(days, or_first(self.battle.day))
+        day = self.battle.day
+        return next(days, self.battle.campaign.today if day is None else day)
+
+    def by_now(self, army: Army, goal: Position) -> Move:
+        """The days since the battle may have brought it to the end of its march."""
+        if goal.arrives is not None and goal.arrives <= today(self.battle.campaign):
+            return Move.between(army.pk, army.position, Position(goal.destination_id), goal.arrives)
+        return Move.between(army.pk, army.position, goal)
 
     def last_end(self, side: SideIndex) -> tuple[int | None, int | None]:
         """As it stands posted, or as it was before it was taken back if the side is still there."""
@@ -106,12 +113,11 @@ class Ground:
         if site and decisions.taker and decisions.taker != site.domain_id:
             records.append(Handover(place=site, giver_id=site.domain_id, taker_id=decisions.taker))
         for side, end in zip(SIDES, decisions.ends, strict=True):
-            moves = (
-                (march_to(army, end.place, end.days, site) for army in self.armies[side])
-                if end
-                else ()
-            )
-            records += (move for move in moves if move.position != move.was)
+            for army in self.armies[side]:
+                if end:
+                    march = march_to(army, end.place, end.days, site, self.set_out(army))
+                    move = self.by_now(army, march.position)
+                    records += [move] if move.position != move.was else []
         if self.victor is not None and decisions.aftermath.plunder:
             records += between_purses(*self.purses(self.victor), decisions.aftermath.plunder)
         return records

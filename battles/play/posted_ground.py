@@ -10,8 +10,7 @@ from battles.replay.decisions import Decisions, Destination
 from battles.replay.posted import standing_postings
 from campaign.models import Army, Domain, Handover, Move, Payment
 from campaign.models.ledger import LedgerRecord
-from campaign.places.marches import march_to, today
-from campaign.position import Position
+from campaign.places.marches import march_to
 from campaign.roster.purses import between_purses
 from rules.values import SIDES, RuleError, SideIndex
 
@@ -67,9 +66,7 @@ class PostedGround(Ground):
             for name, value in goal._asdict().items():
                 setattr(then, name, value)
             goal = march_to(then, end.place, end.days, self.site, self.set_out(army)).position
-        if goal.arrives is not None and goal.arrives <= today(self.battle.campaign):
-            return Move.between(army.pk, army.position, Position(goal.destination_id), goal.arrives)
-        return Move.between(army.pk, army.position, goal)
+        return self.by_now(army, goal)
 
     def purses(self, victor: SideIndex) -> tuple[Domain | None, Domain | None]:
         """The same as before, though an army may have changed domain."""

@@ -26,7 +26,10 @@ class Told(NamedTuple):
 
     def __str__(self) -> str:
         """Enough to find it by in History."""
-        return f"“{self.heading}: {self.reason or self.lines[0].text}”"
+        line = next((each for each in self.lines if not each.first), self.lines[0])
+        whole = self.posting.kind in ("revise", "muster")  # what these bring in is their point
+        said = "" if self.posting.part_of_id and self.posting.kind == "time" else self.reason
+        return f"“{self.heading}: {said or (self.lines[0] if whole else line).text}”"
 
 
 def latest_first(postings: QuerySet[Posting]) -> QuerySet[Posting]:

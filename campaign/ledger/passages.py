@@ -29,6 +29,13 @@ def _redate(turning: Posting, was: int, today: int) -> None:
     """What was done after that time passed has the day that it would have had."""
     passage = turning.original
     since = passage.campaign.postings.filter(pk__gte=passage.pk)
+    # A taking back has the day of its change, and lines set apart that of their own time.
+    earlier: set[int] = set()
+    linked = since.exclude(reverses=None, part_of=None).order_by("pk")
+    for pk, reverses, whole in linked.values_list("pk", "reverses", "part_of"):
+        if (its := reverses or whole or pk) < passage.pk or its in earlier:
+            earlier.add(pk)
+    since = since.exclude(pk__in=earlier)
     since.filter(Q(day=was) | Q(day__gt=today), battle="", passages=None).update(day=today)
     # Nor may the passage itself, or what is taken back with it, stay at the head of History.
     since.filter(Q(pk__in=[passage.pk, turning.pk]) | Q(day__gt=today, day__lte=was)).update(

@@ -5,7 +5,7 @@ kept. A later change that could then not have been made rests on it, and must go
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from hashlib import sha256
 from itertools import chain
@@ -238,9 +238,11 @@ def reverse(posting: Posting, reason: str = "", agreed: str = "") -> Posting:
             first = in_a_phrase(reversal.resting[0]) if reversal.resting else reversal.also[0]
             raise RestsOnIt(f"Something later rests on this: {first.rstrip('.')}.")
         done = reversal.carry_out(reason)
+        redone = [reversal.change] if posting.kind == "reversal" else []
         for each in went_with(posting):
-            with suppress(ValidationError), transaction.atomic():
-                _redo_alone(each, reason)
+            redone += _redo_if_clear(each, reason)
+        for each in _lines_left_behind(redone):
+            _redo_if_clear(each, reason)
         return done
 
 
@@ -254,11 +256,30 @@ def went_with(taking_back: Posting) -> list[Posting]:
     return list(taking_back.parts.filter(battle="", reversal=None).order_by("-pk"))
 
 
-def _redo_alone(taking_back: Posting, reason: str) -> None:
-    reversal = Reversal(taking_back)
-    if reversal.token:
-        raise RestsOnIt("Something later is in its way.")
-    reversal.carry_out(reason)
+def _lines_left_behind(redone: list[Posting]) -> list[Posting]:
+    """Lines of these spans that went with a change which was redone before their days were."""
+    if not (spans := {each.pk for each in redone if each.kind == "time"}):
+        return []
+    waiting = Posting.objects.filter(
+        campaign=redone[0].campaign_id,
+        kind="reversal",
+        reversal=None,
+        part_of__reversal__isnull=False,
+    )
+    return [each for each in waiting.order_by("-pk") if each.original.part_of_id in spans]
+
+
+def _redo_if_clear(taking_back: Posting, reason: str) -> list[Posting]:
+    """The change, unless it cannot be made or something later is in its way."""
+    try:
+        with transaction.atomic():
+            reversal = Reversal(taking_back)
+            if reversal.token:
+                raise RestsOnIt("Something later is in its way.")
+            reversal.carry_out(reason)
+    except ValidationError:
+        return []
+    return [reversal.change]
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
-from campaign.display.words import natural, number
+from campaign.display.words import listed, natural, number
 from campaign.forms.changes import (
     UNIT_CHANGES,
     CaptiveForm,
@@ -123,8 +123,9 @@ def take_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
             words += " What was in its way is" if redo else " What rested on it is"
             words += " taken back, and is in History."
         if left := went_with(posting):
-            words += f" {history.in_a_phrase(left[0])} could not be redone with it"
-            words += f", nor could {number(len(left) - 1)} more." if left[1:] else "."
+            told = history.told_in_full([each.original for each in left[:5]])
+            more = [f"{number(len(left) - 5)} more"] if left[5:] else []
+            words += f" {listed([*map(str, told), *more])} could not be redone with it."
         if posting.battle:
             messages.success(request, words)
         else:
@@ -156,12 +157,19 @@ def _what_it_would_do(posting: Posting) -> dict[str, Any]:
         "own": [told[each] for each in sorted(own, key=lambda each: each.order)],
         "resting": [told[each] for each in resting],
         "again": [told[each] for each in again],
+        "unposted": _losses_that_went_with(posting),
         "armies": list(dict.fromkeys(army for line in told[asked].lines for army in line.armies)),
         "why_not": why_not,
         "left_alone": list(left_alone(reversal)) if reversal else [],
         "also": reversal.also if reversal else [],
         "agreed": reversal.token if reversal else "",
     }
+
+
+def _losses_that_went_with(posting: Posting) -> list[str]:
+    """The names of their battles."""
+    losses = posting.parts.filter(kind="reversal", reverses__kind="battle")
+    return list(losses.values_list("reverses__reason", flat=True))
 
 
 @locking

@@ -122,8 +122,19 @@ class TestAMarchThatHasArrived:
         undone = latest()
         take_back(owner, self.week)
         page = text_of(owner.post(address(undone), follow=True))
-        assert "could not be redone with it" in page
+        assert "Red reached Oak on Day 4, from Ash” could not be redone with it" in page
         assert (war.today(campaign), war.where(red)) == (1, ("Ash", "Oak", 4))
+        take_back(owner, self.week.reversal)
+        assert (war.today(campaign), war.where(red)) == (8, "Oak")
+
+    def test_redoing_a_later_week_moves_no_day(self, owner, campaign, march, latest):
+        later = table.wait(campaign, 7)
+        take_back_with(owner, march)
+        take_back(owner, latest())
+        days = dict(campaign.postings.values_list("pk", "day"))
+        take_back(owner, later)
+        take_back(owner, latest())
+        assert dict(campaign.postings.filter(pk__in=days).values_list("pk", "day")) == days
 
 
 class TestACorrection:
@@ -134,7 +145,7 @@ class TestACorrection:
         week = table.wait(campaign, 7)
         corrected(owner, battle, **{wounded: 6})
         assert war.numbers(red) == [(86, 0)]
-        take_back_with(owner, week, "Losses corrected")
+        take_back_with(owner, week, "Losses corrected", "for you to post again")
         battle.refresh_from_db()
         table.post_losses(battle)
         assert war.numbers(red) == [(80, 6)]
@@ -210,6 +221,16 @@ def test_a_corrected_retreat_that_has_ended_rests_on_the_time(owner, campaign, r
     assert war.where(red) == "Elm"
     take_back_with(owner, week, "Elm")
     assert war.where(red) == "Ash"
+
+
+@pytest.mark.parametrize(("days", "where"), [(2, ("Ash", "Elm", 5)), (9, "Elm")])
+def test_losses_posted_again_do_not_restart_the_retreat(campaign, red, blue, days, where):
+    battle = table.post_losses(decided(red, blue), {"ends-0": "Elm", "days-0": 4, "ends-1": ""})
+    table.wait(campaign, days)
+    table.take_back_losses(battle)
+    battle.refresh_from_db()
+    table.post_losses(battle)
+    assert war.where(red) == where
 
 
 def test_survivors_rest_on_their_type(owner, campaign, red):
