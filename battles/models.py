@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from battles.values.hiding import SITE
 from battles.values.webhooks import Webhook
-from campaign import ledger
+from campaign import known, ledger
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
+from campaign.hiding import TABLE, Hidden, HiddenField, knows
 from campaign.models import Army, Campaign, Character, Domain, GameSession, Picture, Place, Unit
 from campaign.models.campaigns import PLAYER_DICE
 from campaign.models.ledger import LATEST_FIRST
@@ -38,8 +39,11 @@ class BattleQuerySet(models.QuerySet["Battle"]):
     def real(self) -> "BattleQuerySet":
         return self.filter(rehearsal=False, archived=False)
 
-    def for_players(self) -> "BattleQuerySet":
-        return self.filter(shared=True, rehearsal=False, archived=False)
+    def known_to(self, reader: str) -> "BattleQuerySet":
+        return self.filter(known.itself(reader), shared=True, rehearsal=False, archived=False)
+
+    def unknown_to(self, reader: str) -> "BattleQuerySet":
+        return self.real().exclude(known.itself(reader), shared=True)
 
     def latest_first(self) -> "BattleQuerySet":
         return self.order_by(*LATEST_FIRST)
@@ -89,6 +93,7 @@ class Battle(models.Model):
     note = models.TextField("referee’s note", max_length=MAX_PROSE, blank=True)
 
     shared = models.BooleanField(default=False)
+    hidden = HiddenField(default=False)  # even while it is shared
     share_when_posted = models.BooleanField(default=False)
     shown = models.DateTimeField(null=True, blank=True)  # last shared, or played in players' sight
     player_dice = models.CharField(max_length=10, choices=PLAYER_DICE, blank=True)  # or the usual
@@ -122,6 +127,13 @@ class Battle(models.Model):
     @property
     def sharing(self) -> str:
         return "live" if self.shared else "posted" if self.share_when_posted else "private"
+
+    @property
+    def secret(self) -> Hidden:
+        return self.hidden if self.shared else True
+
+    def is_known_to(self, reader: str) -> bool:
+        return knows(reader, self.secret) and not (self.rehearsal or self.archived)
 
     @property
     def dice_of_players(self) -> str:
@@ -169,6 +181,9 @@ class Participant(models.Model):
     army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
     domain = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    # Whom it then belonged to, if they did not fight: a guest's, or those of saved survivors.
+    home_army = models.ForeignKey(Army, models.SET_NULL, null=True, related_name="+")
+    home_domain = models.ForeignKey(Domain, models.SET_NULL, null=True, related_name="+")
 
     objects = ParticipantQuerySet.as_manager()
 
@@ -200,9 +215,21 @@ class Sighting(models.Model):
     day = models.IntegerField(null=True)
     words = models.CharField(max_length=MAX_SIGHTING)
     size = models.IntegerField(null=True)
+    # What Sighted named in the words: the army, the domain that it then had, and its goal.
+    army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
+    owner = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")
+    goal = models.ForeignKey(Place, models.CASCADE, null=True, related_name="+")
+
+    NAMED = ("place", "army", "owner", "goal")  # it is withheld while any of these is hidden
 
     def __str__(self) -> str:
         return self.words
+
+    def withheld_for(self) -> list[str]:
+        """The names of what is hidden from any of those whom it was told to."""
+        reader = self.domain.key if self.domain else TABLE
+        named = filter(None, (getattr(self, name) for name in self.NAMED))
+        return [each.name for each in named if not knows(reader, each.hidden)]
 
 
 class DiscordChannel(models.Model):

@@ -4,6 +4,7 @@ from battles.views import (
     aftermath,
     backups,
     discord,
+    domains,
     exports,
     home,
     links,
@@ -54,6 +55,7 @@ in_battle = [
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", home.show_home, name="home"),
+    path("domains/<int:pk>/", domains.show_domain, name="domain"),
     path("find/", home.find_anything, name="find"),
     path("battles/", home.list_battles, name="battles"),
     path("battles/new/", setup.set_up, name="set_up"),

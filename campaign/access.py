@@ -9,8 +9,8 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
-from campaign.models import Campaign, Domain, PlayerLink, Referee
-from campaign.models.roster import RUN_BY_PLAYERS
+from campaign.models import Campaign, PlayerLink, Referee
+from campaign.readers import run_by_players
 
 M = TypeVar("M", bound=Model)
 _PREVIEW = re.compile(r"as-([0-9]{1,9})-([0-9]{1,9})")  # shorter than any real token
@@ -67,10 +67,5 @@ def link_or_preview(request: HttpRequest, token: str) -> PlayerLink:
     if not request.user.is_authenticated:
         raise Http404
     campaign, pk = campaign_for(request, int(preview[1])), int(preview[2])
-    domain = get_object_or_404(run_by_players(campaign), pk=pk) if pk else None
+    domain = get_object_or_404(run_by_players(campaign.pk), pk=pk) if pk else None
     return PlayerLink(campaign=campaign, domain=domain, token=token)
-
-
-def run_by_players(campaign: Campaign) -> QuerySet[Domain]:
-    theirs = Domain.objects.filter(RUN_BY_PLAYERS, campaign=campaign).values("pk")
-    return Domain.objects.filter(pk__in=theirs).order_by("name__natural", "pk")

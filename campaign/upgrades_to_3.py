@@ -258,3 +258,9 @@ class _Ledger:
         for twins in grouped(live, lambda unit: unit["key"]).values():
             for n, unit in enumerate(sorted(twins, key=lambda unit: unit["id"])[:-1]):
                 unit["key"] = "u" + sha256(f"{unit['key']} {n}".encode()).hexdigest()[:8]
+
+
+def key_domains(file: Rows) -> None:
+    """By their order, so that a database and its campaign file come to the same."""
+    for number, domain in enumerate(file["domains"], 1):
+        domain["key"] = f"d{number:08}"

@@ -159,6 +159,8 @@ def _rosters(campaign):
     yield from (_route("change_unit", c, unit.pk, kind, variant=kind) for kind in UNIT_CHANGES)
     yield from (_route(name, c) for name in ("places", "calendar", "edit_calendar"))
     yield from (_route(name, c) for name in ("map", "remove_map", "pin"))
+    players = _latest(models.Domain, c, name="Home")
+    yield _route("tell_of_place", c, _latest(models.Place, c), players)
     yield _route("move_pin", c, _latest(models.Place, c))
     yield _route("stored_picture", c, campaign.pictures.get(role="map").key)
     yield _route("players_map", c)

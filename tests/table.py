@@ -129,9 +129,8 @@ def in_grid(client, unit, more=None, **cells):
 
 
 def wait(campaign, days):
-    """Let time pass, with everything that starts ticked."""
     campaign.refresh_from_db()
-    lines = [line for line in falls_due(campaign, days) if not line.hidden]
+    lines = falls_due(campaign, days)
     return passing.let_time_pass(campaign, campaign.today, campaign.today + days, lines)
 
 

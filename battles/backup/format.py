@@ -35,6 +35,8 @@ Day = Annotated[int, Meta(ge=-MAX_DAY * 2, le=MAX_DAY * 2)]
 Days = Annotated[int, Meta(ge=0, le=MAX_DAY)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Purpose = Annotated[str, Meta(pattern=rf"\A(?:{'|'.join(KINDS)})?\Z")]  # what fell due
+DomainKey = Annotated[str, Meta(pattern=r"\Ad[a-z0-9]{8}\Z")]
+Hidden = bool | Annotated[tuple[DomainKey, ...], Meta(min_length=1, max_length=1000)]
 Status = Literal["free", "captive", "dead"]
 
 
@@ -76,7 +78,7 @@ class Archivable(FileRow, frozen=True):
 
 
 class Described(Archivable, frozen=True):
-    hidden: bool
+    hidden: Hidden
     description: Prose
     note: Prose
 
@@ -90,7 +92,9 @@ class UnitType(Archivable, frozen=True):
 
 class Domain(Described, frozen=True):
     colour: Word
+    key: DomainKey
     players: bool
+    linked: bool
     purse: bool
 
 
@@ -98,7 +102,7 @@ class Place(Archivable, frozen=True):
     domain: int | None
     defence: Fraction
     stronghold: bool
-    hidden: bool
+    hidden: Hidden
     income: Fraction | None
     x: Share | None
     y: Share | None
@@ -124,7 +128,7 @@ class Army(Described, frozen=True):
 class Unit(Archivable, frozen=True):
     army: int
     type: int
-    hidden: bool
+    hidden: Hidden
     wage: Fraction | None
     key: Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,12}\Z")]
     position: Annotated[int, Meta(ge=0, le=10**9)] | None
@@ -302,6 +306,10 @@ class Payment(FileRow, frozen=True):
     denominator: Annotated[int, Meta(ge=1, le=10_000)]
     purpose: Purpose
     day: Day | None
+    unit: int | None
+    army: int | None
+    place: int | None
+    character: int | None
 
 
 class Passage(FileRow, frozen=True):
@@ -355,6 +363,7 @@ class Battle(FileRow, frozen=True):
     closing: Prose
     note: Prose
     shared: bool
+    hidden: Hidden
     share_when_posted: bool
     shown: Moment | None
     player_dice: Literal["", "off", "tap", "type"]
@@ -384,6 +393,8 @@ class Participant(FileRow, frozen=True):
     army: int | None
     domain: int | None
     character: int | None
+    home_army: int | None
+    home_domain: int | None
 
 
 class Photo(FileRow, frozen=True):
@@ -399,6 +410,9 @@ class Sighting(FileRow, frozen=True):
     day: Day | None
     words: Line
     size: Annotated[int, Meta(ge=1, le=MAX_HEADS)] | None
+    army: int | None
+    owner: int | None
+    goal: int | None
 
 
 class CampaignFile(Frozen, frozen=True):

@@ -23,6 +23,7 @@ from campaign.amounts import MAX_AMOUNT
 from campaign.display.calendar import Calendar, read_months
 from campaign.display.colours import COLOURS
 from campaign.fields.table import FIELDS
+from campaign.hiding import TABLE
 from campaign.house_rules import read_encounters
 from campaign.ledger import amendments
 from campaign.models.ledger import POSTING_KINDS
@@ -202,7 +203,7 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
     for step in record.steps:
         check_field(getattr(step.after, "zones", ()))
         prompt(step.after, labels)
-    hiding = Hiding({}, battle.overrides, record.state.sides)
+    hiding = Hiding({}, battle.overrides, record.state.sides, TABLE)
     knows = Knowledge.of_referee({key for _, key in needed if hiding.is_hidden(key)})
     report(visible_battle(record, knows, {}, Calendar(), WHOLE))
     seen = visible_battle(record, knows, {}, Calendar(), Extent(latest_steps=len(record.steps)))

@@ -7,11 +7,11 @@ from msgspec import json
 from battles.backup.format import VERSION
 from battles.backup.soundness import Unsound
 from battles.upgrades import derive_hidden
-from battles.upgrades_to_3 import key_captives
+from battles.upgrades_to_3 import key_captives, link_sightings, state_who_knows
 from campaign.display.calendar import days_in
 from campaign.models.roster import new_unit_key
 from campaign.upgrades import Row, find_commanders, stamp_records, trace_moves
-from campaign.upgrades_to_3 import keep_units_for_life, note_the_past
+from campaign.upgrades_to_3 import keep_units_for_life, key_domains, note_the_past
 
 _NEW_TABLES: tuple[str, ...] = (
     "retypings",
@@ -101,3 +101,12 @@ def _from_version_2(file: dict[str, Any]) -> None:
     keep_units_for_life(file)
     key_captives(file)
     note_the_past(file)
+    state_who_knows(file)
+    link_sightings(file)
+    key_domains(file)
+    for domain in file["domains"]:
+        domain["linked"] = False
+    for battle in file["battles"]:
+        battle["hidden"] = False
+    for payment in file["payments"]:
+        payment |= dict.fromkeys(("unit", "army", "place", "character"))

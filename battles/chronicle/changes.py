@@ -3,7 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from battles.visible.rosters import OwnChange, OwnFate, OwnMove, OwnNumbers, OwnPayment
+from battles.visible.rosters import (
+    OwnChange,
+    OwnDefection,
+    OwnFate,
+    OwnMove,
+    OwnNumbers,
+    OwnPayment,
+)
 from campaign.display.calendar import Calendar
 from campaign.display.words import change_in_words, counted, listed, number, troops, within
 
@@ -34,16 +41,26 @@ def heading(change: OwnChange) -> str:
     unexplained = (
         "Numbers changed" if change.numbers else "The purse" if change.payments else "News"
     )
+    if change.defections:
+        return "Changed sides"
     return HEADINGS.get(change.kind, unexplained)
 
 
 def lines(change: OwnChange, calendar: Calendar, coin: str) -> list[str]:
     return [
+        *map(_defection, change.defections),
         *map(_numbers, change.numbers),
         *(f"{move.army} {_move(move, calendar, change.day)}" for move in change.moves),
         *map(_fate, change.fates),
         *(_payment(payment, coin) for payment in change.payments),
     ]
+
+
+def _defection(defection: OwnDefection) -> str:
+    army, left, other = defection
+    if not other:
+        return f"{army} {'changed sides' if left else 'came over'}"
+    return f"{army} {'went over to' if left else 'came over from'} {within(other)}"
 
 
 def _payment(payment: OwnPayment, coin: str) -> str:
@@ -90,6 +107,7 @@ def summed_up(changes: Sequence[OwnChange], calendar: Calendar) -> list[str]:
         for army, (moves, numbers) in by_army.items()
         if (parts := [*_counts(numbers), *_journey(moves, calendar, near)])
     ]
+    told += [f"{_defection(each)}." for change in changes for each in change.defections]
     return told + [f"{_fate(fate)}." for change in changes for fate in change.fates]
 
 

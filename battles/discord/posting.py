@@ -17,6 +17,7 @@ from battles.exports.discord_message import message
 from battles.models import DiscordChannel, DiscordMessage
 from battles.publishing.links import links_in
 from battles.secrecy.audience import players_domains, players_of
+from campaign.hiding import TABLE, knows
 
 ON_ITS_WAY = "It is being sent at this moment, so it was not sent a second time."
 
@@ -47,22 +48,27 @@ def destinations(subject: Subject) -> list[Destination]:
     messages = DiscordMessage.objects.filter(channel__campaign=campaign, subject=subject.key)
     sent, players = {each.channel_id: each for each in messages}, players_domains(campaign.pk)
     return [
-        Destination(channel, sent.get(channel.pk, DiscordMessage()), _obstacle(channel, players))
+        Destination(
+            channel, sent.get(channel.pk, DiscordMessage()), _obstacle(subject, channel, players)
+        )
         for channel in channels_of(campaign)
     ]
 
 
-def _obstacle(channel: DiscordChannel, players: set[int]) -> Obstacle | None:
+def _obstacle(subject: Subject, channel: DiscordChannel, players: set[int]) -> Obstacle | None:
     share, domain = reverse("share", args=[channel.campaign_id]), channel.domain
     if channel.gone:
         why = "Its webhook was deleted in Discord, or its address was not copied whole."
         return Obstacle(why, "Give it a new address", share)
-    if domain and domain.hidden:
+    if domain and not domain.knows_itself:
         edit = reverse("edit", args=[channel.campaign_id, "domains", domain.pk])
         return Obstacle(f"{domain} is hidden, so nothing is posted to it.", "Show it", edit)
     if domain and domain.pk not in players:
         why = f"No players run {domain}, so its secrets are yours and nothing is posted to it."
         return Obstacle(why, "Make it a link", share)
+    if not (subject.obstacle or knows(domain.key if domain else TABLE, subject.hidden)):
+        why = f"{domain or 'The whole table'} has not been told of this battle."
+        return Obstacle(why, "Tell them", subject.telling)
     return None
 
 
@@ -71,9 +77,11 @@ def post(subject: Subject, channel: DiscordChannel, despite: int | None = None) 
 
     `despite` is the attempt with no known outcome that the referee has chosen to repeat.
     """
-    if obstacle := subject.obstacle or _obstacle(channel, players_domains(channel.campaign_id)):
+    if obstacle := subject.obstacle or _obstacle(
+        subject, channel, players_domains(channel.campaign_id)
+    ):
         raise NotPosted(obstacle.why)
-    told = subject.post_for(players_of(channel.domain_id))
+    told = subject.post_for(players_of(channel.domain))
     if links_in(told):  # the referee sees no preview, so their words are not changed for them
         raise NotPosted(
             "Your words include a players’ link, which anyone in the channel could open. "

@@ -12,6 +12,7 @@ from battles.replay.record import Record
 from battles.secrecy.audience import Audience
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact
+from campaign.hiding import Hidden
 from campaign.models import Campaign, GameSession
 
 
@@ -28,6 +29,8 @@ class Subject(NamedTuple):
     panel: str
     obstacle: Obstacle | None
     post_for: Callable[[Audience], Post]
+    hidden: Hidden = False
+    telling: str = ""  # the page on which more are told of it
 
 
 def battle_subject(battle: Battle) -> Subject:
@@ -44,7 +47,8 @@ def battle_subject(battle: Battle) -> Subject:
         return battle_post(redact(Record(battle), audience), dice=False)
 
     page, panel = battle.url("report"), battle.url("battle_to_discord")
-    return Subject(battle.campaign, f"battle-{battle.pk}", page, panel, obstacle, post_for)
+    who = battle.hidden, battle.url("share_battle")
+    return Subject(battle.campaign, f"battle-{battle.pk}", page, panel, obstacle, post_for, *who)
 
 
 def recap_subject(session: GameSession) -> Subject:

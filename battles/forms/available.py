@@ -8,6 +8,8 @@ from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from battles.models import Battle, Participant
 from battles.setup.keys import roster_ids
+from campaign import known
+from campaign.hiding import TABLE
 from campaign.ledger.strength import UnitCount, unit_counts
 from campaign.models import Army, Campaign, Character
 from campaign.roster.unit_types import KnownTypes, stem, usual_types
@@ -104,7 +106,7 @@ class Available:
     def army_choices(self) -> list[tuple[int, str, str, str, bool]]:
         if not self.campaign:
             return []
-        secret = ExpressionWrapper(Q(hidden=True) | Q(domain__hidden=True), BooleanField())
+        secret = ExpressionWrapper(~known.conditions(TABLE)[Army], BooleanField())
         return list(
             Army.objects.filter(campaign=self.campaign, archived=False)
             .exclude(pk__in=self.enemies)

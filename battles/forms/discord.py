@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from battles.discord.channels import channels_of
 from battles.secrecy.audience import players_domains
 from battles.values.webhooks import Webhook, read_address
+from campaign import known
 from campaign.forms.fields import in_campaign
 from campaign.models import Campaign, Domain
 
@@ -31,7 +32,7 @@ class ChannelForm(forms.Form):
     def __init__(self, data: Any, campaign: Campaign) -> None:
         super().__init__(data)
         theirs = in_campaign(Domain, campaign).filter(pk__in=players_domains(campaign.pk))
-        self.fields["domain"].queryset = theirs.filter(hidden=False)  # type: ignore[attr-defined]
+        self.fields["domain"].queryset = theirs.filter(known.TO_ITSELF)  # type: ignore[attr-defined]
 
     def clean_address(self) -> Webhook:
         if webhook := read_address(self.cleaned_data["address"]):

@@ -218,7 +218,7 @@ class ForceForm(forms.Form):
                     values.value_of(line.type) if value is None else value,
                     self._multiplier(key),
                     line.name or self.available.types.described(line.type),
-                    line["hidden"],
+                    bool(line["hidden"]),
                 )
             )
         return ChosenForce(units, self.armies, self.everyone())

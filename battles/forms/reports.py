@@ -11,6 +11,7 @@ from battles.secrecy.exactness import Exactness
 from battles.secrecy.sharing import Secrets, Sharing
 from battles.values.knowledge import labels_of
 from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
+from campaign.forms.known_to import known_to
 from campaign.forms.merging import MergingForm
 from campaign.forms.roster import offer_day
 from campaign.models.campaigns import PLAYER_DICE
@@ -95,9 +96,13 @@ class SharingForm(MergingForm, forms.Form):
             "disclosed": [" ".join(pair).strip() for pair in battle.disclosed],
             "hidden": list(filter(secrets.is_hidden, things)),
         }
+        if control := known_to(battle.campaign_id, battle.secret):
+            del self.fields["shared"]
+            self.fields["known_to"], self.initial["known_to"] = control, battle.secret
+            self.order_fields(["known_to"])
         usual_dice = PLAYER_DICE[battle.campaign.player_dice]
         choices = {
-            "hidden": things,
+            "hidden": secrets.labels_with_who_knows(),
             "player_dice": {"": f"As usual: {usual_dice.lower()}"} | PLAYER_DICE,
             "disclosed": _disclosures(secrets.exactness),
             "players_side": {"": f"By who is there: {'Neither' if usual is None else names[usual]}"}
@@ -112,7 +117,8 @@ class SharingForm(MergingForm, forms.Form):
         else:
             del self.fields["disclosed"]
         if battle.rehearsal:
-            del self.fields["shared"]
+            self.fields.pop("shared", None)
+            self.fields.pop("known_to", None)
         if battle.rehearsal or battle.status != "open":
             del self.fields["player_dice"]
         if record.setup.paper:
@@ -126,9 +132,8 @@ class SharingForm(MergingForm, forms.Form):
         return {key: key in now for key in now ^ seen}
 
     def sharing(self) -> Sharing:
-        plain = {"shared", "player_dice", "players_side", "enemy_figures", "odds"} & set(
-            self.changed_data
-        )
+        plain = {"shared", "known_to", "player_dice", "players_side", "enemy_figures", "odds"}
+        plain &= set(self.changed_data)
         disclose = {key.partition(" ")[::2]: on for key, on in self._toggled("disclosed").items()}
         return Sharing(
             **{name: self.cleaned_data[name] for name in plain},

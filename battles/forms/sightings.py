@@ -7,11 +7,13 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from battles.models import MAX_SIGHTING, Sighting
-from campaign.access import run_by_players
+from campaign.display.words import within
 from campaign.forms import fields
 from campaign.forms.merging import MergingForm
-from campaign.models import Campaign, Domain, Place
+from campaign.hiding import TABLE, knows
+from campaign.models import Campaign, Domain
 from campaign.places.finding import PlaceFinder
+from campaign.readers import run_by_players
 
 
 class SightingForm(forms.Form):
@@ -31,7 +33,7 @@ class SightingForm(forms.Form):
         self.today = campaign.day
         # One that has lost its players stays on offer, or saving would tell everyone.
         chosen = Domain.objects.filter(campaign=campaign, pk=initial.get("domain") or 0)
-        self.fields["domain"].queryset = chosen | run_by_players(campaign)  # type: ignore[attr-defined]
+        self.fields["domain"].queryset = chosen | run_by_players(campaign.pk)  # type: ignore[attr-defined]
         self.fields["place"] = fields.PlaceField(
             PlaceFinder(campaign), required=False, help_text="A new name makes a new place."
         )
@@ -42,13 +44,16 @@ class SightingForm(forms.Form):
     def clean_words(self) -> str:
         return " ".join(self.cleaned_data["words"].split())
 
-    def clean_place(self) -> Place | None:
-        place: Place | None = self.cleaned_data["place"]
-        if place and place.secret:
-            raise ValidationError(
-                f"{place} is hidden from players. Name another place, or stop hiding it first."
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        place, domain = data.get("place"), data.get("domain")
+        if place and not knows(domain.key if domain else TABLE, place.hidden):
+            whom = f"the players of {within(domain.name)}" if domain else "players"
+            self.add_error(
+                "place",
+                f"{place} is hidden from {whom}. Name another place, or stop hiding it first.",
             )
-        return place
+        return data
 
     def clean_day(self) -> int | None:
         day: int | None = self.cleaned_data["day"]

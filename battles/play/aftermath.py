@@ -11,6 +11,7 @@ from battles.play.ground import Ground
 from battles.replay.decisions import Decisions, recovery_day
 from battles.replay.posted import standing_postings
 from battles.replay.record import Record
+from battles.secrecy.sharing import Sharing, share
 from battles.values import storage
 from battles.values.storage import Aftermath
 from campaign import ledger
@@ -41,14 +42,9 @@ def post(record: Record, revision: int, decisions: Decisions) -> None:
                 day=battle.day,
             )
             _remember_share(battle, chosen.shares)
-        now = timezone.now()
-        shared = {"shared": True, "share_when_posted": False, "shown": now}
-        battle.update(
-            status="posted",
-            changed=now,
-            aftermath=storage.write(chosen),
-            **(shared if battle.share_when_posted else {}),
-        )
+        battle.update(status="posted", changed=timezone.now(), aftermath=storage.write(chosen))
+        if battle.share_when_posted:
+            share(battle, Sharing(shared=True))
         if not battle.rehearsal:
             survivors.save_again(record)
 

@@ -20,9 +20,11 @@ def roll(link: PlayerLink, slug: str, token: str, which: str, typed: Sequence[st
     """`typed` has a box for each of their throws. `which` is one's place among them, "all" for
     those not yet made, or "typed" for those whose boxes are filled in."""
     with ledger.locked(link.campaign):
-        still = Battle.objects.for_players().filter(campaign__links__token=link.token, slug=slug)
+        still = Battle.objects.known_to(link.reader).filter(
+            campaign__links__token=link.token, slug=slug
+        )
         battle = still.select_related("campaign").first()
-        own = own_throws(Record(battle), link.domain_id) if battle else None
+        own = own_throws(Record(battle), link.domain) if battle else None
         if not battle or not own or own.seen.token != token:
             raise RuleError(PASSED)
         boxes = {index: faces for index, faces in enumerate(typed) if faces.strip()}

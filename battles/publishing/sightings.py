@@ -3,7 +3,8 @@
 from battles.models import Sighting
 from battles.visible.estimates import estimate
 from campaign import ledger
-from campaign.display.words import within
+from campaign.display.words import folded, within
+from campaign.hiding import TABLE, knows
 from campaign.ledger import strength
 from campaign.models import Army, Place
 from campaign.places.finding import saved_place
@@ -21,6 +22,22 @@ def remove(sighting: Sighting) -> None:
         sighting.delete()
 
 
+def note_what_it_names(sighting: Sighting, army: Army | None) -> None:
+    """`army` is the one that its words were suggested by. What is no longer named is forgotten."""
+    words = folded(sighting.words)
+    if army:
+        reader = sighting.domain.key if sighting.domain else TABLE
+        # To name a secret is the referee's own doing.
+        if knows(reader, army.secret):
+            sighting.army, sighting.owner = army, army.domain
+        if army.destination and knows(reader, army.destination.hidden):
+            sighting.goal = army.destination
+    if sighting.army and folded(sighting.army.name) not in words:
+        sighting.army = sighting.owner = None
+    if sighting.goal and folded(sighting.goal.name) not in words:
+        sighting.goal = None
+
+
 def suggested_sighting(army: Army) -> dict[str, object]:
     """What scouts might say of it now, to start a sighting from. Nothing hidden is named."""
     position, place = army.position, army.place
@@ -28,9 +45,9 @@ def suggested_sighting(army: Army) -> dict[str, object]:
         place = army.destination
     heads = strength.total(strength.unit_counts(army=army, hidden=False)).heads
     who = "An army" if army.secret else army.name
-    goal = army.destination if army.destination and not army.destination.secret else None
+    goal = army.destination if army.destination and not army.destination.hidden else None
     return {
         "words": f"{who}, on the road to {within(goal.name)}" if goal else who,
-        "place": place.pk if place and not place.secret else None,
+        "place": place.pk if place and not place.hidden else None,
         "size": min(estimate(heads, close=True), MAX_HEADS) if heads else None,
     }

@@ -14,6 +14,7 @@ from battles.secrecy.domains import redact_descriptions
 from battles.secrecy.maps import redact_map, shared_ground
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact_each
+from campaign import known
 from campaign.display.maps import Ground
 from campaign.models import Campaign
 from campaign.places.map import ROLE, referees_map
@@ -29,19 +30,21 @@ def stored_pictures(campaign: Campaign, keys: Collection[str]) -> Iterator[tuple
 
 
 def whole_war(campaign: Campaign, audience: Audience) -> war.War:
-    battles = campaign.battles.real() if audience.referee else campaign.battles.for_players()
+    battles = (
+        campaign.battles.real() if audience.referee else campaign.battles.known_to(audience.reader)
+    )
     fought = list(battles.select_related("session").latest_first())[::-1]
     sessions = (
         campaign.sessions.all() if audience.referee else campaign.sessions.filter(shared=True)
     )
-    known = war.War(
+    whole = war.War(
         campaign.name,
         campaign.description,
         audience.referee,
         list(redact_each(fought, audience)),
         list(redact_recaps(campaign, list(sessions.order_by("number")), audience)),
     )
-    return without_links(known)
+    return without_links(whole)
 
 
 def _atlas(campaign: Campaign, audience: Audience) -> Atlas | None:
@@ -50,17 +53,21 @@ def _atlas(campaign: Campaign, audience: Audience) -> Atlas | None:
     else:
         picture = shared_ground(campaign)
         ground = Ground("", picture.width, picture.height) if picture else None
-        drawn = redact_map(campaign, ground, None) if ground else None
+        own = known.domains(audience.reader).filter(pk=audience.domain or 0).first()
+        drawn = redact_map(campaign, ground, own) if ground else None
     return Atlas(drawn, picture.key, picture.media_type) if drawn and picture else None
 
 
 def war_zip(campaign: Campaign, kind: str, audience: Audience, dice: bool) -> bytes:
-    known = whole_war(campaign, audience)
+    whole = whole_war(campaign, audience)
     if kind == "site":
-        described, atlas = redact_descriptions(campaign), _atlas(campaign, audience)
-        files = site(known, without_links(described), without_links(atlas))
+        described, atlas = (
+            redact_descriptions(campaign, audience.reader),
+            _atlas(campaign, audience),
+        )
+        files = site(whole, without_links(described), without_links(atlas))
     else:
-        files = blogs.for_blog(blogs.BLOGS[kind], war.posts(known, dice), campaign.pk)
+        files = blogs.for_blog(blogs.BLOGS[kind], war.posts(whole, dice), campaign.pk)
     return zipped(files, partial(stored_pictures, campaign))
 
 

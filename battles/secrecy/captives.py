@@ -1,36 +1,62 @@
 """A domain's people in others' hands, and the captives that it holds, as its players may know."""
 
 from collections import Counter
-from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, Subquery, Sum
+from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 
 from battles.models import Battle
-from battles.replay.record import records
-from battles.secrecy.open_to_players import OF_OPEN_UNIT, OPEN_CHARACTERS, open_domains
-from battles.secrecy.participants import roster_statuses
-from battles.values.hiding import Hiding
+from battles.secrecy.participants import casts
 from battles.visible.rosters import Captive
+from campaign import known
 from campaign.display.words import natural
-from campaign.models import Captives, Domain, Entry, Fate
+from campaign.models import Army, Captives, Character, Domain, Entry, Fate
 
 _IN_BATTLE = Exists(
     Battle.objects.filter(campaign=OuterRef("posting__campaign"), slug=OuterRef("posting__battle"))
 )
-_FATES = Fate.objects.filter(_IN_BATTLE, character=OuterRef("pk")).order_by("-pk")
+_FATES = Fate.objects.filter(character=OuterRef("pk"), posting__stands=True).order_by("-pk")
 _ENTRIES = Entry.objects.filter(_IN_BATTLE, captives=OuterRef("pk")).order_by("pk")
-_CHARACTERS = (
-    OPEN_CHARACTERS.filter(status="captive", archived=False)
-    .annotate(battle=Subquery(_FATES.values("posting__battle")[:1]))
-    .values_list("pk", "name", "army__domain", "captor", "battle")
-)
-_BANDS = (
-    Captives.objects.filter(Q(unit=None) | OF_OPEN_UNIT)
-    .annotate(heads=Sum("entries__heads"))
-    .annotate(battle=Subquery(_ENTRIES.values("posting__battle")[:1]))
-    .values_list("key", "type", "unit__army__domain", "captor", "battle", "heads")
-)
+_LOSSES = Entry.objects.filter(
+    unit=OuterRef("unit"), derived=False, posting__battle=OuterRef("battle")
+).order_by("pk")
+
+
+def _first(records: QuerySet, column: str) -> Subquery:
+    return Subquery(records.values(column)[:1])
+
+
+def _as_taken(rows: QuerySet, records: QuerySet, path: str, reader: str) -> QuerySet:
+    """With the army and domain that they were taken from, if the reader knows those."""
+    rows = rows.annotate(
+        served=Coalesce(_first(records, "army"), path, output_field=IntegerField()),
+        home=Coalesce(_first(records, "domain"), f"{path}__domain", output_field=IntegerField()),
+    )
+    army = Army.objects.filter(known.itself(reader), pk=OuterRef("served"))
+    domain = known.domains(reader).filter(pk=OuterRef("home"))
+    return rows.filter(Q(served=None) | Q(Exists(army), Exists(domain)))
+
+
+@known.per_reader
+def _characters(reader: str) -> QuerySet:
+    held = Character.objects.filter(known.itself(reader), status="captive", archived=False)
+    held = held.annotate(battle=_first(_FATES.filter(_IN_BATTLE), "posting__battle"))
+    return _as_taken(held, _FATES, "army", reader).values_list(
+        "pk", "name", "home", "captor", "battle"
+    )
+
+
+@known.per_reader
+def _bands(reader: str) -> QuerySet:
+    own = Entry.objects.filter(captives=OuterRef("pk")).values("captives")
+    bands = Captives.objects.filter(known.if_any(reader, "unit")).annotate(
+        battle=_first(_ENTRIES, "posting__battle"),
+        heads=Coalesce(Subquery(own.annotate(all=Sum("heads")).values("all")), 0),
+    )
+    return _as_taken(bands, _LOSSES, "unit__army", reader).values_list(
+        "key", "type", "home", "captor", "battle", "heads"
+    )
 
 
 class _Held(NamedTuple):
@@ -50,49 +76,26 @@ def redact_captives(domain: Domain) -> tuple[list[Captive], list[Captive]]:
     rows = _held(domain)
     if not rows:
         return [], []
-    names = dict(open_domains(domain.campaign_id).values_list("pk", "name"))
-    secrets = _hidden_in(domain.campaign_id, {row.battle for row in rows if row.battle})
+    domains = known.domains(domain.key).filter(campaign=domain.campaign_id)
+    names = dict(domains.values_list("pk", "name"))
+    fought = casts(domain.campaign_id, {row.battle or "" for row in rows}, domain.key)
     taken, held = list[Captive](), list[Captive]()
     for row in rows:
-        if (row.battle, row.kind, row.which) in secrets:
+        unseen = fought[row.battle].unseen if row.battle else ()
+        if (row.kind, row.which) in unseen:
             continue
         ours = row.home == domain.pk
-        other = row.captor if ours else row.home
-        known = "" if (row.battle, "domain", other) in secrets else names.get(other or 0, "")
-        (taken if ours else held).append(Captive(row.name, row.heads, known))
+        other = (row.captor if ours else row.home) or 0
+        named = "" if ("domain", other) in unseen else names.get(other, "")
+        (taken if ours else held).append(Captive(row.name, row.heads, named))
     return _gathered(taken), _gathered(held)
 
 
 def _held(domain: Domain) -> list[_Held]:
-    campaign = domain.campaign_id
-    characters = _CHARACTERS.filter(Q(captor=domain) | Q(army__domain=domain), campaign=campaign)
-    bands = _BANDS.filter(Q(captor=domain) | Q(unit__army__domain=domain), campaign=campaign)
-    rows = [_Held("character", *row) for row in characters]
-    rows += [_Held("band", *row) for row in bands]
+    theirs = Q(captor=domain) | Q(home=domain.pk), Q(campaign=domain.campaign_id)
+    rows = [_Held("character", *row) for row in _characters(domain.key).filter(*theirs)]
+    rows += [_Held("key", *row) for row in _bands(domain.key).filter(*theirs)]
     return [row for row in rows if row.heads != 0]
-
-
-def _hidden_in(campaign: int, slugs: Collection[str]) -> set[tuple[str, str, int | str]]:
-    """The characters, bands and domains that each of these battles keeps from players."""
-    fought = Battle.objects.filter(campaign=campaign, slug__in=slugs)
-    battles = list(fought.only("campaign", "slug", "overrides", "site"))
-    statuses = roster_statuses(battles)
-    # Most battles hide nothing, and need no replay.
-    hiding = [b.pk for b in battles if Hiding(statuses[b.pk], b.overrides).keys()]
-    secrets = set[tuple[str, str, int | str]]()
-    for record in records(list(Battle.objects.filter(pk__in=hiding))) if hiding else ():
-        battle, sides, own = record.battle, record.state.sides, statuses[record.battle.pk]
-        hidden = Hiding(own, battle.overrides, sides).keys()
-        armies = [army for side in sides for army in side.armies]
-        # A domain that fought only with hidden armies was not seen to be there.
-        unseen = {a.domain.key for a in armies} - {
-            a.domain.key for a in armies if a.key not in hidden
-        }
-        secrets |= {
-            (battle.slug, own[key].kind, own[key].pk) for key in own.keys() & (hidden | unseen)
-        }
-        secrets |= {(battle.slug, "band", key) for key in hidden}
-    return secrets
 
 
 def _gathered(captives: list[Captive]) -> list[Captive]:

@@ -9,25 +9,27 @@ from fractions import Fraction
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle
 from battles.secrecy.entries import KnownEntries
-from battles.secrecy.open_to_players import IN_OPEN_ARMY, OPEN_CHARACTERS, OPEN_PLACES
-from battles.secrecy.participants import roster_statuses
-from battles.values.hiding import Hiding
+from battles.secrecy.money import known_payments
+from battles.secrecy.participants import Cast, casts
 from battles.visible.rosters import (
     OwnChange,
+    OwnDefection,
     OwnFate,
     OwnMove,
     OwnNumbers,
     OwnPayment,
     UnitNumbers,
 )
+from campaign import hiding, known
+from campaign.ledger import wounded
 from campaign.ledger.pairing import ROW_COLUMNS, Row, paired
 from campaign.ledger.strength import MOVES
-from campaign.models import Domain, Fate, Move, Payment, Posting
+from campaign.models import Defection, Domain, Fate, Move, Payment, Posting
 from campaign.models.ledger import LATEST_FIRST
 from campaign.position import Position
 
@@ -35,15 +37,13 @@ from campaign.position import Position
 _DISCREET = (*MOVES, "correct", "revise", "archive")
 # A change that was taken back is left out, with its reversal, like an undone step.
 _STANDING = Q(posting__stands=True)
-_MOVES = Move.objects.annotate(goal=Coalesce("destination", "place")).filter(
-    _STANDING, IN_OPEN_ARMY, Exists(OPEN_PLACES.filter(pk=OuterRef("goal")))
-)
-# What befell them in a battle is for its report to tell.
-_FATES = Fate.objects.filter(
-    _STANDING,
-    Exists(OPEN_CHARACTERS.filter(pk=OuterRef("character"), army__isnull=False)),
-    posting__battle="",
-)
+_NO_BATTLE = Cast(False, (), ())
+
+
+@known.per_reader
+def _moves(reader: str) -> QuerySet:
+    moves = Move.objects.annotate(goal=Coalesce("destination", "place"))
+    return moves.filter(_STANDING, Exists(known.places(reader).filter(pk=OuterRef("goal"))))
 
 
 def _rows(records: QuerySet, postings: Collection[int], *columns: Any) -> QuerySet:
@@ -51,22 +51,35 @@ def _rows(records: QuerySet, postings: Collection[int], *columns: Any) -> QueryS
 
 
 class DomainChanges:
-    """In two parts, because they are read a page at a time."""
+    """For its own players, who always know their numbers, and so every change in them.
 
-    def __init__(self, domain: Domain, money: bool = False) -> None:
-        self.domain, self.known = domain, KnownEntries(domain)
+    It is in two parts, because it is read a page at a time.
+    """
+
+    def __init__(self, domain: Domain, reader: str | None = None) -> None:
+        """With a `reader`, it is for that one to pass on, and has no money."""
+        self.domain, self.reader = domain, domain.key if reader is None else reader
+        self.known = KnownEntries(domain, self.reader)
         self.entries = self.known.entries.stored.filter(domain=domain)
         self.restated = [row for row in self.known.entries.restated if row.domain == domain.pk]
-        self.moves, self.fates = _MOVES.filter(domain=domain), _FATES.filter(domain=domain)
-        payments = Payment.objects.filter(_STANDING, domain=domain)
-        self.payments = payments if money and domain.purse else payments.none()
+        ours = self.known.of_known_army()
+        self.moves = _moves(self.reader).filter(ours, domain=domain)
+        # What befell them in a battle is for its report to tell.
+        fates = Fate.objects.filter(_STANDING, ours, domain=domain, posting__battle="")
+        self.fates = fates.filter(known.itself(self.reader, "character"))
+        either = Q(giver=domain) | Q(taker=domain)
+        self.defections = Defection.objects.filter(_STANDING, ours, either)
+        has_money = domain.purse and reader is None
+        self.payments = known_payments(domain) if has_money else Payment.objects.none()
 
     def postings(self, **filters: Any) -> list[int]:
         """The ids of those that its players may know of, latest first."""
-        others = (each.values("posting") for each in (self.moves, self.fates, self.payments))
-        known = self.entries.values("posting").union(*others, all=True)
+        others = self.moves, self.fates, self.defections, self.payments
+        seen = self.entries.values("posting").union(
+            *(o.values("posting") for o in others), all=True
+        )
         restated = {row.posting for row in self.restated}
-        postings = Posting.objects.filter(Q(pk__in=known) | Q(pk__in=restated), **filters)
+        postings = Posting.objects.filter(Q(pk__in=seen) | Q(pk__in=restated), **filters)
         return list(postings.order_by(*LATEST_FIRST).values_list("pk", flat=True))
 
     def redact(self, postings: Collection[int]) -> list[OwnChange]:
@@ -75,29 +88,34 @@ class DomainChanges:
         columns = "session__number", "day", "kind", "battle"
         rows = {pk: row for pk, *row in wanted.values_list("pk", *columns)}
         numbers = list(self._numbers(postings))
-        seen_in = _units_seen_in(self.domain, {row[3] for row in rows.values()})
+        fought = casts(self.domain.campaign_id, {row[3] for row in rows.values()}, self.reader)
         one_ended = {posting for posting, _, line in numbers if not line.source}
         changes: dict[int, dict[bool, OwnChange]] = {pk: {} for pk in rows}
 
-        def change(posting: int, unit: int | None = None, money: bool = False) -> OwnChange:
+        def change(posting: int, *of: tuple[str, int], money: bool = False) -> OwnChange:
             session, day, kind, slug = rows[posting]
             if slug:
-                told = unit in seen_in.get(slug, ()) if unit else slug in seen_in
+                cast, needed = fought.get(slug, _NO_BATTLE), [("domain", self.domain.pk), *of]
+                told = cast.known and all(n in cast.rows and n not in cast.unseen for n in needed)
             elif money:  # it may have been for something out of their sight
                 told = kind in ("payment", "time") or True in changes[posting]
             else:
                 told = kind not in _DISCREET or (kind in MOVES and posting not in one_ended)
-            blank = OwnChange(
-                session, day, kind if told else "", slug if told else "", [], [], [], []
-            )
+            untold = bool(slug) and not told
+            kind, slug = (kind, slug) if told else ("", "")
+            blank = OwnChange(session, day, kind, slug, [], [], [], [], [], untold)
             return changes[posting].setdefault(told, blank)
 
         for posting, unit, line in numbers:
-            change(posting, unit).numbers.append(line)
-        for posting, move in self._moves(postings):
-            change(posting).moves.append(move)
+            change(posting, ("unit", unit)).numbers.append(line)
+        for posting, army, goal, move in self._moves(postings):
+            unseen = fought.get(rows[posting][3], _NO_BATTLE).unseen
+            if ("place", goal) not in unseen and ("army", army) not in unseen:
+                change(posting).moves.append(move)
         for posting, name, status in _rows(self.fates, postings, "character__name", "status"):
             change(posting).fates.append(OwnFate(name, status))
+        for posting, defection in self._defections(postings):
+            change(posting).defections.append(defection)
         for (posting, purpose), amount in self._sums(postings).items():
             change(posting, money=True).payments.append(OwnPayment(purpose, amount))
         return [each for own in changes.values() for each in own.values()]
@@ -112,10 +130,10 @@ class DomainChanges:
 
     def _numbers(self, postings: Collection[int]) -> Iterator[tuple[int, int, OwnNumbers]]:
         """Heads that left one unit in sight for another are one line."""
-        stored = self.entries.filter(posting__in=postings).order_by("pk")
-        wanted = set(postings)
-        rows = [*map(Row._make, stored.values_list(*ROW_COLUMNS))]
-        rows += (row for row in self.restated if row.posting in wanted)
+        rows = [
+            row._replace(army_name=self.known.army_name(row.army, row.army_name))
+            for row in self._entries(postings)
+        ]
         names = self.known.names({row.unit for row in rows})
         for kind, row, to in paired(sorted(rows, key=attrgetter("unit"))):
             whence = ""
@@ -126,30 +144,67 @@ class DomainChanges:
                 numbers = UnitNumbers(row.heads, row.wounded, row.type, names[row.unit])
                 yield row.posting, row.unit, OwnNumbers(row.army_name, numbers, whence)
 
-    def _moves(self, postings: Collection[int]) -> Iterator[tuple[int, OwnMove]]:
-        names = "army__name", "place__name", "destination__name", "day", *Position._fields
-        for posting, army, place, goal, day, *columns in _rows(self.moves, postings, *names):
-            now = Position(*columns)
-            if not goal:
-                yield posting, OwnMove(army, "arrived", place, day)
-            else:
-                kind: Any = "halted" if now.since is None else "set out"
-                yield posting, OwnMove(army, kind, goal, now.arrives)
+    def _entries(self, postings: Collection[int]) -> list[Row]:
+        stored, wanted = self.entries.filter(posting__in=postings).order_by("pk"), set(postings)
+        restated = (row for row in self.restated if row.posting in wanted)
+        return [*map(Row._make, stored.values_list(*ROW_COLUMNS)), *restated]
 
+    def _moves(self, postings: Collection[int]) -> Iterator[tuple[int, int, int, OwnMove]]:
+        """Each with its army and the place that it names."""
+        names = "army", "army__name", "place__name", "destination__name", "day", *Position._fields
+        for posting, pk, army, place, goal, day, *columns in _rows(self.moves, postings, *names):
+            now, army = Position(*columns), self.known.army_name(pk, army)
+            kind: Any = "halted" if now.since is None else "set out"
+            move = OwnMove(army, kind, goal, now.arrives)
+            at = now.destination_id or now.place_id or 0
+            yield posting, pk, at, move if goal else OwnMove(army, "arrived", place, day)
 
-def _units_seen_in(domain: Domain, slugs: set[str]) -> dict[str, set[int]]:
-    """By shared battle, the units that its report does not hide."""
-    shared = Battle.objects.for_players().filter(campaign=domain.campaign_id, slug__in=slugs)
-    battles = list(shared.only("campaign", "slug", "overrides", "site"))
-    statuses, seen = roster_statuses(battles), {}
-    for battle in battles:
-        own = statuses[battle.pk]
-        hidden = Hiding(own, battle.overrides).keys()
-        # An army that has since changed domain may have fought for a hidden one.
-        if any(
-            s.kind == "domain" and s.pk == domain.pk and k not in hidden for k, s in own.items()
+    def _defections(self, postings: Collection[int]) -> Iterator[tuple[int, OwnDefection]]:
+        ends = (f"{end}__{column}" for end in ("giver", "taker") for column in ("name", "hidden"))
+        for posting, pk, army, giver, *both in _rows(
+            self.defections, postings, "army", "army__name", "giver", *ends
         ):
-            seen[battle.slug] = {
-                s.pk for key, s in own.items() if s.kind == "unit" and key not in hidden
-            }
-    return seen
+            left = giver == self.domain.pk
+            other, hidden = both[2:] if left else both[:2]
+            other = other if hiding.knows(self.reader, hidden) else ""
+            yield posting, OwnDefection(self.known.army_name(pk, army), left, other)
+
+
+class ChangesToPassOn(DomainChanges):
+    """For a recap: as if the battles that the reader has not been told of were never fought."""
+
+    def __init__(self, domain: Domain, reader: str) -> None:
+        super().__init__(domain, reader)
+        battles = Battle.objects.known_to(reader).filter(campaign=domain.campaign_id)
+        losses = Posting.objects.filter(campaign=domain.campaign_id, stands=True).exclude(battle="")
+        untold = losses.exclude(battle__in=battles.values("slug"))
+        self.untold = set(untold.values_list("pk", flat=True))
+        if self.untold:  # nor does the end of a retreat from one count
+            earlier = Move.objects.filter(_STANDING, army=OuterRef("army"), pk__lt=OuterRef("pk"))
+            began = Coalesce(
+                Subquery(earlier.order_by("-pk").values("posting")[:1]),
+                0,
+                output_field=IntegerField(),
+            )
+            moves = self.moves.annotate(began=began)
+            self.moves = moves.exclude(began__in=self.untold, posting__kind="time")
+
+    def redact(self, postings: Collection[int]) -> list[OwnChange]:
+        return [each for each in super().redact(postings) if not each.untold]
+
+    def _entries(self, postings: Collection[int]) -> list[Row]:
+        """Without the recovery of those battles' wounded."""
+        rows = super()._entries(postings)
+        healed = {row.unit for row in rows if row.wounded < 0 and not row.derived}
+        if not (healed and self.untold):
+            return rows
+        unknown, kept = wounded.never_wounded(self.domain.campaign, healed, self.untold), []
+        for row in rows:
+            less = 0 if row.derived else min(-row.wounded, unknown[row.posting, row.unit])
+            if less > 0:
+                unknown[row.posting, row.unit] -= less
+                fit = min(less, max(0, row.heads))
+                row = row._replace(heads=row.heads - fit, wounded=row.wounded + less)
+            if less <= 0 or row.heads or row.wounded:
+                kept.append(row)
+        return kept

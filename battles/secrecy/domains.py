@@ -9,16 +9,7 @@ from django.db.models.functions import Coalesce
 
 from battles.secrecy.captives import redact_captives
 from battles.secrecy.changes import DomainChanges
-from battles.secrecy.open_to_players import (
-    OPEN_ARMIES,
-    OPEN_CHARACTERS,
-    OPEN_PLACES,
-    OPEN_UNITS,
-    open_armies,
-    open_characters,
-    open_domains,
-    open_places,
-)
+from battles.secrecy.money import known_balance
 from battles.visible.rosters import (
     Described,
     OwnArmy,
@@ -30,9 +21,9 @@ from battles.visible.rosters import (
     Whereabouts,
     Wounded,
 )
+from campaign import known
 from campaign.fields.table import UNIT_FIELDS
 from campaign.ledger import charting, strength
-from campaign.ledger.payments import balances
 from campaign.ledger.wounded import Batch, batches
 from campaign.models import Campaign, Domain
 from campaign.position import Position
@@ -41,35 +32,35 @@ from campaign.roster.purses import Purse, paydays, runs_short
 _BY_NAME = ("name__natural", "pk")
 
 
-def _if_open(rows: QuerySet, link: str, column: str = "name") -> Coalesce:
+def _if_known(rows: QuerySet, link: str, column: str = "name") -> Coalesce:
     found = Subquery(rows.filter(pk=OuterRef(link)).values(column))
     return Coalesce(found, Value(""), output_field=TextField())
 
 
-_ARMIES = (
-    OPEN_ARMIES.filter(archived=False)
-    .order_by(*_BY_NAME)
-    .values_list(
+@known.per_reader
+def _armies(reader: str) -> QuerySet:
+    characters, places = known.characters(reader), known.places(reader)
+    armies = known.armies(reader).filter(archived=False).order_by(*_BY_NAME)
+    return armies.values_list(
         *("pk", "name", "description"),
-        _if_open(OPEN_CHARACTERS, "commander"),
-        _if_open(OPEN_CHARACTERS, "commander", "status"),
-        _if_open(OPEN_PLACES, "place"),
-        _if_open(OPEN_PLACES, "destination"),
+        _if_known(characters, "commander"),
+        _if_known(characters, "commander", "status"),
+        _if_known(places, "place"),
+        _if_known(places, "destination"),
         *Position._fields,
     )
-)
 
 
-def redact_descriptions(campaign: Campaign) -> list[Described]:
+def redact_descriptions(campaign: Campaign, reader: str) -> list[Described]:
     sources = (
-        ("Domains", open_domains(campaign.pk), "colour"),
-        ("Armies", open_armies(campaign.pk), "domain__colour"),
-        ("Characters", open_characters(campaign.pk), "army__domain__colour"),
+        ("Domains", known.domains(reader), "colour"),
+        ("Armies", known.armies(reader), "domain__colour"),
+        ("Characters", known.characters(reader), "army__domain__colour"),
     )
     return [
         Described(kind, name, colour or "", text)
         for kind, rows, colour_field in sources
-        for name, colour, text in rows.filter(archived=False)
+        for name, colour, text in rows.filter(campaign=campaign, archived=False)
         .exclude(description="")
         .order_by(*_BY_NAME)
         .values_list("name", colour_field, "description")
@@ -90,16 +81,16 @@ def redact_history(changes: DomainChanges, postings: Sequence[int]) -> VisibleHi
 
 
 def redact_domain(domain: Domain) -> VisibleDomain:
-    """Of one that is not hidden."""
+    """Of one that is not hidden from its own players."""
     campaign, armies = domain.campaign, own_armies(domain)
-    held = open_places(campaign.pk).filter(domain=domain, archived=False)
+    held = known.places(domain.key).filter(domain=domain, archived=False)
     places = list(held.order_by(*_BY_NAME).values_list("name", "income"))
-    serving = open_characters(campaign.pk).filter(army__domain=domain, archived=False)
+    serving = known.characters(domain.key).filter(army__domain=domain, archived=False)
     characters = serving.order_by(*_BY_NAME).values_list(*OwnCharacter._fields)
     own = None
     if domain.purse:
         purse = Purse(
-            balances(domain=domain)[domain.pk],
+            known_balance(domain),
             sum((army.wages for army in armies), Fraction(0)),
             sum((income for _, income in places if income), Fraction(0)),
         )
@@ -123,10 +114,10 @@ def redact_domain(domain: Domain) -> VisibleDomain:
 
 def own_armies(domain: Domain) -> list[OwnArmy]:
     campaign = domain.campaign
-    armies = list(_ARMIES.filter(domain=domain))
+    armies = list(_armies(domain.key).filter(domain=domain))
     units = defaultdict(list)
     hurt = []
-    in_sight = OPEN_UNITS.filter(army__in=[army[0] for army in armies], archived=False)
+    in_sight = known.units(domain.key).filter(army__in=[army[0] for army in armies], archived=False)
     for unit in strength.unit_counts(pk__in=in_sight):
         units[unit.army].append(unit)
         hurt += [unit.pk] if unit.wounded else []

@@ -1,70 +1,94 @@
 """Whose numbers a domain's players know, and by what names.
 
-They know a unit that is in sight, for as long as it was in armies that are. Once it has left their
-armies they know it as it was when it left: what is done to it elsewhere is not theirs to know.
-Only hiding the unit itself reaches back.
+They know a unit for as long as it was in armies that they know. What has left their domain or
+their sight they know as it was when it left: what is done to it elsewhere is not theirs to know.
+Only hiding the thing itself reaches back.
 """
 
 from collections.abc import Collection
+from functools import cached_property
 
-from django.db.models import F, OuterRef, Q, Subquery, TextField
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Coalesce
 
-from battles.secrecy.open_to_players import IN_OPEN_ARMY, OF_OPEN_UNIT, OPEN_UNITS, open_armies
+from campaign import hiding, known
 from campaign.ledger.restating import StandingEntries, standing_entries
-from campaign.models import Amendment, Assignment, Defection, Domain, Unit
+from campaign.models import Amendment, Army, Assignment, Defection, Domain, Unit
 
 
-def _next_change(field: str, after: str) -> Subquery:
-    """What a unit's field held before it was first changed since a record's posting."""
+def _next_change(part: str, field: str, after: str) -> Subquery:
+    """What a field held before it was first changed since a record's posting."""
     later = Amendment.objects.filter(
-        Q(**{f"posting__{after}": OuterRef("posting")}),
-        unit=OuterRef("unit"),
+        Q(**{f"posting__{after}": OuterRef("posting"), part: OuterRef(part)}),
         field=field,
         posting__stands=True,
     )
     return Subquery(later.order_by("posting").values("was")[:1])
 
 
-def _name_then(now: str) -> Coalesce:
-    return Coalesce(_next_change("name", "gte"), now, output_field=TextField())
+def _name_then(part: str, now: str) -> Coalesce:
+    return Coalesce(_next_change(part, "name", "gte"), now, output_field=TextField())
 
 
-# Units that have left a domain's open armies and are not back, alone or with their army.
-_LEFT = (
-    Assignment.objects.filter(
-        posting__stands=True, unit__isnull=False, was__hidden=False, was__domain__hidden=False
+@known.per_reader
+def _left(reader: str) -> QuerySet:
+    """Units that have left the armies that the reader knows in a domain, and are not back."""
+    moved = Assignment.objects.filter(
+        known.itself(reader, "was"), posting__stands=True, unit__isnull=False
     )
-    .exclude(unit__army__hidden=False, unit__army__domain=F("was__domain"))
-    .order_by("posting")
-    .values_list("unit", _name_then("unit__name"), "unit__hidden", _next_change("hidden", "gt"))
-)
+    gone = moved.exclude(known.itself(reader, "unit__army"), unit__army__domain=F("giver"))
+    return gone.order_by("posting").values_list(
+        "unit", _name_then("unit", "unit__name"), _next_change("unit", "hidden", "gt")
+    )
+
+
+# Armies that have left a domain and are not back, each with all its units.
 _DEFECTED = (
     Defection.objects.filter(posting__stands=True)
-    .exclude(IN_OPEN_ARMY, army__domain=F("giver"))
+    .exclude(army__domain=F("giver"))
     .annotate(unit=F("army__units"))
     .order_by("posting")
-    .values_list("unit", _name_then("army__units__name"))
+    .values_list(
+        *("army", _name_then("army", "army__name"), _next_change("army", "hidden", "gt")),
+        *("unit", _name_then("unit", "army__units__name"), _next_change("unit", "hidden", "gt")),
+    )
 )
 
 
 class KnownEntries:
-    def __init__(self, domain: Domain) -> None:
-        self.domain = domain
-        left = {unit: then for unit, *then in _LEFT.filter(was__domain=domain)}
-        self._last_names = {unit: name for unit, (name, *_) in left.items()}
-        unseen = {unit for unit, (_, *hidden) in left.items() if any(hidden)}
-        seen = left.keys() - unseen
-        stored, restated = standing_entries(domain.campaign_id)
+    def __init__(self, domain: Domain, reader: str) -> None:
+        self.domain, self.reader = domain, reader
+        defected = list(_DEFECTED.filter(giver=domain))
+        self._armies = {pk: then for pk, *then in (row[:3] for row in defected)}
+        self._units = {pk: then for pk, *then in (row[3:] for row in defected) if pk}
+        self._units |= {pk: then for pk, *then in _left(reader).filter(giver=domain)}
+
+    def _left_unseen(self, gone: dict[int, list]) -> set[int]:
+        """To be shown later by another owner is nothing to these readers."""
+        then = {pk: hiding.from_text(hidden or "") for pk, (_, hidden) in gone.items()}
+        return {pk for pk, hidden in then.items() if not hiding.knows(self.reader, hidden)}
+
+    def of_known_army(self) -> Q:
+        """Of any record that has an `army`."""
+        return known.itself(self.reader, "army") & ~Q(army__in=self._left_unseen(self._armies))
+
+    @cached_property
+    def entries(self) -> StandingEntries:
+        stored, restated = standing_entries(self.domain.campaign_id)
+        itself, unseen = known.itself(self.reader), self._left_unseen(self._units)
         if restated:
-            in_sight = OPEN_UNITS.filter(pk__in={row.unit for row in restated} - unseen)
-            units = seen | set(in_sight.values_list("pk", flat=True))
-            shown = set(open_armies(domain.campaign_id).values_list("pk", flat=True))
-            restated = [row for row in restated if row.unit in units and row.army in shown]
-        stored = stored.filter(OF_OPEN_UNIT | Q(unit__in=seen), IN_OPEN_ARMY)
-        self.entries = StandingEntries(stored.exclude(unit__in=unseen), restated)
+            units = Unit.objects.filter(itself, pk__in={row.unit for row in restated} - unseen)
+            armies = Army.objects.filter(itself, campaign=self.domain.campaign_id)
+            seen = set(units.values_list("pk", flat=True))
+            shown = set(armies.values_list("pk", flat=True)) - self._left_unseen(self._armies)
+            restated = [row for row in restated if row.unit in seen and row.army in shown]
+        stored = stored.filter(known.itself(self.reader, "unit"), self.of_known_army())
+        return StandingEntries(stored.exclude(unit__in=unseen), restated)
 
     def names(self, units: Collection[int]) -> dict[int, str]:
         """An earlier name may have been a secret one, so each unit has only its last."""
         names = dict(Unit.objects.filter(pk__in=units).values_list("pk", "name"))
-        return names | dict(_DEFECTED.filter(giver=self.domain)) | self._last_names
+        return names | {pk: name for pk, (name, _) in self._units.items()}
+
+    def army_name(self, army: int, now: str) -> str:
+        return str(self._armies[army][0]) if army in self._armies else now

@@ -53,11 +53,11 @@ class Exactness:
         keys = {key for index in SIDES for key in self._estimated_on(index, reader)}
         known = {reader, *(pk for key, pk in self.pks.items() if self._is_disclosed(key, reader))}
         others = self.players_domains - known if self.rivals else set()
-        return keys | {
-            k
-            for k, status in self.statuses.items()
-            if status.kind == "character" and status.domain in others
+        theirs = {
+            a.key for side in self.sides for a in side.armies if self.pks[a.domain.key] in others
         }
+        keys |= {k for k, s in self.statuses.items() if s.kind == "character" and s.home in others}
+        return keys | {c.key for side in self.sides for c in side.characters if c.army in theirs}
 
     def _estimated_on(self, index: SideIndex, reader: int | None) -> list[str]:
         side, battle = self.sides[index], self.battle

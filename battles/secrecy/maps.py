@@ -1,11 +1,12 @@
-"""The map as players may know it: no hidden place, and nobody's position but their own."""
+"""The players' map: the places that they know, and nobody's position but their own."""
 
 from collections.abc import Sequence
 
 from django.db.models import Q, Sum
 
-from battles.secrecy.open_to_players import open_armies, open_places, open_units
+from campaign import known
 from campaign.display.maps import Ground, Map, MapForce, Pin, lay_out
+from campaign.hiding import TABLE
 from campaign.models import Campaign, Domain, Picture
 from campaign.places.map import PLAYERS_ROLE, ROLE
 from campaign.places.positions import in_words
@@ -27,7 +28,8 @@ def redact_map(
     campaign: Campaign, ground: Ground, domain: Domain | None, sightings: Sequence[MapForce] = ()
 ) -> Map:
     """Only their own places are coloured, since a place can change hands unknown to them."""
-    places = open_places(campaign.pk).filter(archived=False).exclude(x=None)
+    places = known.places(domain.key if domain else TABLE)
+    places = places.filter(campaign=campaign, archived=False).exclude(x=None)
     rows = places.order_by("name__natural", "pk").values_list("pk", "name", "x", "y", "domain")
     pins = {
         pk: Pin(name, x or 0, y or 0, domain.colour, domain.name)
@@ -40,8 +42,9 @@ def redact_map(
 
 
 def _own_forces(campaign: Campaign, domain: Domain, pins: dict[int, Pin]) -> list[MapForce]:
-    armies = open_armies(campaign.pk).filter(domain=domain, archived=False)
-    seen = Sum("units__entries__heads", filter=Q(units__in=open_units(campaign.pk)), default=0)
+    armies = known.armies(domain.key).filter(domain=domain, archived=False)
+    units = known.units(domain.key).filter(campaign=campaign)
+    seen = Sum("units__entries__heads", filter=Q(units__in=units), default=0)
     forces = []
     rows = armies.annotate(heads=seen).order_by("name__natural", "pk")
     for name, heads, *rest in rows.values_list("name", "heads", *Position._fields):

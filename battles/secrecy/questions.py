@@ -7,10 +7,12 @@ from typing import NamedTuple
 from battles.replay.record import Record
 from battles.replay.waiting import waiting_rolls
 from battles.secrecy.participants import roster_statuses
-from battles.values.hiding import Hiding, RosterStatus
+from battles.values.hiding import Hiding
 from battles.values.knowledge import labels_of
 from battles.visible.battles import SideLabels, VisibleQuestion, VisibleThrow
 from battles.visible.hands import THE_PLAYERS
+from campaign.hiding import knows
+from campaign.models import Domain
 from rules import battle as rules
 from rules.dice import Throw
 from rules.state import State
@@ -22,25 +24,29 @@ class OwnThrows(NamedTuple):
     seen: VisibleQuestion
 
 
-def own_throws(record: Record, domain: int | None) -> OwnThrows | None:
+def own_throws(record: Record, domain: Domain | None) -> OwnThrows | None:
     """Their side's dice, and those of their own units and characters that are not hidden."""
-    return throws_by_domain(record, [domain]).get(domain) if domain else None
+    return throws_by_domain(record, [domain]).get(domain.pk) if domain else None
 
 
-def throws_by_domain(record: Record, domains: Iterable[int]) -> dict[int, OwnThrows]:
+def throws_by_domain(record: Record, domains: Iterable[Domain]) -> dict[int, OwnThrows]:
     """For those of them that are asked for any."""
     battle, state = record.battle, record.state
     question = rules.ask(state) if battle.dice_of_players else None
     if not question or not question.throws:
         return {}
     statuses = roster_statuses([battle])[battle.pk]
-    hidden = Hiding(statuses, battle.overrides, state.sides).keys()
+    homes = {key: status.home for key, status in statuses.items()}
     everyone = {each.key for side in state.sides for each in side.units}
     everyone |= {each.key for side in state.sides for each in side.characters}
     asked = {}
-    for domain in domains:
+    for reader in (each for each in domains if knows(each.key, battle.secret)):
+        domain, hidden = (
+            reader.pk,
+            Hiding(statuses, battle.overrides, state.sides, reader.key).keys(),
+        )
         key = next((k for k, s in statuses.items() if (s.kind, s.pk) == ("domain", domain)), "")
-        own_sides, own = _theirs(state, domain, key, statuses, hidden)
+        own_sides, own = _theirs(state, domain, key, homes, hidden)
         throws = [
             throw
             for throw in question.throws
@@ -56,7 +62,7 @@ def _theirs(
     state: State,
     domain: int,
     key: str,
-    statuses: Mapping[str, RosterStatus],
+    homes: Mapping[str, int | None],
     hidden: Collection[str],
 ) -> tuple[set[int], set[str]]:
     """The sides that a domain rolls for, and the keys of its units and characters."""
@@ -65,8 +71,6 @@ def _theirs(
         armies = {army.key for army in side.armies if army.domain.key == key}
         units = {u.key for u in side.fighting if u.army in armies and u.key not in hidden}
         cast = [each for each in side.characters if each.key not in hidden]
-        # One who came without an army has the domain that the roster gives.
-        homes = {c.key: statuses[c.key].domain for c in cast if not c.army and c.key in statuses}
         own |= units | {c.key for c in cast if c.army in armies or homes.get(c.key) == domain}
         if units:
             own_sides.add(index)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from battles.secrecy.audience import Audience, players_domains
-from battles.secrecy.changes import DomainChanges
-from battles.secrecy.open_to_players import open_domains
+from battles.secrecy.changes import ChangesToPassOn, DomainChanges
 from battles.secrecy.redaction import redact_each
 from battles.visible.battles import VisibleBattle, VisibleRecap
 from battles.visible.rosters import OwnChange
+from campaign import known
 from campaign.models import Campaign, Domain, GameSession, Passage
 
 
@@ -19,8 +19,10 @@ def redact_recaps(
     if not sessions:
         return
     pks = [session.pk for session in sessions]
-    known = campaign.battles.real() if audience.referee else campaign.battles.for_players()
-    fought = list(known.filter(session__in=pks).select_related("session").latest_first())[::-1]
+    told = (
+        campaign.battles.real() if audience.referee else campaign.battles.known_to(audience.reader)
+    )
+    fought = list(told.filter(session__in=pks).select_related("session").latest_first())[::-1]
     battles: dict[int | None, list[VisibleBattle]] = defaultdict(list)
     for battle, seen in zip(fought, redact_each(fought, audience), strict=True):
         battles[battle.session_id].append(seen)
@@ -32,7 +34,10 @@ def redact_recaps(
         days[pk] += both
     changes: dict[int | None, list[OwnChange]] = defaultdict(list)
     for domain in _readers_domains(campaign, audience):
-        own = DomainChanges(domain)
+        if audience.referee:
+            own = DomainChanges(domain, domain.key)
+        else:
+            own = ChangesToPassOn(domain, audience.reader)
         for change in own.redact(own.postings(session__in=pks))[::-1]:
             changes[change.session].append(change)
     calendar = campaign.calendar
@@ -62,4 +67,9 @@ def _readers_domains(campaign: Campaign, audience: Audience) -> list[Domain]:
         theirs = players_domains(campaign.pk)
     if len(theirs) > 1 and not audience.referee:
         return []
-    return list(open_domains(campaign.pk).filter(pk__in=theirs).order_by("pk"))
+    return list(
+        known.domains(audience.reader)
+        .filter(pk__in=theirs)
+        .select_related("campaign")
+        .order_by("pk")
+    )

@@ -73,7 +73,7 @@ def _knowledge(
     record: Record, audience: Audience, statuses: Mapping[str, RosterStatus], players: set[int]
 ) -> Knowledge:
     battle, sides = record.battle, record.state.sides
-    secret = Hiding(statuses, battle.overrides, sides).keys()
+    secret = Hiding(statuses, battle.overrides, sides, audience.reader).keys()
     if audience.referee:
         return Knowledge.of_referee(secret)._replace(names=battle.names)
     estimated = Exactness(battle, sides, statuses, secret, players).estimated(audience)

@@ -1,5 +1,6 @@
 """The referee's choices of who may see what of one battle."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,9 @@ from battles.secrecy.exactness import Exactness
 from battles.secrecy.participants import roster_statuses
 from battles.values.hiding import SIDE_NAMES, SITE, Hiding
 from campaign import ledger
-from campaign.display.words import labelled, troops
+from campaign.display.words import labelled, listed, troops, within
+from campaign.hiding import TABLE, Hidden, all_but
+from campaign.readers import run_by_players
 
 
 class Secrets:
@@ -21,7 +24,7 @@ class Secrets:
     def __init__(self, record: Record) -> None:
         battle, sides = record.battle, record.state.sides
         self.record, statuses = record, roster_statuses([battle])[battle.pk]
-        self.hiding = Hiding(statuses, dict(battle.overrides), sides)
+        self.hiding = Hiding(statuses, dict(battle.overrides), sides, TABLE)
         self.own = record.system.REDACTOR.hideable(record.steps)
         self.exactness = Exactness(
             battle, sides, statuses, self.hiding.keys(), players_domains(battle.campaign_id)
@@ -41,6 +44,17 @@ class Secrets:
             labels[SITE] = f"{self.record.battle.site_called} (place)"
         return labels | {key: label for key, (label, _) in self.own.items()}
 
+    def labels_with_who_knows(self) -> dict[str, str]:
+        """The rosters may let some domains know of what they hide from the table."""
+        battle, labels = self.record.battle, self.labels()
+        statuses, sides = self.hiding.statuses, self.record.state.sides
+        hidden, knowing = self.hiding.keys(), defaultdict(list)
+        for domain in run_by_players(battle.campaign_id) if hidden else ():
+            for key in hidden - Hiding(statuses, battle.overrides, sides, domain.key).keys():
+                knowing[key].append(within(domain.name))
+        but = {key: f", but for {listed(names)}" for key, names in knowing.items()}
+        return {key: label + but.get(key, "") for key, label in labels.items()}
+
     def inherits(self, key: str) -> bool:
         return self.own[key][1] if key in self.own else self.hiding.inherits(key)
 
@@ -53,6 +67,7 @@ class Sharing(NamedTuple):
 
     shared: bool | None = None
     when_posted: bool = False  # with `shared` False
+    known_to: Hidden | None = None  # in place of `shared`, which tells those who fought
     player_dice: str | None = None
     players_side: str | None = None
     enemy_figures: str | None = None
@@ -65,13 +80,19 @@ def share(battle: Battle, chosen: Sharing) -> None:
     with ledger.locked(battle.campaign):
         battle.refresh_from_db()
         record = Record(battle)
+        hidden = chosen.known_to
+        if hidden is not None:
+            chosen = chosen._replace(shared=hidden is not True)
         names = "shared", "player_dice", "players_side", "enemy_figures"
         plain = {name: getattr(chosen, name) for name in names}
         changes: dict[str, object] = {name: v for name, v in plain.items() if v is not None}
         if chosen.shared and not battle.shared:
-            changes["changed"] = timezone.now()
-        if chosen.shared:
+            changes |= {"changed": timezone.now(), "hidden": all_but_its_own(record)}
+        # Telling one more must change nothing for those who were told before.
+        if chosen.shared and (hidden is None or not battle.shared):
             changes["shown"] = timezone.now()
+        if hidden is not None:
+            changes["hidden"] = hidden
         if chosen.shared is not None:
             changes["share_when_posted"] = chosen.when_posted and battle.status != "posted"
         if chosen.odds is not None:
@@ -79,6 +100,22 @@ def share(battle: Battle, chosen: Sharing) -> None:
         disclosed = dict.fromkeys(map(tuple, battle.disclosed), True) | dict(chosen.disclose)
         changes["disclosed"] = [list(pair) for pair in sorted(disclosed) if disclosed[pair]]
         battle.update(overrides=_overrides(Secrets(record), chosen.hide), **changes)
+
+
+def all_but_its_own(record: Record) -> Hidden:
+    """Whom sharing it leaves out: with rivals, all but those who know that they fought."""
+    battle, sides = record.battle, record.state.sides
+    players = dict(run_by_players(battle.campaign_id).values_list("pk", "key"))
+    if len(players) < 2:
+        return False
+    statuses = roster_statuses([battle])[battle.pk]
+    return all_but(
+        reader
+        for side in sides
+        for army in side.armies
+        if (reader := players.get(statuses[army.domain.key].pk))
+        if not Hiding(statuses, battle.overrides, sides, reader).is_hidden(army.key)
+    )
 
 
 def _chances(record: Record) -> Sequence[float]:

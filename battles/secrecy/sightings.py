@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import F, Q, QuerySet
 
 from battles.models import Participant, Sighting
-from battles.secrecy.audience import players_domains, players_of
-from battles.secrecy.open_to_players import OPEN_PLACES
+from battles.secrecy.audience import Audience, players_domains, players_of
 from battles.secrecy.redaction import Extent, redact_each
 from battles.visible.battles import VisibleBattle, VisibleSighting
+from campaign import known
 from campaign.display.words import folded
 from campaign.models import Campaign, Domain
 from rules.values import SIDES, SideIndex, other
@@ -16,11 +16,14 @@ from rules.values import SIDES, SideIndex, other
 LATEST_TOLD, LATEST_BATTLES = 8, 3  # at a glance
 MOST_TOLD, MOST_BATTLES = 200, 20  # on the page of them all
 
-_TOLD = (
-    Sighting.objects.filter(Q(place=None) | Exists(OPEN_PLACES.filter(pk=OuterRef("place"))))
-    .order_by(F("day").desc(nulls_last=True), "-pk")
-    .values_list("words", "day", "size", "place__name", "place__archived", "place__x", "place__y")
-)
+
+@known.per_reader
+def _not_withheld(reader: str) -> QuerySet:
+    """One whose place, or anything that Sighted named in it, is hidden is withheld whole."""
+    told = Sighting.objects.filter(known.if_any(reader, *Sighting.NAMED))
+    return told.order_by(F("day").desc(nulls_last=True), "-pk").values_list(
+        "words", "day", "size", "place__name", "place__archived", "place__x", "place__y"
+    )
 
 
 def redact_sightings(
@@ -28,35 +31,37 @@ def redact_sightings(
 ) -> list[VisibleSighting]:
     """Latest first."""
     told, battles = (MOST_TOLD, MOST_BATTLES) if everything else (LATEST_TOLD, LATEST_BATTLES)
-    reader = domain.pk if domain else None
-    seen = [*_told(campaign, reader, told), *_from_battles(campaign, reader, battles)]
+    audience = players_of(domain)
+    seen = [*_told(campaign, audience, told), *_from_battles(campaign, audience, battles)]
     return sorted(seen, key=lambda each: (each.day is None, -(each.day or 0)))
 
 
-def _told(campaign: Campaign, reader: int | None, most: int) -> Iterator[VisibleSighting]:
-    """One at a place that has since been hidden is withheld whole, since its words may name it."""
+def _told(campaign: Campaign, audience: Audience, most: int) -> Iterator[VisibleSighting]:
     calendar = campaign.calendar
-    rows = _TOLD.filter(Q(domain=None) | Q(domain=reader), campaign=campaign)
+    theirs = Q(domain=None) | Q(domain=audience.domain)
+    rows = _not_withheld(audience.reader).filter(theirs, campaign=campaign)
     for words, day, size, place, archived, x, y in rows[:most]:
         spot = None if archived or x is None else (x, y or 0)
         yield VisibleSighting(words, place or "", spot, day, calendar.write(day), size)
 
 
-def _from_battles(campaign: Campaign, reader: int | None, most: int) -> Iterator[VisibleSighting]:
+def _from_battles(campaign: Campaign, audience: Audience, most: int) -> Iterator[VisibleSighting]:
     """Each force once, as its latest report gives it to these readers."""
     # Sorting whole battles is slow, so only their ids are sorted.
-    latest = campaign.battles.for_players().latest_first()[:most]
+    latest = campaign.battles.known_to(audience.reader).latest_first()[:most]
     battles = list(campaign.battles.filter(pk__in=latest).latest_first())
     if not battles:
         return
     for battle in battles:
         battle.session = None  # a sighting names no game session
-    sites = OPEN_PLACES.filter(pk__in=[b.site_id for b in battles], archived=False)
+    sites = known.places(audience.reader).filter(
+        pk__in=[b.site_id for b in battles], archived=False
+    )
     spots = {pk: (x, y or 0) for pk, x, y in sites.values_list("pk", "x", "y") if x is not None}
-    theirs = {reader} if reader else players_domains(campaign.pk)
+    theirs = {audience.domain} if audience.domain else players_domains(campaign.pk)
     fought = Participant.objects.filter(battle__in=battles, domain__in=theirs)
     keys = list(fought.values_list("battle", "key"))
-    reports = redact_each(battles, players_of(reader), Extent(only_forces=True))
+    reports = redact_each(battles, audience, Extent(only_forces=True))
     met = set()
     for battle, seen in zip(battles, reports, strict=True):
         friends = {seen.labels.domains.get(key) for pk, key in keys if pk == battle.pk}

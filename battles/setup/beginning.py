@@ -3,6 +3,8 @@
 from django.utils import timezone
 
 from battles.models import Battle, Step
+from battles.replay.record import Record
+from battles.secrecy.sharing import all_but_its_own
 from battles.setup.freezing import freeze
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan
@@ -75,4 +77,6 @@ def store(battle: Battle, setup: Setup, keys: Keys) -> Battle:
     battle.save()
     keys.save(battle)
     Step.objects.create(battle=battle, revision=0, events=storage.write(events))
+    if battle.shared:
+        battle.update(hidden=all_but_its_own(Record(battle)))
     return battle

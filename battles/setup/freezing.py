@@ -63,6 +63,8 @@ def freeze_force(force: ChosenForce, keys: Keys) -> FrozenForce:
     for each in force.characters:
         army = armies.get(each.army_id or 0)
         key = keys.key("character", each.pk, each.hidden or bool(army and army.key in keys.hidden))
+        if each.pk and each.army and not army:
+            keys.came_from(key, each.army)
         leads = bool(each.pk) and (each.army_id, each.pk) in commanders
         characters.append(
             Character(key, each.name, each.dodge, each.player, army.key if army else "", leads)

@@ -5,6 +5,7 @@ from django.db.models import Model
 from battles.models import Battle, Participant
 from battles.values.hiding import SIDE_NAMES
 from campaign import models
+from campaign.hiding import Hidden
 from rules.forces import Army, Domain
 
 
@@ -26,7 +27,7 @@ class Keys:
                     if key not in SIDE_NAMES
                 }
 
-    def key(self, kind: str, pk: int | None = None, hidden: bool = False) -> str:
+    def key(self, kind: str, pk: int | None = None, hidden: Hidden = False) -> str:
         key = self.known.get((kind, pk or 0))
         if key is None:
             self._count += 1
@@ -47,6 +48,13 @@ class Keys:
         )
         return Army(self.key("army", army.pk, army.secret), army.name, domain)
 
+    def came_from(self, key: str, army: models.Army) -> None:
+        """For a character who comes without their army."""
+        for link in (each for each in self.links if each.key == key):
+            link.home_army, link.home_domain = army, army.domain
+        if army.secret:
+            self.hidden.add(key)
+
     def save(self, battle: Battle) -> None:
         for link in self.links:
             link.battle = battle
@@ -54,9 +62,19 @@ class Keys:
 
 
 def link_to_roster(battle: Battle, key: str, **row: Model) -> None:
-    """Something typed has joined a roster, which says from now on whether it is hidden."""
-    Participant.objects.update_or_create(battle=battle, key=key, defaults=row)
-    if battle.overrides.get(key) and all(getattr(each, "hidden", False) for each in row.values()):
+    """Something typed has joined a roster, which says from now on whether it is hidden.
+
+    So does the army or domain that it joins, unless that is a secret already: to join a secret
+    changes nothing that was seen.
+    """
+    (part,) = row.values()
+    army = part if isinstance(part, models.Army) else getattr(part, "army", None)
+    home: dict[str, Model | None] = {
+        "home_army": army if army and army is not part and not army.hidden else None,
+        "home_domain": army.domain if army and not army.domain.hidden else None,
+    }
+    Participant.objects.update_or_create(battle=battle, key=key, defaults=row | home)
+    if battle.overrides.get(key) and getattr(part, "hidden", False) is True:
         battle.update(overrides={k: v for k, v in battle.overrides.items() if k != key})
 
 

@@ -14,6 +14,7 @@ from battles.systems.table import SYSTEMS
 from battles.values.hiding import SHORT_NAMES, SIDE_NAMES, SITE, Hiding
 from battles.values.knowledge import kept_unnamed, labels_of
 from battles.values.storage import Aftermath
+from campaign.hiding import TABLE
 from campaign.models import Army, Character, Handover, Place, Unit
 from rules import forces
 from rules.battle import replay
@@ -23,7 +24,7 @@ from rules.values import SIDES, SideIndex, other
 
 
 def _hiding(battle: Battle, setup: Setup) -> Hiding:
-    return Hiding(roster_statuses([battle])[battle.pk], battle.overrides, setup.sides)
+    return Hiding(roster_statuses([battle])[battle.pk], battle.overrides, setup.sides, TABLE)
 
 
 def rematch_plan(battle: Battle) -> BattlePlan:

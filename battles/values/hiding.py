@@ -1,8 +1,9 @@
-"""What is hidden in a battle: its own override if it has one, else what the roster says now."""
+"""What a battle hides from a reader: its own override if it has one, else what the roster says."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from campaign.hiding import Hidden, knows
 from rules.forces import Side
 
 SITE = "site"  # the key of the place that a battle was fought at
@@ -15,14 +16,11 @@ class RosterStatus(NamedTuple):
 
     kind: str
     pk: int
-    hidden: bool
-    army: int | None = None  # that it is in now
-    army_hidden: bool = False
-    domain: int | None = None
-    domain_hidden: bool = False
+    hidden: Hidden  # in its own right, or with an army or domain that did not fight
     name: str = ""  # a place's
     taker: int | None = None  # the domain that a place passed to, by the losses that stand posted
     giver: int | None = None
+    home: int | None = None  # the domain of a character who came without their army
 
 
 class Hiding:
@@ -30,15 +28,11 @@ class Hiding:
         self,
         statuses: Mapping[str, RosterStatus],
         overrides: Mapping[str, bool],
-        sides: Iterable[Side] = (),
+        sides: Iterable[Side],
+        reader: str,
     ) -> None:
-        self.statuses, self.overrides = statuses, overrides
-        self._keys = {
-            (status.kind, status.pk): key
-            for key, status in statuses.items()
-            if key not in SIDE_NAMES
-        }
-        # Whom each served in the battle, which may not be whom it serves now.
+        self.statuses, self.overrides, self.reader = statuses, overrides, reader
+        # Whom each served in the battle. Whom it has joined since has no say.
         self._served: dict[str, str] = {}
         for side in sides:
             self._served |= {army.key: army.domain.key for army in side.armies}
@@ -47,9 +41,7 @@ class Hiding:
 
     def keys(self) -> set[str]:
         """Every key that is hidden."""
-        if not self.overrides and not any(
-            s.hidden or s.army_hidden or s.domain_hidden for s in self.statuses.values()
-        ):
+        if not hides_anything(self.statuses, self.overrides):
             return set()
         return set(filter(self.is_hidden, {*self.statuses, *self.overrides, *self._served}))
 
@@ -61,11 +53,8 @@ class Hiding:
         if key in self._served and self.is_hidden(self._served[key]):
             return True
         status = self.statuses.get(key)
-        return status is not None and (status.hidden or self._owner_is_hidden(status))
+        return status is not None and not knows(self.reader, status.hidden)
 
-    def _owner_is_hidden(self, status: RosterStatus) -> bool:
-        """An owner that is in the battle too counts as the battle has it."""
-        if army := self._keys.get(("army", status.army or 0)):
-            return self.is_hidden(army)
-        domain = self._keys.get(("domain", status.domain or 0))
-        return status.army_hidden or (self.is_hidden(domain) if domain else status.domain_hidden)
+
+def hides_anything(statuses: Mapping[str, RosterStatus], overrides: Mapping[str, bool]) -> bool:
+    return any(overrides.values()) or any(each.hidden for each in statuses.values())

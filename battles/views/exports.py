@@ -29,7 +29,6 @@ from battles.publishing.zips import (
     whole_war,
 )
 from battles.replay.record import Record
-from battles.secrecy.audience import REFEREE, WHOLE_TABLE
 from battles.secrecy.domains import redact_descriptions
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact
@@ -40,32 +39,34 @@ from campaign.models import Campaign, GameSession
 from campaign.pages import download
 
 
-def _options(request: Request) -> tuple[ExportForm, dict[str, Any]]:
+def _options(request: Request, campaign: int) -> ExportForm:
     chosen = request.GET.copy()
     chosen.setdefault("format", "markdown")
-    form = ExportForm(chosen)
+    form = ExportForm(chosen, campaign)
     if not form.is_valid():
         raise Http404
-    return form, form.cleaned_data
+    return form
 
 
-def _file_name(name: str, for_referees: bool) -> str:
-    return f"{name[:66]} referees copy" if for_referees else name
+def _file_name(name: str, form: ExportForm) -> str:
+    """It says whose it is, unless it is fit for everyone."""
+    if form.audience.referee:
+        return f"{name[:66]} referees copy"
+    domain = form.cleaned_data["domain"]
+    return f"{name[:54]} for {domain.name[:20]}" if domain else name
 
 
 def _zip(
     request: Request,
     kinds: dict[str, str],
     name: str,
-    for_referees: bool,
+    form: ExportForm,
     pack: Callable[[str], bytes],
 ) -> HttpResponse:
     kind = request.GET["zip"]
     if kind not in kinds:
         raise Http404
-    return download(
-        pack(kind), "application/zip", _file_name(f"{name} {kind}", for_referees), "zip"
-    )
+    return download(pack(kind), "application/zip", _file_name(f"{name} {kind}", form), "zip")
 
 
 def _respond(
@@ -75,7 +76,7 @@ def _respond(
     chosen = FORMATS[options["format"]]
     document = document._replace(front_matter=options["front_matter"])
     if "download" in request.GET:
-        name = _file_name(chosen.file_name(document), options["referee"])
+        name = _file_name(chosen.file_name(document), form)
         text = "\n\n\n".join(chosen.write(document))
         return download(text, f"{chosen.media_type}; charset=utf-8", name, chosen.extension)
     preview = ""
@@ -101,70 +102,74 @@ def _export_post(
 ) -> HttpResponse:
     name = lasting_name(post, campaign.pk)
     if "zip" in request.GET:
-        return _zip(
-            request, POST_ZIPS, name, post.for_referees, lambda kind: post_zip(campaign, kind, post)
-        )
+        return _zip(request, POST_ZIPS, name, form, lambda kind: post_zip(campaign, kind, post))
     document = Document(
         name, post.title, post.date, post.blocks, partial(stored_pictures, campaign)
     )
     return _respond(request, form, campaign, document, post=post, zips=POST_ZIPS, **context)
 
 
-def _battle_post(battle: Battle, options: dict[str, Any]) -> Post:
+def _battle_post(battle: Battle, form: ExportForm) -> Post:
+    options = form.cleaned_data
     options["referee"] |= battle.rehearsal  # players never get one
-    seen = redact(Record(battle), REFEREE if options["referee"] else WHOLE_TABLE)
+    seen = redact(Record(battle), form.audience)
     return battle_post(without_links(seen), dice=not options["no_dice"])
 
 
-def _recap_post(session: GameSession, options: dict[str, Any]) -> Post:
-    audience = REFEREE if options["referee"] else WHOLE_TABLE
-    return recap_post(without_links(next(redact_recaps(session.campaign, [session], audience))))
+def _recap_post(session: GameSession, form: ExportForm) -> Post:
+    return recap_post(
+        without_links(next(redact_recaps(session.campaign, [session], form.audience)))
+    )
 
 
-def _picture(post: Post, name: str) -> HttpResponse:
+def _picture(post: Post, name: str, form: ExportForm) -> HttpResponse:
     picture = png.picture(post, name)
     if picture is None:
         raise Http404
-    name = _file_name(f"{post.title} {name}", post.for_referees)
+    name = _file_name(f"{post.title} {name}", form)
     return download(picture, "image/png", name, "png")
 
 
 @battle_view
 def export_battle(request: Request, battle: Battle) -> HttpResponse:
-    form, options = _options(request)
-    post = _battle_post(battle, options)
-    at = battle.get_absolute_url()
-    return _export_post(request, form, battle.campaign, post, battle=battle, pictures_at=at)
+    form = _options(request, battle.campaign_id)
+    post = _battle_post(battle, form)
+    at, untold = battle.get_absolute_url(), not battle.is_known_to(form.audience.reader)
+    return _export_post(
+        request, form, battle.campaign, post, battle=battle, pictures_at=at, untold=untold
+    )
 
 
 @battle_view
 def download_picture(request: Request, battle: Battle, name: str) -> HttpResponse:
-    return _picture(_battle_post(battle, _options(request)[1]), name)
+    form = _options(request, battle.campaign_id)
+    return _picture(_battle_post(battle, form), name, form)
 
 
 def export_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
     session = part_for(request, GameSession, campaign_id, number=number)
-    form, options = _options(request)
-    post = _recap_post(session, options)
+    form = _options(request, campaign_id)
+    post = _recap_post(session, form)
     at = reverse("recap", args=[campaign_id, number])
     return _export_post(request, form, session.campaign, post, battle=None, pictures_at=at)
 
 
 def download_recap_card(request: Request, campaign_id: int, number: int) -> HttpResponse:
     session = part_for(request, GameSession, campaign_id, number=number)
-    return _picture(_recap_post(session, _options(request)[1]), "card")
+    form = _options(request, campaign_id)
+    return _picture(_recap_post(session, form), "card", form)
 
 
 def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
-    form, options = _options(request)
-    audience, dice = REFEREE if options["referee"] else WHOLE_TABLE, not options["no_dice"]
+    form = _options(request, campaign_id)
+    audience, dice = form.audience, not form.cleaned_data["no_dice"]
     if "zip" in request.GET:
         return _zip(
             request,
             WAR_ZIPS,
             campaign.name[:50],
-            audience.referee,
+            form,
             lambda kind: war_zip(campaign, kind, audience, dice),
         )
     document = Document(
@@ -174,12 +179,16 @@ def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
         list(war.outline(whole_war(campaign, audience), dice)),
         partial(stored_pictures, campaign),
     )
-    context = {"zips": WAR_ZIPS, "link_described": bool(links_in(redact_descriptions(campaign)))}
+    context = {
+        "zips": WAR_ZIPS,
+        "link_described": bool(links_in(redact_descriptions(campaign, audience.reader))),
+    }
     return _respond(request, form, campaign, document, battle=None, post=None, **context)
 
 
 def download_feed(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
-    return download(
-        feed_of(campaign, None), "application/atom+xml; charset=utf-8", campaign.name, "xml"
-    )
+    form = _options(request, campaign_id)
+    form.cleaned_data["referee"] = False  # there is no such feed
+    xml, name = feed_of(campaign, form.cleaned_data["domain"]), _file_name(campaign.name, form)
+    return download(xml, "application/atom+xml; charset=utf-8", name, "xml")

@@ -13,22 +13,28 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from battles.discord.channels import channels_of
-from campaign import links
-from campaign.access import Request, campaign_for, part_for, run_by_players
+from campaign import known, links
+from campaign.access import Request, campaign_for, part_for
 from campaign.forms.fields import in_campaign, with_choices
 from campaign.models import Campaign, Domain, PlayerLink, RetiredLink
 from campaign.pages import outside_address, paged, posted, shared_url
 from campaign.project import network
+from campaign.readers import run_by_players
 from campaign.saving import locking, submitted
 
 
 class LinkForm(forms.Form):
     domain: forms.ModelChoiceField = forms.ModelChoiceField(
-        None, label="For", required=False, empty_label="The whole table"
+        None,
+        label="For",
+        required=False,
+        empty_label="The whole table",
+        help_text="A domain that gets a link is the players’ from then on. While they run no "
+        "other, the whole table has its exact figures too.",
     )
 
     def offer(self, campaign: Campaign) -> "LinkForm":
-        self.fields["domain"].queryset = in_campaign(Domain, campaign).filter(hidden=False)  # type: ignore[attr-defined]
+        self.fields["domain"].queryset = in_campaign(Domain, campaign).filter(known.TO_ITSELF)  # type: ignore[attr-defined]
         return self
 
 
@@ -73,7 +79,7 @@ def show_links(request: Request, campaign_id: int) -> HttpResponse:
         "page": page,
         "retired": list(campaign.retired_links.select_related("domain").order_by("-pk")[:10]),
         "addresses": {link.pk: shared_url(request, link.get_absolute_url()) for link in page},
-        "viewers": list(run_by_players(campaign)),
+        "viewers": list(run_by_players(campaign.pk)),
         "channels": list(channels_of(campaign)),
         "reachable": bool(outside_address(request)),
     }

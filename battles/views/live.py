@@ -34,7 +34,7 @@ class Content(NamedTuple):
 
 
 def own_domain(link: PlayerLink) -> Domain | None:
-    return link.domain if link.domain and not link.domain.hidden else None
+    return link.domain if link.domain and link.domain.knows_itself else None
 
 
 def _mark(token: str, *shown: object) -> str:

@@ -1,11 +1,18 @@
 """What the referee's battle page says of the players: what they see, and who is asked to roll."""
 
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
+
+from django.db.models import Q
 
 from battles.models import Battle
 from battles.replay.record import Record
 from battles.secrecy.questions import throws_by_domain
 from battles.visible.battles import SideLabels
+from campaign import known
+from campaign.hiding import told
+from campaign.models import Domain
 from rules import battle as rules
 from rules.values import SIDES
 
@@ -19,15 +26,17 @@ class Onlookers(NamedTuple):
 
 def onlookers(record: Record, labels: SideLabels) -> Onlookers:
     battle, question = record.battle, rules.ask(record.state)
-    if not (question and battle.shared) or battle.rehearsal or battle.archived:
+    if not (question and battle.secret is not True) or battle.rehearsal or battle.archived:
         return Onlookers()
-    shared = battle.campaign.battles.real().filter(shared=True).last_shown_first()
+    # Any other that is on the Table page of one of those who know of this.
+    readers = reduce(or_, map(known.itself, told(battle.hidden)), Q()) & ~Q(hidden=True)
+    shared = battle.campaign.battles.real().filter(readers, shared=True).last_shown_first()
     instead = battle.campaign.battles.filter(pk__in=shared[:1]).exclude(pk=battle.pk).first()
     if not (battle.dice_of_players and question.throws):
         return Onlookers(not instead, instead)
-    links = battle.campaign.links.exclude(domain=None).order_by("domain__name__natural")
-    names = dict(links.values_list("domain", "domain__name"))
-    asked = throws_by_domain(record, names)
+    linked = Domain.objects.filter(links__campaign=battle.campaign_id).order_by("name__natural")
+    domains = list(linked.only("name", "key"))
+    names, asked = {each.pk: each.name for each in domains}, throws_by_domain(record, domains)
     left = {throw.side for throw in question.throws}
     left -= {throw.side for own in asked.values() for throw in own.throws}
     unasked = (labels.within(i) for i in SIDES if i in left and record.state.sides[i].players)

@@ -33,8 +33,8 @@ MOST_TRIES, WITHIN = 30, 10  # requests to roll from one link, in so many second
 
 def _battle(request: HttpRequest, link: PlayerLink, battle: Battle) -> Content:
     record = Record(battle)
-    told = report(redact(record, players_of(link.domain_id)))
-    own = own_throws(record, link.domain_id)
+    told = report(redact(record, players_of(link.domain)))
+    own = own_throws(record, link.domain)
     question, hands = own.seen if own else None, []
     if question:
         hands = [
@@ -53,7 +53,7 @@ def show_battle(request: HttpRequest, link: PlayerLink, slug: str) -> Content:
 
 
 def _on_the_table(link: PlayerLink) -> Battle | None:
-    shared = link.campaign.battles.for_players().last_shown_first()
+    shared = link.campaign.battles.known_to(link.reader).last_shown_first()
     # Sorting whole battles is slow, so only their ids are sorted.
     return link.campaign.battles.filter(pk__in=shared[:1]).select_related("session").first()
 
@@ -73,7 +73,7 @@ def show_screen(request: HttpRequest, link: PlayerLink) -> Content:
     battle = _on_the_table(link)
     if battle is None:
         return _nothing_yet(request, link)
-    seen = redact(Record(battle), players_of(link.domain_id), Extent(up_to_date=True))
+    seen = redact(Record(battle), players_of(link.domain), Extent(up_to_date=True))
     # A report with no title is headed by its result, which here has a line of its own.
     title = seen.title or seen.labels.matchup
     html = drawn(request, link, "screen", title=title, report=report(seen))

@@ -26,31 +26,31 @@ from battles.views.previews import battles_for, ground_for, sessions_for
 from battles.views.war_room import heard_by
 from battles.visible.battles import VisibleBattle, VisibleRecap
 from campaign.access import link_or_preview
-from campaign.models import Campaign, GameSession, PlayerLink
+from campaign.models import Campaign, Domain, GameSession, PlayerLink
 from campaign.pages import paged, shared_url
 from campaign.pictures.store import picture_response
 
 _FEED_SECONDS = 6 * 60 * 60
 
 
-def _shared(campaign: Campaign) -> BattleQuerySet:
-    return campaign.battles.for_players().select_related("session").latest_first()
+def _shared(campaign: Campaign, reader: str) -> BattleQuerySet:
+    return campaign.battles.known_to(reader).select_related("session").latest_first()
 
 
 def _battle(link: PlayerLink, slug: str) -> VisibleBattle:
     battle = get_object_or_404(battles_for(link), slug=slug)
-    return redact(Record(battle), players_of(link.domain_id))
+    return redact(Record(battle), players_of(link.domain))
 
 
 def _recap(link: PlayerLink, session: GameSession) -> VisibleRecap:
-    return next(redact_recaps(link.campaign, [session], players_of(link.domain_id)))
+    return next(redact_recaps(link.campaign, [session], players_of(link.domain)))
 
 
 @live_page
 def show_chronicle(request: HttpRequest, link: PlayerLink) -> Content:
-    battles = _shared(link.campaign)
+    battles = _shared(link.campaign, link.reader)
     page = paged(request, battles, 12)
-    seen = redact_each(list(page), players_of(link.domain_id), HEADING)
+    seen = redact_each(list(page), players_of(link.domain), HEADING)
     recaps = dict(link.campaign.sessions.filter(shared=True).values_list("number", "title"))
     above = None
     if recaps and page.has_previous():
@@ -65,7 +65,7 @@ def show_chronicle(request: HttpRequest, link: PlayerLink) -> Content:
 
 @live_page
 def show_world(request: HttpRequest, link: PlayerLink) -> Content:
-    page = paged(request, domains.redact_descriptions(link.campaign), 40)
+    page = paged(request, domains.redact_descriptions(link.campaign, link.reader), 40)
     # A domain has them in its war room.
     heard = [] if own_domain(link) or page.has_previous() else heard_by(link)
     return Content("Who’s who", drawn(request, link, "world", page=page, heard=heard))
@@ -109,11 +109,11 @@ def show_stored_picture(request: HttpRequest, token: str, key: str) -> HttpRespo
     return picture_response(request, picture)
 
 
-def feed_of(campaign: Campaign, domain: int | None) -> str:
+def feed_of(campaign: Campaign, domain: Domain | None) -> str:
     audience = players_of(domain, passed_on=True)
     recapped = list(campaign.sessions.filter(shared=True)[: feed.LATEST_RECAPS])
     recaps = list(redact_recaps(campaign, recapped, audience))
-    latest = list(_shared(campaign)[: feed.LATEST])
+    latest = list(_shared(campaign, audience.reader)[: feed.LATEST])
     seen = {battle.slug: battle for each in recaps for battle in each.battles}
     others = [battle for battle in latest if battle.slug not in seen]
     seen |= {battle.slug: battle for battle in redact_each(others, audience)}
@@ -129,5 +129,5 @@ def show_feed(request: HttpRequest, token: str) -> HttpResponse:
     link = link_or_preview(request, token)
     # Readers ask all week for a feed that changes on one night. Any change makes a new key.
     key = f"feed:{link.campaign.pk}:{link.domain_id}:{link.campaign.updates}:{timezone.localdate()}"
-    xml = cache.get_or_set(key, lambda: feed_of(link.campaign, link.domain_id), _FEED_SECONDS)
+    xml = cache.get_or_set(key, lambda: feed_of(link.campaign, link.domain), _FEED_SECONDS)
     return HttpResponse(xml, "application/atom+xml; charset=utf-8")

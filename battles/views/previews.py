@@ -8,8 +8,9 @@ from django.urls import reverse
 from battles.chronicle.recaps import title_of
 from battles.models import BattleQuerySet
 from battles.secrecy.maps import ground_to_come, shared_ground
-from campaign.access import is_preview, run_by_players
+from campaign.access import is_preview
 from campaign.models import Domain, GameSession, Picture, PlayerLink
+from campaign.readers import run_by_players
 
 _LATEST = 5  # unshared battles, and recaps, that the banner offers
 
@@ -24,7 +25,7 @@ class Banner(NamedTuple):
 def battles_for(link: PlayerLink) -> BattleQuerySet:
     """Those that open by their address. Lists always have only the shared."""
     battles = link.campaign.battles.select_related("session")
-    return battles.real() if is_preview(link.token) else battles.for_players()
+    return battles.real() if is_preview(link.token) else battles.known_to(link.reader)
 
 
 def sessions_for(link: PlayerLink) -> QuerySet[GameSession]:
@@ -46,6 +47,6 @@ def banner_for(link: PlayerLink) -> Banner | None:
     for session in campaign.sessions.filter(shared=False)[:_LATEST]:
         title = f"The recap of {title_of(session.number, session.title)}"
         unshared.append((title, reverse("player_recap", args=[token, session.number])))
-    for battle in campaign.battles.real().filter(shared=False).for_lists()[:_LATEST]:
+    for battle in campaign.battles.unknown_to(link.reader).for_lists()[:_LATEST]:
         unshared.append((str(battle), reverse("player_battle", args=[token, battle.slug])))
-    return Banner(campaign.pk, link.domain, list(run_by_players(campaign)), unshared)
+    return Banner(campaign.pk, link.domain, list(run_by_players(campaign.pk)), unshared)

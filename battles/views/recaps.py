@@ -12,8 +12,10 @@ from battles.forms.recaps import RecapForm
 from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.recaps import redact_recaps
 from campaign.access import Request, part_for
+from campaign.hiding import TABLE
 from campaign.models import GameSession
 from campaign.pages import panel, posted
+from campaign.readers import run_by_players
 from campaign.roster import editing
 from campaign.saving import locking
 
@@ -22,12 +24,13 @@ def show_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
     """As the whole table would get it, since that is what the referee is about to post."""
     session = part_for(request, GameSession, campaign_id, number=number)
     campaign = session.campaign
-    unshared = campaign.battles.real().filter(session=session, shared=False).for_lists()
+    unshared = campaign.battles.unknown_to(TABLE).filter(session=session).for_lists()
     context = {
         "campaign": campaign,
         "session": session,
         "recap": recap(next(redact_recaps(campaign, [session], WHOLE_TABLE))),
         "unshared": list(unshared[:20]),
+        "rivals": players if len(players := list(run_by_players(campaign_id))) > 1 else [],
         "discord": button_for(recap_subject(session)),
     }
     return render(request, "battles/recap.html", context)

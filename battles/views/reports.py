@@ -20,6 +20,7 @@ from battles.secrecy.redaction import redact
 from battles.secrecy.sharing import Sharing, share
 from battles.views.access import battle_view
 from campaign.access import Request
+from campaign.models import PlayerLink
 from campaign.models.campaigns import SHARING
 from campaign.pages import outside_address, panel, posted, shared_url
 from campaign.saving import locking, submitted
@@ -84,13 +85,16 @@ def share_battle(request: Request, battle: Battle) -> HttpResponse:
         "campaign": battle.campaign,
         "battle": battle,
         "form": form,
-        "links": [
-            (link, shared_url(request, reverse("player_battle", args=[link.token, battle.slug])))
-            for link in links
-        ],
+        "links": [(link, _address(request, link, battle)) for link in links],
         "reachable": bool(outside_address(request)),
     }
     return render(request, "battles/share.html", context)
+
+
+def _address(request: Request, link: PlayerLink, battle: Battle) -> str:
+    if not battle.is_known_to(link.reader):
+        return ""
+    return shared_url(request, reverse("player_battle", args=[link.token, battle.slug]))
 
 
 @require_POST
@@ -113,7 +117,7 @@ def view_as(request: Request, battle: Battle, link: int = 0) -> HttpResponse:
     links = battle.campaign.links.select_related("domain")
     domain = get_object_or_404(links, pk=link).domain if link else None
     context = {
-        "report": report(redact(Record(battle), players_of(domain.pk if domain else None))),
+        "report": report(redact(Record(battle), players_of(domain))),
         "campaign_name": battle.campaign.name,
         "viewer": f"the link of {domain}" if domain else "the campaign link",
         "back": battle.url("share_battle"),

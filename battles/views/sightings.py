@@ -25,7 +25,7 @@ def _asked_for(request: Request, name: str) -> int | None:
 def list_sightings(request: Request, campaign_id: int) -> HttpResponse:
     campaign, pk = campaign_for(request, campaign_id), _asked_for(request, "domain")
     domain = part_for(request, Domain, campaign_id, pk=pk) if pk else None
-    told = campaign.sightings.select_related("domain", "place__domain")
+    told = campaign.sightings.select_related("domain", *Sighting.NAMED)
     if domain:
         told = told.filter(Q(domain=None) | Q(domain=domain))
     page = paged(request, told.order_by(F("day").desc(nulls_last=True), "-pk"))
@@ -37,12 +37,14 @@ def list_sightings(request: Request, campaign_id: int) -> HttpResponse:
 def add_sighting(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     initial: dict[str, object] = {"domain": _asked_for(request, "domain")}
-    if army := _asked_for(request, "army"):
-        initial |= sightings.suggested_sighting(part_for(request, Army, campaign_id, pk=army))
+    pk = _asked_for(request, "army")
+    if army := part_for(request, Army, campaign_id, pk=pk) if pk else None:
+        initial |= sightings.suggested_sighting(army)
     form = SightingForm(posted(request), campaign, initial)
 
     def save() -> None:
         sighting = form.fill(Sighting(campaign=campaign))
+        sightings.note_what_it_names(sighting, army)
         sightings.tell(sighting, form.cleaned_data["place"])
         messages.success(request, f"{sighting.domain or 'Everyone'} has been told.")
 
@@ -65,7 +67,10 @@ def edit_sighting(request: Request, campaign_id: int, pk: int) -> HttpResponse:
             sightings.remove(sighting)
             messages.success(request, f"Players no longer see “{sighting}”.")
         else:
-            sightings.tell(form.fill(sighting), form.cleaned_data["place"])
+            form.fill(sighting)
+            if "words" in form.changed_data:
+                sightings.note_what_it_names(sighting, None)
+            sightings.tell(sighting, form.cleaned_data["place"])
 
     return panel(
         request,

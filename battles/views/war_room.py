@@ -41,7 +41,7 @@ def show_domain(request: HttpRequest, link: PlayerLink) -> Content:
 
 @live_page
 def show_history(request: HttpRequest, link: PlayerLink) -> Content:
-    changes = DomainChanges(_domain(link), money=True)
+    changes = DomainChanges(_domain(link))
     page = paged(request, changes.postings(), 20)
     told = history(domains.redact_history(changes, list(page)))
     return Content("History", drawn(request, link, "history", history=told, page=page))

@@ -104,6 +104,12 @@ class OwnPayment(NamedTuple):
     amount: Fraction
 
 
+class OwnDefection(NamedTuple):
+    army: str
+    left: bool  # or else it came
+    other: str  # the domain at the other end, where they may know it
+
+
 class OwnChange(NamedTuple):
     session: int | None
     day: int | None
@@ -113,6 +119,8 @@ class OwnChange(NamedTuple):
     moves: list[OwnMove]
     fates: list[OwnFate]
     payments: list[OwnPayment]
+    defections: list[OwnDefection]
+    untold: bool  # it is of a battle, or of a part of one, that they have not been told of
 
 
 class VisibleDomain(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from django import forms
 
+from campaign import hiding
 from campaign.amounts import MAX_AMOUNT, AmountInput, WholeNumber, stored_amount
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME, number, shortened
@@ -75,17 +76,29 @@ class Tick:
         return value
 
 
+@dataclass(frozen=True)
+class Secrecy(Tick):
+    """Ticked, it is hidden from everybody. It can also be hidden from all but some."""
+
+    def from_text(self, text: str) -> Any:
+        return hiding.from_text(text)
+
+
 Kind = Words | Amount | Tick
 
 
 def to_text(value: object) -> str:
     """As the ledger stores it. `from_text` reads it back, or raises ValueError."""
+    if isinstance(value, tuple):
+        return hiding.as_text(value)
     return "" if value is None or value is False else str(value)
 
 
 def shown(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return "known to some"
     if value is None or value == "":
         return "none"
     return shortened(value, 100) if isinstance(value, str) else number(value)

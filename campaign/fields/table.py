@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from campaign.amounts import MAX_MONEY
-from campaign.fields.kinds import Amount, Kind, Prose, Tick, Whole, Words, change, shown
+from campaign.fields.kinds import Amount, Kind, Prose, Secrecy, Tick, Whole, Words, change, shown
 
 PROPER = ("Attrition", "Dodge")  # words that keep their capital
 
@@ -57,7 +57,7 @@ _WAGE = Field(
     per=" a head",
     players=True,
 )
-_HIDDEN = Field("hidden", "Hidden", Tick(), headings="secret")
+_HIDDEN = Field("hidden", "Hidden", Secrecy(), headings="secret")
 _NOTE = Field(
     "note",
     "Note",

@@ -18,8 +18,12 @@ class ConfirmingForm(forms.BaseForm):
 
     def confirm(self, box: str, warning: str, label: str) -> None:
         """Call it from `clean`. The form is refused with the warning until its tick is sent."""
+        if not self.is_confirmed(box, warning, label):
+            self.add_error(box, warning)
+
+    def is_confirmed(self, box: str, warning: str, label: str) -> bool:
+        """Either way, the form is drawn with the tick from now on."""
         token = sha256(warning.encode()).hexdigest()[:12]
         ticked = token in cast(QueryDict, self.data).getlist("confirmed")
         self.confirmations = self.confirmations | {box: Confirmation(label, token, ticked)}
-        if not ticked:
-            self.add_error(box, warning)
+        return ticked

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -11,11 +11,13 @@ from django.http import QueryDict
 
 from campaign.amounts import AmountInput
 from campaign.display.words import listed
-from campaign.fields.kinds import Words
+from campaign.fields.kinds import Tick, Words
 from campaign.fields.table import UNIT_FIELDS, Field
 from campaign.forms import fields
 from campaign.forms.merging import MergingForm
+from campaign.hiding import Hidden, in_words, knows, told
 from campaign.models import Army, UnitType
+from campaign.readers import has_rivals, names_by_key
 from campaign.roster.grid import ACTIONS, Revision
 from campaign.roster.revising import UnitRow
 from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes, stem
@@ -34,7 +36,9 @@ COLUMNS = {
     "heads": Field("heads", "Fit", Words(40)),  # these two can be sums
     "wounded": Field("wounded", "Wounded", Words(40)),
 } | _OWN
-_CELLS = {name: column.kind.box() for name, column in COLUMNS.items()}
+# With rivals, a second tick stands beside Hidden.
+_FOR_RIVALS = COLUMNS | {"own": Field("own", "Only its own players", Tick())}
+_CELLS = {name: column.kind.box() for name, column in _FOR_RIVALS.items()}
 
 
 def count(typed: str, present: int) -> int:
@@ -51,9 +55,11 @@ def count(typed: str, present: int) -> int:
     return result
 
 
-def _written(unit: UnitRow, kind: UnitType) -> dict[str, str | bool]:
+def _written(unit: UnitRow, kind: UnitType, domain: str) -> dict[str, str | bool]:
     wounded = f"{unit.wounded:,}" if unit.wounded else ""
     own = {name: field.kind.in_box(unit.fields[name]) for name, field in _OWN.items()}
+    hidden = unit.fields["hidden"]
+    own |= {"hidden": not knows(domain, hidden), "own": domain in told(hidden)}
     return own | {"type": kind.name, "heads": f"{unit.heads:,}", "wounded": wounded}
 
 
@@ -93,10 +99,19 @@ class GridForm(MergingForm, forms.Form):
         self.initial = {
             f"{cell}-{unit.pk}": value
             for unit in units
-            for cell, value in _written(unit, types[unit.type]).items()
+            for cell, value in _written(unit, types[unit.type], army.domain.key).items()
         }
+        chosen = [hidden for unit in units if (hidden := told(unit.fields["hidden"]))]
+        rivals = chosen or (army.domain.run_by_players and has_rivals(campaign.pk))
+        self.columns = _FOR_RIVALS if rivals else COLUMNS
+        self.domains = names_by_key(campaign.pk) if set(chosen) - {(army.domain.key,)} else {}
         self.rows += [GridRow(key, None, "New unit", None) for key in self._new_rows()]
-        self.fields |= {f"{c}-{row.key}": box for row in self.rows for c, box in _CELLS.items()}
+        self.fields |= {
+            f"{c}-{row.key}": box
+            for row in self.rows
+            for c, box in _CELLS.items()
+            if c in self.columns
+        }
         if army.domain.purse:
             self.fields["cost"] = fields.money(campaign, "What recruits cost")
         if campaign.day is not None:
@@ -124,7 +139,7 @@ class GridForm(MergingForm, forms.Form):
             raise ValidationError(f"Add at most {MOST_ROWS} units at once, or import them.")
         self.edited: dict[str, UnitRow] = {}
         for row in self.rows:
-            if row.unit or any(self.cleaned_data.get(f"{c}-{row.key}", True) for c in _CELLS):
+            if row.unit or any(self.cleaned_data.get(f"{c}-{row.key}", True) for c in self.columns):
                 self.edited[row.key] = self._edited(row)
         if self.errors or self.clashes:
             raise ValidationError(_BELOW)
@@ -156,7 +171,7 @@ class GridForm(MergingForm, forms.Form):
 
     def _check_nothing_is_lost(self) -> None:
         lost = [
-            f"{COLUMNS[cell].label.lower()} “{self.data.get(name, 'no')}”"
+            f"{_FOR_RIVALS[cell].label.lower()} “{self.data.get(name, 'no')}”"
             for name in self.changed_but_gone
             if (cell := name.partition("-")[0]) in _CELLS and "-new" not in name
         ]
@@ -169,7 +184,7 @@ class GridForm(MergingForm, forms.Form):
     def _edited(self, row: GridRow) -> UnitRow:
         unit = row.unit or UnitRow(self.army.pk, 0)
         changed: dict[str, Any] = {}
-        for cell in _CELLS:
+        for cell in self.columns:
             name = f"{cell}-{row.key}"
             if name in self.errors or self.data.get(name, "") == self.initial.get(name):
                 continue
@@ -184,8 +199,25 @@ class GridForm(MergingForm, forms.Form):
                 changed[cell] = value
             except ValidationError as error:
                 self.add_error(name, error)
+        changed["hidden"] = self._hidden(row, changed.pop("hidden", None), changed.pop("own", None))
         own = {name: changed.pop(name) for name in _OWN.keys() & changed.keys()}
         return unit._replace(**changed).having(**own)
+
+    def _hidden(self, row: GridRow, hidden: bool | None, own: bool | None) -> Hidden:
+        """A new tick is what was meant. Ticks that are left alone keep a choice of domains."""
+        before = [self.initial.get(f"{cell}-{row.key}", False) for cell in ("hidden", "own")]
+        if row.unit and [bool(hidden), bool(own)] == before:
+            return cast(Hidden, row.unit.fields["hidden"])
+        if hidden and not (own and before[0]):
+            return True
+        return (self.army.domain.key,) if own else False
+
+    def known_to(self, unit: UnitRow) -> str:
+        """Who knows of it, where its ticks cannot say."""
+        hidden = unit.fields["hidden"]
+        if told(hidden) in ((), (self.army.domain.key,)):
+            return ""
+        return f"It is {in_words(hidden, self.domains)}."
 
     def _type(self, row: GridRow, typed: str, changed: dict[str, Any]) -> int:
         """0 stands for one that is new to the campaign.
@@ -229,7 +261,7 @@ class GridForm(MergingForm, forms.Form):
                 if name in self.clashes:
                     now = self.clashes[name] or "nothing"
                     said += f" It now says {now}. Save again to put yours in its place."
-                found.setdefault(key, []).append(f"{COLUMNS[cell].label}: {said}")
+                found.setdefault(key, []).append(f"{_FOR_RIVALS[cell].label}: {said}")
         return found
 
     def revision(self) -> Revision:

@@ -9,11 +9,13 @@ from django.utils import timezone
 
 from campaign.amounts import LEAST_MULTIPLIER, MAX_AMOUNT, MOST_MULTIPLIER, AmountInput
 from campaign.display.colours import colour_after
-from campaign.display.words import MAX_NAME, number, unused_name
+from campaign.display.words import MAX_NAME, number, unused_name, within
 from campaign.forms import fields
 from campaign.forms.confirming import ConfirmingForm
 from campaign.forms.fields import ArmyChoice, date_box
+from campaign.forms.known_to import KnownToField, known_to
 from campaign.forms.merging import MergingForm, Value
+from campaign.hiding import shows_more
 from campaign.models import (
     Army,
     Campaign,
@@ -32,7 +34,7 @@ from campaign.roster.unit_types import ORDINARY_SOLDIER
 from rules.twelve_d20.strength import FORT, HIT_DIE, MOUNT, derived_value
 
 
-class PartForm(MergingForm, forms.ModelForm):
+class PartForm(ConfirmingForm, MergingForm, forms.ModelForm):
     """Its instance, new or not, already belongs to a campaign, which limits every choice."""
 
     noun = ""
@@ -54,7 +56,15 @@ class PartForm(MergingForm, forms.ModelForm):
             elif name in ("description", "note"):
                 field.widget = fields.text_box()
                 field.help_text = fields.PUBLIC if name == "description" else fields.PRIVATE
+        if "hidden" in self.fields:
+            control = known_to(self.campaign.pk, self.instance.hidden, self.owner())
+            self.fields["hidden"] = control or self.fields["hidden"]
         self.prepare()
+
+    def owner(self) -> int | None:
+        """The domain that it belongs to."""
+        army = getattr(self.instance, "army", None)
+        return getattr(army or self.instance, "domain_id", None)
 
     def prepare(self) -> None:
         pass
@@ -118,6 +128,16 @@ class DomainForm(PartForm):
         if self.adding:
             taken = Domain.objects.filter(campaign=self.campaign).count()
             self.initial["colour"] = colour_after(taken)
+        self.initial["players"] = self.instance.players or self.instance.linked
+        self.fields[
+            "players"
+        ].help_text = "While they run no other, the whole table has its exact figures."
+        said = self.fields["hidden"].help_text
+        along = "Its armies and characters go with it. Each place has a setting of its own."
+        self.fields["hidden"].help_text = f"{said} {along}".strip()
+
+    def owner(self) -> int | None:
+        return cast(int | None, self.instance.pk)
 
 
 class PlaceForm(PartForm):
@@ -136,8 +156,16 @@ class PlaceForm(PartForm):
     def prepare(self) -> None:
         self.fields["income"] = fields.money(self.campaign, f"Income a {self.campaign.period}")
 
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        holder, hidden = data.get("domain"), data.get("hidden", True)
+        if self.adding and holder and shows_more(holder.hidden, hidden):
+            warning = f"Players who do not know of {within(holder.name)} will know of this place."
+            self.confirm("hidden", warning, "Add it all the same")
+        return data
 
-class CommanderForm(ConfirmingForm, PartForm):
+
+class CommanderForm(PartForm):
     """The commander is typed, so that a new name makes a new character."""
 
     noun, adds = "army", False
@@ -234,10 +262,14 @@ class UnitNoteForm(PartForm):
 
     class Meta:
         model = Unit
-        fields = ["note"]
+        fields = ["hidden", "note"]
+
+    def prepare(self) -> None:
+        if not isinstance(self.fields["hidden"], KnownToField):
+            del self.fields["hidden"]
 
 
-class CharacterForm(ConfirmingForm, PartForm):
+class CharacterForm(PartForm):
     noun = "character"
 
     class Meta:

@@ -1,10 +1,12 @@
 """Amendments: a name, a wage or another plain field changes, so that it can be taken back."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from django.db.models import Q
 
+from campaign import hiding
 from campaign.fields.kinds import to_text
 from campaign.fields.table import FIELDS
 from campaign.groups import grouped
@@ -12,6 +14,7 @@ from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters, replaces
 from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, archiving_verb, held_by, kept_to
 from campaign.models import Amendment, Army, Character, Domain, Place, Posting, Unit, UnitType
+from campaign.readers import names_by_key
 
 PARTS: dict[str, Any] = {
     "unit": Unit,
@@ -88,6 +91,7 @@ def about(subject: Subject) -> Q:
 def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line]:
     made, reordered = kept_to(Amendment, about(subject) if subject else Q()), set()
     kinds = {posting.pk: posting.kind for posting in postings}
+    domains = cache(lambda: names_by_key(postings[0].campaign_id))
     of_units = "unit", "unit_name", "unit_type__name", army_name("in_army")
     others = [part for part in PARTS if part != "unit"]
     names = (army_name() if part == "army" else f"{part}__name" for part in others)
@@ -99,6 +103,10 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
             text = _told(part, name or troop_type, field, was, now, kinds[posting])
             if field == "name":
                 text = _renaming(troop_type, was, now)
+            elif field == "hidden":
+                chosen = hiding.from_text(now)
+                text = f"{name or troop_type}: "
+                text += hiding.in_words(chosen, domains() if hiding.told(chosen) else {})
             if unit:
                 yield Line(posting, text, unit, (army,), sets=(unit, field))
             else:

@@ -56,7 +56,7 @@ HEADINGS = (
     {"add": "Added"}
     | POSTING_KINDS
     | {"reduce": "Reduced", "wound": "Wounded", "rename": "Renamed"}
-    | {"hide": "Hidden", "reveal": "Revealed", "reorder": "Reordered"}
+    | {"hide": "Hidden", "reveal": "Revealed", "tell": "Known to some", "reorder": "Reordered"}
     | {"appoint": "Commander changed", **_PLAIN, "edit": "Edited"}
 )
 
@@ -98,7 +98,8 @@ def _words() -> dict[Any, QuerySet]:
             (Q(field="archived"), "archive"),
             (Q(field="name"), "rename"),
             (Q(field="hidden", now=""), "reveal"),
-            (Q(field="hidden"), "hide"),
+            (Q(field="hidden", now="True"), "hide"),
+            (Q(field="hidden"), "tell"),
             (Q(field="position", now=""), ""),
             (Q(field="position"), "reorder"),
             (Q(field__in=sorted(ticks)), "edit"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from campaign.amounts import MAX_MONEY
 from campaign.display.words import signed
@@ -17,17 +17,25 @@ NAMES: tuple[str, ...] = ("domain__name", "purpose")
 _FINEST = 10_000
 
 
-def payment(domain: int, amount: Fraction, purpose: str = "", day: int | None = None) -> Payment:
+def payment(
+    domain: int, amount: Fraction, purpose: str = "", day: int | None = None, **what_for: int | None
+) -> Payment:
     if abs(amount) > MAX_MONEY:
         raise ValidationError(f"One payment is at most {MAX_MONEY:,}.")
     # Only a sum of several odd fractions is finer, and the purse's column could not hold it.
     top, bottom = Fraction(amount).limit_denominator(_FINEST).as_integer_ratio()
-    return Payment(domain_id=domain, numerator=top, denominator=bottom, purpose=purpose, day=day)
+    return Payment(
+        domain_id=domain, numerator=top, denominator=bottom, purpose=purpose, day=day, **what_for
+    )
 
 
 def balances(**filters: object) -> dict[int, Fraction]:
     """What is in each purse."""
-    sums = Payment.objects.filter(**filters).values_list("domain", "denominator")
+    return summed(Payment.objects.filter(**filters))
+
+
+def summed(payments: QuerySet[Payment]) -> dict[int, Fraction]:
+    sums = payments.values_list("domain", "denominator")
     purses: dict[int, Fraction] = defaultdict(Fraction)
     for domain, denominator, numerator in sums.annotate(Sum("numerator")):
         purses[domain] += Fraction(int(numerator), denominator)

@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Q, Subquery, Sum
 
 from campaign.display.calendar import or_first
 from campaign.ledger.mergers import onward
+from campaign.ledger.mergers import went as merged_now
 from campaign.models import Campaign, Entry, Merger, Passage, Unit
 from campaign.models.ledger import ITS_TURN
 
@@ -38,11 +39,22 @@ def batches(campaign: Campaign, **filters: object) -> dict[int, list[Batch]]:
 
 def too_soon(campaign: Campaign, units: Collection[int], turned: Collection[int]) -> Early:
     """Those whom time would have healed before they were due, were these taken back or redone."""
-    # One that is taken back has lost its day, so the passage itself is asked.
-    ends = dict(Passage.objects.filter(posting__campaign=campaign).values_list("posting", "day"))
+    ends = _ends(campaign)
     early = _replayed(campaign, units, turned, ends)[1]
     # The days that wounds take may have been changed since, which is no posting.
     return early and early - _replayed(campaign, units, (), ends)[1]
+
+
+def never_wounded(campaign: Campaign, units: Collection[int], without: Collection[int]) -> Early:
+    """Those who have left the wounded, by time or by hand, but were never there without these."""
+    went = merged_now(campaign.pk)
+    present = {onward(unit, went)[-1] for unit in units}
+    return _replayed(campaign, present, without, _ends(campaign), by_hand=True)[1]
+
+
+def _ends(campaign: Campaign) -> dict[int, int]:
+    # One that is taken back has lost its day, so the passage itself is asked.
+    return dict(Passage.objects.filter(posting__campaign=campaign).values_list("posting", "day"))
 
 
 def _replayed(
@@ -50,10 +62,12 @@ def _replayed(
     units: Collection[int],
     turned: Collection[int] = (),
     ends: Mapping[int, int] = {},
+    by_hand: bool = False,
 ) -> tuple[dict[int, Waiting], Early]:
     """From the changes that stand, of these units and of those that were merged into them.
 
-    With it come those whom the passings of time in `ends` healed before they were due.
+    With it come those whom the passings of time in `ends` healed before they were due,
+    and with `by_hand` also those whom any other change found missing.
     """
     stands = Q(posting__stands=True)
     if turned:
@@ -83,8 +97,11 @@ def _replayed(
         due = or_first(day) + usual if due is None and usual is not None else due
         if heads < 0 and battle:  # a correction is of that battle's own wounded
             heads = -_take(own, [due], -heads)
-        if turn in ends and (more := -heads - _due_by(own, ends[turn])) > 0:
-            early[posting, unit] += more
+        if turn in ends or by_hand:
+            there = _due_by(own, ends[turn]) if turn in ends else sum(own.values())
+            if -heads > there:
+                early[posting, unit] += -heads - there
+                heads = -there if by_hand else heads
         _add(own, due, heads)
     merge_until(float("inf"))
     return waiting, early

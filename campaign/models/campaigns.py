@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from campaign.display.calendar import FIRST_DAY, Calendar, or_first, read_months
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
+from campaign.hiding import TABLE
 from campaign.house_rules import CASUALTIES, DODGE, MORALE, read_encounters, usual_encounters
 from rules.house import HouseRules
 
@@ -107,8 +108,18 @@ class PlayerLink(models.Model):
     def __str__(self) -> str:
         return f"{self.domain}’s link" if self.domain else "The campaign link"
 
+    def save(self, **options: Any) -> None:
+        super().save(**options)
+        if self.domain:  # it is the players' from now on
+            self.domain.linked = True
+            self.domain.save(update_fields=["linked"])
+
     def get_absolute_url(self) -> str:
         return reverse("player_chronicle", args=[self.token])
+
+    @property
+    def reader(self) -> str:
+        return self.domain.key if self.domain else TABLE
 
 
 class RetiredLink(models.Model):

@@ -130,8 +130,8 @@ class Captives(models.Model):
         return f"Captive {self.type}"
 
 
-def _noted(model: type[models.Model]) -> Any:
-    """What was so just after the posting. `campaign.ledger.past` fills it in, for History alone."""
+def noted(model: type[models.Model]) -> Any:
+    """What was so at the posting. It is for telling of it, and nothing rests on it."""
     return models.ForeignKey(model, models.CASCADE, null=True, related_name="+", editable=False)
 
 
@@ -213,7 +213,7 @@ class Retyping(LedgerRecord):
     type = models.ForeignKey(UnitType, models.CASCADE, related_name="+")
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="+")  # the unit's at the time
     name = models.CharField(max_length=MAX_NAME, blank=True)
-    army = _noted(Army)
+    army = noted(Army)
 
     def __str__(self) -> str:
         return f"{self.unit} goes from {self.was} to {self.type}"
@@ -255,9 +255,9 @@ class Amendment(LedgerRecord):
     was = models.TextField(blank=True)
     now = models.TextField(blank=True)
     unit_name = models.CharField(max_length=MAX_NAME, blank=True)
-    unit_type = _noted(UnitType)
-    in_army = _noted(Army)
-    in_domain = _noted(Domain)
+    unit_type = noted(UnitType)
+    in_army = noted(Army)
+    in_domain = noted(Domain)
 
     def __str__(self) -> str:
         return f"A change of {self.field}"
@@ -268,7 +268,7 @@ class Appointment(LedgerRecord):
     army = models.ForeignKey(Army, models.CASCADE, related_name="+")
     was = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
     commander = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
-    domain = _noted(Domain)
+    domain = noted(Domain)
 
     def __str__(self) -> str:
         return f"{self.army} is led by {self.commander or 'nobody'}"
@@ -282,8 +282,8 @@ class Assignment(LedgerRecord):
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
     was = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
     army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
-    giver = _noted(Domain)
-    taker = _noted(Domain)
+    giver = noted(Domain)
+    taker = noted(Domain)
 
     def __str__(self) -> str:
         return f"{self.unit or self.character} goes from {self.was} to {self.army}"

@@ -9,6 +9,7 @@ from campaign.amounts import AmountField
 from campaign.display.colours import COLOURS
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
+from campaign.hiding import Hidden, HiddenField, inside, knows
 from campaign.models.campaigns import Campaign
 from campaign.position import Position
 from rules.attrition.strength import STRONGHOLD
@@ -17,10 +18,9 @@ from rules.forces import USUAL_MORALE
 SCORE = [MinValueValidator(0), MaxValueValidator(100)]
 IN_ORDER = (models.F("position").asc(nulls_last=True), "pk")  # of units
 LED_AND_PLACED = ("commander", "place", "destination")  # what a line about an army reads
-# Of domains. To be given a link is to be run by players.
-RUN_BY_PLAYERS = models.Q(players=True) | models.Q(links__isnull=False)
-SECRET = models.Q(hidden=True) | models.Q(domain__hidden=True)  # of armies
+RUN_BY_PLAYERS = models.Q(players=True, archived=False) | models.Q(linked=True)  # of domains
 STATUSES = {"free": "Free", "captive": "Captive", "dead": "Dead"}
+_KEY_LETTERS = "bcdfghjkmnpqrstvwxz23456789"
 
 
 class Archivable(models.Model):
@@ -52,7 +52,7 @@ class Archivable(models.Model):
 
 
 class Described(Archivable):
-    hidden = models.BooleanField("hidden from players", default=False)
+    hidden = HiddenField(default=False, blank=True)
     description = models.TextField("public description", max_length=MAX_PROSE, blank=True)
     note = models.TextField("referee’s note", max_length=MAX_PROSE, blank=True)
 
@@ -70,14 +70,33 @@ class UnitType(Archivable):
     wage = AmountField(null=True, blank=True, help_text="For one head.")
 
 
+def new_domain_key() -> str:
+    return "d" + get_random_string(8, _KEY_LETTERS)
+
+
 class Domain(Described):
     named_within = ()
+    # Stands for its players in whatever is known only to some. All are of one length.
+    key = models.CharField(max_length=9, default=new_domain_key, editable=False)
+    # It has had a link. No revoking, archiving or taking back makes it any less the players'.
+    linked = models.BooleanField(default=False, editable=False)
     colour = models.CharField(max_length=20, choices={name: name.title() for name in COLOURS})
     players = models.BooleanField("the players run it", default=False)
     purse = models.BooleanField("it keeps a purse", default=False)
 
+    class Meta:
+        constraints = [models.UniqueConstraint("campaign", "key", name="one_domain_a_key")]
+
     def get_absolute_url(self) -> str:
         return reverse("domain", args=[self.campaign_id, self.pk])
+
+    @property
+    def knows_itself(self) -> bool:
+        return knows(self.key, self.hidden)
+
+    @property
+    def run_by_players(self) -> bool:
+        return self.linked or (self.players and not self.archived)
 
 
 class Place(Archivable):
@@ -94,15 +113,11 @@ class Place(Archivable):
     stronghold = models.BooleanField(
         f"a stronghold, worth {STRONGHOLD} in Attrition", default=False
     )
-    hidden = models.BooleanField("hidden from players", default=False)
+    hidden = HiddenField(default=False, blank=True)
     income = AmountField(null=True, blank=True)
     # Its pin, as fractions of the map, so that a larger picture can take the map's place.
     x = models.FloatField(null=True, blank=True)
     y = models.FloatField(null=True, blank=True)
-
-    @property
-    def secret(self) -> bool:
-        return self.hidden or bool(self.domain and self.domain.hidden)
 
 
 class Road(models.Model):
@@ -144,13 +159,13 @@ class Army(Described, Positioned):
         return reverse("army", args=[self.campaign_id, self.pk])
 
     @property
-    def secret(self) -> bool:
-        return self.hidden or self.domain.hidden
+    def secret(self) -> Hidden:
+        return inside(self.hidden, self.domain.hidden)
 
 
 def new_unit_key() -> str:
     """It starts with a letter, so that no spreadsheet takes it for a number or a date."""
-    return "u" + get_random_string(8, "bcdfghjkmnpqrstvwxz23456789")
+    return "u" + get_random_string(8, _KEY_LETTERS)
 
 
 class Unit(Archivable):
@@ -162,7 +177,7 @@ class Unit(Archivable):
     army = models.ForeignKey(Army, models.CASCADE, related_name="units")
     type = models.ForeignKey(UnitType, models.CASCADE, related_name="units")
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
-    hidden = models.BooleanField("hidden from players", default=False)
+    hidden = HiddenField(default=False, blank=True)
     wage = AmountField(
         "its own wage", null=True, blank=True, help_text="For one head, in place of its type’s."
     )
@@ -186,8 +201,8 @@ class Character(Described):
     )
 
     @property
-    def secret(self) -> bool:
-        return self.hidden or bool(self.army and self.army.secret)
+    def secret(self) -> Hidden:
+        return inside(self.hidden, self.army.secret if self.army else False)
 
     @property
     def fate(self) -> tuple[str, int | None]:

@@ -5,8 +5,8 @@ from fractions import Fraction
 from django.db import models
 
 from campaign.models.campaigns import Campaign
-from campaign.models.ledger import MAX_REASON, LedgerRecord, Posting
-from campaign.models.roster import Army, Domain, Place, Positioned
+from campaign.models.ledger import MAX_REASON, LedgerRecord, Posting, noted
+from campaign.models.roster import Army, Character, Domain, Place, Positioned, Unit
 from campaign.position import Position
 
 
@@ -45,6 +45,11 @@ class Payment(LedgerRecord):
     denominator = models.IntegerField(default=1)
     purpose = models.CharField(max_length=10, blank=True)  # wages or income
     day = models.IntegerField(null=True)  # its payday
+    # What it was for, where that may be a secret. Players know of it only while they know of those.
+    unit = noted(Unit)
+    army = noted(Army)
+    place = noted(Place)
+    character = noted(Character)
 
     def __str__(self) -> str:
         return f"{self.amount} for {self.domain}"

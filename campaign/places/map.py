@@ -55,7 +55,7 @@ def referees_map(campaign: Campaign) -> Map | None:
             to=pins.get(end),
             progress=position.progress(campaign.day or 0) / (position.length or 1),
             halted=position.since is None,
-            hidden=hidden or unknown,
+            hidden=bool(hidden or unknown),
             address=f"{home}armies/{pk}/march/",
         )
         forces.append(force)
@@ -64,9 +64,7 @@ def referees_map(campaign: Campaign) -> Map | None:
 
 def _places(campaign: Campaign, home: str) -> tuple[dict[int, str], dict[int, Pin]]:
     places = Place.objects.filter(campaign=campaign, archived=False).order_by(*NAMING_ORDER)
-    rows = places.values_list(
-        "pk", "name", "x", "y", "hidden", "domain__name", "domain__colour", "domain__hidden"
-    )
+    rows = places.values_list("pk", "name", "x", "y", "hidden", "domain__name", "domain__colour")
     names = distinct_names(row[:2] for row in rows)
     pins = {
         pk: Pin(
@@ -75,10 +73,10 @@ def _places(campaign: Campaign, home: str) -> tuple[dict[int, str], dict[int, Pi
             y,
             colour or "",
             holder or "",
-            bool(hidden or unknown),
+            bool(hidden),
             f"{home}map/pins/{pk}/",
         )
-        for pk, _, x, y, hidden, holder, colour, unknown in rows
+        for pk, _, x, y, hidden, holder, colour in rows
         if x is not None and y is not None
     }
     return names, pins

@@ -10,6 +10,7 @@ from .headings import BRIEF, DOWNLOADED, likeness
 from .limits import MAX_COLUMNS, MAX_PHRASE, TOO_WIDE
 from .numbers import count_in
 from .results import TooMuch
+from .secrecy import chosen_in
 from .text import SHEET, spaced, tidy
 
 Lines = Sequence[tuple[int, str]]
@@ -76,7 +77,8 @@ class Table:
         if not (self.downloaded and self.headings):
             return False
         cells = dict(zip(self.headings.cells, row.cells, strict=False))
-        return not {"yes", "no"}.isdisjoint((cells.get("Hidden"), cells.get("Army hidden")))
+        said = cells.get("Hidden", ""), cells.get("Army hidden", "")
+        return any(each in ("yes", "no") or chosen_in(each) for each in said)
 
 
 def find_tables(lines: Lines) -> list[Table]:

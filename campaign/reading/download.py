@@ -14,6 +14,7 @@ from campaign.fields.table import UNIT_FIELDS
 
 from .headings import BRIEF, DOWNLOADED
 from .line import IN_CELLS, Line
+from .secrecy import in_cell
 from .text import guarded, printable
 
 # A note stays on one line, so that no program on the way can lose its blank lines.
@@ -82,8 +83,8 @@ def _rows(lines: Iterable[Line], headings: Sequence[str]) -> Iterator[list[Any]]
 
 
 def _cell(field: str, value: object) -> object:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
+    if isinstance(value, bool | tuple):
+        return _name(in_cell(value))
     if isinstance(value, str) and value:
         if field in _PROSE:
             return guarded(as_written(value).translate(_MARKING))

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from campaign.fields.table import BLANK_UNIT
+from campaign.hiding import Hidden
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,11 @@ class Line:
     destination: str = ""
     morale: int | None = None
     army_note: str = ""
-    army_hidden: bool | None = None
-    domain_hidden: bool | None = None
-    commander_hidden: bool | None = None
-    location_hidden: bool | None = None
+    # Like a unit's `hidden`, these have domains' names in place of their keys.
+    army_hidden: Hidden | None = None
+    domain_hidden: Hidden | None = None
+    commander_hidden: Hidden | None = None
+    location_hidden: Hidden | None = None
     # How it was read.
     exact: bool = field(default=False, compare=False)  # a download wrote it
     given: frozenset[str] = field(default=frozenset(), compare=False)  # blank on purpose, or filled

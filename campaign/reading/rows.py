@@ -7,12 +7,14 @@ from typing import assert_never
 
 from campaign.fields.kinds import Amount, Prose, Tick, Whole, Words
 from campaign.fields.table import UNIT_FIELDS, Field
+from campaign.hiding import Hidden
 
 from .cells import Table, TableRow
 from .download import note_in
 from .line import IN_CELLS, Line, in_cells
 from .numbers import count_in, heads, per_head, units
 from .results import Unclear
+from .secrecy import chosen_in
 from .text import quoted, unguarded
 
 BLANK = ("", "-", "–", "—", "n/a", "none")
@@ -49,10 +51,12 @@ def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, 
     def rating(field: str, what: str) -> Fraction | None:
         return _amount(cells[field], what, table.separator) if field in cells else None
 
-    def yes(field: str) -> bool | None:
+    def yes(field: str) -> Hidden | None:
         if not (text := cell(field).lower()):
             given.discard(field)
             return None
+        if chosen := chosen_in(cell(field)):
+            return chosen
         if text not in YES + NO:
             raise Unclear(f"{quoted(cell(field))} does not say if it is hidden. Write yes or no.")
         return text in YES

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 
 from campaign import ledger
 from campaign.fields.table import UNIT_FIELDS
+from campaign.hiding import on_leaving, shows_more
 from campaign.ledger import mergers
 from campaign.ledger.engagements import check_free_to_move
 from campaign.ledger.fates import fate_of
@@ -34,8 +35,8 @@ def split(unit: Unit, count: int, name: str, reason: str = "") -> Posting:
 def merge(unit: Unit, into: Unit, reason: str = "") -> Posting:
     if into.type_id != unit.type_id or into == unit:
         raise ValidationError("A unit merges into another of the same type.")
-    if unit.hidden and not into.hidden:
-        raise ValidationError(f"{unit} is hidden from players and {into} is not. Make them alike.")
+    if shows_more(unit.hidden, into.hidden):
+        raise ValidationError(f"{unit} is hidden from players who know of {into}. Make them alike.")
     with ledger.locked(unit.campaign):
         _check_on_the_rosters(unit, into)
         check_free_to_move(unit.campaign_id, [unit.pk])
@@ -115,7 +116,10 @@ def free_captives(
             records += Entry(unit_id=(new or [home])[0].pk, heads=count), *ledger.arrivals(*new)
         army = home.army if isinstance(home, Unit) else home or (band.unit and band.unit.army)
         paid = between_purses(
-            army.domain if army else payer, band.captor, ransom if kind == "ransom" else None
+            army.domain if army else payer,
+            band.captor,
+            ransom if kind == "ransom" else None,
+            unit_id=band.unit_id,
         )
         return ledger.post(band.campaign, kind, [*records, *paid], reason=reason)
 
@@ -154,12 +158,13 @@ def free_character(
         raise ValidationError(f"{character} is not a captive.")
     fate = fate_of(character, "dead" if kind == "perish" else "free")
     payer = character.army.domain if character.army else payer
-    paid = between_purses(payer, character.captor, ransom if kind == "ransom" else None)
+    paid = between_purses(
+        payer, character.captor, ransom if kind == "ransom" else None, character_id=character.pk
+    )
     return ledger.post(character.campaign, kind, [fate, *paid], reason=reason)
 
 
 def _like(unit: Unit, army: Army, name: str) -> Unit:
     fields = {name: getattr(unit, name) for name, field in UNIT_FIELDS.items() if field.inherited}
-    # Marching out of a hidden army must not give a secret away.
-    fields |= {"name": name, "hidden": unit.hidden or (unit.army.secret and not army.secret)}
+    fields |= {"name": name, "hidden": on_leaving(unit.hidden, unit.army.secret, army.secret)}
     return Unit(campaign=unit.campaign, army=army, type=unit.type, **fields)

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 
 from campaign import ledger
 from campaign.display.words import listed, within
+from campaign.hiding import Hidden, on_leaving
 from campaign.models import Army, Character, Domain
 from campaign.models.ledger import LedgerRecord
-from campaign.models.roster import SECRET
+from campaign.roster.revising import secrecy_of
 
 
 def warning(who: Character, domain: Domain | None, leaves: Collection[Army]) -> str:
@@ -29,9 +30,9 @@ def leaving(commands: Iterable[Army]) -> str:
 
 
 def appointments(
-    wanted: Mapping[Army, Character | None], in_sight: Collection[int] = ()
+    wanted: Mapping[Army, Character | None], to_be: Mapping[int, Hidden] = {}
 ) -> list[LedgerRecord]:
-    """Both are saved rows, as they stand. `in_sight` has armies that are about to be unhidden."""
+    """Both are saved rows, as they stand. `to_be` is how hidden some armies are about to be."""
     changed = {army: who for army, who in wanted.items() if army.commander_id != (who and who.pk)}
     records = [
         record
@@ -39,22 +40,22 @@ def appointments(
         for record in ledger.changes_to(army, commander_id=who and who.pk)
     ]
     joining = {who: army.pk for army, who in reversed(changed.items()) if who}
-    return records + assignments(joining, [army.pk for army in wanted], in_sight)
+    return records + assignments(joining, [army.pk for army in wanted], to_be)
 
 
 def assignments(
     joining: Mapping[Character, int | None],
     but: Collection[int] = (),
-    in_sight: Collection[int] = (),
+    to_be: Mapping[int, Hidden] = {},
 ) -> list[LedgerRecord]:
     """Each gives up the command of any other army, except those in `but`."""
     records = [r for who, army in joining.items() for r in ledger.changes_to(who, army_id=army)]
     ends = [army for who, to in joining.items() for army in (who.army_id, to) if army]
-    secret = set(Army.objects.filter(SECRET, pk__in=ends).values_list("pk", flat=True))
+    secret = secrecy_of(ends)
     for who, to in joining.items():
-        # Leaving a hidden army must not give a secret away.
-        if who.army_id in secret - {to} and (to not in secret or to in in_sight):
-            records += ledger.changes_to(who, hidden=True)
+        if who.army_id and who.army_id != to:
+            covers = secret[who.army_id], to_be.get(to, secret[to]) if to else False
+            records += ledger.changes_to(who, hidden=on_leaving(who.hidden, *covers))
     new = {who.pk: army for who, army in joining.items()}
     for army in Army.objects.filter(commander__in=new).exclude(pk__in=but).order_by("pk"):
         if new[army.commander_id or 0] != army.pk:

@@ -1,17 +1,19 @@
 """Adding to the rosters and editing them. Each function takes a row that is not yet saved."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from copy import copy
 from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
+from campaign.hiding import Hidden, on_leaving
 from campaign.models import (
     Army,
     Campaign,
     Character,
     Defection,
+    Domain,
     Fate,
     GameSession,
     Handover,
@@ -78,15 +80,15 @@ def edit(part: Part, fields: Collection[str]) -> Posting | None:
         )
         records: list[LedgerRecord] = []
         if isinstance(part, Army) and isinstance(was, Army) and "commander" in own:
-            records += _appoint(was, part.commander, in_sight=not part.secret)
+            records += _appoint(was, part.commander, {was.pk: part.secret})
         if isinstance(part, Character) and isinstance(was, Character):
             if "army" in own and was.army_id != part.army_id:
-                # Ticking Hidden here is posted below, and needs no second record.
-                moved = copy(was)
-                moved.hidden |= part.hidden
-                records += commanders.assignments({moved: part.army_id})
+                records += _assign(was, part)
+                own.discard("hidden")
             if own & {"status", "captor"}:
                 records += ledger.changes_to(was, fate=part.fate)
+        if isinstance(part, Domain) and "players" in own and not part.players:
+            _take_from_the_players(part)
         plain = sorted(own - {"commander", "army", "status", "captor"})
         names = ("domain_id" if name == "domain" else name for name in plain)
         return _post(
@@ -94,10 +96,27 @@ def edit(part: Part, fields: Collection[str]) -> Posting | None:
         )
 
 
-def _appoint(army: Army, commander: Character | None, in_sight: bool = False) -> list[LedgerRecord]:
+def _assign(was: Character, now: Character) -> list[LedgerRecord]:
+    """Who knows of them is one record, whether it was chosen or follows from the move."""
+    covers = (each.army.secret if each.army else False for each in (was, now))
+    moved = copy(was)
+    moved.hidden = on_leaving(now.hidden, *covers)
+    hiding = ledger.changes_to(was, hidden=moved.hidden)
+    return hiding + commanders.assignments({moved: now.army_id})
+
+
+def _take_from_the_players(domain: Domain) -> None:
+    if domain.links.exists():
+        raise ValidationError({"players": "It has a link. Revoke that on the Share page first."})
+    Domain.objects.filter(pk=domain.pk).update(linked=False)
+
+
+def _appoint(
+    army: Army, commander: Character | None, to_be: Mapping[int, Hidden] = {}
+) -> list[LedgerRecord]:
     new: list[Character] = [commander] if commander and commander.pk is None else []
     return ledger.arrivals(*Character.objects.bulk_create(new)) + commanders.appointments(
-        {army: commander}, [army.pk] if in_sight else []
+        {army: commander}, to_be
     )
 
 

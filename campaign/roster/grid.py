@@ -7,7 +7,9 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
-from campaign.models import Army, Domain, Entry, Posting, UnitType
+from campaign.hiding import knows, on_leaving
+from campaign.models import Army, Domain, Entry, Posting, Unit, UnitType
+from campaign.models.ledger import LedgerRecord
 from campaign.roster.purses import between_purses
 from campaign.roster.revising import UnitChange, UnitRow, new_positions, unit_records, unit_rows
 
@@ -56,10 +58,24 @@ def revise(army: Army, revision: Revision) -> Posting:
         records = unit_records(army.campaign, [c for c in changes if c.was != c.now], revision.due)
         if not records:
             raise ValidationError("That would change nothing.")
-        records += ledger.arrivals(*new_types) + between_purses(army.domain, None, revision.cost)
+        records += ledger.arrivals(*new_types)
+        if revision.cost:
+            secret = _secret_recruits(army, records, [each for _, each in changes])
+            records += between_purses(
+                army.domain, None, revision.cost, army_id=army.pk, unit_id=secret
+            )
         healing = all(isinstance(r, Entry) and r.heads == -r.wounded > 0 for r in records)
         kind = "recover" if healing else "revise"
         return ledger.post(army.campaign, kind, records, reason=revision.reason)
+
+
+def _secret_recruits(army: Army, records: list[LedgerRecord], units: list[UnitRow]) -> int | None:
+    """One of the units that grew, if the domain's players know of none of them."""
+    hidden = {unit.pk: unit.fields["hidden"] for unit in units}
+    grown = [r.unit_id for r in records if isinstance(r, Entry) and r.unit_id and r.heads > 0]
+    hidden |= Unit.objects.filter(pk__in=set(grown) - hidden.keys()).values_list("pk", "hidden")
+    unknown = not any(knows(army.domain.key, hidden[pk]) for pk in grown)
+    return min(grown, default=None) if unknown else None
 
 
 def _reordered(pks: list[int], revision: Revision) -> list[int]:
@@ -93,7 +109,7 @@ def copy_army(army: Army, name: str, domain: Domain) -> Army:
             name=name,
             domain=domain,
             morale=army.morale,
-            hidden=army.hidden or (army.secret and not domain.hidden),
+            hidden=on_leaving(army.hidden, army.domain.hidden, domain.hidden),
         )
         units = [
             UnitChange(None, unit._replace(army=copy.pk, pk=0, key="", position=None))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from campaign.hiding import Hidden
 from campaign.ledger import strength
 from campaign.models import Army, Campaign
 from campaign.places.positions import in_words
@@ -13,7 +14,7 @@ from campaign.position import Position
 class ArmyLine(NamedTuple):
     pk: int
     name: str
-    hidden: bool
+    hidden: Hidden
     domain: int
     domain_name: str
     colour: str

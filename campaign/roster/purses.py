@@ -1,30 +1,42 @@
 """Domains' money: paying it, and how long it will last."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import count, islice
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Case, F, OuterRef, Q, Subquery, Sum, When
 
 from campaign import ledger
+from campaign.hiding import knows
 from campaign.ledger.payments import balances, payment
 from campaign.models import Campaign, Domain, Entry, Payment, Place, Posting, Unit
-from campaign.models.roster import RUN_BY_PLAYERS
 
 FAR_AHEAD = 100  # paydays
-Sums = dict[tuple[int, bool], Fraction]  # by domain, and whether it is hidden from its players
+
+
+class Share(NamedTuple):
+    """Of a domain's wages or income. One that its players do not know of says what it is for."""
+
+    amount: Fraction
+    unit_id: int | None = None
+    army_id: int | None = None
+    place_id: int | None = None
+
+    @property
+    def secret(self) -> bool:
+        return any(self[1:])
+
+
+Shares = dict[int, list[Share]]  # by domain
 
 
 class Purse(NamedTuple):
     balance: Fraction
     wages: Fraction
     income: Fraction
-    # Players can read their purse, so what is hidden from them is kept apart from those two.
-    hidden_wages: Fraction = Fraction(0)
-    hidden_income: Fraction = Fraction(0)
 
     @property
     def paydays_left(self) -> int | None:
@@ -50,48 +62,60 @@ def runs_short(campaign: Campaign, purse: Purse) -> int | None:
     return next(islice(paydays(campaign), left, None))
 
 
-def _watched(domains: list[int]) -> QuerySet:
-    return Domain.objects.filter(RUN_BY_PLAYERS, pk__in=domains).values("pk")
-
-
-def wages_of(domains: list[int]) -> Sums:
+def wages_of(domains: list[int]) -> Shares:
     own = Entry.objects.filter(unit=OuterRef("pk")).values("unit")
     everyone = Subquery(own.annotate(all=Sum(F("heads") + F("wounded"))).values("all"))
     units = Unit.objects.filter(army__domain__in=domains, army__archived=False)
-    rows = units.values_list("army__domain", "hidden", "army__hidden", "wage", "type__wage")
-    watched = set(_watched(domains).values_list("pk", flat=True))
-    wages: Sums = defaultdict(Fraction)
-    for pk, hidden, army_hidden, its, usual, heads in rows.annotate(n=Sum(everyone, default=0)):
-        apart = pk in watched and (hidden or army_hidden)
-        wages[pk, apart] += heads * ((usual or 0) if its is None else its)
-    return wages
+    # Those that nothing hides are summed together.
+    rows = units.values_list(
+        *("army__domain", "army__domain__key", "hidden", "army__hidden", "wage", "type__wage"),
+        Case(When(~Q(hidden=False), then="pk")),
+        Case(When(~Q(army__hidden=False), then="army")),
+    )
+    sums: dict[tuple, Fraction] = defaultdict(Fraction)
+    for domain, key, hidden, cover, its, usual, unit, army, heads in rows.annotate(
+        n=Sum(everyone, default=0)
+    ):
+        what_for = None if knows(key, hidden) else unit, None if knows(key, cover) else army
+        sums[domain, *what_for] += heads * ((usual or 0) if its is None else its)
+    return _shares(sums)
 
 
-def income_of(domains: list[int]) -> Sums:
-    income: Sums = defaultdict(Fraction)
+def income_of(domains: list[int]) -> Shares:
+    sums: dict[tuple, Fraction] = defaultdict(Fraction)
     paying = Place.objects.filter(domain__in=domains, archived=False, income__isnull=False)
-    apart = paying.annotate(apart=Q(hidden=True, domain__in=_watched(domains)))
-    for domain, is_hidden, amount in apart.values_list("domain", "apart", "income"):
-        income[domain, bool(is_hidden)] += amount or 0
-    return income
+    for pk, domain, key, hidden, amount in paying.values_list(
+        "pk", "domain", "domain__key", "hidden", "income"
+    ):
+        sums[domain, None, None, None if knows(key, hidden) else pk] += amount or 0
+    return _shares(sums)
+
+
+def _shares(sums: dict[tuple, Fraction]) -> Shares:
+    shares: Shares = defaultdict(list)
+    for domain, *what_for in sorted(sums, key=lambda key: [each or 0 for each in key]):
+        if amount := sums[domain, *what_for]:
+            shares[domain].append(Share(amount, *what_for))
+    return shares
+
+
+def total(shares: Iterable[Share]) -> Fraction:
+    return sum((each.amount for each in shares), Fraction(0))
 
 
 def purses(domains: list[int]) -> dict[int, Purse]:
     held, wages, income = balances(domain__in=domains), wages_of(domains), income_of(domains)
-    return {
-        pk: Purse(held[pk], wages[pk, False], income[pk, False], wages[pk, True], income[pk, True])
-        for pk in domains
-    }
+    return {pk: Purse(held[pk], total(wages[pk]), total(income[pk])) for pk in domains}
 
 
 def between_purses(
-    payer: Domain | None, payee: Domain | None, amount: Fraction | None
+    payer: Domain | None, payee: Domain | None, amount: Fraction | None, **what_for: int | None
 ) -> list[Payment]:
     """Whoever keeps no purse is the world outside the books."""
     if not amount:
         return []
-    both = (payer, -amount), (payee, amount)
-    return [payment(domain.pk, change) for domain, change in both if domain and domain.purse]
+    both = ((d, change) for d, change in ((payer, -amount), (payee, amount)) if d and d.purse)
+    return [payment(domain.pk, change, "", None, **what_for) for domain, change in both]
 
 
 def pay(domain: Domain, amount: Fraction, other: Domain | None = None, reason: str = "") -> Posting:

@@ -1,15 +1,16 @@
 """Units as they are and as they should be, turned into the records of one posting."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
 from campaign import ledger
 from campaign.fields.table import BLANK_UNIT, UNIT_FIELDS
+from campaign.hiding import Hidden, inside, on_leaving
 from campaign.ledger.strength import unit_fields, with_heads
 from campaign.models import Army, Campaign, Entry, Unit
 from campaign.models.ledger import LedgerRecord
-from campaign.models.roster import SECRET, new_unit_key
+from campaign.models.roster import new_unit_key
 
 
 class UnitRow(NamedTuple):
@@ -67,14 +68,14 @@ def unit_records(
         if was is None
     }
     records = ledger.arrivals(*Unit.objects.bulk_create(new.values()))
-    moving = any(was and was.army != now.army for was, now in changes)
-    secret = _secret_armies(campaign) if moving else set()
+    moves = [(was.army, now.army) for was, now in changes if was and was.army != now.army]
+    secret = secrecy_of({army for both in moves for army in both})
     for index, (was, now) in enumerate(changes):
         pk, fit, hurt = new[index].pk if was is None else was.pk, now.heads, now.wounded
         if was:
-            # Marching out of a hidden army must not give a secret away.
-            if was.army in secret and now.army not in secret:
-                now = now.having(hidden=True)
+            if was.army != now.army:
+                covers = secret[was.army], secret[now.army]
+                now = now.having(hidden=on_leaving(now.fields["hidden"], *covers))
             records += ledger.changes_to(Unit(pk=pk, **was.attributes()), **now.attributes())
             fit, hurt = fit - was.heads, hurt - was.wounded
         if fit or hurt or not was:
@@ -84,6 +85,7 @@ def unit_records(
     return records
 
 
-def _secret_armies(campaign: Campaign) -> set[int]:
-    secret = Army.objects.filter(SECRET, campaign=campaign)
-    return set(secret.values_list("pk", flat=True))
+def secrecy_of(armies: Collection[int]) -> dict[int, Hidden]:
+    """Whom each is hidden from, by itself or by its domain."""
+    rows = Army.objects.filter(pk__in=armies).values_list("pk", "hidden", "domain__hidden")
+    return {pk: inside(hidden, cover) for pk, hidden, cover in rows}

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from campaign.models import Campaign
 from campaign.models.ledger import LedgerRecord
+from campaign.roster.purses import Share
 
 MAX_SPAN = 1000  # days at once
 
@@ -17,7 +18,8 @@ class Due(NamedTuple):
     text: str
     amount: int | Fraction = 0
     armies: tuple[int, ...] = ()  # that meet
-    hidden: bool = False  # a sum that would betray a secret, so it is paid only if asked for
+    hidden: bool = False  # a sum of which the domain's players know nothing
+    shares: Sequence[Share] = ()  # of a sum
 
     @property
     def key(self) -> str:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.access import Request, part_for
 from campaign.display.words import counted, listed
-from campaign.forms.grid import COLUMNS, MOST_ROWS, GridForm
+from campaign.forms.grid import MOST_ROWS, GridForm
 from campaign.forms.roster import CopyForm
 from campaign.ledger import charting, strength
 from campaign.models import Army, Unit
@@ -52,7 +52,7 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "campaign": army.campaign,
         "army": army,
         "form": form,
-        "columns": COLUMNS,
+        "columns": form.columns,
         "yes": YES,
         "no": NO,
         "page": page,

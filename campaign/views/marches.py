@@ -1,15 +1,21 @@
 """Orders for an army, and sums for a purse."""
 
+from django.forms import Form
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from campaign.access import Request, part_for
+from campaign.display.words import within
 from campaign.forms.marches import MarchForm, PaymentForm
-from campaign.models import Army, Domain, Posting
+from campaign.hiding import all_but, told
+from campaign.models import Army, Domain, Place, Posting
 from campaign.models.roster import LED_AND_PLACED
+from campaign.offers import offer_to_tell
 from campaign.pages import panel, posted
 from campaign.places import marches
-from campaign.roster import purses
+from campaign.readers import has_rivals, run_by_players
+from campaign.roster import editing, purses
 from campaign.saving import locking
 
 _ORDERS = {"halt": marches.halt, "on": marches.march_on, "back": marches.turn_back}
@@ -17,7 +23,7 @@ _ORDERS = {"halt": marches.halt, "on": marches.march_on, "back": marches.turn_ba
 
 @locking
 def march(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    army = part_for(request, Army, campaign_id, *LED_AND_PLACED, pk=pk)
+    army = part_for(request, Army, campaign_id, "domain", *LED_AND_PLACED, pk=pk)
     data, order = posted(request), _ORDERS.get(request.POST.get("order", ""))
     if data and "road" in data:
         # This button says it all, whatever was left in the boxes.
@@ -30,7 +36,9 @@ def march(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         given = form.cleaned_data
         if order:
             return order(army, given["reason"])
-        return marches.march(army, given["to"], given["days"], given["reason"])
+        posting = marches.march(army, given["to"], given["days"], given["reason"])
+        offer_to_tell(request, army, given["to"])
+        return posting
 
     return panel(
         request,
@@ -41,6 +49,29 @@ def march(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         back=reverse("home", args=[campaign_id]),
         template="roster/march.html",
         campaign=army.campaign,
+    )
+
+
+@locking
+def tell_of_place(request: Request, campaign_id: int, pk: int, domain: int) -> HttpResponse:
+    place = part_for(request, Place, campaign_id, pk=pk)
+    reader = get_object_or_404(run_by_players(campaign_id), pk=domain)
+    # With one party, whatever it knows is known to the table.
+    rivals = has_rivals(campaign_id)
+
+    def save() -> Posting | None:
+        place.hidden = rivals and place.hidden and all_but([*told(place.hidden), reader.key])
+        return editing.edit(place, ["hidden"])
+
+    who = f"the players of {within(reader.name)}" if rivals else "the players"
+    return panel(
+        request,
+        Form(posted(request)),
+        save,
+        title=f"Tell {who} of {within(place.name)}",
+        submit="Tell them",
+        back=reverse("home", args=[campaign_id]),
+        campaign=place.campaign,
     )
 
 

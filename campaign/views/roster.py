@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db.models import Model, QuerySet
 from django.forms import Form
 from django.http import Http404, HttpResponse
@@ -24,8 +25,9 @@ from campaign.models import (
     Reminder,
     UnitType,
 )
-from campaign.models.roster import LED_AND_PLACED, RUN_BY_PLAYERS, STATUSES, Archivable
+from campaign.models.roster import LED_AND_PLACED, STATUSES, Archivable
 from campaign.pages import paged, panel, posted, searched, stay
+from campaign.readers import Secrets
 from campaign.roster import archiving, editing
 from campaign.roster.purses import purses, runs_short
 from campaign.roster.renames import Kind, Rename, renamed
@@ -70,8 +72,8 @@ def list_domains(request: Request, campaign_id: int) -> HttpResponse:
     return render(request, "roster/domains.html", context)
 
 
-def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    domain = part_for(request, Domain, campaign_id, pk=pk)
+def domain_page(domain: Domain) -> dict[str, Any]:
+    """All but what its players know, which `battles.views.domains` adds."""
     armies = list(
         domain.armies.filter(archived=False)
         .select_related(*LED_AND_PLACED)
@@ -79,13 +81,12 @@ def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     )
     totals = strength.totals_by(domain.campaign, "unit__army", [army.pk for army in armies])
     in_all = strength.combined(totals.values())
-    purse = purses([pk])[pk] if domain.purse else None
-    context = {
+    purse = purses([domain.pk])[domain.pk] if domain.purse else None
+    return {
         "campaign": domain.campaign,
         "purse": purse,
         "runs_short": runs_short(domain.campaign, purse) if purse else None,
         "domain": domain,
-        "run_by_players": Domain.objects.filter(RUN_BY_PLAYERS, pk=pk).exists(),
         "armies": armies,
         "totals": totals,
         "in_all": in_all,
@@ -94,7 +95,6 @@ def show_domain(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         ),
         "chart": charting.chart_of(domain, domain.colour),
     }
-    return render(request, "roster/domain.html", context)
 
 
 def list_characters(request: Request, campaign_id: int) -> HttpResponse:
@@ -169,22 +169,34 @@ def _restored(part: Archivable) -> str:
     )
 
 
+def _may_show_more(request: Request, form: PartForm) -> str:
+    """The box whose change might let players see more, though it does not say so itself."""
+    if form.adding or "hidden" in form.changed_data:
+        return ""
+    if "players" in form.fields and "archive" in request.POST:
+        return "players"
+    return next((box for box in ("domain", "army", "players") if box in form.changed_data), "")
+
+
 def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpResponse:
     part = form.instance
 
     def save() -> Posting | None:
+        secrets = Secrets(form.campaign.pk) if (box := _may_show_more(request, form)) else None
         posting = _save(form)
         # The buttons are the form's own, so that what was typed in it is saved too.
         if isinstance(part, Reminder) and "delete" in request.POST and not part.done:
             editing.delete_reminder(part)
         if isinstance(part, Archivable) and not form.adding:
+            said = _restored(part) if "restore" in request.POST else ""
             if "archive" in request.POST:
                 archiving.archive(part)
-                messages.success(
-                    request, f"{part} is archived, and can be restored from the archived list."
-                )
-            elif "restore" in request.POST:
-                messages.success(request, _restored(part))
+                said = f"{part} is archived, and can be restored from the archived list."
+            warning = secrets.given_away() if secrets else ""
+            if warning and not form.is_confirmed(box, warning, "Let them see it"):
+                raise ValidationError({box: warning})
+            if said:
+                messages.success(request, said)
         if kind in _NAMED and not form.adding and form.initial["name"] != part.name:
             rename = Rename(_NAMED[kind], part.pk, form.initial["name"], part.name)
             back = (

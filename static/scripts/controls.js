@@ -24,6 +24,18 @@
     target.querySelector("input:not([type=hidden]), select, textarea")?.focus();
   });
 
+  // "Everyone" goes with no other tick, and a unit is hidden from its own players or it is not.
+  document.addEventListener("change", ({ target }) => {
+    if (!target.checked) return;
+    const { alone } = target.dataset;
+    const others = alone
+      ? [...target.form.querySelectorAll("[data-alone]")].filter((box) => [box.value, target.value].includes(alone))
+      : target.closest(".grid :is(.hidden, .own)")?.parentElement.querySelectorAll(":is(.hidden, .own) input");
+    for (const box of others ?? []) {
+      if (box !== target && box.checked) box.click();
+    }
+  });
+
   // navigator.clipboard is missing on plain HTTP, which is how the table's network gets here.
   function copy(button) {
     const source = document.getElementById(button.dataset.copy);

@@ -1,6 +1,7 @@
 """The Histories of the campaign that version 2 wrote."""
 
-from battles.secrecy.open_to_players import open_domains, open_units
+from campaign import known
+from campaign.hiding import TABLE
 from campaign.ledger.charting import changes_in_heads
 from campaign.ledger.strength import unit_counts
 from campaign.models import Army, Campaign, Domain
@@ -27,6 +28,6 @@ def test_every_chart_ends_at_the_present_number(version_2):
         assert sum(n for _, n in changes_in_heads(army)) == heads(army=army), army
     for domain in Domain.objects.all():
         assert sum(n for _, n in changes_in_heads(domain)) == heads(army__domain=domain), domain
-    for domain in open_domains(1):
-        known = heads(army__domain=domain, pk__in=open_units(1))
-        assert sum(n for _, n in own_page(domain).strength) == known, domain
+    for domain in known.domains(TABLE):
+        seen = heads(army__domain=domain, pk__in=known.units(TABLE))
+        assert sum(n for _, n in own_page(domain).strength) == seen, domain

@@ -9,7 +9,7 @@ from battles.backup.restore import restore
 from battles.backup.write import write
 from battles.models import Battle
 from campaign.ledger import strength
-from campaign.models import Campaign, Referee
+from campaign.models import Campaign, Domain, Referee
 from tests import table
 from tests.released.conftest import VERSION_1
 from tests.released.pages import facts, logged_in, own_words, said
@@ -65,6 +65,7 @@ def test_its_battles_play_on(version_1):
 
 def test_its_campaign_file_restores_to_the_same_campaign(version_1):
     original = Campaign.objects.get()
+    Domain.objects.update(linked=False)  # that file said nothing of links
     copy = restore((VERSION_1 / "campaign.json").read_bytes(), Referee.objects.first())
     files = [json.loads(write(each)) for each in (copy, original)]
     for file in files:  # a unit's key is drawn by chance

@@ -4,6 +4,7 @@ Its units were moved, split and merged in every way, and each such change's reas
 """
 
 import json
+from fractions import Fraction
 from hashlib import sha256
 
 import pytest
@@ -13,7 +14,7 @@ from django.urls import reverse
 
 from battles.backup.restore import restore
 from battles.backup.write import write
-from campaign.models import Campaign, Referee, Unit
+from campaign.models import Campaign, Domain, Referee, Unit
 from tests import factories, sheets, table
 from tests.campaign.time import war
 from tests.released.conftest import VERSION_2
@@ -38,6 +39,8 @@ MOVED_OUT = {
 }
 # It also listed the enemy's dead in the History of an army and its domain.
 NOT_THEIRS = {"/c/1/armies/5/history/": {"Wigstan"}, "/c/1/domains/3/history/": {"Wigstan"}}
+# It gave the wages and income of what is hidden apart from the rest.
+PAID_APART = {"/c/1/domains/3/": {"1,692.5", "122", "690.5"}}
 # Taking these moves back, it left later recruits and freed captives behind, and lost a new type.
 NOW_WHOLE = {
     "49": [
@@ -75,7 +78,10 @@ def test_every_figure_is_as_it_was(old):
 
 def test_time_passes_as_it_would_have(old, aldith):
     war.let_pass(aldith, old, 40)
-    assert figures(old) == FIGURES["40_days_later"]
+    then = FIGURES["40_days_later"]
+    # Version 2 left out 122 for hidden troops, and 75 from hidden places.
+    paid = str(Fraction(then["purses"]["Fenwick"]) - 122 + 75)
+    assert figures(old) == then | {"purses": then["purses"] | {"Fenwick": paid}}
 
 
 def test_moves_can_still_be_taken_back(original, aldith):
@@ -106,7 +112,7 @@ def test_every_page_and_export_says_what_it_said(version_2, readers):
     referee, words = logged_in("brun"), own_words()
     for address, lines in SAID[readers].items():
         now = said_on_every_page(Client() if address.startswith("/p/") else referee, address)
-        gone = (MOVED_OUT | NOT_THEIRS).get(address, set())
+        gone = (MOVED_OUT | NOT_THEIRS | PAID_APART).get(address, set())
         assert facts(lines, words) - facts(now, words) == gone, address
 
 
@@ -144,6 +150,12 @@ def test_a_replaced_and_a_revoked_link_open_nothing_until_they_are_brought_back(
     assert Client().get(f"/p/{link.token}/").status_code == 200
 
 
+def test_each_domain_that_has_had_a_link_is_the_players(original):
+    ever = {link.domain for link in (*original.links.all(), *original.retired_links.all())} - {None}
+    assert set(Domain.objects.filter(linked=True)) == ever
+    assert len(ever) == 3
+
+
 def test_its_open_battle_plays_on(old):
     battle = old.battles.get(status="open")
     table.resolve(battle)
@@ -152,6 +164,7 @@ def test_its_open_battle_plays_on(old):
 
 def test_its_campaign_file_restores_to_the_same_campaign(original):
     copy = restore(FILE, Referee.objects.first())
+    Domain.objects.update(linked=False)  # that file said nothing of links
     assert json.loads(write(copy)) == json.loads(write(original))
 
 

@@ -29,12 +29,13 @@ def unpacked(content):
     return "\n".join([*files, sha256(content).hexdigest()])
 
 
-def addresses(campaign, slugs):
-    links = list(campaign.links.order_by("token"))
+def addresses(campaign, slugs, link):
+    """Those that give something to the readers of this link."""
+    whose = f"domain={link.domain_id}" if link.domain else ""
     # A new kind of part in an address fails here until it is given its values.
     parts = {
-        "token": [link.token for link in links],
-        "link": [0, *(link.pk for link in links)],
+        "token": [link.token],
+        "link": [link.pk, *([] if link.domain else [0])],
         "campaign_id": [campaign.pk],
         "slug": slugs,
         "number": [1, 2],
@@ -44,15 +45,19 @@ def addresses(campaign, slugs):
     for name, pattern, needed in routes.patterns():
         if pattern.startswith("p/") or name in routes.FOR_PLAYERS:
             for values in product(*(parts[part] for part in needed)):
-                queries = EXPORTS if name.startswith("export") else [""]
-                yield from (reverse(name, args=values) + query for query in queries)
+                address = reverse(name, args=values)
+                if name.startswith("export"):
+                    yield from (f"{address}{query}&{whose}" for query in EXPORTS)
+                else:
+                    yield address if pattern.startswith("p/") else f"{address}?{whose}"
 
 
-def all_that_players_get(owner, campaign, unshared=()):
+def all_that_is_read_by(link, owner, unshared=()):
     """By address: status, headers and body. It follows each page's poll and its next page too."""
-    shared = Battle.objects.filter(campaign=campaign).for_players().order_by("slug")
-    waiting = list(addresses(campaign, list(shared.values_list("slug", flat=True))))
-    waiting += [a for a in addresses(campaign, unshared) if a.startswith("/p/")]
+    campaign = link.campaign
+    shared = Battle.objects.filter(campaign=campaign).known_to(link.reader).order_by("slug")
+    waiting = list(addresses(campaign, list(shared.values_list("slug", flat=True)), link))
+    waiting += [a for a in addresses(campaign, unshared, link) if a.startswith("/p/")]
     got, player = {}, Client()
     cache.clear()
     while waiting:
@@ -71,3 +76,8 @@ def all_that_players_get(owner, campaign, unshared=()):
             ]
             waiting += [address.partition("?")[0] + q for q in queries if "seen=" not in address]
     return got
+
+
+def all_that_players_get(owner, campaign, unshared=()):
+    links = campaign.links.order_by("token")
+    return {k: v for link in links for k, v in all_that_is_read_by(link, owner, unshared).items()}

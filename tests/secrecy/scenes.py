@@ -2,6 +2,10 @@
 
 from fractions import Fraction
 
+from django.core.cache import cache
+from django.test import Client
+from django.urls import reverse
+
 from battles.models import Battle
 from battles.play import steps
 from battles.replay.record import Record
@@ -9,7 +13,7 @@ from battles.secrecy.audience import players_of
 from battles.secrecy.redaction import redact
 from battles.secrecy.sharing import Sharing, share
 from battles.setup.plan import ChosenForce, ChosenUnit
-from campaign.models import Character
+from campaign.models import Campaign, Character
 from rules.state import Decided
 from tests import factories, table
 
@@ -24,7 +28,7 @@ def armies(campaign):
 
 def seen(battle, domain=None, passed_on=False):
     record = Record(Battle.objects.get(pk=battle.pk))
-    return redact(record, players_of(domain.pk if domain else None, passed_on))
+    return redact(record, players_of(domain, passed_on))
 
 
 def exact_heads(battle, domain=None, passed_on=False):
@@ -58,3 +62,11 @@ def decide(battle, victor=0, ending="retreat"):
     table.rule(battle, Decided(victor, ending))
     if battle.status == "open":
         table.resolve(battle)
+
+
+def read(whose, page, *args):
+    """A page of the link of an army's or a domain's players, or of a campaign's own link."""
+    domain = None if isinstance(whose, Campaign) else getattr(whose, "domain", whose)
+    link = (domain.links if domain else whose.links.filter(domain=None)).get()
+    cache.clear()
+    return table.text_of(Client().get(reverse(f"player_{page}", args=[link.token, *args])))

@@ -18,13 +18,13 @@ def test_a_character_stays_hidden_with_the_army_that_they_fought_in(campaign):
     assert SECRET not in repr(seen(battle))
 
 
-def test_a_character_is_hidden_with_the_army_that_they_have_since_joined(campaign):
+def test_a_character_is_not_hidden_with_the_army_that_they_have_since_joined(campaign):
     ours, theirs = armies(campaign)
     captain = factories.Character(army=ours, name=SECRET)
     battle = table.begin(campaign, ours, theirs)
     put(captain, army=theirs)
     hide(battle, side(battle, 1).armies[0].key)
-    assert SECRET not in repr(seen(battle))
+    assert SECRET in repr(seen(battle))
 
 
 def test_those_who_are_on_no_roster_are_hidden_with_their_army(campaign):
@@ -67,7 +67,7 @@ def test_a_hidden_army_brings_neither_its_domains_name_nor_its_colour(campaign):
     assert seen(battle).forces[1].domains == []
 
 
-def test_a_place_is_hidden_under_its_new_name_with_a_domain_that_fought(campaign):
+def test_a_place_is_hidden_under_its_new_name(campaign):
     ours, theirs = armies(campaign)
     lair = Place.objects.create(campaign=campaign, name="Owl", domain=theirs.domain, defence=2)
     battle = table.begin(campaign, ours, theirs, site=lair.pk)
@@ -75,4 +75,6 @@ def test_a_place_is_hidden_under_its_new_name_with_a_domain_that_fought(campaign
     battle.update(place=f"Below the {SECRET.lower()}")
     assert seen(battle).place
     hide(battle, side(battle, 1).armies[0].domain.key)
+    assert seen(battle).place
+    hide(battle, "site")
     assert seen(battle).place == ""

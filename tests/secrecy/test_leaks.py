@@ -39,7 +39,10 @@ class War:
 
     def edit(self, kind, part, **typed):
         address = reverse("edit", args=[self.campaign.pk, kind, part.pk])
-        assert submit(self.owner, address, typed).status_code == 302
+        saved = submit(self.owner, address, typed)
+        if "Let them see it" in saved.text:
+            saved = table.confirm(self.owner, address, saved)
+        assert saved.status_code == 302
 
     def share(self, battle, **ticks):
         """Tick or clear the boxes whose labels have these words."""
@@ -74,16 +77,16 @@ def finish(battle, typed=None):
     return table.post_losses(battle, typed)
 
 
-def test_an_army_is_hidden_by_the_domain_that_it_has_since_joined(war):
+def test_an_army_is_not_hidden_by_the_domain_that_it_has_since_joined(war):
     war.edit("armies", war.theirs, name=SECRET)
     war.fight()
     other = factories.Domain(campaign=war.campaign)
     war.edit("armies", war.theirs, domain=other.pk)
     assert war.told()
     war.edit("domains", other, hidden="on")
-    assert not war.told()
-    war.edit("domains", other, hidden=None)
     assert war.told()
+    war.edit("armies", war.theirs, hidden="on")
+    assert not war.told()
 
 
 def test_an_army_stays_hidden_where_it_fought_for_a_hidden_domain(war):
@@ -95,7 +98,7 @@ def test_an_army_stays_hidden_where_it_fought_for_a_hidden_domain(war):
 
 
 @pytest.mark.parametrize("renamed", [False, True])
-def test_a_place_is_hidden_with_its_domain(war, renamed):
+def test_a_place_is_hidden_under_each_of_its_names(war, renamed):
     lord = factories.Domain(campaign=war.campaign)
     lair = Place.objects.create(campaign=war.campaign, name=SECRET, domain=lord, defence=2)
     battle = war.fight(site=lair.pk, defender=0)
@@ -106,7 +109,7 @@ def test_a_place_is_hidden_with_its_domain(war, renamed):
         submit(war.owner, war.fight(site=lair.pk, defender=0).url("words"), {"place": "By the Owl"})
         war.edit("places", lair, name="Crow")
         submit(war.owner, war.fight(site=lair.pk, defender=0).url("words"), {"place": "A field"})
-    war.edit("domains", lord, hidden="on")
+    war.edit("places", lair, hidden="on")
     rematch = table.form_data(war.owner.get(battle.url("rematch")))
     war.owner.post(reverse("set_up", args=[war.campaign.pk]), dict(rematch.lists()))
     type(battle).objects.update(shared=True)
@@ -309,7 +312,7 @@ def test_a_rematch_hides_a_zone_and_a_place_that_has_been_renamed(war):
     battle = war.fight(site=owl.pk, defender=1, **typed)
     war.share(battle, **{"Siege lines": True})
     war.edit("places", owl, name="Crow")
-    war.edit("domains", owl.domain, hidden="on")
+    war.edit("places", owl, hidden="on")
     assert not re.search("Siege lines|Below", war.page(rematch_of(war, battle)))
 
 

@@ -258,11 +258,13 @@ def test_a_rematch_hides_what_the_battle_hid(owner, campaign, war):
     assert SECRET not in owner.get(f"{address}as/0/").text
 
 
-def test_moving_an_army_to_a_hidden_domain_hides_it_and_its_place(owner, campaign, war):
+def test_a_hidden_place_is_not_named_by_its_defences(owner, campaign, war):
     battle, ours, theirs = war
     cabal = factories.Domain(campaign=campaign, hidden=True)
-    lair = Place.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=2)
-    submit(owner, reverse("edit", args=[campaign.pk, "armies", theirs.pk]), {"domain": cabal.pk})
+    lair = Place.objects.create(
+        campaign=campaign, name=SECRET, domain=cabal, defence=2, hidden=True
+    )
+    submit(owner, reverse("edit", args=[campaign.pk, "armies", theirs.pk]), {"hidden": "on"})
     for each in (battle, table.begin(campaign, ours, theirs, site=lair.pk)):
         each.update(enemy_figures="exact")
         assert SECRET not in owner.get(each.url("view_as", 0)).text

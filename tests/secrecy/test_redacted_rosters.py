@@ -5,6 +5,7 @@ import pytest
 from battles.secrecy.changes import DomainChanges
 from battles.secrecy.domains import redact_descriptions, redact_history
 from campaign import ledger
+from campaign.hiding import TABLE
 from campaign.roster import changes
 from tests import factories
 from tests.secrecy.scenes import SECRET, armies
@@ -41,15 +42,15 @@ def test_a_change_that_was_taken_back_leaves_no_trace(campaign):
 
 def test_an_army_of_a_hidden_domain_is_not_described(campaign):
     factories.Army(campaign=campaign, description=SECRET, domain__hidden=True)
-    assert redact_descriptions(campaign) == []
+    assert redact_descriptions(campaign, TABLE) == []
 
 
 def test_nothing_of_another_campaign_is_described(campaign, referee):
     elsewhere = factories.campaign_of(referee, "Elsewhere")
     army = factories.Army(campaign=elsewhere, description=SECRET, domain__description=SECRET)
     factories.Character(army=army, description=SECRET)
-    assert len(redact_descriptions(elsewhere)) == 3
-    assert redact_descriptions(campaign) == []
+    assert len(redact_descriptions(elsewhere, TABLE)) == 3
+    assert redact_descriptions(campaign, TABLE) == []
 
 
 def test_secret_changes_take_no_room_in_the_pages_of_a_history(campaign):

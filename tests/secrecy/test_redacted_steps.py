@@ -58,8 +58,7 @@ def test_changes_to_the_enemy_have_no_details(battle):
 
 
 def test_a_change_does_not_name_a_hidden_place(campaign):
-    lord = factories.Domain(campaign=campaign, hidden=True)
-    lair = Place.objects.create(campaign=campaign, name=SECRET, domain=lord, defence=2)
+    lair = Place.objects.create(campaign=campaign, name=SECRET, hidden=True, defence=2)
     battle = table.begin(campaign, *armies(campaign), site=lair.pk, defender=0)
     table.rule(battle, Changed(0, (Modifier(SECRET, Fraction(3)),)))
     assert facts(battle, Changes) == [Changes(0, [], [Modifier("Defences", Fraction(3))], None, [])]

@@ -77,7 +77,7 @@ def test_a_hidden_place_is_refused_and_later_hiding_withholds_it(owner, campaign
     tell(owner, campaign, words="Bats", place="Ford")
     Place.objects.filter(name="Ford").update(hidden=True)
     assert "Bats" not in read(campaign)
-    assert "its place is hidden" in text_of(owner.get(reverse("sightings", args=[campaign.pk])))
+    assert "who do not know of Ford" in text_of(owner.get(reverse("sightings", args=[campaign.pk])))
 
 
 def test_filling_in_names_nothing_hidden(owner, campaign, ours):

@@ -9,7 +9,6 @@ from django.urls import reverse
 from battles.replay.record import Record
 from battles.secrecy.sharing import Sharing, share
 from campaign import ledger, links
-from campaign.ledger.payments import balances
 from campaign.models import Domain
 from campaign.places import marches
 from campaign.roster import purses
@@ -17,7 +16,7 @@ from rules.state import Decided
 from tests import factories, table
 from tests.campaign.time.war import host, place, send, set_wage, settle
 from tests.secrecy.scenes import SECRET
-from tests.table import form_data, text_of
+from tests.table import text_of
 
 
 @pytest.fixture
@@ -75,8 +74,7 @@ def test_a_march_to_a_hidden_place_looks_like_being_there(campaign, ours):
     assert SECRET not in repr(marching)
 
 
-@pytest.mark.parametrize("ticked", [False, True])
-def test_what_is_hidden_is_paid_only_if_the_referee_ticks_it(owner, campaign, ours, ticked):
+def test_what_is_hidden_is_no_part_of_their_figures(campaign, ours):
     home = ours.domain
     purses.pay(home, Fraction(500))
     before = read(home)
@@ -84,25 +82,7 @@ def test_what_is_hidden_is_paid_only_if_the_referee_ticks_it(owner, campaign, ou
     host(campaign, SECRET, domain=home, hidden=True)
     place(campaign, SECRET, domain=home, hidden=True, income=Fraction(30))
     assert read(home) == before
-    own = text_of(owner.get(home.get_absolute_url()))
-    assert "leaves out 107 for hidden troops and 30 from hidden places" in own
-
-    address = reverse("let_time_pass", args=[campaign.pk]) + "?days=7"
-    page = owner.get(address)
-    assert "hidden troops. Its players would see the sum" in text_of(page)
-    more = {f"keep-{kind}-{home.pk}-8-hidden": "on" for kind in ("wages", "income") if ticked}
-    owner.post(address, form_data(page).dict() | more)
-    left = 323 if ticked else 400
-    assert balances(domain=home)[home.pk] == left
-    assert f"Purse {left} gp" in read(home)
-
-
-def test_the_referees_own_domains_pay_for_what_is_hidden(campaign, ours):
-    theirs = host(campaign, "Blue", hidden=True)
-    place(campaign, "Mine", domain=theirs.domain, hidden=True, income=Fraction(30))
-    assert purses.purses([theirs.domain_id])[theirs.domain_id] == (0, 100, 30, 0, 0)
-    links.make(campaign, theirs.domain)
-    assert purses.purses([theirs.domain_id])[theirs.domain_id] == (0, 0, 0, 100, 30)
+    assert purses.purses([home.pk])[home.pk] == (500, 207, 30)
 
 
 def test_a_sum_spent_on_a_hidden_unit_is_not_explained(campaign, ours):

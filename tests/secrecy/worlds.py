@@ -19,6 +19,7 @@ from battles.setup.plan import ChosenForce, ChosenUnit
 from campaign import ledger, models
 from campaign.places import marches
 from campaign.places.map import pin
+from campaign.readers import has_rivals
 from campaign.referees import found_campaign
 from campaign.roster import editing, purses
 from rules import battle as rules
@@ -78,7 +79,8 @@ class World:
         return part
 
     def domain(self, name, colour, players):
-        return self.described(models.Domain, name, colour=colour, players=players)
+        pk = 10**6 + len(self.open_things)  # an export for it has this in its address
+        return self.described(models.Domain, name, pk=pk, colour=colour, players=players)
 
     def army(self, domain):
         army = self.described(models.Army, f"{domain} host", domain=domain)
@@ -117,10 +119,7 @@ class World:
     # Secrets. Each may start in plain sight, and is concealed before the players next look.
 
     def conceal(self, part):
-        if isinstance(part, models.Army) and self.secret.random() < 0.5:
-            self.to_conceal.append(lambda: self.set(part, domain=self.cabal))
-        else:
-            self.to_conceal.append(lambda: self.set(part, hidden=True))
+        self.to_conceal.append(lambda: self.set(part, hidden=True))
         if self.secret.random() < 0.5:
             self.to_conceal.pop()()
 
@@ -129,7 +128,8 @@ class World:
             domain = self.add(models.Domain, self.word(), colour="olive", description=self.word())
         army = self.add(models.Army, self.word(), domain=domain, description=self.word())
         self.secret_units.append(factories.unit_of(army, self.secret.randint(1, 5), "Monster"))
-        self.add(models.Character, self.word(), army=army, description=self.word())
+        chief = self.add(models.Character, self.word(), army=army, description=self.word())
+        self.set(army, commander=chief)
         self.add(models.Character, self.word(), army=army, status="captive", captor=self.home)
         self.conceal(domain if domain.name.startswith(SECRET) else army)
         return army
@@ -172,7 +172,6 @@ class World:
             with suppress(ValidationError):  # it is there already
                 marches.march(army, goal, self.secret.randint(0, 9), self.word())
             purses.pay(army.domain, Fraction(self.secret.randint(1, 99)), reason=self.word())
-        models.Road.objects.all().delete()  # their days would be offered for a players' retreat
         for where in ({"domain": self.foe}, {"place": self.mine}):
             self.campaign.sightings.create(words=self.word(), day=self.campaign.day, **where)
 
@@ -188,7 +187,8 @@ class World:
             if mode == "battle":
                 battle.photos.create(picture=self.picture("unseen-photo", "photo", True, False))
         table.resolve(battle)
-        table.post_losses(battle).update(shared=mode == "rehearsal")
+        archived = self.secret.random() < 0.5
+        table.post_losses(battle).update(shared=archived or mode == "rehearsal", archived=archived)
 
     def secret_step(self, battle):
         record = Record(battle)
@@ -229,7 +229,8 @@ class World:
             lair = self.add(
                 models.Place,
                 self.word(),
-                **self.secret.choice([{"domain": self.cabal}, {"hidden": True}]),
+                domain=self.secret.choice([self.cabal, None]),
+                hidden=True,
                 x=self.secret.random(),
                 y=0.5,
             )
@@ -291,6 +292,10 @@ class World:
         for unit in (unit for side in state.sides for unit in side.units):
             lost = 0 if unit.type == "Monster" else self.known.randint(1, 2)
             typed[f"lost-{unit.key}"] = lost
+        # What is offered for a retreat comes from secret marches and roads. The referee decides.
+        for index, side in enumerate(state.sides):
+            ours = any(army.name == self.armies[0].name for army in side.armies)
+            typed |= {f"ends-{index}": "Birch" if ours else "", f"days-{index}": 2 if ours else ""}
         typed |= {f"fate-{c.key}": "escaped" for side in state.sides for c in side.characters}
         table.post_losses(
             battle, typed | {"shortfall": AftermathForm(None, Record(battle)).shortfall}
@@ -307,6 +312,8 @@ class World:
         if kind == "units":
             table.in_grid(self.client, part, **tick)
         else:
+            if has_rivals(self.campaign.pk):
+                tick = {"hidden": None if part.hidden else "everyone"}
             table.submit(self.client, reverse("edit", args=[self.campaign.pk, kind, part.pk]), tick)
         table.submit(self.client, battle.url("words"), {"closing": f"{self.known.random()}"})
         if self.reveals:

@@ -1,15 +1,18 @@
 """Which army each row joins, and what the rows say about that army and its domain."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from campaign.display.colours import colour_after
 from campaign.display.words import MAX_NAME, listed
 from campaign.fields.kinds import change
 from campaign.groups import grouped
+from campaign.hiding import Hidden, all_but, in_words, inside, on_leaving
 from campaign.models import Army, Character, Domain, Place
 from campaign.reading import as_written
+from campaign.reading.secrecy import OWN
 from campaign.roster import commanders
 from campaign.roster.finding import UNALIGNED
 from campaign.roster.sheets.plans import NEW, ArmyPlan, DomainPlan, Findings, RowPlan, tag
@@ -31,6 +34,7 @@ class Armies:
         self._plans: dict[object, ArmyPlan] = {}
         # By identity, since a new character has no key yet.
         self._named_for: dict[int, tuple[Character, list[Army]]] = {}
+        self._told: dict[tuple[str, ...], Hidden] = {}
         self._colours = count(len(rosters.domains.all))
         self._outdated = set(filter(self._tells_of_a_former_army, rows))
         self._place(rows)
@@ -160,27 +164,56 @@ class Armies:
         present = self.rosters.cells[plan.army.pk][field]
         return None if name is None or plain(name) == plain(present) else name
 
-    def _hidden(self, part: Army | Domain, said: bool | None) -> bool:
+    def by_key(self, said: Hidden | None, owner: DomainPlan) -> Hidden | None:
+        """From the names in a cell. One that is no domain's tells nobody."""
+        if not isinstance(said, tuple):
+            return said
+        if said == (OWN,):
+            return (owner.domain.key,)
+        if said not in self._told:
+            self._told[said] = self._domains_named(said)
+        return self._told[said]
+
+    def _domains_named(self, names: tuple[str, ...]) -> Hidden:
+        domains = [*(plan.domain for plan in self.domains.values()), *self.rosters.every_domain]
+        # A name with a semicolon in it comes in pieces.
+        pieces = {each.key: set(map(plain, each.name.split(";"))) - {""} for each in domains}
+        found = {key: own for key, own in pieces.items() if own and own <= set(map(plain, names))}
+        if unknown := [n for n in names if not any(plain(n) in own for own in found.values())]:
+            self.findings.remarks.append(
+                f"No domain is called {listed(unknown)}, so nothing is made known to it."
+            )
+        return all_but(found)
+
+    def by_name(self, hidden: Hidden) -> str:
+        planned = {plan.domain.key: plan.domain.name for plan in self.domains.values()}
+        return in_words(hidden, self.rosters.names | planned)
+
+    def _hidden(self, part: Army | Domain, said: Hidden | None, owner: DomainPlan) -> Hidden:
         was = part.hidden if part.pk else self.rosters.was_secret(type(part), part.name)
-        return self.findings.hidden(part.name, was, said)
+        return self.findings.hidden(part.name, was, self.by_key(said, owner))
+
+    def _newly_hidden(self, part: Character | Place, plan: ArmyPlan, cell: str) -> Hidden:
+        """One that the import makes is as hidden as any row says."""
+        said = (self.by_key(getattr(row.line, cell), plan.domain) or False for row in plan.rows)
+        return reduce(inside, said, cast(Hidden, part.hidden))
 
     def _hide_domain(self, plan: DomainPlan, rows: list[RowPlan]) -> None:
         domain = plan.domain
         said = self._agreed(domain, rows, "domain_hidden")
-        if (hidden := self._hidden(domain, said)) != domain.hidden:
+        if (hidden := self._hidden(domain, said, plan)) != domain.hidden:
             plan.amended["hidden"] = hidden
-            rows[0].army.told.append(f"{domain} is {'hidden' if hidden else 'no longer hidden'}")
+            rows[0].army.told.append(f"{domain} is {self.by_name(hidden)}")
 
     def _describe(self, plan: ArmyPlan) -> None:
         army, home = plan.army, plan.domain
-        hidden = self._hidden(army, self._said(plan, "army_hidden"))
+        hidden = self._hidden(army, self._said(plan, "army_hidden"), home)
         if army.pk and home.domain.pk != army.domain_id:
             plan.told.append(change("Domain", army.domain.name, home.domain.name))
-            # Leaving a hidden domain must not give a secret away.
-            hidden |= army.domain.hidden and not home.amended.get("hidden", home.domain.hidden)
+            hidden = on_leaving(hidden, army.domain.hidden, home.hidden)
         if hidden != army.hidden:
-            plan.amended["hidden"] = hidden
-            plan.told.append("Hidden" if hidden else "No longer hidden")
+            plan.amended["hidden"], words = hidden, self.by_name(hidden)
+            plan.told.append(words[0].upper() + words[1:])
         if (morale := self._said(plan, "morale")) not in (None, army.morale):
             plan.amended["morale"] = morale
             plan.told.append(self._change(plan, "morale", morale))
@@ -197,8 +230,8 @@ class Armies:
         elif name:
             new = Character(campaign=self.rosters.campaign, name=name)
             leader, _ = self.new_characters.setdefault(identity(name, self.exact), (new, plan))
-            leader.hidden |= self.rosters.was_secret(Character, name)
-            leader.hidden |= any(row.line.commander_hidden for row in plan.rows)
+            hidden = self._newly_hidden(leader, plan, "commander_hidden")
+            leader.hidden = inside(hidden, self.rosters.was_secret(Character, name))
             plan.commander = leader
             told += " (a new character)"
         if who := plan.commander:
@@ -259,7 +292,7 @@ class Armies:
         elif name:
             new = Place(campaign=self.rosters.campaign, name=name)
             plan.place = self.new_places.setdefault(identity(name, self.exact), new)
-            plan.place.hidden |= any(row.line.location_hidden for row in plan.rows)
+            plan.place.hidden = self._newly_hidden(plan.place, plan, "location_hidden")
             plan.told[-1] += " (a new place)"
         if army.destination:
             plan.told.append(f"Its march to {army.destination} ends")

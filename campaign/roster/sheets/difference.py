@@ -9,6 +9,7 @@ from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME, counted, labelled, listed, number, shortened, troops
 from campaign.fields.kinds import Words, change
 from campaign.fields.table import UNIT_FIELDS
+from campaign.hiding import Hidden
 from campaign.models import Campaign
 from campaign.reading import Line, as_written
 from campaign.reading.line import IN_CELLS
@@ -85,11 +86,13 @@ class Difference:
         wounded = line.wounded if line.wounded or "wounded" in given else was.wounded
         return was._replace(heads=line.count, wounded=wounded).having(**fields)
 
-    def _hidden(self, row: RowPlan, was: UnitRow) -> bool:
-        said, given, hidden = row.line["hidden"], row.line.given, bool(was.fields["hidden"])
+    def _hidden(self, row: RowPlan, was: UnitRow) -> Hidden:
+        said, given = self.armies.by_key(row.line["hidden"], row.army.domain), row.line.given
+        hidden: Hidden = was.fields["hidden"]
         if not row.was:
             names = row.army.army.name, row.line.name, row.type.type.name
-            hidden = bool(self.rosters.secret_units & {row.line.key, tuple(map(plain, names))})
+            secrets = self.rosters.secret_units
+            hidden = secrets.get(row.line.key) or secrets.get(tuple(map(plain, names)), False)
         if not (said or "hidden" in given):
             return hidden
         # A sheet with one Hidden column marks all the units of a hidden army.
@@ -128,8 +131,15 @@ class Difference:
             told.append(change("wounded", was.wounded, now.wounded))
         for name, field in UNIT_FIELDS.items():
             if was.fields[name] != now.fields[name]:
-                told.append(field.compared(was.fields[name], now.fields[name]))
+                told.append(
+                    self._known_to(now, name) or field.compared(was.fields[name], now.fields[name])
+                )
         return told
+
+    def _known_to(self, unit: UnitRow, field: str) -> str:
+        """The table of fields has no names for those who know of it."""
+        hidden = unit.fields[field]
+        return self.armies.by_name(hidden) if isinstance(hidden, tuple) else ""
 
     def _details(self, row: RowPlan) -> list[str]:
         now, kind = row.now, row.type.type
@@ -137,7 +147,10 @@ class Difference:
             number(now.heads),
             now.wounded and f"{number(now.wounded)} wounded",
             row.line.type != kind.name and f"as {kind}",
-            *(UNIT_FIELDS[name].stated(now.fields[name]) for name in IN_CELLS),
+            *(
+                self._known_to(now, name) or UNIT_FIELDS[name].stated(now.fields[name])
+                for name in IN_CELLS
+            ),
         ]
         return [each for each in told if isinstance(each, str) and each]
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from campaign.display.words import listed
 from campaign.fields.kinds import shown
+from campaign.hiding import Hidden, inside, shows_more
 from campaign.models import Army, Character, Domain, Place, UnitType
 from campaign.reading import Line, Question
 from campaign.roster.revising import UnitRow
@@ -35,6 +36,12 @@ class Choices:
 class DomainPlan:
     domain: Domain  # here and below, one that is new has no pk
     amended: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def hidden(self) -> Hidden:
+        """As it is to be."""
+        hidden: Hidden = self.amended.get("hidden", self.domain.hidden)
+        return hidden
 
 
 @dataclass(eq=False)
@@ -65,10 +72,9 @@ class ArmyPlan:
     told: list[str] = field(default_factory=list)
 
     @property
-    def secret(self) -> bool:
+    def secret(self) -> Hidden:
         """As it is to be."""
-        home = self.domain.amended.get("hidden", self.domain.domain.hidden)
-        return bool(home or self.amended.get("hidden", self.army.hidden))
+        return inside(self.amended.get("hidden", self.army.hidden), self.domain.hidden)
 
     @property
     def units(self) -> list["RowPlan"]:
@@ -102,7 +108,7 @@ class Findings:
     warnings: list[str] = field(default_factory=list)  # confirming the import overrules them
     questions: list[Question] = field(default_factory=list)
     unanswered: set[str] = field(default_factory=set)
-    secrets: list[str] = field(default_factory=list)  # hidden now, but not in the file
+    secrets: list[str] = field(default_factory=list)  # better known in the file than now
 
     def ask(self, key: str, prompt: str, options: dict[str, str]) -> str | None:
         self.questions.append(Question(key, prompt, tuple(options.items())))
@@ -113,12 +119,14 @@ class Findings:
         self.unanswered.add(key)
         return None
 
-    def hidden(self, name: str, was: bool, said: bool | None) -> bool:
+    def hidden(self, name: str, was: Hidden, said: Hidden | None) -> Hidden:
         """A file may be older than a secret, so it shows nothing unless the referee agrees."""
-        if was and said is False:
+        if said is None:
+            return was
+        if shows_more(was, said):
             self.secrets.append(name)
-            return not self.choices.reveal
-        return was or bool(said)
+            return said if self.choices.reveal else inside(said, was)
+        return said
 
     def agreed(self, owner: str, what: str, values: Iterable[Any]) -> Any:
         """The one value that the rows give, if any."""

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from campaign.display.words import folded
 from campaign.groups import grouped
+from campaign.hiding import Hidden
 from campaign.models import (
     Army,
     Assignment,
@@ -67,14 +68,16 @@ class Rosters:
         self.army: dict[int, Army] = {}
         self.cells: dict[int, dict[str, Any]] = {}
         self.by_army: dict[int, list[UnitRow]] = {}
-        self._secrets: dict[object, set[str]] = {}
+        self._secrets: dict[object, dict[str, Hidden]] = {}
+        self.every_domain = list(Domain.objects.filter(campaign=campaign).order_by("pk"))
+        self.domains = Named(each for each in self.every_domain if not each.archived)
+        self.names = {each.key: each.name for each in self.every_domain}
         armies = {chosen} if chosen else set()
         if keys:
             for pk, key, army in Unit.objects.filter(**self._live).values_list("pk", "key", "army"):
                 if key in keys:
                     armies |= {army, *(was for _, was in self._moves.get(pk, ()))}
         self.by_key = grouped(self._read(armies), lambda unit: unit.key)
-        self.domains = Named(Domain.objects.filter(**self._live).order_by("pk"))
         self.types = UnitType.objects.filter(campaign=campaign).order_by("pk").in_bulk()
         offered = [t for t in self.types.values() if not t.archived or t.pk in self.used]
         self.known = KnownTypes(sorted(offered, key=lambda kind: not kind.archived))
@@ -83,7 +86,7 @@ class Rosters:
         if not (unread := armies - self.army.keys()):
             return []
         for army in Army.objects.filter(**self._live, pk__in=unread).select_related(*RELATED):
-            self.army[army.pk], self.cells[army.pk] = army, army_cells(army)
+            self.army[army.pk], self.cells[army.pk] = army, army_cells(army, self.names)
         units = unit_rows(**self._live, army__in=unread, army__archived=False)
         self.by_army |= grouped(units, lambda unit: unit.army)
         return units
@@ -105,19 +108,23 @@ class Rosters:
         """An archived one is found too, since a new one of its name would not be hidden."""
         return Named(Place.objects.filter(campaign=self.campaign).order_by("archived", "pk"))
 
-    def was_secret(self, model: Any, name: str) -> bool:
-        """Whether one of this name is hidden in the archive, as after taking back an import."""
+    def was_secret(self, model: Any, name: str) -> Hidden:
+        """As one of this name is hidden in the archive, such as after taking back an import."""
         if model not in self._secrets:
-            rows = model.objects.filter(campaign=self.campaign, archived=True, hidden=True)
-            self._secrets[model] = set(map(plain, rows.values_list("name", flat=True)))
-        return plain(name) in self._secrets[model]
+            rows = self._hidden_in_the_archive(model).values_list("name", "hidden")
+            self._secrets[model] = {plain(its): hidden for its, hidden in rows}
+        return self._secrets[model].get(plain(name), False)
 
     @cached_property
-    def secret_units(self) -> set[object]:
-        """The same for units: their ids, and their armies, names and types together."""
-        units = Unit.objects.filter(campaign=self.campaign, archived=True, hidden=True)
-        rows = list(units.values_list("key", "army__name", "name", "type__name"))
-        return {row[0] for row in rows} | {tuple(map(plain, row[1:])) for row in rows}
+    def secret_units(self) -> dict[object, Hidden]:
+        """The same for units: by their ids, and by their armies, names and types together."""
+        units = self._hidden_in_the_archive(Unit)
+        rows = units.values_list("hidden", "key", "army__name", "name", "type__name")
+        return {by: hidden for hidden, key, *its in rows for by in (key, tuple(map(plain, its)))}
+
+    def _hidden_in_the_archive(self, model: Any) -> Any:
+        rows = model.objects.filter(campaign=self.campaign, archived=True).order_by("pk")
+        return rows.exclude(hidden=False)
 
     @cached_property
     def used(self) -> set[int]:

@@ -70,7 +70,7 @@ def _amend(difference: Difference) -> Iterator[LedgerRecord]:
             there = Position(plan.place.pk if plan.place else None)
             yield from ledger.changes_to(plan.army, position=there)
     wanted = {plan.army: plan.commander for plan in plans if plan.appoints}
-    yield from appointments(wanted, {plan.army.pk for plan in plans if not plan.secret})
+    yield from appointments(wanted, {plan.army.pk: plan.secret for plan in plans})
 
 
 def _units(difference: Difference, plan: ArmyPlan) -> Iterator[UnitChange]:

@@ -12,7 +12,7 @@ changed = payday.changed
 
 
 def due(campaign: Campaign, end: int) -> Iterator[Due]:
-    words = "takes its income", "takes income from hidden places"
+    words = "takes its income", "takes income from hidden places, unknown to its players"
     return payday.each_payday(campaign, end, NAME, income_of, *words)
 
 

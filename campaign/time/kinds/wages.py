@@ -12,7 +12,7 @@ changed = payday.changed
 
 
 def due(campaign: Campaign, end: int) -> Iterator[Due]:
-    words = "pays its wages", "pays its hidden troops"
+    words = "pays its wages", "pays its hidden troops, unknown to its players"
     return payday.each_payday(campaign, end, NAME, wages_of, *words)
 
 

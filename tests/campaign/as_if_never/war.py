@@ -40,7 +40,7 @@ def _columns(model, *but):
 
 
 COLUMNS = {
-    model: _columns(model, "campaign")
+    model: _columns(model, "campaign", "key")
     for model in (Domain, UnitType, Place, Army, Character, Reminder, GameSession)
 } | {
     Unit: _columns(Unit, "campaign", "key", "position"),  # `in_order` stands for the position
