@@ -104,5 +104,7 @@ def test_a_battle_taken_back_unwounds_those_who_have_merged_since(dated, fought)
 def test_a_change_that_cannot_be_taken_back_says_what_is_in_the_way(dated, red, unit):
     wounding = dated.postings.latest("pk")
     wait(dated, 20)
-    with pytest.raises(ValidationError, match="rests on this: “Time passed: .4 levy, −4 wounded”"):
+    with pytest.raises(
+        ValidationError, match=r"rests on this: “Time passed: \+4 levy, −4 wounded”"
+    ):
         ledger.reverse(wounding)
