@@ -1,4 +1,4 @@
-"""Where an army goes, who leads it, and a domain's money."""
+"""Where an army goes."""
 
 import json
 from typing import Any
@@ -6,10 +6,9 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaign.amounts import MAX_MONEY, AmountInput
 from campaign.display.words import natural
 from campaign.forms import fields
-from campaign.models import Army, Domain
+from campaign.models import Army
 from campaign.places.finding import PlaceFinder
 from campaign.places.marches import MAX_MARCH, known_days
 from campaign.places.positions import whereabouts
@@ -57,25 +56,3 @@ class MarchForm(forms.Form):
             if data["days"] is None:
                 self.add_error("days", f"Say how many days it takes to reach {data['to']}.")
         return data
-
-
-class PaymentForm(forms.Form):
-    direction = forms.ChoiceField(
-        label="It is",
-        choices={"in": "Paid in", "out": "Paid out"},
-        initial="in",
-        widget=forms.RadioSelect,
-    )
-    amount = AmountInput(0, MAX_MONEY)
-    other: forms.ModelChoiceField = forms.ModelChoiceField(
-        None, label="From or to another purse", required=False, empty_label="No"
-    )
-    reason = fields.reason()
-
-    def __init__(self, data: QueryDict | None, domain: Domain) -> None:
-        super().__init__(data)
-        self.fields["amount"].label = f"Amount, in {domain.campaign.coin}"
-        others = (
-            fields.in_campaign(Domain, domain.campaign).filter(purse=True).exclude(pk=domain.pk)
-        )
-        self.fields["other"].queryset = others  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""Orders for an army, and sums for a purse."""
+"""Orders for an army."""
 
 from django.forms import Form
 from django.http import HttpResponse
@@ -7,15 +7,15 @@ from django.urls import reverse
 
 from campaign.access import Request, part_for
 from campaign.display.words import within
-from campaign.forms.marches import MarchForm, PaymentForm
+from campaign.forms.marches import MarchForm
 from campaign.hiding import all_but, told
-from campaign.models import Army, Domain, Place, Posting
+from campaign.models import Army, Place, Posting
 from campaign.models.roster import LED_AND_PLACED
 from campaign.offers import offer_to_tell
 from campaign.pages import panel, posted
 from campaign.places import marches
 from campaign.readers import has_rivals, run_by_players
-from campaign.roster import editing, purses
+from campaign.roster import editing
 from campaign.saving import locking
 
 _ORDERS = {"halt": marches.halt, "on": marches.march_on, "back": marches.turn_back}
@@ -72,25 +72,4 @@ def tell_of_place(request: Request, campaign_id: int, pk: int, domain: int) -> H
         submit="Tell them",
         back=reverse("home", args=[campaign_id]),
         campaign=place.campaign,
-    )
-
-
-def pay(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    domain = part_for(request, Domain, campaign_id, pk=pk)
-    form = PaymentForm(posted(request), domain)
-
-    def save() -> Posting:
-        data = form.cleaned_data
-        amount = data["amount"] if data["direction"] == "in" else -data["amount"]
-        return purses.pay(domain, amount, data["other"], data["reason"])
-
-    back = domain.get_absolute_url()
-    return panel(
-        request,
-        form,
-        save,
-        title=f"The purse of {domain}",
-        submit="Post it",
-        back=back,
-        campaign=domain.campaign,
     )

@@ -1,0 +1,30 @@
+"""A domain's money."""
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.amounts import MAX_MONEY, AmountInput
+from campaign.forms import fields
+from campaign.models import Domain
+
+
+class PaymentForm(forms.Form):
+    direction = forms.ChoiceField(
+        label="It is",
+        choices={"in": "Paid in", "out": "Paid out"},
+        initial="in",
+        widget=forms.RadioSelect,
+    )
+    amount = AmountInput(0, MAX_MONEY)
+    other: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, label="From or to another purse", required=False, empty_label="No"
+    )
+    reason = fields.reason()
+
+    def __init__(self, data: QueryDict | None, domain: Domain) -> None:
+        super().__init__(data)
+        self.fields["amount"].label = f"Amount, in {domain.campaign.coin}"
+        others = (
+            fields.in_campaign(Domain, domain.campaign).filter(purse=True).exclude(pk=domain.pk)
+        )
+        self.fields["other"].queryset = others  # type: ignore[attr-defined]
