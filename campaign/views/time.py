@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
-from campaign.forms.time import CalendarForm, PassingForm, SpanForm
+from campaign.forms.calendar import CalendarForm
+from campaign.forms.time import PassingForm, SpanForm
 from campaign.ledger.reversing import RestsOnIt
 from campaign.models import Campaign, Posting
 from campaign.offers import offer_to_reverse, reversal_address
