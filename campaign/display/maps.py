@@ -6,6 +6,7 @@ screen, so that names and tokens stay legible at any zoom.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import atan2, ceil, cos, degrees, sin, sqrt
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ _PIN = 9  # the room that a pin needs round it
 _NAME = 18  # and its name, beneath that
 _EDGE = 0.12  # nearer to one than this, things turn inward
 _TOP = 0.2  # above this, a phone has no room for tokens over a pin
-_CLEAR = 0.2  # of a road, the least between a token and either end
+_APART = 0.4  # of a road, the least between two tokens in one lane
 
 
 def _spot(x: float, y: float, end: str = "") -> Markup:
@@ -40,6 +41,8 @@ class Pin(NamedTuple):
     holder: str = ""
     hidden: bool = False
     address: str = ""  # with none, it is not a link
+    note: str = ""  # a few words, shown with the name
+    battle: bool = False  # no place, but the spot of a battle on a road
 
     @property
     def spot(self) -> Markup:
@@ -69,13 +72,14 @@ class MapForce(NamedTuple):
     colour: str
     strength: int
     words: str  # whose it is, how strong, and where
-    at: Pin
+    at: Pin  # nameless, and not among the map's pins, if the leg began away from any place
     to: Pin | None = None
     progress: float = 0
     halted: bool = False
     hidden: bool = False
     address: str = ""
     sighted: str = ""  # how long ago, in a letter or three, if this is only a sighting
+    onward: Sequence[Pin] = ()  # the stops after `to`
 
     @property
     def initials(self) -> str:
@@ -105,6 +109,7 @@ class Arrow(NamedTuple):
     angle: int
     colour: str
     halted: bool
+    last: bool  # only the last leg of a march has a head
 
     @property
     def ends(self) -> Markup:
@@ -138,7 +143,7 @@ def lay_out(
             angle = round(degrees(_bearing(ground, at, to)))
             heading = None if force.halted else angle
             roads[min(at, to), max(at, to)].append(token._replace(heading=heading))
-            arrows.append(Arrow(at, to, angle, force.colour, force.halted))
+            arrows += _legs(ground, force, [at, to, *force.onward])
     tokens = [token for camp in standing.values() for token in _in_rows(camp)]
     for (start, end), column in roads.items():
         tokens += _in_lanes(ground, start, end, column)
@@ -147,6 +152,12 @@ def lay_out(
 
 def _bearing(ground: Ground, start: Pin, end: Pin) -> float:
     return atan2((end.y - start.y) * ground.height, (end.x - start.x) * ground.width)
+
+
+def _legs(ground: Ground, force: MapForce, stops: Sequence[Pin]) -> Iterator[Arrow]:
+    for number, (start, end) in enumerate(pairwise(stops), 2):
+        angle = round(degrees(_bearing(ground, start, end)))
+        yield Arrow(start, end, angle, force.colour, force.halted, number == len(stops))
 
 
 def _pitch(tokens: Sequence[Token]) -> int:
@@ -169,14 +180,14 @@ def _in_lanes(ground: Ground, start: Pin, end: Pin, tokens: Sequence[Token]) -> 
     """On the road, or abreast where they would cover each other."""
 
     def along(token: Token) -> float:
-        share = min(max(token.force.progress, _CLEAR), 1 - _CLEAR)
+        share = token.force.progress
         return share if token.force.at == start else 1 - share
 
     bearing, pitch = _bearing(ground, start, end), _pitch(tokens)
     last: dict[int, float] = {}
     for token in sorted(tokens, key=along):
         share = along(token)
-        lane = next((n for n, taken in last.items() if share - taken > 2 * _CLEAR), len(last))
+        lane = next((n for n, taken in last.items() if share - taken > _APART), len(last))
         last[lane] = share
         aside = pitch * ((lane + 1) // 2) * (1 if lane % 2 else -1)
         yield token._replace(

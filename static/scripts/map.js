@@ -167,6 +167,8 @@
     const [view, sheet] = [map.querySelector(".map-window"), map.querySelector(".map-sheet")];
     const slot = document.getElementById("map-slot");
     zoomable(view, sheet);
+    // A battle is a plain link, which gives no order.
+    sheet.addEventListener("click", (event) => event.target.closest(".battle-spot, .battle-name") && event.stopPropagation());
     if (slot) commandable(view, sheet, slot);
   }
   meetMap();

@@ -144,10 +144,45 @@ def test_nor_do_those_on_one_road(marching):
     assert_apart([MapForce("A", "gold", 9, "", *ends, progress) for progress, ends in marching])
 
 
+@given(st.floats(0, 1))
+def test_a_new_order_on_the_road_leaves_the_token_where_it_was(progress):
+    def drawn(*leg):
+        (token,) = lay_out(GROUND, [WEST, EAST], [MapForce("A", "gold", 9, "", *leg)]).tokens
+        return token.x, token.y
+
+    spot = drawn(WEST, EAST, progress)
+    assert spot == pytest.approx((0.1 + 0.8 * progress, 0.5 + 0.1 * progress))
+    assert drawn(Pin("", *spot), WEST, 0) == pytest.approx(spot)
+
+
+def test_an_arrow_runs_on_through_the_later_stops():
+    north = Pin("North", 0.5, 0.1)
+    force = MapForce("A", "gold", 9, "", WEST, EAST, onward=[north, WEST])
+    arrows = lay_out(GROUND, [WEST, EAST, north], [force]).arrows
+    legs = [(WEST, EAST, False), (EAST, north, False), (north, WEST, True)]
+    assert [(each.start, each.end, each.last) for each in arrows] == legs
+
+
+def html_of(pins, forces=()):
+    source = '{% from "macros/map.html" import draw_map %}{{ draw_map(map) }}'
+    return engines["jinja2"].from_string(source).render({"map": lay_out(GROUND, pins, forces)})
+
+
+def test_a_note_is_shown_with_the_name_and_in_words():
+    picture, words = html_of([WEST._replace(note="besieged 12 days")]).split("The map in words")
+    assert "besieged 12 days" in picture
+    assert "left, besieged 12 days." in words
+
+
+def test_a_battle_is_no_place_to_march_to():
+    html = html_of([Pin("The ambush", 0.5, 0.5, address="/battle/", battle=True)])
+    assert 'class="battle-spot' in html
+    assert 'class="pin' not in html
+    assert "a battle, centre." in html
+
+
 def test_a_map_is_drawn_from_plain_values_and_its_names_stay_text():
     pin = Pin('<b>"Keep"', 0.5, 0.5)
-    plain = lay_out(GROUND, [pin], [MapForce("<i>Host", "gold", 9, "<u>", pin)])
-    source = '{% from "macros/map.html" import draw_map %}{{ draw_map(map) }}'
-    html = engines["jinja2"].from_string(source).render({"map": plain})
+    html = html_of([pin], [MapForce("<i>Host", "gold", 9, "<u>", pin)])
     assert "&lt;b&gt;&#34;Keep&#34;" in html
     assert not any(each in html for each in ("href", "<b>", "<i>", "<u>"))
