@@ -139,6 +139,10 @@ class DomainForm(PartForm):
     def owner(self) -> int | None:
         return cast(int | None, self.instance.pk)
 
+    def edited(self) -> list[str]:
+        """A link alone may have ticked that box."""
+        return [name for name in super().edited() if name != "players" or name in self.changed_data]
+
 
 class PlaceForm(PartForm):
     noun = "place"

@@ -61,6 +61,8 @@ class Form(HTMLParser):
         """True ticks a box, False clears it, None empties one, and a row stands for its id."""
         data = dict(self.data)
         for name, value in typed.items():
+            if name == "hidden":  # whom it is known to
+                value = value[0] if isinstance(value, tuple) else not value and "everyone"
             if value is False:
                 data.pop(name, None)
                 continue

@@ -46,7 +46,7 @@ class Made:
     rows: list = field(default_factory=list)  # that it brought in
     number: int = 0
     marks: set = field(default_factory=set)  # what it covers that its records do not show
-    hides: list = field(default_factory=list)  # rows, if hiding them is all that it did
+    hides: dict = field(default_factory=dict)  # by row, if hiding them is all that it did
     left_out: tuple = ()  # of time: each line that was taken back, as its kind, row and more
 
 
@@ -121,8 +121,11 @@ class First:
         changed = [row for row, now in self.war.items() if now != before.get(row)]
         made = Made(step.change, self.referee.choices, posting, rows, step.number)
         made.marks = self.referee.marks
-        if all(self.war[row] == before.get(row, {}) | {"hidden": True} for row in changed):
-            made.hides = changed
+        hidden = {row: self.war[row].get("hidden") for row in changed}
+        if all(
+            h and self.war[row] == before.get(row, {}) | {"hidden": h} for row, h in hidden.items()
+        ):
+            made.hides = hidden
         if posting or self.war != before:
             self.made.append(made)
 

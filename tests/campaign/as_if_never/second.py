@@ -37,10 +37,10 @@ def check(client, moments, twins=None, done=0):
 
 def _make_again(client, made, twins):
     """The twin of each row that it brought in."""
-    secrets = [twins.get(row) for row in made.hides]
+    secrets = {twins.get(row): hidden for row, hidden in made.hides.items()}
     if not all(row and row.model.objects.filter(pk=row.pk, archived=False) for row in secrets):
         for row in filter(None, secrets):  # no page hides what is not on the rosters
-            row.model.objects.filter(pk=row.pk).update(hidden=True)
+            row.model.objects.filter(pk=row.pk).update(hidden=secrets[row])
         return {}
     try:
         _AGAIN[made.name](SecondTime(client, made.choices, twins, made.left_out))

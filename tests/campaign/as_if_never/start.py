@@ -6,6 +6,8 @@ from campaign.places import marches
 from campaign.roster import archiving
 from tests import factories
 
+RIVALS = ("drival001", "drival002")
+
 
 def furnish(campaign):
     UnitType.objects.exclude(name__in=("Levy", "Archers", "Monster")).delete()
@@ -39,6 +41,10 @@ def furnish(campaign):
     marches.march(guard, keep, 4)
     campaign.sessions.create(number=1, world_date="Spring")
     Reminder.objects.create(**own, day=3, text="The thaw")
+
+    # Rivals whom no story can do away with, so that anything can be known to just one.
+    for key in RIVALS:
+        campaign.links.create(domain=factories.Domain(**own, name=key, key=key, archived=True))
 
     fen = factories.Domain(**own, name="Fen")
     old = factories.army_of(campaign, {"Levy": 9}, name="Old guard", domain=mark)

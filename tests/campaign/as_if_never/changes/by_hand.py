@@ -28,7 +28,7 @@ def put(referee, part, field, value):
     part.refresh_from_db()
     if getattr(part, field) == value:
         return
-    if isinstance(part, Unit) and field != "note":
+    if isinstance(part, Unit) and field not in ("note", "hidden"):
         in_grid(referee, part, {field: value})
     else:
         referee.send("edit", PANELS[type(part)], part, **{field: value})
@@ -48,11 +48,14 @@ def side_effect(referee, parts, field):
 @contextmanager
 def officers_hidden(referee, moving):
     """A character who leaves a hidden army is hidden, if that is what happened the first time."""
-    shown = list(Character.objects.filter(hidden=False)) if moving else []
+    before = {each: each.hidden for each in Character.objects.all()} if moving else {}
     yield
-    hidden = referee.same(Character.objects.filter(pk__in=[c.pk for c in shown], hidden=True))
-    for character in shown:
-        put(referee, character, "hidden", character in hidden)
+    changed = [
+        each for each in Character.objects.all() if each.hidden != before.get(each, each.hidden)
+    ]
+    then = dict(zip(referee.same(changed), referee.kept([c.hidden for c in changed]), strict=True))
+    for character, was in before.items():
+        put(referee, character, "hidden", then.get(character, was))
 
 
 @contextmanager

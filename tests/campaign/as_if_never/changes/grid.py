@@ -14,7 +14,10 @@ from tests.campaign.as_if_never.changes.values import another, live
 
 def type_in(field, referee):
     unit = referee.pick(live(Unit))
-    in_grid(referee, unit, {field: another(referee, unit, field)})
+    if field != "hidden":
+        return in_grid(referee, unit, {field: another(referee, unit, field)})
+    with side_effect(referee, [unit], field):  # the tick does not say who else knew
+        return in_grid(referee, unit, {field: referee.kept(not unit.hidden)})
 
 
 def retype(referee):

@@ -5,6 +5,8 @@ from fractions import Fraction
 from django.db import models
 
 from campaign.amounts import AmountField
+from campaign.hiding import HiddenField
+from tests.campaign.as_if_never.start import RIVALS
 
 
 def live(model):
@@ -21,6 +23,8 @@ def another(referee, part, name):
         return referee.one_of(value for value, _ in field.choices if value != now)
     if isinstance(field, models.BooleanField):
         return referee.kept(not now)
+    if isinstance(field, HiddenField):
+        return referee.one_of(each for each in (False, True, *zip(RIVALS)) if each != now)
     if isinstance(field, AmountField):
         if field.null and referee.kept(now is not None) and referee.chance(0.3):
             return None
