@@ -66,8 +66,8 @@ def _side(referee, army):
 
 def sighting(referee):
     today = referee.campaign.today
-    (place,) = referee.same([referee.draw(p for p in live(Place) if not p.secret)])
-    where = referee.name_of(place) if place and not place.secret else ""
+    (place,) = referee.same([referee.draw(p for p in live(Place) if not p.hidden)])
+    where = referee.name_of(place) if place and not place.hidden else ""
     day = referee.day(today - referee.number(0, 1))
     referee.send("add_sighting", words=referee.word(), day=day, place=where)
 
