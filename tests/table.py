@@ -92,7 +92,11 @@ def aftermath_data(battle, typed=None):
 
 
 def post_losses(battle, typed=None):
+    """Plunder is taken even from a purse that has too little."""
     form = AftermathForm(aftermath_data(battle, typed), Record(battle))
+    if not form.is_valid() and (asked := form.confirmations.get("plunder")):
+        agreed = typed | {"confirmed": asked.token}
+        form = AftermathForm(aftermath_data(battle, agreed), Record(battle))
     assert form.is_valid(), form.errors
     aftermath.post(form.record, battle.revision, form.decisions())
     return battle

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple, cast
 
 from django import forms
 from django.http import QueryDict
 
+from battles.forms.plunder import beyond_the_purse
 from battles.forms.rulings import armies_to_name
 from battles.play.ground import Ground
 from battles.replay.decisions import Decisions, Destination, share_of_wounded, usual_captor
@@ -17,6 +20,8 @@ from battles.systems.forms import RevisionForm
 from battles.values.storage import Aftermath, Loss
 from campaign.display.words import counted, number
 from campaign.forms import fields
+from campaign.forms.confirming import ConfirmingForm
+from campaign.forms.percentages import LossBox, Percentage
 from campaign.ledger.strength import unit_counts
 from campaign.models import Domain, Place
 from campaign.places.finding import PlaceFinder
@@ -26,7 +31,7 @@ from rules.values import SIDES, RuleError, SideIndex
 
 FATES = {"unharmed": "Unharmed", "escaped": "Escaped", "captured": "Captured", "dead": "Dead"}
 _BOXES = ("lost", "wounded", "captured", "fled")
-_COUNT = fields.WholeNumber(required=False)  # for the boxes that hold anything, of thousands
+_COUNT = LossBox(required=False)  # for the boxes that hold anything, of thousands
 
 
 @dataclass
@@ -47,7 +52,7 @@ class UnitRow:
         return f"{name} ({self.whose})" if self.whose else name
 
 
-class AftermathForm(RevisionForm):
+class AftermathForm(ConfirmingForm, RevisionForm):
     """Always bound: to what was posted, or else to what the dice gave."""
 
     correcting = False
@@ -195,6 +200,8 @@ class AftermathForm(RevisionForm):
 
     def clean(self) -> dict[str, Any]:
         data, every = self.cleaned_data, [*self.rows[0], *self.rows[1]]
+        self._count_percentages(every)
+        self._check_plunder()
         for row, wounded in zip(every, self._wounded(0) + self._wounded(1), strict=True):
             lost, _, captured, fled = (data.get(f"{box}-{row.unit.key}") or 0 for box in _BOXES)
             row.chosen = Loss(lost, wounded, captured, fled)
@@ -205,6 +212,20 @@ class AftermathForm(RevisionForm):
                 boxes = (f"{box}-{row.unit.key}" for box in problem.boxes)
                 self.add_error(next((b for b in boxes if b in self.fields), None), problem.words)
         return data
+
+    def _count_percentages(self, rows: list[UnitRow]) -> None:
+        """The wounded are a share of the lost, and the rest of those who fought."""
+        data = self.cleaned_data
+        for row, box in product(rows, _BOXES):
+            if isinstance(typed := data.get(name := f"{box}-{row.unit.key}"), Percentage):
+                lost = data.get(f"lost-{row.unit.key}") or 0
+                data[name] = typed.of(lost if box == "wounded" else row.unit.heads)
+
+    def _check_plunder(self) -> None:
+        taken = self.final.plunder if self.correcting else None
+        more = Fraction((self.cleaned_data.get("plunder") or 0) - (taken or 0))
+        if warning := beyond_the_purse(self.ground, more):
+            self.confirm("plunder", warning, "Take it all the same")
 
     def _count_what_is_left(self, rows: list[UnitRow]) -> None:
         leaving: Counter[int | str] = Counter()

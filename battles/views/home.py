@@ -13,8 +13,9 @@ from campaign.models import Character, Domain
 from campaign.pages import paged, search_text, searched
 from campaign.places.map import referees_map
 from campaign.roster.overview import army_lines, listed_armies
-from campaign.roster.purses import paydays
+from campaign.roster.purses import arrears, paydays
 from campaign.time.due import falls_due
+from campaign.time.folding import in_brief
 from campaign.time.line import MAX_SPAN
 
 _AT_A_GLANCE = 8
@@ -38,12 +39,15 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
         "armies": army_lines(campaign, list(page)),
         "map": referees_map(campaign),
         "systems": SYSTEMS,
+        "arrears": arrears(campaign),
         "next": [],
         "passed": None,
     }
     if campaign.day is not None:
         # Working out every domain's wages can wait for the preview.
-        context["next"] = falls_due(campaign, MAX_SPAN, paydays=False)[:_AT_A_GLANCE]
+        context["next"] = list(in_brief(falls_due(campaign, MAX_SPAN, paydays=False)))[
+            :_AT_A_GLANCE
+        ]
         purses = Domain.objects.filter(campaign=campaign, purse=True, archived=False)
         context["payday"] = next(paydays(campaign)) if purses.exists() else None
         passed = campaign.postings.filter(kind="time", reversal=None, passages__day=campaign.day)

@@ -15,6 +15,7 @@ from campaign.fields.kinds import Tick, Words
 from campaign.fields.table import UNIT_FIELDS, Field
 from campaign.forms import fields
 from campaign.forms.merging import MergingForm
+from campaign.forms.percentages import percentage
 from campaign.hiding import Hidden, in_words, knows, told
 from campaign.models import Army, UnitType
 from campaign.readers import has_rivals, names_by_key
@@ -42,17 +43,30 @@ _CELLS = {name: column.kind.box() for name, column in _FOR_RIVALS.items()}
 
 
 def count(typed: str, present: int) -> int:
-    """41 stands for itself, +7 counts from the present number, and 34+7 is a sum."""
+    """41 stands for itself, +7 counts from the present number, and 34+7 is a sum.
+
+    A percentage is of the number that it counts from.
+    """
     parts = _SUM.fullmatch(typed)
-    if not parts:
-        return int(_COUNT.clean(typed) or 0)
-    start, change = _COUNT.clean(parts[1]) if parts[1] else present, _COUNT.clean(parts[3]) or 0
-    result = int(start + change if parts[2] == "+" else start - change)
+    if parts:
+        start = _heads(parts[1], present) if parts[1] else present
+        change = _heads(parts[3], start)
+        result = start + change if parts[2] == "+" else start - change
+    else:
+        start = result = _heads(typed, present)
     if result < 0:
         raise ValidationError(f"It has {start:,}, which is too few for that.")
     if result > MAX_HEADS:
         raise ValidationError(f"A unit can have at most {MAX_HEADS:,} heads.")
     return result
+
+
+def _heads(typed: str, whole: int) -> int:
+    if not (share := percentage(typed)):
+        return int(_COUNT.clean(typed) or 0)
+    if not whole:
+        raise ValidationError("There are none to take a percentage of. Type a number.")
+    return share.of(whole)
 
 
 def _written(unit: UnitRow, kind: UnitType, domain: str) -> dict[str, str | bool]:

@@ -11,6 +11,7 @@ from campaign.forms.merging import MergingForm
 from campaign.models import Campaign, Posting
 from campaign.time import due
 from campaign.time.line import MAX_SPAN, Due
+from campaign.time.preview import Preview
 
 
 class SpanForm(forms.Form):
@@ -26,6 +27,10 @@ class PassingForm(forms.Form):
         super().__init__(data)
         self.campaign, self.lines = campaign, lines
         self.refused: dict[str, str] = {}
+        self.preview = Preview(lines)
+
+    def is_changed(self, lines: list[Due]) -> bool:
+        return any(self.data.get(n.key) or f"keep-{n.key}" not in self.data for n in lines)
 
     def clean(self) -> dict[str, Any]:
         kept = {}
@@ -37,7 +42,8 @@ class PassingForm(forms.Form):
                 self.refused[line.key] = error.messages[0]
         if self.refused:
             raise ValidationError("Something below needs changing, so no time has passed.")
-        return self.cleaned_data | {"lines": kept}
+        capped = [key for key in kept if f"cap-{key}" in self.data]
+        return self.cleaned_data | {"lines": self.preview.to_post(self.lines, kept, capped)}
 
 
 class PostingDayForm(MergingForm, forms.Form):

@@ -70,11 +70,24 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
         made = made.filter(
             Q(purpose="") | (Q(domain=subject) if isinstance(subject, Domain) else Q())
         )
-    rows = held_by(made, postings, *NAMES, "numerator", "denominator")
+    rows = held_by(made, postings, *NAMES, "day", "numerator", "denominator")
     # A year of paydays is one line.
     sums: dict[tuple[int, str, str], Fraction] = defaultdict(Fraction)
-    for posting, name, purpose, top, bottom in rows:
-        sums[posting, name, purpose] += Fraction(top, bottom)
+    for posting, name, purpose, _, top, bottom in rows:
+        if top:
+            sums[posting, name, purpose] += Fraction(top, bottom)
     for (posting, name, purpose), amount in sums.items():
         text = f"{name}: {signed(amount)} {postings[0].campaign.coin}"
         yield Line(posting, f"{text} in {purpose}" if purpose else text)
+    yield from _skipped(postings, rows)
+
+
+def _skipped(postings: Sequence[Posting], rows: list[tuple]) -> Iterator[Line]:
+    """Paydays on which nothing was paid: to anyone, or else to those of one line."""
+    paid = {row[:4] for row in rows if row[4]}
+    turned = {each.pk for each in postings if each.kind == "reversal"}
+    for key in dict.fromkeys(row[:4] for row in rows if not row[4]):
+        posting, name, purpose, day = key
+        what = f"some {purpose}" if key in paid else purpose
+        verb = "no longer skipped" if posting in turned else "skipped"
+        yield Line(posting, f"{name}: {what} {verb} on {postings[0].campaign.calendar.write(day)}")

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Case, F, OuterRef, Q, Subquery, Sum, When
 
 from campaign import ledger
+from campaign.display.words import natural
 from campaign.hiding import knows
 from campaign.ledger.payments import balances, payment
 from campaign.models import Campaign, Domain, Entry, Payment, Place, Posting, Unit
@@ -106,6 +107,19 @@ def total(shares: Iterable[Share]) -> Fraction:
 def purses(domains: list[int]) -> dict[int, Purse]:
     held, wages, income = balances(domain__in=domains), wages_of(domains), income_of(domains)
     return {pk: Purse(held[pk], total(wages[pk]), total(income[pk])) for pk in domains}
+
+
+def arrears(campaign: Campaign) -> list[tuple[int, str, Fraction]]:
+    """Each domain whose purse is below zero, with its name and what it owes."""
+    made = Payment.objects.filter(
+        domain__campaign=campaign, domain__purse=True, domain__archived=False
+    )
+    owed: dict[tuple[int, str], Fraction] = defaultdict(Fraction)
+    sums = made.values_list("domain", "domain__name", "denominator").annotate(Sum("numerator"))
+    for pk, name, bottom, top in sums:
+        owed[pk, name] -= Fraction(int(top), bottom)
+    owing = ((pk, name, amount) for (pk, name), amount in owed.items() if amount > 0)
+    return sorted(owing, key=lambda each: natural(each[1]))
 
 
 def between_purses(

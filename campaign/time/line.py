@@ -20,6 +20,7 @@ class Due(NamedTuple):
     armies: tuple[int, ...] = ()  # that meet
     hidden: bool = False  # a sum of which the domain's players know nothing
     shares: Sequence[Share] = ()  # of a sum
+    within: tuple[int, str] | None = None  # the army whose recoveries of one day are one line
 
     @property
     def key(self) -> str:

@@ -36,11 +36,14 @@ def changed(campaign: Campaign, line: Due, typed: str) -> Due:
 
 
 def payments(lines: Sequence[Due], sign: int) -> Iterator[Payment]:
-    """One for each share, so that a secret one stays out of the purse as its players know it."""
+    """One for each share, so that a secret one stays out of the purse as its players know it.
+
+    A payday that is skipped has payments of nothing, for History to tell of.
+    """
     for line in lines:
         for share in _spread(Fraction(line.amount), line.shares):
             what_for = share._asdict()
-            if amount := sign * what_for.pop("amount"):
+            if (amount := sign * what_for.pop("amount")) or not line.amount:
                 yield payment(line.subject, amount, line.kind, line.day, **what_for)
 
 

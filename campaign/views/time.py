@@ -24,8 +24,7 @@ from campaign.time import passing
 from campaign.time.due import KINDS, falls_due
 from campaign.time.kinds.meetings import battle_address, forestalls
 from campaign.time.line import MAX_SPAN
-
-MOST_LINES = 5000  # each has two boxes, and all must fit in one request
+from campaign.time.preview import MOST_LINES, pays_wages_with_no_purse, too_many
 
 
 def show_calendar(request: Request, campaign_id: int) -> HttpResponse:
@@ -69,7 +68,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
     try:
         days = _days(request, campaign)
         today, lines = campaign.today, falls_due(campaign, days)
-        if len(lines) > MOST_LINES:
+        if too_many(lines):
             raise ValidationError(
                 f"Over {MOST_LINES:,} things fall due in that time. Let less pass at once."
             )
@@ -115,6 +114,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
     dates = {day: campaign.calendar.write(day, campaign.day) for day in {n.day for n in lines}}
     context = {"campaign": campaign, "form": form, "kinds": KINDS, "today": today, "days": days}
     context |= {"dates": dates, "previewed": previewed, "as_sent": unticked}
+    context["no_purse"] = pays_wages_with_no_purse(campaign, today + days, lines)
     return render(request, "time/passing.html", context)
 
 

@@ -62,3 +62,14 @@ def test_plunder_is_known_as_its_battle_is(thar, foe):
     assert "Purse 1,000 gp" in read(thar, "domain")
     battle.update(shared=True)
     assert "Purse 1,060 gp" in read(thar, "domain")
+
+
+def test_players_learn_of_a_skipped_payday_only_if_it_was_theirs(owner, campaign, thar):
+    war.let_pass(
+        owner, with_secrets(thar).campaign, 7, {f"keep-wages-{thar.domain_id}-8-hidden": None}
+    )
+    assert "no wages" not in read(thar, "history")
+    told = text_of(owner.get(war.address("domain_history", thar.domain)))
+    assert "some wages skipped on Day 8" in told
+    war.let_pass(owner, campaign, 7, {f"keep-wages-{thar.domain_id}-15": None})
+    assert "A payday went by with no wages" in read(thar, "history")

@@ -1,0 +1,69 @@
+"""Many recoveries on one day."""
+
+import pytest
+
+from campaign import ledger
+from campaign.models import Entry, Unit
+from campaign.roster import purses
+from campaign.time.preview import MOST_LINES
+from tests import factories
+from tests.campaign.time.war import (
+    confirm,
+    home,
+    let_pass,
+    numbers,
+    preview,
+    send,
+    set_wage,
+    today,
+)
+from tests.table import form_data, parsed, text_of
+
+
+@pytest.fixture
+def hurt(red, blue):
+    """Two of Red's units recover on Day 3, with one of Blue's between them in the order."""
+    units = [red.units.get(), blue.units.get(), factories.unit_of(red, 100, "Levy")]
+    for unit in units:
+        factories.correct(unit, 90, 10, due=3)
+    return units
+
+
+def folds(page):
+    return parsed(page).findall(".//ol[@class='due']/li/details")
+
+
+def test_an_armys_recoveries_on_one_day_are_one_line(owner, dated, red, hurt):
+    page = preview(owner, dated, 7)
+    (fold,) = folds(page)
+    assert (fold.findtext("summary"), fold.get("open")) == ("20 fit again, in 2 units of Red", None)
+    assert len(parsed(page).findall(".//ol[@class='due']/li")) == 2
+    assert "20 fit again, in 2 units of Red" in home(owner, dated)
+    confirm(owner, page, {f"recovery-{hurt[2].pk}-3": "4"})
+    assert numbers(red) == [(100, 0), (94, 6)]
+
+
+def test_it_is_open_when_something_in_it_is_wrong(owner, dated, hurt):
+    (fold,) = folds(let_pass(owner, dated, 7, {f"recovery-{hurt[2].pk}-3": "11"}))
+    assert fold.get("open") is not None
+
+
+def test_a_meeting_after_a_fold_still_stops_time(owner, dated, red, hurt):
+    send(red, "Birch", 4)
+    page = preview(owner, dated, 7)
+    confirm(owner, page, {"stop": parsed(page).find(".//button[@name='stop']").get("value")})
+    assert today(dated) == 5
+
+
+def test_a_day_with_more_than_the_limit_still_passes(owner, dated, red):
+    kind = red.units.get().type
+    many = (Unit(campaign=dated, army=red, type=kind) for _ in range(MOST_LINES + 1100))
+    wounds = [Entry(unit=unit, wounded=1, due=8) for unit in Unit.objects.bulk_create(many)]
+    ledger.post(dated, "correct", wounds)
+    set_wage(dated, 1)
+    purses.pay(red.domain, 10)
+    assert "Let less pass at once" in text_of(preview(owner, dated, 14))
+    page = preview(owner, dated, "next")
+    assert f"wages-{red.domain_id}-8" in form_data(page)
+    confirm(owner, page)
+    assert (today(dated), sum(wounded for _, wounded in numbers(red))) == (8, 0)
