@@ -62,6 +62,7 @@ def told(client, campaign):
 def test_it_all_travels_in_the_campaign_file(owner, referee, waged):
     copy = restore(write(waged), referee)
     assert write(copy) == write(waged)
+    owner.get(waged.get_absolute_url())  # shows the message that the last edit left
     assert told(owner, copy) == told(owner, waged)
     for campaign in (copy, waged):
         marches.march_on(Army.objects.get(campaign=campaign, name="Scouts"))
