@@ -3,11 +3,16 @@
 Version 2 gave a moved unit a new row, and archived or revived units as a side effect of entries.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
+from django.core.exceptions import ValidationError
+
+from campaign.display.months import Month, read_months, write_months
 from campaign.groups import grouped
 from campaign.upgrades import Row, Rows, by_id
 
@@ -21,6 +26,10 @@ _REFERENCES = {
     "participants": ("unit",),
 }
 _ADDED_TO = ("amendments", "assignments", "mergers")
+_OLD_MONTH = re.compile(
+    r"(?:[-*•] |[0-9]{1,3}[.)] )?(?P<name>.*?\S)[ :=(\-–—]+(?P<days>[0-9]{1,4})(?: days?)?\)?[.…]*",
+    re.IGNORECASE,
+)
 _NO_PART = dict.fromkeys(("unit", "army", "domain", "type", "place", "character"))
 
 
@@ -264,3 +273,18 @@ def key_domains(file: Rows) -> None:
     """By their order, so that a database and its campaign file come to the same."""
     for number, domain in enumerate(file["domains"], 1):
         domain["key"] = f"d{number:08}"
+
+
+def spell_out_months(text: str) -> str:
+    """The same months as version 2 read, which knew no leap days and no festival of a week."""
+    items = filter(None, (" ".join(each.split()) for each in re.split(r"[,;\n]", text)))
+    found = [_OLD_MONTH.fullmatch(item) if len(item) <= 60 else None for item in items]
+    if not found or None in found:
+        return text
+    lengths = [(match["name"], int(match["days"])) for match in found if match]
+    paid_from = min(7, max(days for _, days in lengths))
+    months = tuple(Month(name, days, festival=days < paid_from) for name, days in lengths)
+    with suppress(ValidationError):
+        if read_months(text) == months:
+            return text
+    return write_months(months)

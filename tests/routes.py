@@ -158,6 +158,8 @@ def _rosters(campaign):
     unit = models.Unit.objects.get(campaign=c, name="Scouts")
     yield from (_route("change_unit", c, unit.pk, kind, variant=kind) for kind in UNIT_CHANGES)
     yield from (_route(name, c) for name in ("places", "calendar", "edit_calendar"))
+    yield _route("preview_calendar", c, method="post")
+    yield _route("read_day", c, query="?ahead&box=day&day=%2B6")
     yield from (_route(name, c) for name in ("map", "remove_map", "pin"))
     players = _latest(models.Domain, c, name="Home")
     yield _route("tell_of_place", c, _latest(models.Place, c), players)

@@ -5,11 +5,12 @@ An `id` numbers a row within its own table of this file, and other rows refer to
 
 import datetime as dt
 from fractions import Fraction
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 from msgspec import Meta, Raw, Struct
 
 from campaign.display.calendar import MAX_DAY
+from campaign.display.months import MAX_LEAP_EVERY, MAX_WEEKDAYS_TEXT
 from campaign.time.due import KINDS
 from rules.house import CasualtyMethod, DodgeSave, MoraleCheck
 from rules.values import MAX_HEADS, Frozen, Key
@@ -37,6 +38,8 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 Purpose = Annotated[str, Meta(pattern=rf"\A(?:{'|'.join(KINDS)})?\Z")]  # what fell due
 DomainKey = Annotated[str, Meta(pattern=r"\Ad[a-z0-9]{8}\Z")]
 Hidden = bool | Annotated[tuple[DomainKey, ...], Meta(min_length=1, max_length=1000)]
+CalendarKind = Literal["plain", "gregorian", "own"]
+LeapEvery = Annotated[int, Meta(ge=2, le=MAX_LEAP_EVERY)]
 Status = Literal["free", "captive", "dead"]
 
 
@@ -45,20 +48,34 @@ class Header(Struct):
     version: int
 
 
+class PastCalendar(TypedDict):
+    until: Day
+    kind: CalendarKind
+    months: Prose
+    leap_every: LeapEvery | None
+    offset: Day
+
+
 class Settings(Frozen, frozen=True):
     name: Name
     description: Prose
     coin: Word
     period: Word
     period_days: Annotated[int, Meta(ge=1, le=1000)] | None
+    paid_yearly: bool
     payday: Day
+    first_payday: Day | None
     recovery_days: Days | None
     wounded_share: Small | None
     day: Day | None
-    calendar_kind: Literal["plain", "gregorian", "own"]
+    calendar_kind: CalendarKind
     months: Prose
     era: Word
     day_offset: Day
+    leap_every: LeapEvery | None
+    weekdays: Annotated[str, _text(MAX_WEEKDAYS_TEXT)]
+    weekday_offset: Annotated[int, Meta(ge=0, le=MAX_WEEKDAYS_TEXT)]
+    past_calendars: list[PastCalendar]
     casualties: CasualtyMethod
     morale: MoraleCheck
     morale_target: Small

@@ -8,7 +8,7 @@ from msgspec import convert
 from msgspec.structs import asdict
 
 from battles.backup import format
-from battles.backup.format import CampaignFile
+from battles.backup.format import CampaignFile, Settings
 from battles.backup.tables import DOCUMENTS
 from battles.models import Battle
 from battles.replay.record import Record
@@ -20,8 +20,9 @@ from battles.systems.table import prompt
 from battles.values.hiding import Hiding
 from battles.values.knowledge import Knowledge, labels_of
 from campaign.amounts import MAX_AMOUNT
-from campaign.display.calendar import Calendar, read_months
+from campaign.display.calendar import Calendar
 from campaign.display.colours import COLOURS
+from campaign.display.months import read_months, read_weekdays
 from campaign.fields.table import FIELDS
 from campaign.hiding import TABLE
 from campaign.house_rules import read_encounters
@@ -44,16 +45,27 @@ def require(holds: object, otherwise: str) -> None:
         raise Unsound(otherwise)
 
 
+def _check_calendar(own: Settings) -> None:
+    lists = [(each["kind"], each["months"]) for each in own.past_calendars]
+    try:
+        for kind, months in (*lists, (own.calendar_kind, own.months)):
+            require(read_months(months) or kind != "own", "Its calendar has no months.")
+    except ValidationError as error:
+        raise Unsound("Its calendar's months cannot be read.") from error
+    try:
+        read_weekdays(own.weekdays)
+    except ValidationError as error:
+        raise Unsound("Its calendar's weekdays cannot be read.") from error
+    ends = [each["until"] for each in own.past_calendars]
+    require(ends == sorted(set(ends)), "Its earlier calendars are out of order.")
+
+
 def check_rosters(file: CampaignFile) -> None:
     try:
         read_encounters(file.campaign.encounters)
     except ValidationError as error:
         raise Unsound("Its Encounter Die has too few faces or too many.") from error
-    try:
-        months = read_months(file.campaign.months)
-    except ValidationError as error:
-        raise Unsound("Its calendar's months cannot be read.") from error
-    require(months or file.campaign.calendar_kind != "own", "Its calendar has no months.")
+    _check_calendar(file.campaign)
     positions = [
         Position(a.place, a.destination, a.length, a.covered, a.since) for a in file.armies
     ]

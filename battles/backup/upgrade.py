@@ -11,7 +11,7 @@ from battles.upgrades_to_3 import key_captives, link_sightings, state_who_knows
 from campaign.display.calendar import days_in
 from campaign.models.roster import new_unit_key
 from campaign.upgrades import Row, find_commanders, stamp_records, trace_moves
-from campaign.upgrades_to_3 import keep_units_for_life, key_domains, note_the_past
+from campaign.upgrades_to_3 import keep_units_for_life, key_domains, note_the_past, spell_out_months
 
 _NEW_TABLES: tuple[str, ...] = (
     "retypings",
@@ -92,6 +92,9 @@ def _from_version_1(file: dict[str, Any]) -> None:
 
 
 def _from_version_2(file: dict[str, Any]) -> None:
+    own = file["campaign"]
+    own |= {"months": spell_out_months(own["months"]), "past_calendars": [], "leap_every": None}
+    own |= {"weekdays": "", "weekday_offset": 0, "paid_yearly": False, "first_payday": None}
     file["reminder_ticks"] = file.pop("recalls")
     file |= {"assignments": [], "mergers": [], "reliances": []}
     for posting in file["postings"]:

@@ -1,67 +1,36 @@
 """A calendar is only a way to write days, which are stored as whole numbers."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import MAXYEAR, MINYEAR, date
-from functools import lru_cache
-from typing import NamedTuple
+from calendar import isleap
+from collections.abc import Iterable, Iterator
+from datetime import date
+from itertools import count
+from typing import Literal, NamedTuple, TypedDict
 
 from django.core.exceptions import ValidationError
+
+from campaign.display import typed_days
+from campaign.display.months import MAX_LEAP_EVERY, Month, read_months, write_months
+from campaign.display.words import counted
 
 FIRST_DAY = 1
 MAX_DAY = 10**8
 KINDS = {"plain": "Plain, as in Day 37", "gregorian": "Gregorian", "own": "Your own months"}
-MAX_MONTHS_TEXT = 8000
-PLAIN_MONTH = 30
-_FESTIVAL = 7  # a "month" shorter than this has no payday
-_GREGORIAN = "January February March April May June July August September October November December"
-_MONTH = re.compile(
-    r"(?:[-*•] |[0-9]{1,3}[.)] )?(?P<name>.*?\S)[ :=(\-–—]+(?P<days>[0-9]{1,4})(?: days?)?\)?[.…]*",
-    re.IGNORECASE,
+_GREGORIAN = (
+    *(Month("January", 31), Month("February", 28, 1), Month("March", 31), Month("April", 30)),
+    *(Month("May", 31), Month("June", 30), Month("July", 31), Month("August", 31)),
+    *(Month("September", 30), Month("October", 31), Month("November", 30), Month("December", 31)),
 )
-_NUMBER = r"(-?[0-9]{1,9})(?:st|nd|rd|th)?"
-_BEFORE_MONTH = re.compile(rf"(?:the )?(?:{_NUMBER} (?:of )?)?")
-_AFTER_MONTH = re.compile(rf"(?: {_NUMBER})?(?: {_NUMBER})?")
+_PLAIN = (Month("", 30),) * 12  # never written, but paydays follow them
+_ISO = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})")
+
+Looking = Literal["ahead", "back"]
 
 
-class Month(NamedTuple):
-    name: str
-    days: int
-
-
-@lru_cache(maxsize=64)
-def read_months(text: str) -> tuple[Month, ...]:
-    months = []
-    for item in filter(None, (" ".join(each.split()) for each in re.split(r"[,;\n]", text))):
-        match = _MONTH.fullmatch(item) if len(item) <= 60 else None
-        if not match or not 1 <= int(match["days"]) <= 1000:
-            raise ValidationError(
-                f"Give “{item[:60]}” a name and from 1 to 1,000 days, as in “Thaw 30”."
-            )
-        months.append(Month(match["name"], int(match["days"])))
-    if len(months) > 100 or len({month.name.casefold() for month in months}) < len(months):
-        raise ValidationError("List at most 100 months, each with a name of its own.")
-    return tuple(months)
-
-
-def _words(text: str) -> str:
-    text = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", text)
-    return " ".join(text.replace(",", " ").split()).casefold()
-
-
-def _month_and_numbers(words: str, names: list[str]) -> tuple[int, list[int]]:
-    """A name may have numbers in it, and may be cut short as long as it fits only one month."""
-    spellings = sorted(enumerate(names), key=lambda each: -len(each[1]))
-    if short := re.search(r"(?<!\S)(?!(?:the|of) )[^\W\d]\D*?(?= -?[0-9]|$)", words):
-        fits = [n for n, name in enumerate(names) if name.startswith(short[0])]
-        spellings += [(fits[0], short[0])] if len(fits) == 1 else []
-    for index, name in spellings:
-        start, found, end = words.rpartition(name)
-        before, after = _BEFORE_MONTH.fullmatch(start), _AFTER_MONTH.fullmatch(end)
-        if found and before and after:
-            return index, [int(n) for n in before.groups() + after.groups() if n]
-    raise ValueError
+class Date(NamedTuple):
+    year: int
+    month: int  # from 0
+    number: int
 
 
 class Calendar(NamedTuple):
@@ -69,94 +38,249 @@ class Calendar(NamedTuple):
     months: tuple[Month, ...] = ()
     era: str = ""
     offset: int = 0
+    leap_every: int | None = None
+    weekdays: tuple[str, ...] = ()
+    weekday_offset: int = 0
+    # Calendars since corrected, oldest first. Each still writes the days before its number.
+    past: tuple[tuple[int, "Calendar"], ...] = ()
 
-    def _parts(self, day: int) -> tuple[int, Month, int] | None:
-        """The day of the month, the month and the year, if the calendar has them."""
-        count = day + self.offset
-        if self.kind == "gregorian" and 1 <= count <= date.max.toordinal():
-            when = date.fromordinal(count)
-            return when.day, Month(_GREGORIAN.split()[when.month - 1], 31), when.year
-        if self.kind == "own" and self.months:
-            year, left = divmod(count, sum(month.days for month in self.months))
-            for month in self.months:
-                if left < month.days:
-                    return left + 1, month, year
-                left -= month.days
-        return None
+    @property
+    def _months(self) -> tuple[Month, ...]:
+        return {"own": self.months, "gregorian": _GREGORIAN}.get(self.kind) or _PLAIN
 
-    def year(self, day: int) -> int | None:
-        parts = self._parts(day)
-        return parts[2] if parts else None
+    def _lengths(self, year: int) -> list[int]:
+        if self.kind == "gregorian":
+            leap = isleap(year)
+        else:
+            leap = self.leap_every is not None and year % self.leap_every == 0
+        return [month.days + month.leap_days * leap for month in self._months]
 
     def new_year(self, year: int) -> int:
-        """The first day of that year, or of the nearest that the calendar has."""
+        """The first day of that year."""
         if self.kind == "gregorian":
-            return date(min(max(year, MINYEAR), MAXYEAR), 1, 1).toordinal() - self.offset
-        if self.kind == "own":
-            return year * sum(month.days for month in self.months) - self.offset
-        return FIRST_DAY
+            past = year - 1
+            return past * 365 + past // 4 - past // 100 + past // 400 + 1 - self.offset
+        if self.kind == "plain":
+            return year * 360 + 1 - self.offset
+        leaps = -(-year // self.leap_every) if self.leap_every else 0
+        return sum(year * each.days + leaps * each.leap_days for each in self._months) - self.offset
+
+    def _date(self, day: int) -> Date:
+        """By this calendar alone, whatever its past."""
+        cycle = 400 if self.kind == "gregorian" else self.leap_every or 1
+        start = self.new_year(0)
+        year = (day - start) * cycle // (self.new_year(cycle) - start)
+        while (left := day - self.new_year(year)) < 0:
+            year -= 1
+        while True:
+            for month, days in enumerate(self._lengths(year)):
+                if left < days:
+                    return Date(year, month, left + 1)
+                left -= days
+            year += 1
+
+    def _day(self, when: Date) -> int:
+        return (
+            self.new_year(when.year) + sum(self._lengths(when.year)[: when.month]) + when.number - 1
+        )
+
+    def _on(self, day: int) -> "Calendar":
+        """The one that writes that day."""
+        return next((was for until, was in self.past if day < until), self)
+
+    def _has_a_date(self, day: int) -> bool:
+        if self.kind == "gregorian":
+            return 1 <= day + self.offset <= date.max.toordinal()
+        return self.kind == "own"
+
+    def year(self, day: int) -> int | None:
+        then = self._on(day)
+        return then._date(day).year if then._has_a_date(day) else None
+
+    def weekday(self, day: int) -> str:
+        days = self.weekdays
+        return days[(day + self.weekday_offset) % len(days)] if days else ""
 
     def write(self, day: int | None, near: int | None = None) -> str:
         """With no year, if it is in the same one as the day `near`."""
         if day is None:
             return ""
-        parts = self._parts(day)
-        if parts is None:
-            return f"Day {day + self.offset:,}"
-        number, month, year = parts
-        text = month.name if month.days == 1 else f"{number} {month.name}"
-        if near is not None and (other := self._parts(near)) and other[2] == year:
+        then = self._on(day)
+        if not then._has_a_date(day):
+            return f"Day {day + then.offset:,}"
+        year, index, number = then._date(day)
+        month = then._months[index]
+        text = month.name if month.most_days == 1 else f"{number} {month.name}"
+        if near is not None and self.year(near) == year:
             return text
         return f"{text} {year} {self.era}".strip()
 
-    def read(self, text: str, near: int) -> int:
-        """A day as the calendar writes it. The year can be left out."""
-        words = _words(text).removesuffix(f" {_words(self.era)}")
-        if self.kind == "plain" and (plain := re.fullmatch(r"(?:day )?(-?[0-9]{1,7})", words)):
-            return int(plain[1]) - self.offset
-        with suppress(ValueError, OverflowError):
-            if self.kind != "plain" and abs(count := self._count(words, near)) < MAX_DAY:
-                return count - self.offset
-        raise ValidationError(
-            f"That is not a day of this calendar. Write it like {self.write(near)}."
-        )
+    def in_full(self, day: int | None) -> str:
+        """With its weekday, if there are any."""
+        if day is None or not self.weekdays:
+            return self.write(day)
+        return f"{self.weekday(day)}, {self.write(day)}"
 
-    def _count(self, words: str, near: int) -> int:
-        gregorian = self.kind == "gregorian"
-        if gregorian and re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", words):
-            return date.fromisoformat(words).toordinal()
-        names = _GREGORIAN.split() if gregorian else [month.name for month in self.months]
-        index, numbers = _month_and_numbers(words[:120], list(map(_words, names)))
-        # A month of one day is written with no number, unless one comes before it.
-        if not gregorian and self.months[index].days == 1 and len(numbers) < 2:
-            numbers = [1] if numbers == [1] and words[0] == "1" else [1, *numbers]
-        this_year = (self._parts(near) or (1, None, 1))[2]
-        number, year = numbers if len(numbers) > 1 else (*numbers, this_year)
-        if gregorian:
-            return date(year, index + 1, number).toordinal()
-        if not 1 <= number <= self.months[index].days:
-            raise ValueError
-        lengths = [month.days for month in self.months]
-        return year * sum(lengths) + sum(lengths[:index]) + number - 1
+    def explain(self, day: int, today: int) -> str:
+        """What a box was understood to mean."""
+        days = counted(abs(day - today), "day")
+        when = "today" if day == today else f"in {days}" if day > today else f"{days} ago"
+        return f"{self.in_full(day)}: {when}"
 
-    def month_starts(self, after: int) -> Iterator[int]:
-        """The first day of each month, for ever."""
-        long_enough = min(_FESTIVAL, max((month.days for month in self.months), default=_FESTIVAL))
-        day = after
+    def read(self, text: str, near: int, looking: Looking | None = None) -> int:
+        """A day as the calendar writes it, a weekday, or so many days from `near`.
+
+        A year that is left out is that of `near`. But looking ahead it is the next to have that
+        date, and looking back it is the year before if that brings a day to come nearer.
+        """
+        weekday, rest = typed_days.weekday_and_rest(text, self.weekdays)
+        day = self._named(text, near, looking, shortened=bool(rest) or weekday is None)
+        if day is None and weekday is not None and not rest:
+            ahead = (weekday - near - self.weekday_offset) % len(self.weekdays)
+            back = ahead and looking == "back"
+            day = near + (ahead - len(self.weekdays) if back else ahead)
+            if day == near and looking == "ahead":
+                day += len(self.weekdays)
+        elif day is None and weekday is not None:
+            day = self._named(rest, near, looking)
+            if day is not None and self.weekday(day) != self.weekdays[weekday]:
+                raise ValidationError(
+                    f"{self.write(day)} falls on {self.weekday(day)}, not {self.weekdays[weekday]}."
+                )
+        elif day is None and (distance := typed_days.distance(text)) is not None:
+            day = near + distance
+        if day is None or abs(day + self._on(day).offset) >= MAX_DAY:
+            raise ValidationError(
+                f"That is not a day of this calendar. Write it like {self.write(near)}, or +6."
+            )
+        return day
+
+    def _named(
+        self, text: str, near: int, looking: Looking | None, shortened: bool = True
+    ) -> int | None:
+        this_year = self.year(near)
+        days = [
+            (year, day)
+            for then in (self, *(was for _, was in self.past))
+            for year, day in then._fitting(text, self.era, near, this_year, shortened)
+            if self._on(day) is then
+        ]
+        # “Feast 5” has a year in it, if Feast had only one day then.
+        days = [each for each in days if self.write(each[1]) == text.strip()] or days
+        same_year = next((day for year, day in days if year == 0), None)
+        if looking == "ahead":
+            return min((day for _, day in days if day >= near), default=same_year)
+        if looking == "back" and (same_year is None or same_year > near):
+            either = (day for year, day in days if year in (0, -1))
+            return min(either, key=lambda day: abs(day - near), default=None)
+        return same_year
+
+    def _fitting(
+        self, text: str, era: str, near: int, this_year: int | None, shortened: bool
+    ) -> Iterator[tuple[int, int]]:
+        """Each day that the text could mean, after how many years from this one it supposes."""
+        plain = typed_days.plain_number(text, bare=self.kind == "plain")
+        if plain is not None and not self._has_a_date(plain - self.offset):
+            yield 0, plain - self.offset
+        if self.kind == "plain":
+            return
+        if self.kind == "gregorian" and (iso := _ISO.fullmatch(text.strip())):
+            typed = typed_days.Typed(int(iso[1]), int(iso[2]) - 1, int(iso[3]))
+        elif found := typed_days.date_in(text, self._months, era, shortened):
+            typed = found
+        else:
+            return
+        first = self._date(near).year if this_year is None else this_year
+        years = {0: typed.year}
+        if typed.year is None:
+            # A leap day may be years away.
+            last = MAX_LEAP_EVERY if self._months[typed.month].days < typed.number else 1
+            years = {n: first + n for n in range(-1, last + 1)}
+        for n, year in years.items():
+            if year is not None and 1 <= typed.number <= self._lengths(year)[typed.month]:
+                day = self._day(Date(year, typed.month, typed.number))
+                if self._has_a_date(day):
+                    yield n, day
+
+    def each_month(self, after: int, like: int | None = None) -> Iterator[int]:
+        """For ever, the first of each month that is no festival, or the same date as `like`."""
+        number = 1 if like is None else self._on(like)._date(like).number
+        day = after + 1
         while True:
-            day += 1
-            parts = self._parts(day)
-            if parts is None:
-                if (day + self.offset) % PLAIN_MONTH == 1:
-                    yield day
-            elif parts[0] == 1 and parts[1].days >= long_enough:
+            then = self._on(day)
+            year, month, reached = then._date(day)
+            days = then._lengths(year)[month]
+            end = min([day - reached + days + 1, *(n for n, _ in self.past if n > day)])
+            due = day - reached + min(number, days)
+            if day <= due < end and not then._months[month].festival:
+                yield due
+            day = end
+
+    def each_year(self, after: int, like: int | None = None) -> Iterator[int]:
+        """For ever, the first of each year, or the same date as `like`."""
+        _, month, number = Date(0, 0, 1) if like is None else self._on(like)._date(like)
+        month = min(month, len(self._months) - 1)
+        for year in count(self._date(after).year):
+            last = max(1, self._lengths(year)[month])
+            if (day := self._day(Date(year, month, min(number, last)))) > after:
                 yield day
-            if parts:  # straight to the month's end, which in February comes early
-                day += max(0, min(parts[1].days, 28) - parts[0])
+
+    def repeats_its_past(self) -> bool:
+        """Whether a date of an earlier calendar would come again, and so name two days."""
+        if not self.past:
+            return False
+        start = self.past[-1][0]
+        return any(self._repeats(start, was, until - 1) for until, was in self.past)
+
+    def _repeats(self, start: int, was: "Calendar", last: int) -> bool:
+        if "plain" in (self.kind, was.kind):
+            return self.kind == was.kind and start + self.offset <= last + was.offset
+        now, then = self._date(start), was._date(last)
+        names = {month.name.casefold(): n for n, month in enumerate(was._months)}
+        for n, month in enumerate(self._months):
+            if (old := names.get(month.name.casefold())) is not None:
+                earliest = (now.year + (n < now.month), now.number if n == now.month else 1)
+                reached = then.number if old == then.month else was._months[old].most_days
+                if earliest <= (then.year - (old > then.month), reached):
+                    return True
+        return False
 
 
-def days_in(period: str, otherwise: int | None = None) -> int | None:
-    """The length of a pay period that is known. A month has none: it follows the calendar."""
+class PastCalendar(TypedDict):
+    """As it is stored."""
+
+    until: int
+    kind: str
+    months: str
+    leap_every: int | None
+    offset: int
+
+
+def stored_past(calendar: Calendar) -> list[PastCalendar]:
+    return [
+        PastCalendar(
+            until=until,
+            kind=was.kind,
+            months=write_months(was.months),
+            leap_every=was.leap_every,
+            offset=was.offset,
+        )
+        for until, was in calendar.past
+    ]
+
+
+def read_past(stored: Iterable[PastCalendar]) -> tuple[tuple[int, Calendar], ...]:
+    return tuple(
+        (
+            n["until"],
+            Calendar(n["kind"], read_months(n["months"]), "", n["offset"], n["leap_every"]),
+        )
+        for n in stored
+    )
+
+
+def days_in(period: str) -> int | None:
+    """The length of a pay period, from the word that was all that version 1 stored."""
     known = {
         "month": None,
         "day": 1,
@@ -167,7 +291,7 @@ def days_in(period: str, otherwise: int | None = None) -> int | None:
         "quarter": 90,
         "year": 365,
     }
-    return known.get(period.strip().casefold(), otherwise)
+    return known.get(period.strip().casefold())
 
 
 def or_first(day: int | None) -> int:

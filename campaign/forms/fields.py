@@ -5,16 +5,21 @@ from html import escape
 from typing import Any, TypeVar, cast
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Model, Q, QuerySet
 from django.forms.utils import flatatt
+from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.safestring import SafeString
 from markupsafe import Markup
 
 from campaign import house_rules
 from campaign.amounts import MAX_MONEY, AmountInput
 from campaign.amounts import WholeNumber as WholeNumber
+from campaign.display.calendar import Looking
+from campaign.display.typed_days import MAX_TYPED
 from campaign.display.words import MAX_NAME
 from campaign.models import Army, Campaign, GameSession, Place
 from campaign.models.ledger import MAX_REASON
@@ -113,14 +118,39 @@ class ArmyChoice(forms.ModelChoiceField):
         self.queryset = in_campaign(Army, campaign, chosen).select_related("domain")
 
 
-class DayField(forms.CharField):
-    """A day, written as the campaign's calendar writes it."""
+class DayBox(forms.TextInput):
+    """Says under itself what it has understood, as that is typed."""
 
-    def __init__(self, campaign: Campaign, **options: Any) -> None:
-        self.calendar = campaign.calendar
-        self.today = campaign.today
-        super().__init__(max_length=120, **options)
-        self.widget.attrs["placeholder"] = self.calendar.write(self.today)
+    def __init__(self, address: str, understood: Callable[[str], str]) -> None:
+        super().__init__()
+        self.address, self.understood = address, understood
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        asking = {
+            "hx-get": f"{self.address}&{urlencode({'box': name})}",
+            "hx-trigger": "input delay:150ms",
+            "hx-target": "next output",
+            "hx-swap": "innerHTML",
+            "hx-sync": "this:replace",
+            "data-unasked": True,
+        }
+        try:
+            words = self.understood(value or "")
+        except ValidationError:
+            words = ""  # the form says why
+        box = super().render(name, value, (attrs or {}) | asking, renderer)
+        return format_html('{}<output class="help day-read">{}</output>', box, words)
+
+
+class DayField(forms.CharField):
+    """A day, as the campaign's calendar reads it. One that is still to come is `ahead`."""
+
+    def __init__(self, campaign: Campaign, ahead: bool = False, **options: Any) -> None:
+        self.calendar, self.today = campaign.calendar, campaign.today
+        self.looking: Looking = "ahead" if ahead else "back"
+        address = f"{reverse('read_day', args=[campaign.pk])}?{self.looking}"
+        super().__init__(max_length=MAX_TYPED, widget=DayBox(address, self.understood), **options)
+        self.widget.attrs["placeholder"] = self.calendar.write(self.today) + ", or +6" * ahead
 
     def prepare_value(self, value: Any) -> Any:
         return self.calendar.write(value) if isinstance(value, int) else value
@@ -130,7 +160,11 @@ class DayField(forms.CharField):
 
     def clean(self, value: Any) -> int | None:
         text = super().clean(value)
-        return self.calendar.read(text, self.today) if text else None
+        return self.calendar.read(text, self.today, self.looking) if text else None
+
+    def understood(self, text: str) -> str:
+        day = self.clean(text) if text.strip() else None
+        return "" if day is None else self.calendar.explain(day, self.today)
 
 
 class Suggesting(forms.TextInput):

@@ -130,7 +130,7 @@ class GridForm(MergingForm, forms.Form):
             self.fields["cost"] = fields.money(campaign, "What recruits cost")
         if campaign.day is not None:
             self.fields["due"] = fields.DayField(
-                campaign, label="New wounded recover on", required=False
+                campaign, ahead=True, label="New wounded recover on", required=False
             )
             self.fields["due"].widget.attrs["placeholder"] = "The usual day"
 

@@ -323,7 +323,7 @@ class ReminderForm(PartForm):
         fields = ["text", "day"]
 
     def prepare(self) -> None:
-        self.fields["day"] = fields.DayField(self.campaign, label="On")
+        self.fields["day"] = fields.DayField(self.campaign, ahead=True, label="On")
 
 
 def offer_day(form: forms.ModelForm, campaign: Campaign) -> None:

@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 from msgspec.structs import replace
 
-from campaign.display.calendar import FIRST_DAY, Calendar, or_first, read_months
+from campaign.display.calendar import FIRST_DAY, Calendar, or_first, read_past
+from campaign.display.months import MAX_WEEKDAYS_TEXT, read_months, read_weekdays
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.hiding import TABLE
@@ -39,7 +40,9 @@ class Campaign(models.Model):
     coin = models.CharField(max_length=20, default="gp", help_text="What wages are paid in.")
     period = models.CharField(max_length=20, default="month", help_text="How often they are paid.")
     period_days = models.IntegerField(null=True, blank=True)  # or else the calendar's months
-    payday = models.IntegerField(default=FIRST_DAY)  # any one of them
+    paid_yearly = models.BooleanField(default=False)  # or its years
+    payday = models.IntegerField(default=FIRST_DAY)  # any one of them, if they go by days
+    first_payday = models.IntegerField(null=True, blank=True)  # as typed: none comes before it
     recovery_days = models.IntegerField(null=True, blank=True)
     wounded_share = models.SmallIntegerField(null=True, blank=True)  # the usual % of the lost
     day = models.IntegerField(null=True, blank=True)  # today, once the campaign keeps time
@@ -47,6 +50,10 @@ class Campaign(models.Model):
     months = models.TextField(blank=True)
     era = models.CharField(max_length=20, blank=True)
     day_offset = models.IntegerField(default=0)  # from a day to the calendar's own count
+    leap_every = models.SmallIntegerField(null=True, blank=True)  # years
+    weekdays = models.CharField(max_length=MAX_WEEKDAYS_TEXT, blank=True)
+    weekday_offset = models.SmallIntegerField(default=0)  # the weekday of day 0
+    past_calendars = models.JSONField(default=list, blank=True)  # each a PastCalendar
     casualties = models.CharField(max_length=20, choices=CASUALTIES, default="standard")
     morale = models.CharField(max_length=20, choices=MORALE, default="2d6-under")
     morale_target = models.SmallIntegerField(default=7)
@@ -70,7 +77,16 @@ class Campaign(models.Model):
 
     @property
     def calendar(self) -> Calendar:
-        return Calendar(self.calendar_kind, read_months(self.months), self.era, self.day_offset)
+        return Calendar(
+            self.calendar_kind,
+            read_months(self.months),
+            self.era,
+            self.day_offset,
+            self.leap_every,
+            read_weekdays(self.weekdays),
+            self.weekday_offset,
+            read_past(self.past_calendars),
+        )
 
     def house_rules(self) -> HouseRules:
         chosen: tuple[Any, ...] = self.casualties, self.morale, self.morale_target, self.dodge

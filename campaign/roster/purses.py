@@ -49,10 +49,15 @@ class Purse(NamedTuple):
 
 def paydays(campaign: Campaign) -> Iterator[int]:
     """Those after today, for ever."""
-    today, every = campaign.today, campaign.period_days
-    if every is None:
-        return campaign.calendar.month_starts(today)
-    return count(today + every - (today - campaign.payday) % every, every)
+    after, every, first = campaign.today, campaign.period_days, campaign.first_payday
+    if first is not None and first > after:
+        yield (after := first)
+    if every is not None:
+        yield from count(after + every - (after - campaign.payday) % every, every)
+    elif campaign.paid_yearly:
+        yield from campaign.calendar.each_year(after, first)
+    else:
+        yield from campaign.calendar.each_month(after, first)
 
 
 def runs_short(campaign: Campaign, purse: Purse) -> int | None:

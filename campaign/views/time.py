@@ -1,4 +1,4 @@
-"""The calendar, and letting time pass."""
+"""Letting time pass."""
 
 from hashlib import sha256
 
@@ -6,46 +6,21 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
-from campaign.forms.calendar import CalendarForm
 from campaign.forms.time import PassingForm, SpanForm
 from campaign.ledger.reversing import RestsOnIt
 from campaign.models import Campaign, Posting
 from campaign.offers import offer_to_reverse, reversal_address
-from campaign.pages import paged, panel, posted
-from campaign.roster import editing
-from campaign.roster.purses import paydays
+from campaign.pages import posted
 from campaign.saving import locking, saved_before, submitted
 from campaign.time import passing
 from campaign.time.due import KINDS, falls_due
 from campaign.time.kinds.meetings import battle_address, forestalls
 from campaign.time.line import MAX_SPAN
 from campaign.time.preview import MOST_LINES, pays_wages_with_no_purse, too_many
-
-
-def show_calendar(request: Request, campaign_id: int) -> HttpResponse:
-    campaign = campaign_for(request, campaign_id)
-    page = paged(request, campaign.reminders.filter(done=False).order_by("day", "pk"))
-    context = {"campaign": campaign, "page": page, "payday": next(paydays(campaign))}
-    return render(request, "time/calendar.html", context)
-
-
-@locking
-def edit_calendar(request: Request, campaign_id: int) -> HttpResponse:
-    campaign = campaign_for(request, campaign_id)
-    form = CalendarForm(posted(request), campaign)
-    return panel(
-        request,
-        form,
-        lambda: editing.edit_campaign(campaign, form.settings()),
-        title="The calendar, wounds and wages",
-        back=reverse("home", args=[campaign_id]),
-        campaign=campaign,
-    )
 
 
 def _days(request: Request, campaign: Campaign) -> int:

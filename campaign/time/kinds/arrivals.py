@@ -28,7 +28,7 @@ def due(campaign: Campaign, end: int) -> Iterator[Due]:
 
 
 def changed(campaign: Campaign, line: Due, typed: str) -> Due:
-    day = campaign.calendar.read(typed[:120], campaign.today)
+    day = campaign.calendar.read(typed, campaign.today, "ahead")
     if not campaign.today < day <= campaign.today + MAX_MARCH:
         raise ValidationError("Give a day that is still to come.")
     return line._replace(day=day)

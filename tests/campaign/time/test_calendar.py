@@ -6,10 +6,11 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.display.calendar import Calendar, read_months
+from campaign.display.calendar import Calendar
+from campaign.display.months import Month, read_months
 from campaign.roster.purses import paydays
 from tests import factories, table
-from tests.campaign.time.war import address, edit, home, send, state, today
+from tests.campaign.time.war import address, edit, home, send, settle, state, today
 from tests.table import submit, text_of
 
 MONTHS = "Thaw 30, Seedtime 31, Midsummer 1"
@@ -53,7 +54,11 @@ def test_each_calendar_names_the_days(owner, campaign, typed, days):
     ],
 )
 def test_a_messy_list_of_months_is_read(text):
-    assert read_months(text) == (("Thaw", 30), ("Seedtime", 31), ("Midsummer", 1))
+    assert read_months(text) == (
+        Month("Thaw", 30),
+        Month("Seedtime", 31),
+        Month("Midsummer", 1, festival=True),
+    )
 
 
 @pytest.mark.parametrize(
@@ -150,10 +155,30 @@ def test_a_calendar_form_left_open_does_not_turn_the_date_back(owner, dated):
     assert (today(dated), next_days(dated)[0], dated.coin) == (8, "Day 8", "marks")
 
 
-def test_the_pay_period_follows_its_word_when_that_is_known(owner, campaign):
-    for word, days in (("Week", 7), ("sennight", 7), ("month", None)):
-        set_calendar(owner, campaign, period=word)
-        assert campaign.period_days == days
+def test_the_pay_period_is_one_choice(owner, campaign):
+    for typed, word, days in (
+        ({"period": "week"}, "week", 7),
+        ({"period": "days", "period_days": "9"}, "period of 9 days", 9),
+        ({"coin": "marks"}, "period of 9 days", 9),
+        ({"period": "fortnight"}, "fortnight", 14),
+        ({"period": "week", "weekdays": "Sun Moon Star", "weekday": "Sun"}, "week", 3),
+        ({"period": "month"}, "month", None),
+    ):
+        assert set_calendar(owner, campaign, **typed).status_code == 302
+        assert (campaign.period, campaign.period_days) == (word, days)
+    assert "Select a valid choice" in text_of(set_calendar(owner, campaign, period="2 weeks"))
+
+
+@pytest.mark.parametrize(
+    ("word", "days", "said"), [("2 weeks", None, "monthly"), ("year", 365, "every 365 days")]
+)
+def test_a_period_that_was_typed_stays_until_another_is_chosen(owner, dated, word, days, said):
+    settle(dated, period=word, period_days=days)
+    page = owner.get(reverse("edit_calendar", args=[dated.pk]))
+    assert f"“{word}”, paid {said}" in text_of(page)
+    set_calendar(owner, dated, coin="marks")
+    assert (dated.coin, dated.period, dated.period_days) == ("marks", word, days)
+    assert not dated.paid_yearly
 
 
 @pytest.mark.parametrize(
@@ -163,6 +188,20 @@ def test_the_pay_period_follows_its_word_when_that_is_known(owner, campaign):
         (GREGORIAN, ["1 March 2024", "1 April 2024"]),
         (OWN, ["1 Thaw 872 AR", "1 Seedtime 872 AR"]),
         ({"period_days": "10", "next_payday": "Day 4"}, ["Day 4", "Day 14"]),
+        ({"period": "week", "next_payday": "+20"}, ["Day 21", "Day 28"]),
+        (OWN | {"period": "year"}, ["1 Thaw 872 AR", "1 Thaw 873 AR"]),
+        (
+            OWN | {"period": "year", "next_payday": "5 Seed"},
+            ["5 Seedtime 872 AR", "5 Seedtime 873 AR"],
+        ),
+        (OWN | {"next_payday": "15 Thaw"}, ["15 Thaw 872 AR", "15 Seedtime 872 AR"]),
+        (OWN | {"next_payday": "1 Seedtime"}, ["1 Seedtime 872 AR", "1 Thaw 873 AR"]),
+        (
+            GREGORIAN | {"next_payday": "31 March"},
+            ["31 March 2024", "30 April 2024", "31 May 2024"],
+        ),
+        (OWN | {"months": "Seedtime 31, Yulefest 7, Frost 28"}, ["1 Frost 871 AR"]),
+        (OWN | {"months": "Seedtime 31, Yule 12 (festival), Frost 28"}, ["1 Frost 871 AR"]),
     ],
 )
 def test_paydays(owner, campaign, typed, expected):

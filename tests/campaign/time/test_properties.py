@@ -26,6 +26,8 @@ CALENDARS = st.sampled_from(
         {"period_days": 1},
         {"period_days": 7, "payday": 3},
         {"period_days": None, "day_offset": 20},
+        {"period_days": None, "first_payday": 12},
+        {"period_days": 3, "payday": 12, "first_payday": 12},
         {"period_days": None, "calendar_kind": "gregorian", "day_offset": 730_170},
         {"period_days": None, "calendar_kind": "own", "months": "Thaw 9, Feast 1, Frost 8"},
     ]
