@@ -9,7 +9,7 @@ from fractions import Fraction
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle
@@ -66,6 +66,7 @@ class DomainChanges:
         self.moves = _moves(self.reader).filter(ours, domain=domain)
         # What befell them in a battle is for its report to tell.
         fates = Fate.objects.filter(_STANDING, ours, domain=domain, posting__battle="")
+        fates = fates.exclude(was=F("status"))  # only the captor changed
         self.fates = fates.filter(known.itself(self.reader, "character"))
         either = Q(giver=domain) | Q(taker=domain)
         self.defections = Defection.objects.filter(_STANDING, ours, either)

@@ -16,18 +16,18 @@ from campaign.ledger.restating import StandingEntries, standing_entries
 from campaign.models import Amendment, Army, Assignment, Defection, Domain, Unit
 
 
-def _next_change(part: str, field: str, after: str) -> Subquery:
+def _next_change(part: str, field: str, after: str, posting: str = "posting") -> Subquery:
     """What a field held before it was first changed since a record's posting."""
     later = Amendment.objects.filter(
-        Q(**{f"posting__{after}": OuterRef("posting"), part: OuterRef(part)}),
+        Q(**{f"posting__{after}": OuterRef(posting), part: OuterRef(part)}),
         field=field,
         posting__stands=True,
     )
     return Subquery(later.order_by("posting").values("was")[:1])
 
 
-def _name_then(part: str, now: str) -> Coalesce:
-    return Coalesce(_next_change(part, "name", "gte"), now, output_field=TextField())
+def _name_then(part: str, now: str, posting: str = "posting") -> Coalesce:
+    return Coalesce(_next_change(part, "name", "gte", posting), now, output_field=TextField())
 
 
 @known.per_reader
@@ -55,12 +55,34 @@ _DEFECTED = (
 )
 
 
+def _moved_on(domain: Domain) -> QuerySet:
+    """Units that left it with their army, and have since left that army too."""
+    going = Defection.objects.filter(
+        giver=domain, army=OuterRef("was"), posting__stands=True, posting__lte=OuterRef("posting")
+    )
+    moved = Assignment.objects.filter(
+        posting__campaign=domain.campaign_id, posting__stands=True, unit__isnull=False
+    )
+    gone = moved.exclude(giver=domain).exclude(unit__army__domain=domain)
+    gone = gone.annotate(left=Subquery(going.order_by("-posting").values("posting")[:1]))
+    return (
+        gone.exclude(left=None)
+        .order_by("posting")
+        .values_list(
+            "unit",
+            _name_then("unit", "unit__name", "left"),
+            _next_change("unit", "hidden", "gt", "left"),
+        )
+    )
+
+
 class KnownEntries:
     def __init__(self, domain: Domain, reader: str) -> None:
         self.domain, self.reader = domain, reader
         defected = list(_DEFECTED.filter(giver=domain))
         self._armies = {pk: then for pk, *then in (row[:3] for row in defected)}
         self._units = {pk: then for pk, *then in (row[3:] for row in defected) if pk}
+        self._units |= {pk: then for pk, *then in (_moved_on(domain) if defected else ())}
         self._units |= {pk: then for pk, *then in _left(reader).filter(giver=domain)}
 
     def _left_unseen(self, gone: dict[int, list]) -> set[int]:

@@ -14,7 +14,7 @@ from battles.secrecy.participants import roster_statuses
 from battles.values.hiding import SIDE_NAMES, SITE, Hiding
 from campaign import ledger
 from campaign.display.words import labelled, listed, troops, within
-from campaign.hiding import TABLE, Hidden, all_but
+from campaign.hiding import TABLE, Hidden, all_but, told
 from campaign.readers import run_by_players
 
 
@@ -87,7 +87,9 @@ def share(battle: Battle, chosen: Sharing) -> None:
         plain = {name: getattr(chosen, name) for name in names}
         changes: dict[str, object] = {name: v for name, v in plain.items() if v is not None}
         if chosen.shared and not battle.shared:
-            changes |= {"changed": timezone.now(), "hidden": all_but_its_own(record)}
+            usual = all_but_its_own(record)  # and any who were told before it was made private
+            again = usual and all_but([*told(usual), *told(battle.hidden)])
+            changes |= {"changed": timezone.now(), "hidden": again}
         # Telling one more must change nothing for those who were told before.
         if chosen.shared and (hidden is None or not battle.shared):
             changes["shown"] = timezone.now()

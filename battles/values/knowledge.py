@@ -91,7 +91,9 @@ def labels_of(state: State, hidden: Collection[str] = ()) -> SideLabels:
     second = colours[1]
     if second in ("", first):
         second = "crimson" if first != "crimson" else "azure"
-    domains = {army.domain.key: army.domain.name for side in state.sides for army in side.armies}
+    # One that fought only with hidden armies was not seen to be there.
+    seen = (army for side in state.sides for army in side.armies if army.key not in hidden)
+    domains = {army.domain.key: army.domain.name for army in seen}
     in_sight = {key: name for key, name in domains.items() if key not in hidden}
     return SideLabels((names[0], names[1]), (first, second), in_sight)
 

@@ -9,10 +9,12 @@ from django.db.models import Q
 from battles.models import Battle
 from battles.replay.record import Record
 from battles.secrecy.questions import throws_by_domain
+from battles.secrecy.sharing import all_but_its_own
 from battles.visible.battles import SideLabels
 from campaign import known
 from campaign.hiding import told
 from campaign.models import Domain
+from campaign.readers import names_by_key
 from rules import battle as rules
 from rules.values import SIDES
 
@@ -22,9 +24,23 @@ class Onlookers(NamedTuple):
     instead: Battle | None = None  # or else this other one
     asked: tuple[str, ...] = ()  # the domains whose links have dice to roll
     unasked: tuple[str, ...] = ()  # sides with player characters, for which no link rolls
+    told: tuple[str, ...] = ()  # the domains that know of it, unless everyone does
+    untold: tuple[str, ...] = ()  # those that fight in it, and have not been told
 
 
 def onlookers(record: Record, labels: SideLabels) -> Onlookers:
+    battle, looking = record.battle, _looking(record, labels)
+    if not (battle.shared and battle.hidden and battle.status == "open"):
+        return looking
+    names, knowing = names_by_key(battle.campaign_id), told(battle.hidden)
+    missing = (key for key in told(all_but_its_own(record)) if key not in knowing)
+    return looking._replace(
+        told=tuple(sorted(names[key] for key in knowing if key in names)),
+        untold=tuple(sorted(names[key] for key in missing)),
+    )
+
+
+def _looking(record: Record, labels: SideLabels) -> Onlookers:
     battle, question = record.battle, rules.ask(record.state)
     if not (question and battle.secret is not True) or battle.rehearsal or battle.archived:
         return Onlookers()

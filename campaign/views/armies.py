@@ -12,7 +12,7 @@ from campaign.display.words import counted, listed
 from campaign.forms.grid import MOST_ROWS, GridForm
 from campaign.forms.roster import CopyForm
 from campaign.ledger import charting, strength
-from campaign.models import Army, Unit
+from campaign.models import Army, Posting, Unit
 from campaign.models.roster import IN_ORDER, LED_AND_PLACED
 from campaign.offers import offer_to_reverse
 from campaign.pages import paged, panel, posted
@@ -74,10 +74,15 @@ def _archived(army: Army) -> list[Unit]:
 def copy_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     army = part_for(request, Army, campaign_id, "domain", pk=pk)
     form, copies = CopyForm(posted(request), army), list[Army]()
+
+    def save() -> Posting:
+        copies.append(grid.copy_army(army, form.instance.name, form.instance.domain))
+        return army.campaign.postings.latest("pk")
+
     return panel(
         request,
         form,
-        lambda: copies.append(grid.copy_army(army, form.instance.name, form.instance.domain)),
+        save,
         title=f"Copy {army}",
         submit="Copy it",
         back=army.get_absolute_url(),

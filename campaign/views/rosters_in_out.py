@@ -15,6 +15,7 @@ from campaign.forms.importing import ImportForm
 from campaign.ledger import strength
 from campaign.models import Army, Campaign, Character, Domain
 from campaign.models.roster import LED_AND_PLACED
+from campaign.offers import offer_to_tell_new_owners
 from campaign.pages import download, posted
 from campaign.reading import DOWNLOADED, roster_csv, roster_xlsx
 from campaign.roster.renames import announce_renames
@@ -38,6 +39,7 @@ def import_roster(request: Request, campaign_id: int) -> HttpResponse:
         difference = cast(Difference, form.difference)
         posting = saving.save(difference)
         messages.success(request, difference.outcome())
+        offer_to_tell_new_owners(request, posting)
         first, *others = difference.armies.plans
         back = reverse("armies", args=[campaign_id]) if others else first.army.get_absolute_url()
         announce_renames(posting, request, back)

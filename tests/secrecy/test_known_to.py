@@ -9,6 +9,9 @@ from django.urls import reverse
 
 from battles.backup.restore import restore
 from battles.backup.write import write
+from battles.play import player_rolls
+from battles.replay.record import Record
+from battles.secrecy.questions import own_throws
 from campaign import links
 from campaign.models import Army, Domain, Place, Unit
 from campaign.roster import changes
@@ -105,6 +108,25 @@ def test_an_ambush_is_hidden_from_its_victim_alone(owner, campaign, thar, agra):
     assert "but for Thar" in text_of(owner.get(battle.url("share_battle")))
 
 
+def test_a_roll_does_not_say_whose_the_ambush_is(owner, campaign, thar, agra):
+    war.settle(campaign, sharing="live", player_dice="type")
+    put(thar, hidden=only(thar))
+    battle, link = table.begin(campaign, thar, agra), thar.domain.links.get()
+    question = own_throws(Record(battle), thar.domain).seen.token
+    player_rolls.roll(link, battle.slug, question, "typed", ["20"])
+    battle.refresh_from_db()
+    table.answer(battle)
+    assert "typed by Thar" in read(thar, "battle", battle.slug)
+    assert "Thar" not in read(agra, "battle", battle.slug) + read(agra, "screen")
+
+
+def test_the_referee_is_offered_to_tell_a_new_owner(owner, thar, agra):
+    put(thar, hidden=only(thar))
+    page = submit(owner, editing("armies", thar), {"domain": agra.domain_id}, follow=True)
+    assert "The players of Agra do not know of Thar host. Choose who does" in text_of(page)
+    assert now(thar) != only(agra)
+
+
 class TestSheets:
     @pytest.fixture
     def secrets(self, thar, agra, foe):
@@ -169,9 +191,18 @@ class TestABattle:
         assert "Foe host" in read(agra, "sightings")
         submit(owner, battle.url("share_battle"), {"known_to": "everyone"})
         assert self.who_reads(battle, thar, agra, campaign) == [True, True, True]
+        submit(owner, battle.url("share_battle"), {"known_to": only(thar, agra)})
         for wanted in ("private", "live"):
             owner.post(battle.url("switch_sharing"), {"to": wanted})
-        assert self.who_reads(battle, thar, agra, campaign) == [True, False, False]
+        assert self.who_reads(battle, thar, agra, campaign) == [True, True, False]
+
+    def test_the_referee_is_offered_to_tell_one_who_joins(self, owner, campaign, thar, agra, foe):
+        war.settle(campaign, sharing="live")
+        battle = table.begin(campaign, thar, foe)
+        submit(owner, battle.url("ruling", "reinforce"), {"a-armies": agra.pk})
+        page = text_of(owner.get(battle.get_absolute_url()))
+        assert "The players of Agra have an army here, and have not been told" in page
+        assert "Only the links of Thar show this battle" in page
 
     @pytest.mark.parametrize("usual", ["live", "posted"])
     def test_so_does_the_campaigns_usual_sharing(self, campaign, thar, agra, foe, usual):

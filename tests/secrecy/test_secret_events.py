@@ -106,6 +106,15 @@ def test_both_histories_say_that_an_army_changed_sides(owner, thar, agra):
     war.edit(owner, "armies", thar, name=SECRET)
     in_grid(owner, thar.units.get(), name=SECRET)
     assert read(home, "history") == before
+    changes.transfer(thar.units.get(), agra)
+    assert read(home, "history") == before
+
+
+def test_a_new_captor_is_no_new_capture(owner, thar, foe, cabal):
+    captive = factories.Character(army=thar, status="captive", captor=foe.domain)
+    before = read(thar, "history")
+    war.edit(owner, "characters", captive, captor=cabal.domain_id)
+    assert read(thar, "history") == before
 
 
 def test_survivors_who_join_a_secret_stay_in_the_report(thar, cabal):
