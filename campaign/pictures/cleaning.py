@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
+from campaign.pictures.chunks import is_lossless_webp, without_spare_metadata
+
 MAX_BYTES = 40 * 2**20
 MAX_PIXELS = 80_000_000  # a poster of 24 by 36 inches, at 300 to the inch
 MAX_SIDE = 20_000
@@ -21,6 +23,7 @@ _FORMATS: dict[str, dict[str, Any]] = {
     "JPEG": {"quality": 88, "subsampling": 0},  # coloured lettering stays sharp
     "WEBP": {"quality": 90, "method": 2},
 }
+_LOSSLESS_WEBP: dict[str, Any] = {"lossless": True, "method": 2}
 MEDIA_TYPES = [f"image/{name.lower()}" for name in _FORMATS]
 
 _HEIC = (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf")
@@ -44,15 +47,16 @@ def cleaned(data: bytes, longest: int = MAX_SIDE) -> CleanPicture:
 
     It is scaled down until no side is over `longest` pixels.
     """
-    with _decoded(data) as (image, kind):
+    _check_size(data)
+    with _decoded(without_spare_metadata(data)) as (image, kind):
         # Faulty EXIF is no reason to refuse the pixels.
         with suppress(*_BROKEN):
             ImageOps.exif_transpose(image, in_place=True)
-        plain, file = _in_plain_colours(image), BytesIO()
-        plain.thumbnail((longest, longest))
+        plain, file = _shrunk(_in_plain_colours(image), longest), BytesIO()
         # Pillow would write some of the rest back out.
         plain.info = {key: value for key, value in plain.info.items() if key == "transparency"}
-        plain.save(file, kind, **_FORMATS[kind])
+        lossless = kind == "WEBP" and is_lossless_webp(data)
+        plain.save(file, kind, **(_LOSSLESS_WEBP if lossless else _FORMATS[kind]))
         picture = _described(plain, kind, file.getvalue())
     if len(picture.content) > MAX_BYTES:
         raise ValidationError(
@@ -63,6 +67,7 @@ def cleaned(data: bytes, longest: int = MAX_SIDE) -> CleanPicture:
 
 def verified(data: bytes) -> CleanPicture:
     """One that was cleaned before. Encoding it again would blur it a little each time."""
+    _check_size(data)
     with _decoded(data) as (image, kind):
         return _described(image, kind, data)
 
@@ -71,10 +76,13 @@ def _described(image: Image.Image, kind: str, content: bytes) -> CleanPicture:
     return CleanPicture(f"image/{kind.lower()}", image.width, image.height, content)
 
 
-@contextmanager
-def _decoded(data: bytes) -> Iterator[tuple[Image.Image, str]]:
+def _check_size(data: bytes) -> None:
     if len(data) > MAX_BYTES:
         raise ValidationError(TOO_LARGE)
+
+
+@contextmanager
+def _decoded(data: bytes) -> Iterator[tuple[Image.Image, str]]:
     if data[4:11] in _HEIC:
         raise ValidationError(
             "That is a HEIC photo, which most browsers cannot show. Export it as JPEG, or on an "
@@ -96,6 +104,18 @@ def _decoded(data: bytes) -> Iterator[tuple[Image.Image, str]]:
         ) from error
     except _BROKEN as error:
         raise ValidationError("That picture is damaged or cut short. Save it again.") from error
+
+
+def _shrunk(image: Image.Image, longest: int) -> Image.Image:
+    if max(image.size) <= longest:
+        return image
+    # Pillow blends no pixels of a palette, and a blend of a transparent colour is not transparent.
+    if image.has_transparency_data and image.mode not in ("LA", "RGBA"):
+        image = image.convert("RGBA")
+    elif image.mode in ("1", "P"):
+        image = image.convert("L" if image.mode == "1" else "RGB")
+    image.thumbnail((longest, longest))
+    return image
 
 
 def _in_plain_colours(image: Image.Image) -> Image.Image:

@@ -95,6 +95,53 @@ def test_a_palette_keeps_its_transparency(profile):
     assert seen(data).convert("RGBA").getpixel((0, 0))[3] == 0
 
 
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [("P", {}), ("1", {}), ("P", {"transparency": 0}), ("L", {"transparency": 255})],
+)
+def test_thin_lines_outlast_shrinking(mode, options):
+    drawing = Image.new(mode, (400, 400), "white")
+    for x in range(20, 400, 41):
+        drawing.paste(int(mode == "P"), (x, 0, x + 1, 400))
+    if mode == "P":
+        drawing.putpalette([255, 255, 255, 0, 0, 0])
+    small = Image.open(BytesIO(cleaned(picture("PNG", drawing, **options), longest=100).content))
+    assert small.has_transparency_data == bool(options)
+    paper = Image.alpha_composite(Image.new("RGBA", (100, 100), "white"), small.convert("RGBA"))
+    for x in range(20, 400, 41):
+        assert paper.convert("L").getpixel((x // 4, 50)) < 235
+
+
+@pytest.mark.parametrize(
+    "more",
+    [{}, {"xmp": b"odd"}, {"save_all": True, "append_images": [Image.new("RGB", (60, 40))]}],
+    ids=["plain", "extended", "animated"],
+)
+def test_a_lossless_webp_keeps_every_pixel(more):
+    kept = seen(picture("WEBP", noise(), lossless=True, **more))
+    assert kept.convert("RGB").tobytes() == noise().tobytes()
+
+
+def test_a_lossy_webp_stays_small():
+    assert cleaned(picture("WEBP", noise(), xmp=b"VP8L")).content[12:16] == b"VP8 "
+
+
+@pytest.mark.parametrize("bulk", ["zTXt", "iTXt", "iCCP", "many"])
+def test_much_compressed_metadata_is_no_damage(bulk):
+    words, exif, much = PngInfo(), Image.Exif(), "a" * 3_000_000
+    exif[ExifTags.Base.Orientation] = 6
+    words.add_text("Raw profile type exif", f"\nexif\n0\n{exif.tobytes().hex()}", zip=True)
+    if bulk == "zTXt":
+        words.add_text("Comment", much, zip=True)
+    if bulk == "iTXt":
+        words.add_itxt("XML:com.adobe.xmp", much, zip=True)
+    for number in range(70 if bulk == "many" else 0):
+        words.add_text(f"Layer {number}", much[:1_000_000], zip=True)
+    profile = much.encode() if bulk == "iCCP" else None
+    kept = seen(picture("PNG", noise(), pnginfo=words, icc_profile=profile))
+    assert kept.tobytes() == noise().rotate(-90, expand=True).tobytes()
+
+
 @pytest.mark.parametrize(("kind", "kept"), [("PNG", "PNG"), ("WEBP", "WEBP"), ("MPO", "JPEG")])
 def test_of_several_frames_the_first_is_kept(kind, kept):
     first, second = (Image.new("RGB", (20, 20), colour) for colour in ("red", "blue"))
