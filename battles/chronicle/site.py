@@ -18,6 +18,7 @@ from battles.reports.build import Headline, headline, report
 from battles.visible.battles import VisiblePhoto
 from battles.visible.rosters import Described
 from campaign.display.maps import Map
+from campaign.display.still_map import still
 from campaign.display.words import natural
 
 _SHEETS = ("theme", "layout", "controls", "battle", "report", "map", "print", "site")
@@ -109,6 +110,6 @@ def site(war: War, described: Sequence[Described], atlas: Atlas | None) -> Itera
     yield from (page(each.page, "domain", each.name, domain=each) for each in domains)
     if atlas:
         picture = f"pictures/{file_name(atlas.key, atlas.media_type)}"
-        yield page("map.html", "map", "The map", map=_unlinked(atlas.map, picture))
+        yield page("map.html", "map", "The map", map=still(_unlinked(atlas.map, picture)))
         yield picture, Stored(atlas.key)
     yield from _styles()

@@ -1,19 +1,25 @@
 """A map as plain values, so that one with its secrets left out is drawn in the same way.
 
 A spot is a fraction of the picture, and grows with it. Sizes and offsets are pixels on the
-screen, so that names and tokens stay legible at any zoom.
+screen, so that names and tokens stay legible at any zoom. This layout is only a first one, for
+a browser with no script: map-layout.js and still_map.py know the size, and find room for each mark.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import pairwise
 from math import atan2, ceil, cos, degrees, sin, sqrt
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-_SMALLEST, _LARGEST = 11, 19  # a token's radius
-_SIGHTING = 14
+from campaign.display.initials import distinct_initials
+from campaign.display.words import shortened
+
+NOTE_HEIGHT = 15
+_SMALLEST, _LARGEST = 13, 19  # a token's radius
+_SIGHTING = 15
 _GAP = 3
 _PIN = 9  # the room that a pin needs round it
 _NAME = 18  # and its name, beneath that
@@ -22,9 +28,27 @@ _TOP = 0.2  # above this, a phone has no room for tokens over a pin
 _APART = 0.4  # of a road, the least between two tokens in one lane
 
 
+@lru_cache(maxsize=4096)
 def _spot(x: float, y: float, end: str = "") -> Markup:
     """As SVG attributes."""
     return Markup(f'x{end}="{x:.3%}" y{end}="{y:.3%}"')
+
+
+def _stretched(length: int) -> str:
+    return f' textLength="{length}" lengthAdjust="spacingAndGlyphs"' if length else ""
+
+
+@lru_cache(maxsize=256)
+def _lettering(dx: int, dy: int, anchor: str, length: int) -> Markup:
+    return Markup(f'x="{dx}" y="{dy}" text-anchor="{anchor}"{_stretched(length)}')
+
+
+@cache
+def _fitted(letters: int, radius: int) -> Markup:
+    """More than two letters are made to fit their token, whatever the font."""
+    size = radius * 3 // 5 + 4 - max(0, letters - 2)
+    length = min(2 * radius - 6, round(0.62 * size * letters)) if letters > 2 else 0
+    return Markup(f'font-size="{size}"{_stretched(length)}')
 
 
 class Ground(NamedTuple):
@@ -49,22 +73,45 @@ class Pin(NamedTuple):
         return _spot(self.x, self.y)
 
     @property
-    def region(self) -> str:
+    def shown_name(self) -> str:
+        return shortened(self.name, 24) + " (hidden)" * self.hidden
+
+    @property
+    def shown_note(self) -> str:
+        return shortened(self.note, 32)
+
+    @property
+    def words(self) -> str:
+        """What the picture says of it."""
         row = ("top", "", "bottom")[min(2, int(self.y * 3))]
         column = ("left", "", "right")[min(2, int(self.x * 3))]
-        return f"{row} {column}".strip() or "centre"
+        region = f"{row} {column}".strip() or "centre"
+        held = self.holder and f"held by {self.holder}"
+        return ", ".join(filter(None, ("a battle" * self.battle, region, held, self.note)))
 
     @property
     def inward(self) -> int:
         """1 near the left edge, −1 near the right, and otherwise 0."""
         return (self.x < _EDGE) - (self.x > 1 - _EDGE)
 
+
+class Label(NamedTuple):
+    """A pin's name, and its note beneath that."""
+
+    pin: Pin
+    dx: int
+    dy: int
+    anchor: str
+    name_length: int = 0  # if it is to be made exactly so long
+    note_length: int = 0
+
     @property
-    def label(self) -> tuple[int, int, str]:
-        """Its name's offset and anchor: beneath it, or beside it at the foot of the map."""
-        if self.y > 1 - _EDGE:
-            return (-_PIN, -1, "end") if self.x > 0.5 else (_PIN, -1, "start")
-        return 2 * self.inward, _PIN + _NAME - 6, ("end", "middle", "start")[self.inward + 1]
+    def name_lettering(self) -> Markup:
+        return _lettering(self.dx, self.dy, self.anchor, self.name_length)
+
+    @property
+    def note_lettering(self) -> Markup:
+        return _lettering(self.dx, self.dy + NOTE_HEIGHT, self.anchor, self.note_length)
 
 
 class MapForce(NamedTuple):
@@ -81,16 +128,10 @@ class MapForce(NamedTuple):
     sighted: str = ""  # how long ago, in a letter or three, if this is only a sighting
     onward: Sequence[Pin] = ()  # the stops after `to`
 
-    @property
-    def initials(self) -> str:
-        if self.sighted:
-            return self.sighted
-        words = self.name.removeprefix("The ").split()
-        return "".join(word[0] for word in words[:1] + words[1:][-1:]).upper()
-
 
 class Token(NamedTuple):
     force: MapForce
+    initials: str
     x: float
     y: float
     dx: int
@@ -101,6 +142,33 @@ class Token(NamedTuple):
     @property
     def spot(self) -> Markup:
         return _spot(self.x, self.y)
+
+    @property
+    def lettering(self) -> Markup:
+        return _fitted(len(self.initials), self.radius)
+
+    @property
+    def offset(self) -> Markup:
+        return Markup(f'transform="translate({self.dx} {self.dy})"')
+
+
+class Stack(NamedTuple):
+    tokens: Sequence[Token]
+    x: int  # in pixels
+    y: int
+
+    @property
+    def colours(self) -> list[str]:
+        return list(dict.fromkeys(token.force.colour for token in self.tokens))
+
+
+class Tether(NamedTuple):
+    """A line, in pixels, from where an army is to where its token found room."""
+
+    x1: int
+    y1: int
+    x2: int
+    y2: int
 
 
 class Arrow(NamedTuple):
@@ -121,9 +189,18 @@ class Arrow(NamedTuple):
 class Map(NamedTuple):
     ground: Ground
     pins: Sequence[Pin]
+    labels: Sequence[Label]
     tokens: Sequence[Token]
     arrows: Sequence[Arrow]
     elsewhere: Sequence[str] = ()  # armies at places with no pin, or on the way to one
+    # Only a still map has these.
+    size: tuple[int, int] | None = None
+    stacks: Sequence[Stack] = ()
+    tethers: Sequence[Tether] = ()
+
+    @property
+    def every_token(self) -> list[Token]:
+        return [*self.tokens, *(token for stack in self.stacks for token in stack.tokens)]
 
 
 def lay_out(
@@ -132,11 +209,13 @@ def lay_out(
     most = max((force.strength for force in forces), default=0) or 1
     standing: dict[tuple[float, float], list[Token]] = defaultdict(list)
     roads: dict[tuple[Pin, Pin], list[Token]] = defaultdict(list)
-    arrows = []
+    arrows: list[Arrow] = []
+    initials = iter(distinct_initials(tuple(each.name for each in forces if not each.sighted)))
     for force in forces:
         at, to = force.at, force.to
         radius = round(_SMALLEST + (_LARGEST - _SMALLEST) * sqrt(force.strength / most))
-        token = Token(force, at.x, at.y, 0, 0, _SIGHTING if force.sighted else radius)
+        letters, radius = (force.sighted, _SIGHTING) if force.sighted else (next(initials), radius)
+        token = Token(force, letters, at.x, at.y, 0, 0, radius)
         if to is None:
             standing[at.x, at.y].append(token)
         else:
@@ -147,7 +226,16 @@ def lay_out(
     tokens = [token for camp in standing.values() for token in _in_rows(camp)]
     for (start, end), column in roads.items():
         tokens += _in_lanes(ground, start, end, column)
-    return Map(ground, pins, tokens, list(dict.fromkeys(arrows)), elsewhere)
+    labels = [_label(pin) for pin in pins]
+    return Map(ground, pins, labels, tokens, list(dict.fromkeys(arrows)), elsewhere)
+
+
+def _label(pin: Pin) -> Label:
+    """Beneath it, or beside it at the foot of the map."""
+    if pin.y > 1 - _EDGE:
+        return Label(pin, -_PIN, -1, "end") if pin.x > 0.5 else Label(pin, _PIN, -1, "start")
+    inward = pin.inward
+    return Label(pin, 2 * inward, _PIN + _NAME - 6, ("end", "middle", "start")[inward + 1])
 
 
 def _bearing(ground: Ground, start: Pin, end: Pin) -> float:

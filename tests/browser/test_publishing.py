@@ -23,6 +23,8 @@ def test_the_site_opens_from_a_folder(page, owner, campaign, tmp_path, theme, wi
         for picture in page.locator("img").all():
             picture.scroll_into_view_if_needed()
             expect(picture).to_have_js_property("naturalWidth", 600)
+            # It may be transparent, with dark ink.
+            expect(picture).to_have_css("background-color", "rgb(255, 250, 240)")
         assert faults_of(page) == []
     assert all(address.startswith(tmp_path.as_uri()) for address in requests)
     assert {"ttf", "css", "jpg"} <= {address.rpartition(".")[2] for address in requests}

@@ -8,7 +8,9 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
+from battles.secrecy.maps import redact_map
 from campaign.display.maps import Ground, MapForce, Pin, lay_out
+from campaign.display.still_map import still
 from campaign.models import Army, Domain, Place
 from campaign.places import marches
 from campaign.places.finding import PlaceFinder
@@ -123,7 +125,7 @@ def test_what_a_hidden_domain_has_is_marked_and_the_archived_are_absent(sample):
         "Ulfkell’s garrison": True,
     }
     hidden = {pin.name for pin in referees_map(sample).pins if pin.hidden}
-    assert hidden == {"Ulfkell’s Fort", "Nightjar Hollow"}
+    assert hidden == {"Nightjar Hollow"}  # a place does not hide with its holder
 
 
 def assert_apart(forces):
@@ -161,6 +163,63 @@ def test_an_arrow_runs_on_through_the_later_stops():
     arrows = lay_out(GROUND, [WEST, EAST, north], [force]).arrows
     legs = [(WEST, EAST, False), (EAST, north, False), (north, WEST, True)]
     assert [(each.start, each.end, each.last) for each in arrows] == legs
+
+
+def initials(*names):
+    forces = [MapForce(name, "gold", 9, "", WEST) for name in names]
+    return [token.initials for token in lay_out(GROUND, [WEST], forces).tokens]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {"First Company": "1C", "Fourth Company": "4C", "Fifth Company": "5C"},
+        {"Red Company": "ReC", "Royal Company": "RoC", "The Saltmere fyrd": "SF"},
+        {"Ulf’s guard": "UGu", "Ulf’s garrison": "UGa"},
+        {"The Old Red Guard": "ORG", "The Old Blue Guard": "OBG"},
+        {"Army 1": "A1", "Army 12": "A12", "12th Foot": "12F"},
+    ],
+)
+def test_initials_tell_armies_apart(expected):
+    assert initials(*expected) == list(expected.values())
+
+
+@given(st.lists(st.text("aAbß1 ", min_size=1, max_size=7) | st.text(min_size=1), max_size=40))
+def test_no_two_armies_share_initials(names):
+    found = initials(*names)
+    assert len(set(found)) == len(names)
+    assert all(1 <= len(each) <= 4 for each in found)
+
+
+def test_a_players_map_takes_no_account_of_what_they_do_not_know(campaign):
+    ours = factories.Domain(campaign=campaign, players=True)
+    town = Place.objects.create(campaign=campaign, name="Ashford", x=0.5, y=0.5)
+    marches.march(
+        factories.army_of(campaign, {"Levy": 9}, name="Red Company", domain=ours), town, 0
+    )
+    before = still(redact_map(campaign, GROUND, ours))
+    Place.objects.create(campaign=campaign, name="Lair", x=0.5, y=0.52, hidden=True)
+    for name in ("Royal Company", "Rook Company", "Host", "Horde", "Riders"):
+        marches.march(factories.army_of(campaign, {"Levy": 900}, name=name), town, 0)
+    assert still(redact_map(campaign, GROUND, ours)) == before
+    assert [token.initials for token in before.tokens] == ["RC"]
+
+
+@given(st.lists(st.tuples(st.floats(0, 1), st.floats(0, 1), st.integers(1, 7)), max_size=15))
+def test_a_still_map_has_every_army_once_inside_it_and_apart(camps):
+    pins = [Pin(f"Town {n}", x, y) for n, (x, y, _) in enumerate(camps)]
+    forces = [
+        MapForce(f"{pin.name} {n}", "gold", n, "", pin)
+        for pin, (*_, armies) in zip(pins, camps, strict=True)
+        for n in range(armies)
+    ]
+    drawn = still(lay_out(GROUND, pins, forces))
+    assert sorted(token.force for token in drawn.every_token) == sorted(forces)
+    width, height = drawn.size
+    discs = [(each.x * width, each.y * height, each.radius) for each in drawn.tokens]
+    discs += [(each.x, each.y, 15) for each in drawn.stacks]
+    assert all(r <= x <= width - r and r <= y <= height - r for x, y, r in discs)
+    assert all(dist(a[:2], b[:2]) >= a[2] + b[2] for a, b in combinations(discs, 2))
 
 
 def html_of(pins, forces=()):
