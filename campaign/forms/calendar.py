@@ -99,6 +99,8 @@ class CalendarForm(MergingForm, forms.ModelForm):
         # What it has understood so far, to be shown before it is saved.
         self.calendar: Calendar | None = None if self.is_bound else self.was
         self.redated: list[redating.Redated] = []
+        if self.was.past and not self.is_bound:
+            self.redated = redating.past_dates(campaign, self.was, self.was._replace(past=()), True)
         self.to_come: list[redating.Redated] = []
         self.can_keep = True
         self.undecided = self.only_checking = False

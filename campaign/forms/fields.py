@@ -118,22 +118,30 @@ class ArmyChoice(forms.ModelChoiceField):
         self.queryset = in_campaign(Army, campaign, chosen).select_related("domain")
 
 
-class DayBox(forms.TextInput):
-    """Says under itself what it has understood, as that is typed."""
+def asking_about_day(campaign: Campaign, box: str, looking: Looking) -> dict[str, str]:
+    """The attributes of a box that has the next `output` say what it means, as it is typed."""
+    query = urlencode({"box": box, looking: ""})
+    return {
+        "hx-get": f"{reverse('read_day', args=[campaign.pk])}?{query}",
+        "hx-trigger": "input delay:150ms",
+        "hx-target": "next output",
+        "hx-swap": "innerHTML",
+        "hx-sync": "this:replace",
+        "data-unasked": "",
+    }
 
-    def __init__(self, address: str, understood: Callable[[str], str]) -> None:
+
+class DayBox(forms.TextInput):
+    """Says under itself what it has understood."""
+
+    def __init__(
+        self, campaign: Campaign, looking: Looking, understood: Callable[[str], str]
+    ) -> None:
         super().__init__()
-        self.address, self.understood = address, understood
+        self.campaign, self.looking, self.understood = campaign, looking, understood
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        asking = {
-            "hx-get": f"{self.address}&{urlencode({'box': name})}",
-            "hx-trigger": "input delay:150ms",
-            "hx-target": "next output",
-            "hx-swap": "innerHTML",
-            "hx-sync": "this:replace",
-            "data-unasked": True,
-        }
+        asking = asking_about_day(self.campaign, name, self.looking)
         try:
             words = self.understood(value or "")
         except ValidationError:
@@ -148,8 +156,8 @@ class DayField(forms.CharField):
     def __init__(self, campaign: Campaign, ahead: bool = False, **options: Any) -> None:
         self.calendar, self.today = campaign.calendar, campaign.today
         self.looking: Looking = "ahead" if ahead else "back"
-        address = f"{reverse('read_day', args=[campaign.pk])}?{self.looking}"
-        super().__init__(max_length=MAX_TYPED, widget=DayBox(address, self.understood), **options)
+        box = DayBox(campaign, self.looking, self.understood)
+        super().__init__(max_length=MAX_TYPED, widget=box, **options)
         self.widget.attrs["placeholder"] = self.calendar.write(self.today) + ", or +6" * ahead
 
     def prepare_value(self, value: Any) -> Any:

@@ -32,6 +32,9 @@ class PassingForm(forms.Form):
     def is_changed(self, lines: list[Due]) -> bool:
         return any(self.data.get(n.key) or f"keep-{n.key}" not in self.data for n in lines)
 
+    def asking(self, key: str) -> dict[str, str]:
+        return fields.asking_about_day(self.campaign, key, "ahead")
+
     def clean(self) -> dict[str, Any]:
         kept = {}
         for line in (line for line in self.lines if f"keep-{line.key}" in self.data):

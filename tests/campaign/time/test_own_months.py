@@ -1,10 +1,12 @@
 """Months, leap days, festivals and weekdays, and correcting them later."""
 
 import json
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from battles.backup.restore import restore
@@ -116,6 +118,7 @@ def test_a_correction_says_what_would_change_and_keeps_the_past(owner, dated, fo
     assert dated.calendar.read("30 Thaw", dated.today) == fought.day
     assert dated.calendar.write(dated.calendar.read("28 Thaw 872", 1) + 1) == "1 Seedtime 872"
 
+    assert "Rewrite them" in text_of(owner.get(reverse("edit_calendar", args=[dated.pk])))
     set_calendar(owner, dated, past="rewrite")
     assert "28 Thaw 871" in report(owner, fought)
 
@@ -173,6 +176,13 @@ def test_months_of_version_2_read_as_they_did(referee, stored, months):
     file = json.loads((Path(__file__).parents[2] / "battles/stored/version-2.json").read_bytes())
     file["campaign"] |= {"calendar_kind": "own", "months": stored}
     assert list(restore(json.dumps(file).encode(), referee).calendar.months) == months
+
+
+def test_a_database_is_upgraded_in_the_same_way(campaign):
+    war.settle(campaign, calendar_kind="own", months="Thaw 28 (29), Yule 7")
+    import_module("campaign.migrations.0023_true_dates").upgrade(apps, None)
+    campaign.refresh_from_db()
+    assert campaign.calendar.months == (Month("Thaw 28", 29), Month("Yule", 7))
 
 
 def test_months_that_read_the_same_stay_as_they_were_typed():

@@ -2,6 +2,7 @@
 
 from datetime import date
 from random import Random
+from urllib.parse import urlencode
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -52,8 +53,10 @@ def test_a_recovery_is_on_a_day_to_come(owner, december, red, typed, day):
 def test_an_arrival_is_put_off_to_a_day_to_come(owner, december, red, typed, day):
     war.send(red, "Birch", 2)
     page = war.preview(owner, december, 3)
-    box = parsed(page).find(".//ol[@class='due']//input[@type='text']").get("name")
-    war.confirm(owner, page, {box: typed})
+    box = parsed(page).find(".//ol[@class='due']//input[@type='text']")
+    said = owner.get(f"{box.get('hx-get')}&{urlencode({box.get('name'): typed})}").text
+    assert said.startswith(december.calendar.write(day))
+    war.confirm(owner, page, {box.get("name"): typed})
     assert war.where(red) == ("Ash", "Birch", day)
 
 
