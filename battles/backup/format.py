@@ -11,6 +11,7 @@ from msgspec import Meta, Raw, Struct
 
 from campaign.display.calendar import MAX_DAY
 from campaign.display.months import MAX_LEAP_EVERY, MAX_WEEKDAYS_TEXT
+from campaign.ledger.payments import BACK_PAY
 from campaign.time.due import KINDS
 from rules.house import CasualtyMethod, DodgeSave, MoraleCheck
 from rules.values import MAX_HEADS, Frozen, Key
@@ -35,7 +36,7 @@ Moment = Annotated[dt.datetime, Meta(tz=True)]
 Day = Annotated[int, Meta(ge=-MAX_DAY * 2, le=MAX_DAY * 2)]
 Days = Annotated[int, Meta(ge=0, le=MAX_DAY)]
 Share = Annotated[float, Meta(ge=0, le=1)]
-Purpose = Annotated[str, Meta(pattern=rf"\A(?:{'|'.join(KINDS)})?\Z")]  # what fell due
+Purpose = Annotated[str, Meta(pattern=rf"\A(?:{'|'.join(KINDS)}|{BACK_PAY})?\Z")]
 DomainKey = Annotated[str, Meta(pattern=r"\Ad[a-z0-9]{8}\Z")]
 Hidden = bool | Annotated[tuple[DomainKey, ...], Meta(min_length=1, max_length=1000)]
 CalendarKind = Literal["plain", "gregorian", "own"]
@@ -150,6 +151,9 @@ class Unit(Archivable, frozen=True):
     key: Annotated[str, Meta(pattern=r"\A[a-z0-9]{1,12}\Z")]
     position: Annotated[int, Meta(ge=0, le=10**9)] | None
     merged_into: int | None
+    joins: Day | None
+    joins_with: Annotated[int, Meta(ge=0, le=MAX_HEADS)]
+    leaves: Day | None
     note: Prose
 
 
@@ -322,6 +326,7 @@ class Payment(FileRow, frozen=True):
     numerator: Annotated[int, Meta(ge=-(10**15), le=10**15)]
     denominator: Annotated[int, Meta(ge=1, le=10_000)]
     purpose: Purpose
+    told: Line
     day: Day | None
     unit: int | None
     army: int | None
@@ -335,16 +340,31 @@ class Passage(FileRow, frozen=True):
     day: Day
 
 
+class Notice(FileRow, frozen=True):
+    posting: int
+    unit: int
+    field: Literal["joins", "leaves"]
+    was: Day | None
+    day: Day | None
+    name: Name
+    type: int
+    army: int
+    domain: int
+
+
 class Reminder(FileRow, frozen=True):
     day: Day
     text: Line
     done: bool
+    every: Annotated[int, Meta(ge=1, le=MAX_DAY)] | None
 
 
 class ReminderTick(FileRow, frozen=True):
     posting: int
     reminder: int
     done: bool
+    was: Day | None
+    day: Day | None
 
 
 class Picture(FileRow, frozen=True):
@@ -460,6 +480,7 @@ class CampaignFile(Frozen, frozen=True):
     moves: list[Move]
     payments: list[Payment]
     passages: list[Passage]
+    notices: list[Notice]
     reminders: list[Reminder]
     reminder_ticks: list[ReminderTick]
     pictures: list[Picture]

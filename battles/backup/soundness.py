@@ -110,6 +110,10 @@ def check_rosters(file: CampaignFile) -> None:
         all(a.was and a.army if a.unit else a.character for a in file.assignments),
         "One of its assignments is not complete.",
     )
+    require(
+        all((tick.was is None) == (tick.day is None) for tick in file.reminder_ticks),
+        "One of its reminder ticks is not complete.",
+    )
     _check_chains(file)
     counts: Counter[tuple[int | None, int | None, str]] = Counter()
     for entry in file.entries:

@@ -59,6 +59,7 @@ TABLES = (
     Table("moves", models.Move, format.Move, "posting__campaign"),
     Table("payments", models.Payment, format.Payment, "posting__campaign"),
     Table("passages", models.Passage, format.Passage, "posting__campaign"),
+    Table("notices", models.Notice, format.Notice, "posting__campaign"),
     Table("reminders", models.Reminder, format.Reminder),
     Table("reminder_ticks", models.ReminderTick, format.ReminderTick, "posting__campaign"),
     Table("pictures", models.Picture, format.Picture),

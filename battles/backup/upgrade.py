@@ -112,4 +112,11 @@ def _from_version_2(file: dict[str, Any]) -> None:
     for battle in file["battles"]:
         battle["hidden"] = False
     for payment in file["payments"]:
-        payment |= dict.fromkeys(("unit", "army", "place", "character"))
+        payment |= dict.fromkeys(("unit", "army", "place", "character")) | {"told": ""}
+    file["notices"] = []
+    for unit in file["units"]:
+        unit |= {"joins": None, "joins_with": 0, "leaves": None}
+    for reminder in file["reminders"]:
+        reminder["every"] = None
+    for tick in file["reminder_ticks"]:
+        tick |= {"was": None, "day": None}

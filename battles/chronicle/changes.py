@@ -64,11 +64,12 @@ def _defection(defection: OwnDefection) -> str:
 
 
 def _payment(payment: OwnPayment, coin: str) -> str:
-    purpose, amount = payment
+    purpose, amount, reason = payment
     if not amount:
         return f"A payday went by with no {purpose}"
     text = f"{'Paid' if amount < 0 else 'Received'} {number(abs(amount))} {coin}"
-    return f"{text} in {purpose}" if purpose else text
+    text = f"{text} in {purpose}" if purpose else text
+    return f"{text}: {reason}" if reason else text
 
 
 def _numbers(line: OwnNumbers) -> str:

@@ -117,16 +117,16 @@ class DomainChanges:
             change(posting).fates.append(OwnFate(name, status))
         for posting, defection in self._defections(postings):
             change(posting).defections.append(defection)
-        for (posting, purpose, _), amount in self._sums(postings).items():
-            change(posting, money=True).payments.append(OwnPayment(purpose, amount))
+        for (posting, purpose, reason, _), amount in self._sums(postings).items():
+            change(posting, money=True).payments.append(OwnPayment(purpose, amount, reason))
         return [each for own in changes.values() for each in own.values()]
 
-    def _sums(self, postings: Collection[int]) -> dict[tuple[int, str, bool], Fraction]:
+    def _sums(self, postings: Collection[int]) -> dict[tuple[int, str, str, bool], Fraction]:
         """Wages are one sum, whoever drew them. Skipped paydays are a sum of nothing."""
-        sums: dict[tuple[int, str, bool], Fraction] = defaultdict(Fraction)
-        rows = _rows(self.payments, postings, "purpose", "numerator", "denominator")
-        for posting, purpose, top, bottom in sorted(rows, key=itemgetter(1)):
-            sums[posting, purpose, not top] += Fraction(top, bottom)
+        sums: dict[tuple[int, str, str, bool], Fraction] = defaultdict(Fraction)
+        rows = _rows(self.payments, postings, "purpose", "told", "numerator", "denominator")
+        for posting, purpose, reason, top, bottom in sorted(rows, key=itemgetter(1)):
+            sums[posting, purpose, reason, not top] += Fraction(top, bottom)
         return sums
 
     def _numbers(self, postings: Collection[int]) -> Iterator[tuple[int, int, OwnNumbers]]:

@@ -9,11 +9,11 @@ from battles.views import finding
 from campaign.access import Request, campaign_for
 from campaign.display.words import folded
 from campaign.ledger import strength
-from campaign.models import Character, Domain
+from campaign.models import Character
 from campaign.pages import paged, search_text, searched
 from campaign.places.map import referees_map
 from campaign.roster.overview import army_lines, listed_armies
-from campaign.roster.purses import arrears, paydays
+from campaign.roster.purses import every_purse, paydays
 from campaign.time.due import falls_due
 from campaign.time.folding import in_brief
 from campaign.time.line import MAX_SPAN
@@ -27,6 +27,7 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
     page = paged(request, listed_armies(campaign), _ARMIES)
     unfinished = campaign.battles.real().filter(status__in=("open", "decided"))
     named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
+    purses = every_purse(campaign)
     context = {
         "campaign": campaign,
         "session": campaign.sessions.first(),
@@ -39,17 +40,15 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
         "armies": army_lines(campaign, list(page)),
         "map": referees_map(campaign),
         "systems": SYSTEMS,
-        "arrears": arrears(campaign),
+        "arrears": [(pk, name, -held) for pk, name, held in purses if held < 0],
         "next": [],
         "passed": None,
     }
     if campaign.day is not None:
         # Working out every domain's wages can wait for the preview.
-        context["next"] = list(in_brief(falls_due(campaign, MAX_SPAN, paydays=False)))[
-            :_AT_A_GLANCE
-        ]
-        purses = Domain.objects.filter(campaign=campaign, purse=True, archived=False)
-        context["payday"] = next(paydays(campaign)) if purses.exists() else None
+        due = in_brief(falls_due(campaign, MAX_SPAN, paydays=False))
+        context["next"] = list(due)[:_AT_A_GLANCE]
+        context["payday"] = next(paydays(campaign)) if purses else None
         passed = campaign.postings.filter(kind="time", reversal=None, passages__day=campaign.day)
         context["passed"] = passed.values_list("pk", "passages__was").last()
     return render(request, "battles/home.html", context)

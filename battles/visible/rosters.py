@@ -102,6 +102,7 @@ class OwnFate(NamedTuple):
 class OwnPayment(NamedTuple):
     purpose: str
     amount: Fraction
+    reason: str = ""
 
 
 class OwnDefection(NamedTuple):

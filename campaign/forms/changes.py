@@ -7,13 +7,13 @@ from django import forms
 from django.db.models import Field, Q
 
 from campaign.amounts import AmountInput
-from campaign.display.words import MAX_NAME, listed, troops
+from campaign.display.words import MAX_NAME, listed, number, troops
 from campaign.forms import fields
 from campaign.forms.confirming import ConfirmingForm
 from campaign.ledger.strength import unit_count, unit_counts
 from campaign.models import Army, Campaign, Captives, Character, Domain, Unit, UnitType
 from campaign.models.ledger import POSTING_KINDS
-from campaign.roster import changes
+from campaign.roster import back_pay, changes
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 
 
@@ -78,11 +78,52 @@ class TransferForm(UnitChangeForm):
         army.queryset = army.queryset.exclude(pk=self.unit.army_id)
 
 
+class DismissForm(UnitChangeForm):
+    heads = fields.WholeNumber(
+        1, label="How many", required=False, help_text="Leave empty for all, and their wounded."
+    )
+
+    def prepare(self) -> None:
+        campaign, now = self.campaign, self.now
+        paid = self.unit.army.domain.purse and now.wage
+        later = "On a day to come, the whole unit leaves"
+        later += ", and that day’s preview offers its back pay." if paid else "."
+        day = fields.DayField(campaign, ahead=True, label="On", required=False, help_text=later)
+        day.widget.attrs["placeholder"] = "Today, or +6"
+        self._add("day", day)
+        if (self.unit.leaves or 0) > campaign.today:
+            self.initial["day"] = self.unit.leaves
+        part = back_pay.part_of_period(campaign, campaign.today) if paid else Fraction(0)
+        if owed := back_pay.earned((now.heads + now.wounded) * (now.wage or 0), part):
+            offer = f"{number(owed)} {campaign.coin} for all of them, if they leave today."
+            label = "Pay their wages up to today"
+            self._add("pay", forms.BooleanField(label=label, required=False, help_text=offer))
+            self.initial["pay"] = True
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.get("day") in (None, self.campaign.today):
+            data["day"] = None
+        elif data["day"] < self.campaign.today:
+            self.add_error("day", "Give a day that is still to come, or none.")
+        elif data.get("heads"):
+            self.add_error(
+                "heads", "Only a whole unit leaves later. Split it first, or empty this."
+            )
+        return data
+
+
 UNIT_CHANGES: dict[str, tuple[str, type[UnitChangeForm]]] = {
     "split": ("Split", SplitForm),
     "merge": ("Merge", MergeForm),
     "transfer": ("Transfer", TransferForm),
+    "dismiss": ("Dismiss", DismissForm),
 }
+
+
+def unit_changes(campaign: Campaign) -> dict[str, tuple[str, type[UnitChangeForm]]]:
+    """With no date, there is nothing to dismissing that the grid does not do."""
+    return {k: v for k, v in UNIT_CHANGES.items() if k != "dismiss" or campaign.day is not None}
 
 
 class CaptiveForm(PostingForm):

@@ -133,6 +133,15 @@ class GridForm(MergingForm, forms.Form):
                 campaign, ahead=True, label="New wounded recover on", required=False
             )
             self.fields["due"].widget.attrs["placeholder"] = "The usual day"
+            self.fields["joins"] = fields.DayField(
+                campaign, ahead=True, label="New units join on", required=False
+            )
+            self.fields["joins"].widget.attrs["placeholder"] = "Today, or +6"
+            waged = any(unit.fields["wage"] or types[unit.type].wage for unit in units)
+            if army.domain.purse and waged:
+                self.fields["back_pay"] = forms.BooleanField(
+                    label="Pay those who leave up to today", required=False
+                )
 
     def _new_rows(self) -> list[str]:
         """Those with something in them, and one that is blank."""
@@ -155,6 +164,7 @@ class GridForm(MergingForm, forms.Form):
         for row in self.rows:
             if row.unit or any(self.cleaned_data.get(f"{c}-{row.key}", True) for c in self.columns):
                 self.edited[row.key] = self._edited(row)
+        self._check_joining()
         if self.errors or self.clashes:
             raise ValidationError(_BELOW)
         self.ticked = {row.unit.pk for row in self.rows if row.unit and self.is_ticked(row.key)}
@@ -163,6 +173,19 @@ class GridForm(MergingForm, forms.Form):
         if self.refused:
             raise ValidationError(_BELOW)
         return self.cleaned_data
+
+    def _check_joining(self) -> None:
+        day, today = self.cleaned_data.get("joins"), self.army.campaign.today
+        new = {key: unit for key, unit in self.edited.items() if not unit.pk}
+        if day is None or day == today:
+            self.cleaned_data["joins"] = None
+        elif day < today:
+            self.add_error("joins", "Give a day that is still to come, or none.")
+        elif not new:
+            self.add_error("joins", "Add a unit in the last row, or empty this box.")
+        else:
+            for key in (key for key, unit in new.items() if unit.wounded):
+                self.add_error(f"wounded-{key}", "A unit that joins later has none yet.")
 
     @property
     def action(self) -> str:
@@ -289,4 +312,6 @@ class GridForm(MergingForm, forms.Form):
             data["reason"],
             data.get("cost"),
             data.get("due"),
+            data.get("joins"),
+            data.get("back_pay", False),
         )

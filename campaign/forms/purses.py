@@ -6,6 +6,7 @@ from django.http import QueryDict
 from campaign.amounts import MAX_MONEY, AmountInput
 from campaign.forms import fields
 from campaign.models import Domain
+from campaign.models.ledger import MAX_REASON
 
 
 class PaymentForm(forms.Form):
@@ -28,3 +29,10 @@ class PaymentForm(forms.Form):
             fields.in_campaign(Domain, domain.campaign).filter(purse=True).exclude(pk=domain.pk)
         )
         self.fields["other"].queryset = others  # type: ignore[attr-defined]
+        if domain.run_by_players:
+            self.fields["told"] = forms.CharField(
+                label="A reason that its players may read",
+                max_length=MAX_REASON,
+                required=False,
+                help_text="It stands beside the sum in their History. No other domain sees it.",
+            )

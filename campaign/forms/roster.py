@@ -31,6 +31,7 @@ from campaign.places.finding import PlaceFinder
 from campaign.roster import commanders
 from campaign.roster.finding import ArmyFinder
 from campaign.roster.unit_types import ORDINARY_SOLDIER
+from campaign.time.line import MAX_SPAN
 from rules.twelve_d20.strength import FORT, HIT_DIE, MOUNT, derived_value
 
 
@@ -317,10 +318,13 @@ class GameSessionForm(PartForm):
 
 class ReminderForm(PartForm):
     noun = "reminder"
+    every = fields.WholeNumber(
+        1, MAX_SPAN, label="Days until it repeats", required=False, help_text="Empty: only once."
+    )
 
     class Meta:
         model = Reminder
-        fields = ["text", "day"]
+        fields = ["text", "day", "every"]
 
     def prepare(self) -> None:
         self.fields["day"] = fields.DayField(self.campaign, ahead=True, label="On")

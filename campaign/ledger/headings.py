@@ -37,6 +37,7 @@ from campaign.models import (
     Fate,
     Handover,
     Move,
+    Notice,
     Payment,
     Posting,
     Retyping,
@@ -57,6 +58,7 @@ HEADINGS = (
     | POSTING_KINDS
     | {"reduce": "Reduced", "wound": "Wounded", "rename": "Renamed"}
     | {"hide": "Hidden", "reveal": "Revealed", "tell": "Known to some", "reorder": "Reordered"}
+    | {"joins": "Due to join", "leaves": "Due to leave"}
     | {"appoint": "Commander changed", **_PLAIN, "edit": "Edited"}
 )
 
@@ -82,7 +84,7 @@ def _words() -> dict[Any, QuerySet]:
     earlier = Entry.objects.filter(unit=OuterRef("unit"), pk__lt=OuterRef("pk"))
     went = Entry.objects.filter(source=OuterRef("unit"), posting=OuterRef("posting"), derived=False)
     ticks = {name for own in FIELDS.values() for name, f in own.items() if isinstance(f.kind, Tick)}
-    words = {
+    words: dict[Any, Expression | F] = {
         Entry: _first(
             (Q(derived=True), ""),
             (Q(source__isnull=False) | Q(Exists(went), heads__lt=0), "transfer"),
@@ -113,6 +115,7 @@ def _words() -> dict[Any, QuerySet]:
         Defection: Value("defect"),
         Retyping: Value("retype"),
         Fate: _unless_new("correct", "character"),
+        Notice: F("field"),
         Payment: Value("payment"),
     }
     return {

@@ -18,6 +18,7 @@ from campaign.ledger import (
     handovers,
     mergers,
     moves,
+    notices,
     passages,
     payments,
     reliances,
@@ -41,6 +42,7 @@ from campaign.models import (
     Handover,
     Merger,
     Move,
+    Notice,
     Passage,
     Payment,
     Place,
@@ -64,6 +66,7 @@ KINDS: dict[type[Model], RecordKind[Any]] = {
     Fate: fates,
     Handover: handovers,
     Move: moves,
+    Notice: notices,
     Payment: payments,
     ReminderTick: reminder_ticks,
     Appointment: appointments,
@@ -82,10 +85,13 @@ SETTERS: dict[tuple[Any, str], Callable[[Key, Any, Any], LedgerRecord]] = {
     (Unit, "type_id"): retypings.setting,
     (Unit, "army_id"): assignments.setting,
     (Unit, "merged_into_id"): mergers.setting,
+    (Unit, "joins"): notices.setting,
+    (Unit, "leaves"): notices.setting,
     (Character, "army_id"): assignments.setting,
     (Character, "fate"): fates.setting,
     (Place, "domain_id"): handovers.setting,
     (Reminder, "done"): reminder_ticks.setting,
+    (Reminder, "day"): reminder_ticks.setting,
 }
 SETTERS |= {
     (model, name): amendments.setting

@@ -13,7 +13,8 @@ from campaign.ledger.effects import Effect, Key, Needs, on_the_rosters
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Domain, Payment, Posting
 
-NAMES: tuple[str, ...] = ("domain__name", "purpose")
+NAMES: tuple[str, ...] = ("domain__name", "purpose", "told")
+BACK_PAY = "back pay"  # the purpose of wages for those who leave between paydays
 _FINEST = 10_000
 
 
@@ -70,14 +71,15 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
         made = made.filter(
             Q(purpose="") | (Q(domain=subject) if isinstance(subject, Domain) else Q())
         )
-    rows = held_by(made, postings, *NAMES, "day", "numerator", "denominator")
+    rows = held_by(made, postings, *NAMES[:2], "day", "numerator", "denominator", "told")
     # A year of paydays is one line.
-    sums: dict[tuple[int, str, str], Fraction] = defaultdict(Fraction)
-    for posting, name, purpose, _, top, bottom in rows:
+    sums: dict[tuple[int, str, str, str], Fraction] = defaultdict(Fraction)
+    for posting, name, purpose, _, top, bottom, told in rows:
         if top:
-            sums[posting, name, purpose] += Fraction(top, bottom)
-    for (posting, name, purpose), amount in sums.items():
+            sums[posting, name, purpose, told] += Fraction(top, bottom)
+    for (posting, name, purpose, told), amount in sums.items():
         text = f"{name}: {signed(amount)} {postings[0].campaign.coin}"
+        text += f", told to its players as “{told}”" if told else ""
         yield Line(posting, f"{text} in {purpose}" if purpose else text)
     yield from _skipped(postings, rows)
 

@@ -12,7 +12,8 @@ from typing import Any
 from campaign.groups import grouped
 from campaign.ledger.effects import Key, today
 from campaign.ledger.kinds import KINDS
-from campaign.models import Entry, Posting
+from campaign.ledger.payments import BACK_PAY
+from campaign.models import Entry, Notice, Payment, Posting
 
 
 def set_apart(
@@ -27,6 +28,7 @@ def set_apart(
     # Of a recovery, only so many heads.
     unmet = {key for key in unmet if not (key.field == "wounded" and key.pk in early)}
     lines = [r for r in records if any(e.key in unmet for e in KINDS[type(r)].effects(r))]
+    lines += _rest_of_musters(lines, records)
     staying = [each for each in records if each not in lines]
     lines += _not_due([each for each in staying if isinstance(each, Entry)], Counter(early))
     if not lines or all(each in lines for each in records):
@@ -45,6 +47,19 @@ def set_apart(
     for own in grouped(lines, type).values():
         type(own[0]).objects.filter(pk__in=[each.pk for each in own]).update(posting=part)
     return part
+
+
+def _rest_of_musters(lines: list[Any], records: list[Any]) -> list[Any]:
+    """A unit's joining or leaving is several records, which go together. Its pay can go alone."""
+
+    def unit_of(record: Any) -> int | None:
+        paid_anyway = isinstance(record, Payment) and record.purpose != BACK_PAY
+        recovery = isinstance(record, Entry) and (record.wounded or record.derived)
+        return None if paid_anyway or recovery else getattr(record, "unit_id", None)
+
+    units = {each.unit_id for each in records if isinstance(each, Notice)}
+    units &= {unit_of(each) for each in lines if not isinstance(each, Payment)}
+    return [each for each in records if unit_of(each) in units and each not in lines]
 
 
 def _not_due(recoveries: list[Entry], early: Counter[int]) -> list[Entry]:

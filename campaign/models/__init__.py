@@ -25,7 +25,7 @@ from campaign.models.ledger import (
 )
 from campaign.models.pictures import Picture
 from campaign.models.roster import Army, Character, Domain, Place, Road, Unit, UnitType
-from campaign.models.time import Move, Passage, Payment, Reminder, ReminderTick
+from campaign.models.time import Move, Notice, Passage, Payment, Reminder, ReminderTick
 
 __all__ = [
     "Amendment",
@@ -46,6 +46,7 @@ __all__ = [
     "Membership",
     "Merger",
     "Move",
+    "Notice",
     "Passage",
     "Payment",
     "Picture",

@@ -181,6 +181,10 @@ class Unit(Archivable):
     wage = AmountField(
         "its own wage", null=True, blank=True, help_text="For one head, in place of its type’s."
     )
+    # One that is yet to join waits in the archive, and has no entry until its day.
+    joins = models.IntegerField(null=True, editable=False)
+    joins_with = models.IntegerField(default=0, editable=False)  # heads
+    leaves = models.IntegerField(null=True, editable=False)
 
     def __str__(self) -> str:
         return self.name or self.type.name

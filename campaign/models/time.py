@@ -4,9 +4,10 @@ from fractions import Fraction
 
 from django.db import models
 
+from campaign.display.words import MAX_NAME
 from campaign.models.campaigns import Campaign
 from campaign.models.ledger import MAX_REASON, LedgerRecord, Posting, noted
-from campaign.models.roster import Army, Character, Domain, Place, Positioned, Unit
+from campaign.models.roster import Army, Character, Domain, Place, Positioned, Unit, UnitType
 from campaign.position import Position
 
 
@@ -43,8 +44,9 @@ class Payment(LedgerRecord):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="+")
     numerator = models.BigIntegerField()
     denominator = models.IntegerField(default=1)
-    purpose = models.CharField(max_length=10, blank=True)  # wages or income
+    purpose = models.CharField(max_length=10, blank=True)  # wages, income or back pay
     day = models.IntegerField(null=True)  # its payday
+    told = models.CharField(max_length=MAX_REASON, blank=True)  # to this domain's players alone
     # What it was for, where that may be a secret. Players know of it only while they know of those.
     unit = noted(Unit)
     army = noted(Army)
@@ -70,11 +72,30 @@ class Passage(LedgerRecord):
         return f"From day {self.was} to day {self.day}"
 
 
+class Notice(LedgerRecord):
+    """The day on which a unit joins or leaves is set, or is cleared when it does."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="notices")
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="+")
+    field = models.CharField(max_length=10)  # joins or leaves
+    was = models.IntegerField(null=True)
+    day = models.IntegerField(null=True)
+    # The unit's at the time.
+    name = models.CharField(max_length=MAX_NAME, blank=True)
+    type = models.ForeignKey(UnitType, models.CASCADE, related_name="+")
+    army = models.ForeignKey(Army, models.CASCADE, related_name="+")
+    domain = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"The day that {self.unit} {self.field}"
+
+
 class Reminder(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="reminders")
     day = models.IntegerField()
     text = models.CharField("reminder", max_length=MAX_REASON)
     done = models.BooleanField(default=False)
+    every = models.IntegerField(null=True, blank=True)  # days, if it repeats
 
     def __str__(self) -> str:
         return self.text
@@ -86,6 +107,9 @@ class ReminderTick(LedgerRecord):
     posting = models.ForeignKey(Posting, models.CASCADE, related_name="reminder_ticks")
     reminder = models.ForeignKey(Reminder, models.CASCADE, related_name="+")
     done = models.BooleanField()
+    # One that repeats is never done: its day moves instead.
+    was = models.IntegerField(null=True)
+    day = models.IntegerField(null=True)
 
     def __str__(self) -> str:
         return str(self.reminder)

@@ -55,6 +55,8 @@ def restore(part: Archivable) -> None:
 def _check_restorable(unit: Unit) -> None:
     if unit.army.archived:
         raise ValidationError(f"{unit.army} is archived. Restore it first.")
+    if unit.joins is not None:
+        raise ValidationError(f"{unit} has yet to join, and will when its day comes.")
     if unit.merged_into:
         raise ValidationError(
             f"{unit} was merged into {unit.merged_into}. Split that, or take the merging back."

@@ -1,6 +1,6 @@
 """Saving an army's grid, and copying an army. Each is one posting."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -8,8 +8,9 @@ from django.core.exceptions import ValidationError
 
 from campaign import ledger
 from campaign.hiding import knows, on_leaving
-from campaign.models import Army, Domain, Entry, Posting, Unit, UnitType
+from campaign.models import Army, Domain, Entry, Notice, Payment, Posting, Unit, UnitType
 from campaign.models.ledger import LedgerRecord
+from campaign.roster import back_pay, musters
 from campaign.roster.purses import between_purses
 from campaign.roster.revising import UnitChange, UnitRow, new_positions, unit_records, unit_rows
 
@@ -31,6 +32,8 @@ class Revision(NamedTuple):
     reason: str = ""
     cost: Fraction | None = None
     due: int | None = None
+    joins: int | None = None  # the day that the new units do, if not today
+    back_pay: bool = False  # for those who leave
 
 
 def revise(army: Army, revision: Revision) -> Posting:
@@ -55,7 +58,11 @@ def revise(army: Army, revision: Revision) -> Posting:
         if effect := effect or _EFFECTS.get(revision.action):
             wanted |= {pk: effect(wanted[pk]) for pk in revision.ticked}
         changes = [UnitChange(present.get(pk), unit) for pk, unit in wanted.items()]
-        records = unit_records(army.campaign, [c for c in changes if c.was != c.now], revision.due)
+        made = [c for c in changes if c.was != c.now and (c.was or revision.joins is None)]
+        records = unit_records(army.campaign, made, revision.due)
+        if revision.joins is not None:
+            new = [now for was, now in changes if not was]
+            records += musters.to_join(army.campaign, new, revision.joins)
         if not records:
             raise ValidationError("That would change nothing.")
         records += ledger.arrivals(*new_types)
@@ -64,15 +71,42 @@ def revise(army: Army, revision: Revision) -> Posting:
             records += between_purses(
                 army.domain, None, revision.cost, army_id=army.pk, unit_id=secret
             )
+        if revision.back_pay and army.domain.purse:
+            records += _back_pay(army, made)
         healing = all(isinstance(r, Entry) and r.heads == -r.wounded > 0 for r in records)
         kind = "recover" if healing else "revise"
         return ledger.post(army.campaign, kind, records, reason=revision.reason)
+
+
+def _back_pay(army: Army, changes: list[UnitChange]) -> Iterator[Payment]:
+    """For the heads that each unit loses, at the wage that it had."""
+    part = back_pay.part_of_period(army.campaign, army.campaign.today)
+    usual = dict(UnitType.objects.filter(campaign=army.campaign_id).values_list("pk", "wage"))
+    for was, now in changes:
+        staying = 0 if now.archived else now.heads + now.wounded
+        if was and (leaving := was.heads + was.wounded - staying) > 0:
+            wage = (usual[was.type] or 0) if was.fields["wage"] is None else was.fields["wage"]
+            owed = back_pay.earned(leaving * wage, part)
+            yield from back_pay.paid(army.domain_id, owed, army.pk, was.pk)
+
+
+def dismiss(unit: Unit, heads: int | None, pay: bool, reason: str = "") -> Posting:
+    """With no number, the whole unit goes into the archive."""
+    with ledger.locked(unit.campaign):
+        (row,) = unit_rows(pk=unit.pk)
+        if row.archived:
+            raise ValidationError(f"{unit} is archived already.")
+        now = (
+            row._replace(archived=True) if heads is None else row._replace(heads=row.heads - heads)
+        )
+        return revise(unit.army, Revision([(now, None)], reason=reason, back_pay=pay))
 
 
 def _secret_recruits(army: Army, records: list[LedgerRecord], units: list[UnitRow]) -> int | None:
     """One of the units that grew, if the domain's players know of none of them."""
     hidden = {unit.pk: unit.fields["hidden"] for unit in units}
     grown = [r.unit_id for r in records if isinstance(r, Entry) and r.unit_id and r.heads > 0]
+    grown += [r.unit_id for r in records if isinstance(r, Notice)]
     hidden |= Unit.objects.filter(pk__in=set(grown) - hidden.keys()).values_list("pk", "hidden")
     unknown = not any(knows(army.domain.key, hidden[pk]) for pk in grown)
     return min(grown, default=None) if unknown else None

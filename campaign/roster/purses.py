@@ -7,7 +7,7 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db.models import Case, F, OuterRef, Q, Subquery, Sum, When
+from django.db.models import Case, F, OuterRef, Q, Subquery, Sum, Value, When
 
 from campaign import ledger
 from campaign.display.words import natural
@@ -105,6 +105,14 @@ def _shares(sums: dict[tuple, Fraction]) -> Shares:
     return shares
 
 
+def combined(shares: Iterable[Share]) -> list[Share]:
+    """One for each thing that they are for."""
+    sums: dict[tuple, Fraction] = defaultdict(Fraction)
+    for amount, *what_for in shares:
+        sums[0, *what_for] += amount
+    return _shares(sums)[0]
+
+
 def total(shares: Iterable[Share]) -> Fraction:
     return sum((each.amount for each in shares), Fraction(0))
 
@@ -114,17 +122,16 @@ def purses(domains: list[int]) -> dict[int, Purse]:
     return {pk: Purse(held[pk], total(wages[pk]), total(income[pk])) for pk in domains}
 
 
-def arrears(campaign: Campaign) -> list[tuple[int, str, Fraction]]:
-    """Each domain whose purse is below zero, with its name and what it owes."""
-    made = Payment.objects.filter(
-        domain__campaign=campaign, domain__purse=True, domain__archived=False
-    )
-    owed: dict[tuple[int, str], Fraction] = defaultdict(Fraction)
+def every_purse(campaign: Campaign) -> list[tuple[int, str, Fraction]]:
+    """Each domain that keeps one, with its name and what it holds."""
+    keeping = Domain.objects.filter(campaign=campaign, purse=True, archived=False).order_by()
+    made = Payment.objects.filter(domain__in=keeping)
     sums = made.values_list("domain", "domain__name", "denominator").annotate(Sum("numerator"))
-    for pk, name, bottom, top in sums:
-        owed[pk, name] -= Fraction(int(top), bottom)
-    owing = ((pk, name, amount) for (pk, name), amount in owed.items() if amount > 0)
-    return sorted(owing, key=lambda each: natural(each[1]))
+    empty = keeping.values_list("pk", "name", Value(1), Value(0))
+    held: dict[tuple[int, str], Fraction] = defaultdict(Fraction)
+    for pk, name, bottom, top in sums.union(empty, all=True):
+        held[pk, name] += Fraction(int(top), bottom)
+    return sorted(((*key, amount) for key, amount in held.items()), key=lambda e: natural(e[1]))
 
 
 def between_purses(
@@ -137,12 +144,19 @@ def between_purses(
     return [payment(domain.pk, change, "", None, **what_for) for domain, change in both]
 
 
-def pay(domain: Domain, amount: Fraction, other: Domain | None = None, reason: str = "") -> Posting:
-    """Into the domain's purse, which this opens, and out of the other's."""
+def pay(
+    domain: Domain, amount: Fraction, other: Domain | None = None, reason: str = "", told: str = ""
+) -> Posting:
+    """Into the domain's purse, which this opens, and out of the other's.
+
+    Only this domain's players read what is `told`.
+    """
     with ledger.locked(domain.campaign):
         domain.refresh_from_db(fields=["purse"])
         if domain.purse and not amount:
             raise ValidationError("That would change nothing.")
         opening, domain.purse = ledger.changes_to(domain, purse=True), True
-        records = [*opening, *between_purses(other, domain, amount)]
-        return ledger.post(domain.campaign, "payment", records, reason=reason)
+        paid = between_purses(other, domain, amount)
+        for each in paid:
+            each.told = told if each.domain_id == domain.pk else ""
+        return ledger.post(domain.campaign, "payment", [*opening, *paid], reason=reason)

@@ -1,11 +1,11 @@
 """What falls due in a span of days. The preview and the posting share it."""
 
 from campaign.models import Campaign
-from campaign.time.kinds import arrivals, income, meetings, recoveries, reminders, wages
+from campaign.time.kinds import arrivals, income, meetings, musters, recoveries, reminders, wages
 from campaign.time.line import Due, DueKind
 
 # In the order that they come within a day.
-_KINDS: tuple[DueKind, ...] = (arrivals, recoveries, income, wages, reminders, meetings)
+_KINDS: tuple[DueKind, ...] = (arrivals, recoveries, musters, income, wages, reminders, meetings)
 KINDS = {kind.NAME: kind for kind in _KINDS}
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from campaign.display.words import within
 from campaign.groups import grouped
+from campaign.time.kinds import reminders
 from campaign.time.line import Due
 
 
@@ -27,9 +28,13 @@ def folds(lines: Sequence[Due]) -> dict[str, Fold]:
 
 
 def in_brief(lines: Sequence[Due]) -> Iterator[Due]:
-    """For reading only: a fold is one line."""
-    folded = folds(lines)
+    """For reading only: a fold is one line, and so is a reminder that repeats."""
+    folded, reminded = folds(lines), set()
     for line in lines:
+        if line.kind == reminders.NAME:
+            if line.subject in reminded:
+                continue
+            reminded.add(line.subject)
         if not (fold := folded.get(line.key)):
             yield line
         elif line is fold.lines[0]:

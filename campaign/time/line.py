@@ -21,6 +21,8 @@ class Due(NamedTuple):
     hidden: bool = False  # a sum of which the domain's players know nothing
     shares: Sequence[Share] = ()  # of a sum
     within: tuple[int, str] | None = None  # the army whose recoveries of one day are one line
+    payer: int = 0  # the domain that pays the amount, where that is not the subject
+    fixed: bool = False  # it has no box, though its kind has
 
     @property
     def key(self) -> str:

@@ -1,14 +1,24 @@
 """What wages and income have in common."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import takewhile
+from typing import NamedTuple
 
 from campaign.amounts import MAX_MONEY, typed_amount
+from campaign.groups import grouped
 from campaign.ledger.payments import payment
 from campaign.models import Campaign, Domain, Payment
-from campaign.roster.purses import Share, Shares, paydays, total
+from campaign.roster.purses import Share, Shares, combined, paydays, total
 from campaign.time.line import Due
+
+
+class Change(NamedTuple):
+    """What a domain's paydays gain, or lose, from a day on."""
+
+    day: int
+    domain: int
+    share: Share
 
 
 def each_payday(
@@ -18,17 +28,29 @@ def each_payday(
     shares_of: Callable[[list[int]], Shares],
     words: str,
     hidden_words: str,
+    changes: Callable[[Campaign], Iterable[Change]] = lambda campaign: (),
 ) -> Iterator[Due]:
     if not (days := list(takewhile(lambda day: day <= end, paydays(campaign)))):
         return
     keeping = Domain.objects.filter(campaign=campaign, archived=False, purse=True)
     domains = keeping.only("name", "players", "linked", "archived").in_bulk()
-    for pk, shares in sorted(shares_of(list(domains)).items()):
+    present = shares_of(list(domains))
+    coming = grouped(changes(campaign) if domains else (), lambda change: change.domain)
+    for pk in sorted(domains):
         watched = domains[pk].run_by_players
-        for hidden in (False, True):
-            if own := [each for each in shares if (watched and each.secret) == hidden]:
-                text, amount = f"{domains[pk]} {hidden_words if hidden else words}", total(own)
-                yield from (Due(day, kind, pk, text, amount, (), hidden, own) for day in days)
+        for shares, alike in _stretches(present.get(pk, []), coming.get(pk, []), days):
+            for hidden in (False, True):
+                if own := [each for each in shares if (watched and each.secret) == hidden]:
+                    text, amount = f"{domains[pk]} {hidden_words if hidden else words}", total(own)
+                    yield from (Due(day, kind, pk, text, amount, (), hidden, own) for day in alike)
+
+
+def _stretches(
+    shares: list[Share], changes: list[Change], days: list[int]
+) -> Iterator[tuple[list[Share], list[int]]]:
+    """The shares, for each run of paydays between one change and the next."""
+    for alike in grouped(days, lambda day: sum(each.day <= day for each in changes)).values():
+        yield combined([*shares, *(c.share for c in changes if c.day <= alike[0])]), alike
 
 
 def changed(campaign: Campaign, line: Due, typed: str) -> Due:

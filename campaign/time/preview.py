@@ -13,7 +13,6 @@ from campaign.time.kinds import income, wages
 from campaign.time.line import Due
 
 MOST_LINES = 5000  # each has two boxes, and all must fit in one request
-_SIGNS = {income.NAME: 1, wages.NAME: -1}
 
 
 def too_many(lines: Sequence[Due]) -> bool:
@@ -75,10 +74,10 @@ class Preview:
             if purse := _purse(line):
                 if line.kind == wages.NAME and line.key in capped:
                     line = line._replace(amount=min(line.amount, max(held[purse], Fraction(0))))
-                held[purse] += _SIGNS[line.kind] * line.amount
+                held[purse] += line.amount if line.kind == income.NAME else -line.amount
             yield line, held[purse]
 
 
 def _purse(line: Due) -> int:
     """The domain that pays it or is paid, or else 0."""
-    return line.subject if line.kind in _SIGNS else 0
+    return line.subject if line.kind in (income.NAME, wages.NAME) else line.payer

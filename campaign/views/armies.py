@@ -47,6 +47,8 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     totals = strength.Totals()
     for unit in units:
         totals.add(types[unit.type], unit.heads, unit.wounded, unit.fields["wage"])
+    listed_apart = army.campaign.day is not None or any(unit.archived for unit in units)
+    apart = _archived_or_leaving(army) if listed_apart else []
     others = Army.objects.filter(campaign=campaign_id, archived=False).exclude(pk=pk)
     context = {
         "campaign": army.campaign,
@@ -56,7 +58,8 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "yes": YES,
         "no": NO,
         "page": page,
-        "archived": _archived(army) if any(unit.archived for unit in units) else [],
+        "archived": [unit for unit in apart if unit.archived and unit.joins is None],
+        "to_come": [unit for unit in apart if not unit.archived or unit.joins is not None],
         "totals": totals,
         "others": list(others.order_by("name__natural").values_list("pk", "name")),
         "characters": list(army.characters.filter(archived=False).order_by("name__natural")),
@@ -65,9 +68,9 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     return render(request, "roster/army.html", context)
 
 
-def _archived(army: Army) -> list[Unit]:
-    units = army.units.filter(archived=True).select_related("type", "merged_into__type")
-    return list(units.order_by(*IN_ORDER))
+def _archived_or_leaving(army: Army) -> list[Unit]:
+    units = army.units.exclude(archived=False, leaves=None)
+    return list(units.select_related("type", "merged_into__type").order_by(*IN_ORDER))
 
 
 @locking

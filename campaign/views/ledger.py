@@ -11,9 +11,9 @@ from django.urls import reverse
 from campaign.access import Request, campaign_for, part_for
 from campaign.display.words import natural
 from campaign.forms.changes import (
-    UNIT_CHANGES,
     CaptiveForm,
     UnitChangeForm,
+    unit_changes,
 )
 from campaign.forms.time import PostingDayForm
 from campaign.ledger import charting, headings, history, strength
@@ -22,7 +22,7 @@ from campaign.ledger.records import Subject
 from campaign.models import Army, Campaign, Captives, Character, Domain, Posting, Unit
 from campaign.pages import paged, panel, posted, search_text, searched
 from campaign.readers import has_rivals
-from campaign.roster import changes, editing
+from campaign.roster import changes, editing, grid, musters
 from campaign.saving import locking
 
 
@@ -71,15 +71,19 @@ def _change(form: UnitChangeForm) -> Posting:
             return changes.split(unit, data["heads"], data["name"], reason)
         case "merge":
             return changes.merge(unit, Unit.objects.get(pk=data["into"]), reason)
+        case "dismiss" if data["day"] is not None:
+            return musters.give_notice(unit, data["day"], reason)
+        case "dismiss":
+            return grid.dismiss(unit, data["heads"], data.get("pay", False), reason)
     return changes.transfer(unit, data["army"], data["heads"], reason)
 
 
 @locking
 def change_unit(request: Request, campaign_id: int, pk: int, kind: str) -> HttpResponse:
     unit = part_for(request, Unit, campaign_id, "type", "army__domain", pk=pk)
-    if kind not in UNIT_CHANGES:
+    if kind not in (kinds := unit_changes(unit.campaign)):
         raise Http404
-    verb, form_class = UNIT_CHANGES[kind]
+    verb, form_class = kinds[kind]
     form = form_class(posted(request), unit, kind)
     return panel(
         request,
@@ -90,9 +94,9 @@ def change_unit(request: Request, campaign_id: int, pk: int, kind: str) -> HttpR
         back=unit.army.get_absolute_url(),
         template="roster/change.html",
         campaign=unit.campaign,
-        kinds=UNIT_CHANGES,
+        kinds=kinds,
         rivals=has_rivals(campaign_id),
-        why_not=why_not_move(campaign_id, [unit.pk]),
+        why_not="" if kind == "dismiss" else why_not_move(campaign_id, [unit.pk]),
     )
 
 

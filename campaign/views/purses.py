@@ -16,7 +16,7 @@ def pay(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     def save() -> Posting:
         data = form.cleaned_data
         amount = data["amount"] if data["direction"] == "in" else -data["amount"]
-        return purses.pay(domain, amount, data["other"], data["reason"])
+        return purses.pay(domain, amount, data["other"], data["reason"], data.get("told", ""))
 
     back = domain.get_absolute_url()
     return panel(

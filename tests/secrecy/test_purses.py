@@ -73,3 +73,35 @@ def test_players_learn_of_a_skipped_payday_only_if_it_was_theirs(owner, campaign
     assert "some wages skipped on Day 8" in told
     war.let_pass(owner, campaign, 7, {f"keep-wages-{thar.domain_id}-15": None})
     assert "A payday went by with no wages" in read(thar, "history")
+
+
+def test_a_reason_for_the_players_reaches_only_that_domain(owner, campaign, thar, foe):
+    pay = war.address("pay", foe.domain)
+    assert "players may read" not in text_of(owner.get(pay))
+    links.make(campaign, foe.domain)
+    purses.pay(thar.domain, 1000)
+    typed = {"amount": "40", "other": thar.domain_id, "reason": "Blackmail", "told": "A gift"}
+    table.submit(owner, pay, typed)
+    theirs, ours = read(foe, "history"), read(thar, "history")
+    assert ("Received 40 gp: A gift" in theirs, "Blackmail" in theirs) == (True, False)
+    assert ("Paid 40 gp" in ours, "A gift" in ours) == (True, False)
+    told = text_of(owner.get(war.address("domain_history", foe.domain)))
+    assert "told to its players as “A gift”" in told
+
+
+def test_what_is_to_come_and_hidden_troops_back_pay_are_not_told(owner, campaign, thar):
+    def pages():
+        return read(thar, "domain"), read(thar, "history")
+
+    table.wait(with_secrets(thar).campaign, 3)
+    before, spies = pages(), thar.units.get(name="Spies")
+    table.submit(owner, war.address("change_unit", spies, "dismiss"), {"heads": "7"})
+    table.submit(owner, war.address("change_unit", spies, "dismiss"), {"day": "Day 6"})
+    new = {"type-new0": "Levy", "heads-new0": "10", "joins": "Day 7"}
+    in_grid(owner, spies, new | {"hidden-new0": "on", "cost": "50"})
+    in_grid(owner, spies, new | {"joins": "Day 30"})
+    assert (pages(), war.purse(thar.domain)) == (before, 1000 - 3 - 50)
+    war.let_pass(owner, campaign, 4)
+    assert war.purse(thar.domain) == 947 - 9 - 137 - 15 + 9
+    assert "Purse 863 gp" in read(thar, "domain")
+    assert "back pay" not in read(thar, "history")

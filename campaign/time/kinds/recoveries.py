@@ -19,10 +19,12 @@ def due(campaign: Campaign, end: int) -> Iterator[Due]:
             if day is not None and day <= end:
                 heads[max(day, tomorrow), unit] += count
     units = Unit.objects.filter(pk__in={unit for _, unit in heads})
-    rows = units.values_list("pk", "name", "type__name", "army", "army__name")
+    rows = units.values_list("pk", "name", "type__name", "army", "army__name", "leaves")
     names = {row[0]: row[1:] for row in rows}
     for (day, unit), count in heads.items():
-        name, kind, pk, army = names[unit]
+        name, kind, pk, army, leaves = names[unit]
+        if leaves is not None and day > max(leaves, tomorrow):
+            continue
         text = f"{troops(count, kind)} fit again, in {name or within(army)}"
         yield Due(day, NAME, unit, text, count, within=(pk, army))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from campaign.models import Campaign, Payment
+from campaign.roster.musters import coming
 from campaign.roster.purses import wages_of
 from campaign.time import payday
 from campaign.time.line import Due
@@ -13,7 +14,13 @@ changed = payday.changed
 
 def due(campaign: Campaign, end: int) -> Iterator[Due]:
     words = "pays its wages", "pays its hidden troops, unknown to its players"
-    return payday.each_payday(campaign, end, NAME, wages_of, *words)
+    return payday.each_payday(campaign, end, NAME, wages_of, *words, changes=_musters)
+
+
+def _musters(campaign: Campaign) -> Iterator[payday.Change]:
+    for each in coming(campaign):
+        share = each.wages if each.joins else each.wages._replace(amount=-each.wages.amount)
+        yield payday.Change(each.day, each.domain, share)
 
 
 def records(lines: Sequence[Due], end: int) -> Iterator[Payment]:

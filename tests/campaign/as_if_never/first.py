@@ -15,6 +15,7 @@ from campaign.models import (
     Domain,
     Entry,
     Move,
+    Notice,
     Payment,
     Place,
     Posting,
@@ -145,10 +146,15 @@ class First:
 
     def _as_it_stands(self, made):
         gone = {"posting__part_of": made.posting or 0, "posting__stands": False}
+        healed = Entry.objects.filter(**gone, wounded__lt=0)
         lines = (
             *(("arrival", Row(Army, m.army_id), 0) for m in Move.objects.filter(**gone)),
-            *(("recovery", Row(Unit, e.unit_id), e.heads) for e in Entry.objects.filter(**gone)),
-            *((p.purpose, Row(Domain, p.domain_id), 0) for p in Payment.objects.filter(**gone)),
+            *(("recovery", Row(Unit, e.unit_id), e.heads) for e in healed),
+            *(("muster", Row(Unit, n.unit_id), 0) for n in Notice.objects.filter(**gone)),
+            *(
+                (p.purpose, Row(Domain, p.domain_id), p.amount)
+                for p in Payment.objects.filter(**gone)
+            ),
         )
         if not lines:
             return made

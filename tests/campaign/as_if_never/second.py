@@ -94,7 +94,7 @@ def _excused(row, name, values):
 
 def _in_the_war(row, values):
     """What was never made stays in the archive, and has nothing."""
-    if values.keys() & {"fit and wounded", "recovering", "money"}:
+    if values.keys() & {"fit and wounded", "recovering", "money"} or values.get("joins"):
         return True
     if row.model is Reminder:
         return not values["done"]

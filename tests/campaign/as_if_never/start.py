@@ -3,7 +3,8 @@
 from campaign import ledger
 from campaign.models import Campaign, Captives, Entry, Place, Reminder, UnitType
 from campaign.places import marches
-from campaign.roster import archiving
+from campaign.roster import archiving, grid, musters
+from campaign.roster.revising import UnitRow
 from tests import factories
 
 RIVALS = ("drival001", "drival002")
@@ -41,6 +42,10 @@ def furnish(campaign):
     marches.march(guard, keep, 4)
     campaign.sessions.create(number=1, world_date="Spring")
     Reminder.objects.create(**own, day=3, text="The thaw")
+    Reminder.objects.create(**own, day=2, text="The market", every=2)
+    musters.give_notice(factories.unit_of(foe, 6, "Archers"), 3)
+    levy = UnitRow(guard.pk, units[0].type_id, heads=5)
+    grid.revise(guard, grid.Revision([(levy, None)], joins=2))
 
     # Rivals whom no story can do away with, so that anything can be known to just one.
     for key in RIVALS:

@@ -13,7 +13,8 @@ from campaign.ledger.strength import unit_count, unit_counts
 from campaign.ledger.wounded import batches
 from campaign.models import Captives, Entry, Unit
 from campaign.places import marches
-from campaign.roster import changes, purses
+from campaign.roster import changes, grid, musters, purses
+from campaign.roster.revising import UnitRow
 from campaign.time.due import falls_due
 from tests import factories
 from tests.campaign.time.war import host, place, send, set_wage, settle, state
@@ -33,6 +34,7 @@ CALENDARS = st.sampled_from(
     ]
 )
 ORDERS = ("march", "march", "wound", "wound", "halt", "back", "heal", "transfer", "remind", "wait")
+ORDERS += ("repeat", "join", "leave", "leave")
 DEEDS = st.lists(
     st.tuples(st.sampled_from(ORDERS), st.integers(0, 2), st.integers(1, 12)),
     min_size=4,
@@ -65,6 +67,13 @@ def carry_out(order, army, other, n):
             marches.turn_back(army)
         case "remind":
             campaign.reminders.create(day=n, text="The herald comes")
+        case "repeat":
+            campaign.reminders.create(day=n % 5, text="Market day", every=n)
+        case "join" if unit:
+            new = UnitRow(army.pk, unit.type_id, heads=n).having(hidden=n % 2 == 0)
+            grid.revise(army, grid.Revision([(new, None)], joins=n))
+        case "leave" if unit:
+            musters.give_notice(unit, n)
         case "wait":
             wait(campaign, n % 4 + 1)
         case "wound" if unit:
@@ -128,6 +137,7 @@ def test_every_wounded_head_recovers_once_whatever_is_taken_back(campaign, war, 
         before, waiting = unit_counts(campaign=campaign), batches(campaign)
         for unit in before:
             assert sum(batch.heads for batch in waiting[unit.pk]) == unit.wounded
+        Unit.objects.update(joins=None, leaves=None)
         wait(campaign, 60)
         after = [(unit.heads, unit.wounded) for unit in unit_counts(campaign=campaign)]
         assert after == [(unit.heads + unit.wounded, 0) for unit in before]

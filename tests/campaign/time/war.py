@@ -7,7 +7,7 @@ from django.urls import reverse
 from campaign.ledger.payments import balances
 from campaign.ledger.strength import unit_counts
 from campaign.ledger.wounded import batches
-from campaign.models import Army, Place, UnitType
+from campaign.models import Army, Place, Unit, UnitType
 from campaign.places import marches
 from campaign.places.finding import PlaceFinder
 from tests import factories
@@ -68,7 +68,8 @@ def state(campaign):
         "units": unit_counts(campaign=campaign),
         "wounded": dict(batches(campaign)),
         "purses": {pk: n for pk, n in balances(domain__campaign=campaign).items() if n},
-        "reminders": dict(campaign.reminders.values_list("pk", "done")),
+        "reminders": set(campaign.reminders.values_list("pk", "done", "day")),
+        "to come": set(Unit.objects.filter(campaign=campaign).values_list("pk", "joins", "leaves")),
     }
 
 

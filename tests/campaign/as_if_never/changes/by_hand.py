@@ -59,8 +59,11 @@ def officers_hidden(referee, moving):
 
 
 @contextmanager
-def money(referee, but=()):
-    """Each purse gains or loses what it did the first time, but for those whose lines are gone."""
+def money(referee, but=(), less=()):
+    """Each purse gains or loses what it did the first time, but for those whose lines are gone.
+
+    `less` has single payments that are gone, each as a domain's id and an amount.
+    """
     before = balances()
     yield
     paid = {pk: amount - before[pk] for pk, amount in balances().items() if amount != before[pk]}
@@ -71,5 +74,6 @@ def money(referee, but=()):
     for domain in {*due, *Domain.objects.filter(pk__in=paid)}:
         if domain is None or domain.pk in but:
             continue
-        if short := due.get(domain, 0) - paid.get(domain.pk, 0):
+        gone = sum(amount for pk, amount in less if pk == domain.pk)
+        if short := due.get(domain, 0) - gone - paid.get(domain.pk, 0):
             referee.send("pay", domain, direction="in" if short > 0 else "out", amount=abs(short))

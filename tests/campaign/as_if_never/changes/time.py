@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 
+from campaign.ledger.payments import BACK_PAY
 from campaign.models import Army, Domain, Reminder, Unit
 from campaign.time.due import KINDS, falls_due
 from campaign.time.kinds.meetings import forestalls
@@ -14,6 +15,7 @@ from tests.campaign.as_if_never.changes.values import live
 SUBJECTS = {
     "arrival": Army,
     "recovery": Unit,
+    "muster": Unit,
     "income": Domain,
     "wages": Domain,
     "reminder": Reminder,
@@ -38,8 +40,10 @@ def pay(referee):
     if referee.chance(0.4):
         other = referee.pick(live(Domain).filter(purse=True).exclude(pk=domain.pk))
     way, amount = referee.one_of(("in", "out")), referee.number(1, 90)
+    form, told = referee.open("pay", domain), referee.word()
+    typed = {"direction": way, "amount": amount, "other": other}
     with side_effect(referee, [domain], "purse"):
-        referee.send("pay", domain, direction=way, amount=amount, other=other)
+        referee.save(form, typed | ({"told": told} if "told" in form.boxes else {}))
 
 
 def let_time_pass(referee):
@@ -58,8 +62,8 @@ def let_time_pass(referee):
     subjects = referee.same([SUBJECTS[n.kind].objects.get(pk=n.subject) for n, _ in kept])
     referee.marks |= {("due", line.kind) for line, _ in kept}
     recovering, gone = Counter(), {(kind, row and row.pk) for kind, row, _ in referee.left_out}
-    for _, row, heads in referee.left_out:
-        if heads:
+    for kind, row, heads in referee.left_out:
+        if kind == "recovery":
             unit = row and Unit.objects.filter(pk=row.pk).first()
             recovering[unit and _present(unit).pk] -= heads
     for subject, (was, instead) in zip(subjects, referee.kept(kept), strict=True):
@@ -70,7 +74,7 @@ def let_time_pass(referee):
             continue
         elif f"keep-{line.key}" in form.boxes or not KINDS[line.kind].ON_PAYDAY:
             typed[f"keep-{line.key}"] = True
-            if KINDS[line.kind].BOX:
+            if line.key in form.boxes:
                 typed[line.key] = instead or line.amount or ""
     # So many of a unit's wounded, soonest first, whichever day they were due on.
     for line in (line for line in lines if line.kind == "recovery"):
@@ -79,7 +83,9 @@ def let_time_pass(referee):
             typed |= {f"keep-{line.key}": True, line.key: heads}
     if recovering.total():
         raise Refused("Wounded recovered who were not yet due to.")
-    with money(referee, but={pk for kind, pk in gone if KINDS[kind].ON_PAYDAY}):
+    unpaid = [(row and row.pk, n) for kind, row, n in referee.left_out if kind == BACK_PAY]
+    paydays = {pk for kind, pk in gone if kind in KINDS and KINDS[kind].ON_PAYDAY}
+    with money(referee, but=paydays, less=unpaid):
         referee.save(form, typed)
 
 

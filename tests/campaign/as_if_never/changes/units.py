@@ -5,10 +5,10 @@ from functools import partial
 from campaign.fields.table import UNIT_FIELDS
 from campaign.forms.changes import UNIT_CHANGES
 from campaign.ledger.strength import captives_held, unit_count, unit_counts
-from campaign.models import Army, Character, Domain, Unit
+from campaign.models import Army, Character, Domain, Unit, UnitType
 from campaign.models.roster import IN_ORDER
 from campaign.roster.changes import FREEINGS
-from tests.campaign.as_if_never.changes.by_hand import in_grid, money, put, side_effect
+from tests.campaign.as_if_never.changes.by_hand import in_grid, money, put, save_grid, side_effect
 from tests.campaign.as_if_never.changes.values import live
 
 
@@ -114,10 +114,33 @@ def free_character(kind, referee):
     _free(referee, kind, referee.open("free_character", captive), {})
 
 
-_PANELS = {"split": split, "merge": merge, "transfer": transfer}
+def dismiss(referee):
+    unit = referee.pick(live(Unit))
+    form = referee.open("change_unit", unit, "dismiss")
+    heads = referee.number(1, unit_count(unit).heads) if referee.chance() else None
+    with money(referee):
+        referee.save(form, {"heads": heads, "day": None})
+
+
+def leave_later(referee):
+    unit, day = referee.pick(live(Unit)), referee.campaign.today + referee.random.randint(1, 4)
+    form = referee.open("change_unit", unit, "dismiss")
+    save_grid(referee, form, {"day": referee.day(day)})
+
+
+def join_later(referee):
+    army, kind = referee.pick(live(Army)), referee.pick(live(UnitType))
+    day = referee.day(referee.campaign.today + referee.number(1, 4))
+    row = {"type-new0": kind.name, "heads-new0": referee.number(1, 40)}
+    referee.save(referee.open("army", army), {"joins": day}, **row)
+
+
+_PANELS = {"split": split, "merge": merge, "transfer": transfer, "dismiss": dismiss}
 CHANGES = {
     **{kind: _PANELS[kind] for kind in UNIT_CHANGES},
     "transfer a part": transfer_part,
+    "leave later": leave_later,
+    "join later": join_later,
     "restore a unit": restore,
     "copy an army": copy,
     **{f"captives: {kind}": partial(free_captives, kind) for kind in FREEINGS},

@@ -1,0 +1,51 @@
+"""A unit joins its army, or leaves it."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache, partial
+
+from campaign import ledger
+from campaign.amounts import WholeNumber
+from campaign.display.words import labelled, troops, within
+from campaign.models import Campaign, Entry, Unit
+from campaign.models.ledger import LedgerRecord
+from campaign.roster import back_pay
+from campaign.roster.musters import coming
+from campaign.time import payday
+from campaign.time.line import Due
+
+NAME, BOX, ON_PAYDAY = "muster", "amount", False
+
+
+def due(campaign: Campaign, end: int) -> Iterator[Due]:
+    part = cache(partial(back_pay.part_of_period, campaign))
+    for each in (each for each in coming(campaign) if each.day <= end):
+        who = labelled(each.name, troops(each.heads, each.type))
+        text = f"{who} will {'join' if each.joins else 'leave'} {within(each.army_name)}"
+        line = Due(each.day, NAME, each.unit, text)
+        if each.joins:
+            yield line._replace(amount=each.heads)
+        elif each.purse and each.wages.amount:
+            owed = back_pay.earned(each.wages.amount, part(each.day))
+            yield line._replace(text=f"{text}, with back pay", amount=owed, payer=each.domain)
+        else:
+            yield line._replace(fixed=True)
+
+
+def changed(campaign: Campaign, line: Due, typed: str) -> Due:
+    if line.payer:
+        return payday.changed(campaign, line, typed)
+    return line._replace(amount=WholeNumber().clean(typed))
+
+
+def records(lines: Sequence[Due], end: int) -> Iterator[LedgerRecord]:
+    units = Unit.objects.in_bulk([line.subject for line in lines])
+    for line in lines:
+        if (unit := units[line.subject]).archived:
+            yield from ledger.changes_to(unit, archived=False, joins=None)
+            yield Entry(unit=unit, heads=int(line.amount))
+            continue
+        yield from ledger.changes_to(unit, archived=True, leaves=None)
+        if line.payer:
+            owed = Fraction(line.amount)
+            yield from back_pay.paid(line.payer, owed, unit.army_id, unit.pk, line.day)
