@@ -8,6 +8,8 @@ from campaign.groups import grouped
 from campaign.time.kinds import reminders
 from campaign.time.line import Due
 
+_FEW = 3  # lines that are quicker read than summed up, where the sum cannot be opened
+
 
 class Fold(NamedTuple):
     """One army's recoveries on one day."""
@@ -28,14 +30,14 @@ def folds(lines: Sequence[Due]) -> dict[str, Fold]:
 
 
 def in_brief(lines: Sequence[Due]) -> Iterator[Due]:
-    """For reading only: a fold is one line, and so is a reminder that repeats."""
+    """For reading only: a long fold is one line, and so is a reminder that repeats."""
     folded, reminded = folds(lines), set()
     for line in lines:
         if line.kind == reminders.NAME:
             if line.subject in reminded:
                 continue
             reminded.add(line.subject)
-        if not (fold := folded.get(line.key)):
+        if not (fold := folded.get(line.key)) or len(fold.lines) <= _FEW:
             yield line
         elif line is fold.lines[0]:
             yield line._replace(text=fold.text)

@@ -38,9 +38,16 @@ def test_an_armys_recoveries_on_one_day_are_one_line(owner, dated, red, hurt):
     (fold,) = folds(page)
     assert (fold.findtext("summary"), fold.get("open")) == ("20 fit again, in 2 units of Red", None)
     assert len(parsed(page).findall(".//ol[@class='due']/li")) == 2
-    assert "20 fit again, in 2 units of Red" in home(owner, dated)
     confirm(owner, page, {f"recovery-{hurt[2].pk}-3": "4"})
     assert numbers(red) == [(100, 0), (94, 6)]
+
+
+def test_the_home_page_sums_up_only_more_than_a_few(owner, dated, red, hurt):
+    assert home(owner, dated).count("10 levy fit again, in Red") == 2
+    for _ in range(2):
+        factories.correct(factories.unit_of(red, 100, "Levy"), 90, 10, due=3)
+    told = home(owner, dated)
+    assert ("40 fit again, in 4 units of Red" in told, "again, in Red" in told) == (True, False)
 
 
 def test_it_is_open_when_something_in_it_is_wrong(owner, dated, hurt):
