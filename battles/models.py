@@ -1,5 +1,6 @@
 import secrets
 from datetime import date, timedelta
+from fractions import Fraction
 from typing import Any
 
 from django.db import models
@@ -15,6 +16,7 @@ from campaign.hiding import TABLE, Hidden, HiddenField, knows
 from campaign.models import Army, Campaign, Character, Domain, GameSession, Picture, Place, Unit
 from campaign.models.campaigns import PLAYER_DICE
 from campaign.models.ledger import LATEST_FIRST
+from campaign.position import Point, at, towards
 
 MAX_NOTE = 2000
 MAX_CAPTION = 300
@@ -71,6 +73,10 @@ class Battle(models.Model):
     session = models.ForeignKey(GameSession, models.SET_NULL, null=True, blank=True)
     site = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="+")
     site_name = models.CharField(max_length=MAX_NAME, blank=True)  # as it was then
+    # With no site, the road that it was fought on, and how far along.
+    road_from = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="+")
+    road_to = models.ForeignKey(Place, models.SET_NULL, null=True, related_name="+")
+    road_share = models.FloatField(default=0)
     system = models.CharField(max_length=24)
     rehearsal = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
@@ -123,6 +129,12 @@ class Battle(models.Model):
     @property
     def site_called(self) -> str:
         return str(self.names.get(SITE, self.site_name))
+
+    @property
+    def point(self) -> Point:
+        if not (self.road_from_id and self.road_to_id):
+            return at(self.site_id)
+        return towards(at(self.road_from_id), self.road_to_id, Fraction(self.road_share))
 
     @property
     def sharing(self) -> str:

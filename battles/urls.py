@@ -55,6 +55,7 @@ in_battle = [
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", home.show_home, name="home"),
+    path("places/<int:pk>/fight/", setup.set_up_at, name="battle_at"),
     path("domains/<int:pk>/", domains.show_domain, name="domain"),
     path("find/", home.find_anything, name="find"),
     path("battles/", home.list_battles, name="battles"),

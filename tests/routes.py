@@ -163,6 +163,10 @@ def _rosters(campaign):
     yield from (_route(name, c) for name in ("map", "remove_map", "pin"))
     players = _latest(models.Domain, c, name="Home")
     yield _route("tell_of_place", c, _latest(models.Place, c), players)
+    yield from (
+        _route(name, c, _latest(models.Place, c)) for name in ("besiege", "surrender", "battle_at")
+    )
+    yield _route("allies", c, players)
     yield _route("move_pin", c, _latest(models.Place, c))
     yield _route("stored_picture", c, campaign.pictures.get(role="map").key)
     yield _route("players_map", c)

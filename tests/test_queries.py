@@ -5,9 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign import ledger
-from campaign.models import Entry, Unit
+from campaign.models import Army, Entry, Unit
 from campaign.roster import purses
 from tests.benchmarks.campaigns import grown
+from tests.campaign.time import war
 from tests.routes import every_route
 from tests.table import rolled_back
 
@@ -20,6 +21,10 @@ def query_counts(client, campaign):
     ledger.post(campaign, "correct", [Entry(unit=unit, wounded=1, due=campaign.today + 1)])
     # The payment to take back: on the one that opened a purse, a payday may rest.
     purses.pay(unit.army.domain, 5)
+    # Where no armies meet, nobody's allies are looked up.
+    other = Army.objects.filter(campaign=campaign).exclude(domain=unit.army.domain).earliest("pk")
+    for army in (unit.army, other):
+        war.send(army, "The crossroads", 2)
     counts = {}
     for route in every_route(campaign):
         if route.method == "get":
@@ -34,6 +39,7 @@ def test_query_counts_stay_level_as_a_campaign_grows(owner, referee):
     small = query_counts(owner, grown(referee, domains=2, armies=2, units=4, battles=4, entries=9))
     large = grown(referee, domains=6, armies=30, units=90, battles=14, entries=300)
     assert query_counts(owner, large) == small
+    assert small.pop("home") <= 31  # it has a little of everything
     assert {name.split()[0] for name, count in small.items() if count > 24} <= set(WHOLE_CAMPAIGN)
 
 

@@ -41,6 +41,8 @@ DomainKey = Annotated[str, Meta(pattern=r"\Ad[a-z0-9]{8}\Z")]
 Hidden = bool | Annotated[tuple[DomainKey, ...], Meta(min_length=1, max_length=1000)]
 CalendarKind = Literal["plain", "gregorian", "own"]
 LeapEvery = Annotated[int, Meta(ge=2, le=MAX_LEAP_EVERY)]
+# The point that its leg began at, the days from there back to its place, and its later legs.
+Course = tuple[tuple[tuple[int, Fraction], ...], Days, tuple[tuple[int, Days], ...]]
 Status = Literal["free", "captive", "dead"]
 
 
@@ -132,6 +134,12 @@ class Road(FileRow, frozen=True):
     days: Days
 
 
+class Alliance(FileRow, frozen=True):
+    first: int
+    second: int
+    holds: bool
+
+
 class Army(Described, frozen=True):
     domain: int
     commander: int | None
@@ -141,6 +149,9 @@ class Army(Described, frozen=True):
     length: Days
     covered: Days
     since: Day | None
+    course: Course
+    siege: Day | None
+    blockade: bool
 
 
 class Unit(Archivable, frozen=True):
@@ -240,6 +251,12 @@ class Defection(FileRow, frozen=True):
     taker: int
 
 
+class Pact(FileRow, frozen=True):
+    posting: int
+    alliance: int
+    holds: bool
+
+
 class Archival(FileRow, frozen=True):
     posting: int
     domain: int
@@ -313,11 +330,17 @@ class Move(FileRow, frozen=True):
     length: Days
     covered: Days
     since: Day | None
+    course: Course
+    siege: Day | None
+    blockade: bool
     was_place: int | None
     was_destination: int | None
     was_length: Days
     was_covered: Days
     was_since: Day | None
+    was_course: Course
+    was_siege: Day | None
+    was_blockade: bool
 
 
 class Payment(FileRow, frozen=True):
@@ -382,6 +405,9 @@ class Battle(FileRow, frozen=True):
     session: int | None
     site: int | None
     site_name: Name
+    road_from: int | None
+    road_to: int | None
+    road_share: Share
     system: Word
     rehearsal: bool
     archived: bool
@@ -476,6 +502,8 @@ class CampaignFile(Frozen, frozen=True):
     assignments: list[Assignment]
     mergers: list[Merger]
     reliances: list[Reliance]
+    alliances: list[Alliance]
+    pacts: list[Pact]
     roads: list[Road]
     moves: list[Move]
     payments: list[Payment]

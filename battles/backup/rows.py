@@ -8,9 +8,10 @@ from django.db.models import F, Field, Model, UniqueConstraint
 
 from battles.backup.format import CampaignFile
 from battles.backup.soundness import require
-from battles.backup.tables import DOCUMENTS, TABLES, Table
+from battles.backup.tables import COURSES, DOCUMENTS, TABLES, Table
 from battles.values import storage
-from campaign.models import Campaign
+from campaign.models import Campaign, Place
+from campaign.position import Course
 
 _BATCH = 500
 
@@ -20,6 +21,7 @@ class Unsaved(NamedTuple):
     rows: list[Model]
     # By field, each row that refers to another, with that other.
     references: dict[Field, list[tuple[Model, Model]]]
+    places: dict[int, Model]  # by their ids in the file
 
 
 def prepare(file: CampaignFile, campaign: Campaign) -> list[Unsaved]:
@@ -47,6 +49,8 @@ def _stored(field: Field, value: Any) -> Any:
     if field.name in DOCUMENTS:
         blank = field.blank and bytes(value) == b"null"
         return "" if blank else storage.write(DOCUMENTS[field.name](value))
+    if field.name in COURSES:
+        return Course.of(*value)
     # A moment at the very end of the calendar overflows here, and not in the database.
     return value.astimezone(UTC) if isinstance(value, datetime) else value
 
@@ -77,13 +81,14 @@ def _linked(
                 f"One of its {table.name} refers to something that is not in the file.",
             )
             references[field] = [(own[row], others[other]) for row, other in ids.items()]
-    return Unsaved(table.model, list(own.values()), references)
+    return Unsaved(table.model, list(own.values()), references, by_id[Place])
 
 
 def insert(tables: list[Unsaved]) -> None:
     """In the file's order. A reference to the same table or a later one is set afterwards."""
     saved, afterwards = {Campaign}, []
-    for model, rows, references in tables:
+    for model, rows, references, places in tables:
+        _renumber_courses(rows, places)
         for field, pairs in references.items():
             if field.related_model in saved:
                 _refer(field, pairs)
@@ -94,6 +99,12 @@ def insert(tables: list[Unsaved]) -> None:
     for model, field, pairs in afterwards:
         _refer(field, pairs)
         model.objects.bulk_update([row for row, _ in pairs], [field.name], _BATCH)
+
+
+def _renumber_courses(rows: list[Model], places: dict[int, Model]) -> None:
+    for name in (name for name in COURSES if rows and hasattr(rows[0], name)):
+        for row in rows:
+            setattr(row, name, getattr(row, name).renumbered(lambda number: places[number].pk))
 
 
 def _refer(field: Field, pairs: list[tuple[Model, Model]]) -> None:

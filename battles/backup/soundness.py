@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from django.core.exceptions import ValidationError
 from msgspec import convert
@@ -29,7 +30,7 @@ from campaign.house_rules import read_encounters
 from campaign.ledger import amendments
 from campaign.models.ledger import POSTING_KINDS
 from campaign.pictures.cleaning import verified
-from campaign.position import Position
+from campaign.position import STRAIGHT, Course, Position
 from rules import battle as rules
 from rules.attrition.zones import check_field
 from rules.dice import Roll
@@ -66,26 +67,11 @@ def check_rosters(file: CampaignFile) -> None:
     except ValidationError as error:
         raise Unsound("Its Encounter Die has too few faces or too many.") from error
     _check_calendar(file.campaign)
-    positions = [
-        Position(a.place, a.destination, a.length, a.covered, a.since) for a in file.armies
-    ]
-    for move in file.moves:
-        positions.append(
-            Position(move.place, move.destination, move.length, move.covered, move.since)
-        )
-        positions.append(
-            Position(
-                move.was_place,
-                move.was_destination,
-                move.was_length,
-                move.was_covered,
-                move.was_since,
-            )
-        )
-    require(
-        all(p.length if p.destination_id else p.since is None for p in positions),
-        "A march is impossible.",
-    )
+    places = {place.id for place in file.places}
+    positions = [_position(row, "") for row in (*file.armies, *file.moves)]
+    positions += [_position(move, "was_") for move in file.moves]
+    require(all(_possible(each, places) for each in positions), "A march is impossible.")
+    require(all(each.first != each.second for each in file.alliances), "A domain is its own ally.")
     require(
         all(each.type and each.army and each.domain for each in file.entries if each.unit),
         "An entry has no type.",
@@ -136,6 +122,35 @@ def _check_chains(file: CampaignFile) -> None:
             TopologicalSorter({first: [then] for first, then in chain}).prepare()
     except CycleError as error:
         raise Unsound("Its mergers or its takings back go round in a circle.") from error
+
+
+def _position(row: object, prefix: str) -> Position:
+    position = Position._make(
+        getattr(row, prefix + n.removesuffix("_id")) for n in Position._fields
+    )
+    return position._replace(course=Course.of(*position.course))
+
+
+def _possible(position: Position, places: set[int]) -> bool:
+    course, goal = position.course, position.destination_id
+    if not goal:
+        return (
+            position.since is None
+            and course == STRAIGHT
+            and (position.siege is None or bool(position.place_id))
+        )
+    shares, stops = dict(course.start), [goal, *(leg.place for leg in course.onward)]
+    whole = (
+        len(shares) == len(course.start) > 1
+        and sum(shares.values()) == 1
+        and min(shares.values()) > 0
+    )
+    return (
+        bool(position.length and position.siege is None and course.places <= places)
+        and (whole if course.start else goal != position.place_id)
+        and all(leg.days for leg in course.onward)
+        and all(first != second for first, second in pairwise(stops))
+    )
 
 
 def check_pictures(file: CampaignFile) -> None:

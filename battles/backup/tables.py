@@ -15,6 +15,8 @@ DOCUMENTS: dict[str, Any] = {
     "events": storage.read_events,
     "aftermath": storage.read_aftermath,
 }
+# Columns that hold the ids of places inside them.
+COURSES = ("course", "was_course")
 
 
 class Table(NamedTuple):
@@ -55,6 +57,8 @@ TABLES = (
     Table("assignments", models.Assignment, format.Assignment, "posting__campaign"),
     Table("mergers", models.Merger, format.Merger, "posting__campaign"),
     Table("reliances", models.Reliance, format.Reliance, "posting__campaign"),
+    Table("alliances", models.Alliance, format.Alliance),
+    Table("pacts", models.Pact, format.Pact, "posting__campaign"),
     Table("roads", models.Road, format.Road),
     Table("moves", models.Move, format.Move, "posting__campaign"),
     Table("payments", models.Payment, format.Payment, "posting__campaign"),

@@ -110,7 +110,13 @@ def _from_version_2(file: dict[str, Any]) -> None:
     for domain in file["domains"]:
         domain["linked"] = False
     for battle in file["battles"]:
-        battle["hidden"] = False
+        battle |= {"hidden": False, "road_from": None, "road_to": None, "road_share": 0}
+    file |= {"alliances": [], "pacts": []}
+    plain = {"course": [[], 0, []], "siege": None, "blockade": False}
+    for row in (*file["armies"], *file["moves"]):
+        row |= plain
+    for move in file["moves"]:
+        move |= {f"was_{name}": value for name, value in plain.items()}
     for payment in file["payments"]:
         payment |= dict.fromkeys(("unit", "army", "place", "character")) | {"told": ""}
     file["notices"] = []

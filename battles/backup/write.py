@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 from msgspec import Raw
 
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Settings
-from battles.backup.tables import DOCUMENTS, TABLES
+from battles.backup.tables import COURSES, DOCUMENTS, TABLES
 from battles.values import storage
-from campaign.models import Campaign
+from campaign.models import Campaign, Place
 
 _TRIES = 20
 
@@ -52,6 +52,8 @@ def _numbered(stored: list[list[Any]]) -> dict[str, Any]:
     for table, columns in read:
         for name, model in (table.references() | {"id": table.model}).items():
             columns[name] = map(numbers[model].__getitem__, columns[name])
+        for name in columns.keys() & COURSES:
+            columns[name] = [each.renumbered(numbers[Place].__getitem__) for each in columns[name]]
         for name in DOCUMENTS.keys() & columns.keys():
             columns[name] = (Raw(text or "null") for text in columns[name])
         tables[table.name] = list(map(table.row, *columns.values()))

@@ -32,6 +32,7 @@ HEADINGS = {
     "perish": "Died in captivity",
     "restore": "Restored",
     "march": "On the march",
+    "siege": "Siege",
     "time": "Time passed",
 }
 _FATES = {"free": "went free", "captive": "was taken captive", "dead": "died"}
@@ -86,6 +87,8 @@ def _numbers(line: OwnNumbers) -> str:
 
 def _move(move: OwnMove, calendar: Calendar, near: int | None) -> str:
     place, day = within(move.place), calendar.write(move.day, near)
+    if move.kind == "besieged":
+        return f"laid siege to {place}"
     if move.kind == "arrived":
         return f"reached {place} on {day}" if day else f"stood at {place}"
     return f"set out for {place}" if move.kind == "set out" else f"halted on the way to {place}"

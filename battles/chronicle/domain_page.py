@@ -14,6 +14,7 @@ from battles.visible.rosters import (
     OwnArmy,
     OwnCharacter,
     OwnPurse,
+    OwnSiege,
     VisibleDomain,
     VisibleHistory,
     Whereabouts,
@@ -47,6 +48,7 @@ class WarRoom(NamedTuple):
     characters: list[OwnCharacter]
     taken: list[str]
     held: list[str]
+    sieges: list[tuple[str, str]]  # each with how long it has lasted
 
 
 class Change(NamedTuple):
@@ -87,7 +89,19 @@ def war_room(domain: VisibleDomain) -> WarRoom:
         domain.characters,
         _captives(domain.taken, "held by"),
         _captives(domain.held, "of"),
+        [_siege(each, domain) for each in domain.sieges],
     )
+
+
+def _siege(siege: OwnSiege, domain: VisibleDomain) -> tuple[str, str]:
+    began, days = (
+        domain.calendar.write(siege.since, domain.today),
+        (domain.today or 0) - siege.since,
+    )
+    said = (
+        f"{siege.place} has been besieged by {listed(map(within, siege.besiegers))} since {began}."
+    )
+    return said, counted(days, "day") if days > 0 else ""
 
 
 def _money(domain: VisibleDomain, purse: OwnPurse) -> str:
@@ -140,8 +154,9 @@ def _where(where: Whereabouts, domain: VisibleDomain) -> tuple[str, str]:
     march = f"Marching from {place} to {goal}" if place else f"Marching to {goal}"
     if not left:
         return f"{march}, due any day", ""
+    then = f", and then on to {listed(map(within, where.onward))}" if where.onward else ""
     day = domain.calendar.write(where.arrives, domain.today)
-    return f"{march}, arriving on {day}", f"in {counted(left, 'day')}"
+    return f"{march}, arriving on {day}{then}", f"in {counted(left, 'day')}"
 
 
 def _captives(captives: Sequence[Captive], relation: str) -> list[str]:

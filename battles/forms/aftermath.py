@@ -23,7 +23,7 @@ from campaign.forms import fields
 from campaign.forms.confirming import ConfirmingForm
 from campaign.forms.percentages import LossBox, Percentage
 from campaign.ledger.strength import unit_counts
-from campaign.models import Domain, Place
+from campaign.models import Army, Domain, Place
 from campaign.places.finding import PlaceFinder
 from campaign.places.marches import MAX_MARCH
 from rules.forces import Unit
@@ -66,6 +66,11 @@ class AftermathForm(ConfirmingForm, RevisionForm):
         self.rows = self._rows()
         self.ground = ground or Ground(record)
         self.placed = [] if battle.rehearsal else list(filter(self.ground.asks_where, SIDES))
+        # By side, each army that is asked where it goes, under the ending of its boxes' names.
+        self.marching = {
+            side: {self.ground.box(side, army): army for army in self.ground.armies[side]}
+            for side in self.placed
+        }
         self.finder = PlaceFinder(battle.campaign) if self.placed else None
         self.domains = record.ids["domain"]
         super().__init__(self._filled(data))
@@ -108,13 +113,18 @@ class AftermathForm(ConfirmingForm, RevisionForm):
         record, ground, again = self.record, self.ground, self.record.ends_as_posted()
         held = last_captors(record) if again else {}
         first, second = (held.get(i, usual_captor(record.state, i, self.domains)) for i in SIDES)
-        ends: list[Destination | None] = [None, None]
-        for index in self.placed:
-            place, days = (ground.last_end if again else ground.usual_end)(index)
-            ends[index] = Destination(Place(pk=place), days or 0) if place else None
+        ends = {}
+        for side, armies in self.marching.items():
+            for army in armies.values():
+                place, days = (ground.last_end if again else ground.usual_end)(side, army)
+                if place:
+                    ends[army.pk] = Destination(Place(pk=place), days or 0)
         taker, holder = last_taker(self.battle) if again else ground.usual_taker(), ground.holder()
         taker = None if holder and holder.pk == taker else taker
-        return Decisions(self.final, (first, second), taker, (ends[0], ends[1]))
+        return Decisions(self.final, (first, second), taker, ends)
+
+    def _marchers(self) -> dict[str, Army]:
+        return {box: army for armies in self.marching.values() for box, army in armies.items()}
 
     def _filled(self, typed: QueryDict | None) -> QueryDict:
         return self._prefilled() if typed is None else typed
@@ -125,10 +135,10 @@ class AftermathForm(ConfirmingForm, RevisionForm):
         data["taker"] = str(offered.taker or "")
         data["recovery_days"] = str(self.final.recovery_days or "")
         data["plunder"] = number(self.final.plunder) if self.final.plunder else ""
-        for index in self.placed:
-            end = offered.ends[index]
-            data[f"ends-{index}"] = self.finder.names[end.place.pk] if end and self.finder else ""
-            data[f"days-{index}"] = str(end.days or "") if end else ""
+        for box, army in self._marchers().items():
+            end = offered.ends.get(army.pk)
+            data[f"ends-{box}"] = self.finder.names[end.place.pk] if end and self.finder else ""
+            data[f"days-{box}"] = str(end.days or "") if end else ""
         again = bool(record.battle.aftermath)
         shares = self.final.shares if again else (record.battle.campaign.wounded_share,) * 2
         for index, share in zip(SIDES, shares, strict=True):
@@ -169,16 +179,17 @@ class AftermathForm(ConfirmingForm, RevisionForm):
             for each in self.record.state.sides[index].characters:
                 label = f"{each.name} ({armies[each.army]})" if each.army in armies else each.name
                 self.fields[f"fate-{each.key}"] = forms.ChoiceField(label=label, choices=FATES)
-        for index in self.placed:
-            self.fields[f"ends-{index}"] = fields.PlaceField(
-                cast(PlaceFinder, self.finder),
-                label="Ends up at",
-                required=False,
-                help_text=self.no_end,
-            )
-            self.fields[f"days-{index}"] = fields.WholeNumber(
-                0, MAX_MARCH, label="After days", required=False
-            )
+        for marching in self.marching.values():
+            for box, army in marching.items():
+                self.fields[f"ends-{box}"] = fields.PlaceField(
+                    cast(PlaceFinder, self.finder),
+                    label=f"{army} ends up at" if len(marching) > 1 else "Ends up at",
+                    required=False,
+                    help_text=self.no_end,
+                )
+                self.fields[f"days-{box}"] = fields.WholeNumber(
+                    0, MAX_MARCH, label="After days", required=False
+                )
         if self.shrunk:
             self.fields["shortfall"] = forms.CharField(required=False)
         campaign = battle.campaign
@@ -276,15 +287,12 @@ class AftermathForm(ConfirmingForm, RevisionForm):
             data.get("recovery_days"),
             data.get("plunder"),
         )
-        first, second = (
-            Destination(place, data[f"days-{index}"] or 0)
-            if (place := data.get(f"ends-{index}"))
-            else None
-            for index in SIDES
-        )
-        return Decisions(
-            chosen, (data["captor-0"], data["captor-1"]), data.get("taker"), (first, second)
-        )
+        ends = {
+            army.pk: Destination(place, data[f"days-{box}"] or 0)
+            for box, army in self._marchers().items()
+            if (place := data.get(f"ends-{box}"))
+        }
+        return Decisions(chosen, (data["captor-0"], data["captor-1"]), data.get("taker"), ends)
 
 
 def _domain_choice(label: str, none: str, domains: list[Any]) -> forms.TypedChoiceField:

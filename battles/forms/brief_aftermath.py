@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from battles.forms.aftermath import FATES, AftermathForm
 from battles.replay.decisions import Decisions
 from campaign.display.words import counted, listed, troops
+from campaign.groups import grouped
 from campaign.models import Domain, Move
 from rules.values import SIDES, SideIndex
 
@@ -30,7 +31,8 @@ def to_decide(form: AftermathForm) -> str:
         if no_captor and _has_captives(form, decisions, index):
             return "Say who holds the captives."
         driven_off = index in form.placed and form.battle.site_id and state.lost_by(index)
-        if driven_off and not decisions.ends[index] and any(r.will_have for r in form.rows[index]):
+        stranded = any(army.pk not in decisions.ends for army in form.ground.armies[index])
+        if driven_off and stranded and any(row.will_have for row in form.rows[index]):
             return "Say where the beaten side ends up."
     return ""
 
@@ -76,9 +78,10 @@ def _losses(form: AftermathForm, decisions: Decisions, index: SideIndex) -> Iter
 def _ground(
     form: AftermathForm, decisions: Decisions, index: SideIndex, moved: set[int]
 ) -> Iterator[str]:
-    armies = [army.name for army in form.ground.armies[index] if army.pk in moved]
-    if armies and (end := decisions.ends[index]):
-        after = f", after {counted(end.days, 'day')}" if end.days else ""
-        yield f"{listed(armies)} will be at {end.place}{after}"
+    going = [army for army in form.ground.armies[index] if army.pk in moved & decisions.ends.keys()]
+    ends = grouped(going, lambda a: (decisions.ends[a.pk].place.name, decisions.ends[a.pk].days))
+    for (place, days), armies in ends.items():
+        after = f", after {counted(days, 'day')}" if days else ""
+        yield f"{listed(army.name for army in armies)} will be at {place}{after}"
     if decisions.taker and index == form.ground.victor:
         yield f"{form.battle.site} passes to {Domain.objects.get(pk=decisions.taker)}"

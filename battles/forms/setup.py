@@ -1,7 +1,7 @@
 """The set-up page. It is always bound, so that a blank one and a rematch are the same thing."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -18,7 +18,8 @@ from battles.systems.table import SYSTEMS, USUAL_SYSTEM
 from campaign.display.words import MAX_NAME
 from campaign.forms import fields
 from campaign.models import Campaign
-from campaign.places.finding import PlaceFinder, armies_at
+from campaign.places.finding import PlaceFinder
+from campaign.places.sides import Sides, sides_at
 from rules import battle as rules
 from rules.house import HouseRules
 from rules.state import State
@@ -114,13 +115,21 @@ class SetupForm(SidesForm):
         chosen = str(self.place) != data.get("place-shape")
         empty = not any(data.get(f"{side}-{box}") for side in "ab" for box in ("armies", "troops"))
         self.gathered = bool(self.place and chosen and empty)
-        if self.place and self.gathered:
+        self.there = sides_at(campaign, self.place) if self.place else Sides([], [], [])
+        if self.gathered:
             data, available = data.copy(), None
-            for side, armies in zip("ab", armies_at(self.place), strict=True):
-                data.setlist(f"{side}-armies", list(map(str, armies)))
+            for side, armies in zip("ab", self.there[:2], strict=True):
+                data.setlist(f"{side}-armies", [str(army.pk) for army in armies])
         super().__init__(data, campaign, available)
         self.campaign = campaign
         self.fields["place"] = fields.PlaceField(finder, required=False)
+
+    def bystanders(self) -> list[str]:
+        """The armies at its place that are the allies of neither side or of both, and on none."""
+        ticked = {
+            pk for side in "ab" for pk in cast(QueryDict, self.data).getlist(f"{side}-armies")
+        }
+        return [army.name for army in self.there.undecided if str(army.pk) not in ticked]
 
     def plan(self) -> BattlePlan:
         data = self.cleaned_data
@@ -131,6 +140,8 @@ class SetupForm(SidesForm):
                 title=data["title"],
                 site=data["place"],
                 defender=data["defender"],
+                holders={army.pk for army in self.there.defenders},
+                outside=frozenset(self.there.outside()),
                 rehearsal=data["mode"] == "rehearsal",
                 paper=data["mode"] == "paper",
                 rematch_of=data["rematch_of"],

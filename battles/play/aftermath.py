@@ -15,7 +15,8 @@ from battles.secrecy.sharing import Sharing, share
 from battles.values import storage
 from battles.values.storage import Aftermath
 from campaign import ledger
-from campaign.models import Entry
+from campaign.models import Entry, Move
+from campaign.places import roads
 from rules.values import Pair, RuleError
 
 
@@ -27,6 +28,9 @@ def post(record: Record, revision: int, decisions: Decisions) -> None:
         if battle.status != "decided":
             raise RuleError("The battle is not over yet.")
         if not battle.rehearsal:
+            ground = Ground(record).records(decisions)
+            for move in (each for each in ground if isinstance(each, Move)):
+                roads.remember(battle.campaign, move.position)
             ledger.post(
                 battle.campaign,
                 "battle",
@@ -34,7 +38,7 @@ def post(record: Record, revision: int, decisions: Decisions) -> None:
                     *_entries(record, chosen),
                     *captives.taken(record, decisions),
                     *fates.met(record, decisions),
-                    *Ground(record).records(decisions),
+                    *ground,
                 ],
                 reason=str(battle),
                 battle=battle.slug,

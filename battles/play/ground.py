@@ -8,10 +8,13 @@ from battles.replay.record import Record
 from campaign.groups import grouped
 from campaign.models import Army, Domain, Handover, Move
 from campaign.models.ledger import LedgerRecord
-from campaign.places.marches import known_days, march_to, today
+from campaign.places import sieges
+from campaign.places.marches import march_to, on_a_road, today
+from campaign.places.roads import Roads
+from campaign.places.sides import Allies
 from campaign.position import Position
 from campaign.roster.purses import between_purses
-from rules.values import SIDES, SideIndex, other
+from rules.values import SideIndex, other
 
 
 class Ground:
@@ -54,26 +57,34 @@ class Ground:
         held |= any(
             m.name == self.battle.site_called for m in self.record.setup.sides[beaten].modifiers
         )
-        ours = any(army.domain_id == site.domain_id for army in self.armies[victor])
+        allies = Allies(self.battle.campaign_id)
+        ours = any(allies.friendly(army.domain_id, site.domain_id) for army in self.armies[victor])
         return self.armies[victor][0].domain_id if held and not ours else None
 
-    def usual_end(self, side: SideIndex) -> tuple[int | None, int | None]:
+    def box(self, side: SideIndex, army: Army) -> str:
+        """Ends the names of its boxes in the aftermath."""
+        ids = self.record.ids["army"]
+        number = [ids[each.key] for each in self.record.state.sides[side].armies].index(army.pk)
+        return f"{side}-{number}" if number else str(side)
+
+    def usual_end(self, side: SideIndex, army: Army) -> tuple[int | None, int | None]:
         """A place and its days: the victor stays, and the beaten go back the way they came."""
-        army, site = self.armies[side][0], self.battle.site_id
+        site, day, position = self.battle.site_id, self.set_out(army), army.position
+        on_the_road = on_a_road(position, day)
         if self.record.state.lost_by(side) is None:
-            return (site, 0) if site else (None, None)
-        if army.destination_id:
-            gone = army.position.progress(self.set_out(army))
-            return army.place_id, gone
+            # One that was only passing through goes on its way.
+            passing = position.destination_id and position.stands_at(day) == site
+            return (site, 0) if site and not (on_the_road or passing) else (None, None)
+        if on_the_road:
+            return army.place_id, position.days_back(day)
         came_from = army.place_id
         if came_from == site:
-            arrivals = army.moves.filter(
-                place=site, destination=None, posting__stands=True, posting__battle=""
-            )
-            came_from = arrivals.values_list("was_place", flat=True).last()
+            arrivals = army.moves.filter(place=site, posting__stands=True, posting__battle="")
+            others = arrivals.exclude(was_place=site).order_by("pk")
+            came_from = others.values_list("was_place", flat=True).last()
         if site is None or came_from in (None, site):  # with no field, each stays where it is
             return None, None
-        return came_from, known_days(site).get(came_from or 0, 0)
+        return came_from, Roads(army).between(site, came_from) or 0
 
     @cached_property
     def last_moves(self) -> dict[int, list[Move]]:
@@ -92,32 +103,33 @@ class Ground:
     def by_now(self, army: Army, goal: Position) -> Move:
         """The days since the battle may have brought it to the end of its march."""
         if goal.arrives is not None and goal.arrives <= today(self.battle.campaign):
-            return Move.between(army.pk, army.position, Position(goal.destination_id), goal.arrives)
+            return Move.between(army.pk, army.position, goal.arrived(goal.arrives), goal.arrives)
         return Move.between(army.pk, army.position, goal)
 
-    def last_end(self, side: SideIndex) -> tuple[int | None, int | None]:
-        """As it stands posted, or as it was before it was taken back if the side is still there."""
-        for army in self.armies[side]:
-            moves = self.last_moves.get(army.pk)
-            if moves and moves[-1].position != moves[0].was:
-                if self.battle.status != "posted" and army.position != moves[0].was:
-                    break
-                last = moves[-1]
-                if last.day is not None:  # it had arrived by the time that it was corrected
-                    return last.place_id, max(0, last.day - self.set_out(army))
-                return last.destination_id or last.place_id, last.length - last.covered
-        return None, None
+    def last_end(self, side: SideIndex, army: Army) -> tuple[int | None, int | None]:
+        """As it stands posted, or as it was before it was taken back if the army is still there."""
+        moves = self.last_moves.get(army.pk)
+        if not moves or moves[-1].position == moves[0].was:
+            return None, None
+        if self.battle.status != "posted" and army.position != moves[0].was:
+            return None, None
+        last = moves[-1]
+        if last.day is not None:  # it had arrived by the time that it was posted
+            return last.place_id, max(0, last.day - self.set_out(army))
+        return last.destination_id or last.place_id, last.length - last.covered
 
     def records(self, decisions: Decisions) -> list[LedgerRecord]:
         site, records = self.site, list[LedgerRecord]()
+        moves: dict[int, Move] = {}
         if site and decisions.taker and decisions.taker != site.domain_id:
             records.append(Handover(place=site, giver_id=site.domain_id, taker_id=decisions.taker))
-        for side, end in zip(SIDES, decisions.ends, strict=True):
-            for army in self.armies[side]:
-                if end:
-                    march = march_to(army, end.place, end.days, site, self.set_out(army))
-                    move = self.by_now(army, march.position)
-                    records += [move] if move.position != move.was else []
+            moves = {move.army_id: move for move in sieges.endings(site)}
+        for army in (army for side in self.armies for army in side):
+            if end := decisions.ends.get(army.pk):
+                march = march_to(army, end.place, end.days, site, self.set_out(army))
+                if (move := self.by_now(army, march.position)).position != move.was:
+                    moves[army.pk] = move
+        records += moves.values()
         if self.victor is not None and decisions.aftermath.plunder:
             records += between_purses(*self.purses(self.victor), decisions.aftermath.plunder)
         return records

@@ -36,9 +36,10 @@ class PostedGround(Ground):
         if was.taker != now.taker:
             yield from self._hand_over(now.taker)
         for side in SIDES:
-            if was.ends[side] != now.ends[side]:
-                moves = (self._move(army, side, now.ends[side]) for army in self.armies[side])
-                yield from (move for move in moves if move.position != move.was)
+            for army in self.armies[side]:
+                if was.ends.get(army.pk) != (end := now.ends.get(army.pk)):
+                    move = self._move(army, side, end)
+                    yield from [move] if move.position != move.was else []
         more = Fraction((now.aftermath.plunder or 0) - (was.aftermath.plunder or 0))
         if more and self.victor is not None:
             yield from between_purses(*self.purses(self.victor), more)
@@ -58,7 +59,7 @@ class PostedGround(Ground):
             raise RuleError(
                 f"{army} has had other orders since. Take those back first, or march it from "
                 "where it is.",
-                f"ends-{side}",
+                f"ends-{self.box(side, army)}",
             )
         goal = moves[0].was if moves else army.position
         if end:

@@ -13,13 +13,14 @@ from battles.models import Battle, Step
 from battles.replay.corrections import types_for, uncorrected
 from battles.replay.record import Record, as_stored
 from battles.replay.waiting import waiting_rolls
-from battles.setup.freezing import freeze_force
+from battles.setup.freezing import freeze_force, multiplied
 from battles.setup.keys import Keys
 from battles.setup.plan import ChosenForce
 from battles.values import storage
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY, or_first
 from campaign.models import Entry, UnitType
+from campaign.places.sides import sides_at
 from rules import battle as rules
 from rules import unattended
 from rules.dice import Roll
@@ -128,6 +129,13 @@ def reinforce(
 def _arrivals(record: Record, side: SideIndex, force: ChosenForce, hidden: bool) -> Joined:
     """Gives the newcomers their keys, and keeps those on the battle."""
     battle, keys = record.battle, Keys(record.battle)
+    walls = (m for m in record.state.sides[side].modifiers if m.name == battle.site_called)
+    if (own := next(walls, None)) and battle.site_id and record.system.MODIFIERS.multiplies:
+        # The whole side has that multiplier, so it is undone for an army that is not inside.
+        there = sides_at(battle.campaign, battle.site_id)
+        inside = {army.pk for army in there.defenders} - set(there.outside())
+        away = {army.pk for army in force.armies if any(army.position[:2])} - inside
+        force = multiplied(force, 1 / own.amount, away.__contains__)
     units, armies, characters = freeze_force(force, keys)
     here = {army.key for army in record.state.sides[side].armies}
     new = tuple(army for army in armies if army.key not in here)

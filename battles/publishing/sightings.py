@@ -40,9 +40,9 @@ def note_what_it_names(sighting: Sighting, army: Army | None) -> None:
 
 def suggested_sighting(army: Army) -> dict[str, object]:
     """What scouts might say of it now, to start a sighting from. Nothing hidden is named."""
-    position, place = army.position, army.place
-    if army.destination and 2 * position.progress(army.campaign.day or 0) >= position.length:
-        place = army.destination
+    point = army.position.point(army.campaign.today)
+    nearest = max(point, key=lambda each: (each[1], each[0] == army.destination_id), default=None)
+    place = Place.objects.get(pk=nearest[0]) if nearest else None
     heads = strength.total(strength.unit_counts(army=army, hidden=False)).heads
     who = "An army" if army.secret else army.name
     goal = army.destination if army.destination and not army.destination.hidden else None

@@ -23,7 +23,7 @@ class Decisions(NamedTuple):
     aftermath: Aftermath
     captors: Pair[int | None] = (None, None)  # the domain that holds each side's captives
     taker: int | None = None  # the domain that gets the place
-    ends: Pair[Destination | None] = (None, None)  # where each side's armies go
+    ends: Mapping[int, Destination] = {}  # by army, where it goes if it does not stay as it is
 
 
 def usual_captor(state: State, side: SideIndex, domains: Mapping[str, int]) -> int | None:

@@ -152,13 +152,19 @@ class DomainChanges:
 
     def _moves(self, postings: Collection[int]) -> Iterator[tuple[int, int, int, OwnMove]]:
         """Each with its army and the place that it names."""
-        names = "army", "army__name", "place__name", "destination__name", "day", *Position._fields
-        for posting, pk, army, place, goal, day, *columns in _rows(self.moves, postings, *names):
+        seen = Exists(known.places(self.reader).filter(pk=OuterRef("place")))
+        names = "army", "army__name", "place__name", "destination__name", "day", seen, "was_siege"
+        rows = _rows(self.moves, postings, *names, *Position._fields)
+        for posting, pk, army, place, goal, day, is_known, was_siege, *columns in rows:
             now, army = Position(*columns), self.known.army_name(pk, army)
-            kind: Any = "halted" if now.since is None else "set out"
-            move = OwnMove(army, kind, goal, now.arrives)
-            at = now.destination_id or now.place_id or 0
-            yield posting, pk, at, move if goal else OwnMove(army, "arrived", place, day)
+            if now.siege is not None:
+                if was_siege is None:
+                    yield posting, pk, now.place_id or 0, OwnMove(army, "besieged", place, None)
+            elif is_known and (day is not None or not goal):
+                yield posting, pk, now.place_id or 0, OwnMove(army, "arrived", place, day)
+            if goal:
+                kind: Any = "halted" if now.since is None else "set out"
+                yield posting, pk, now.destination_id or 0, OwnMove(army, kind, goal, now.arrives)
 
     def _defections(self, postings: Collection[int]) -> Iterator[tuple[int, OwnDefection]]:
         ends = (f"{end}__{column}" for end in ("giver", "taker") for column in ("name", "hidden"))

@@ -1,8 +1,9 @@
 """Redacting the rosters: a domain for its own players, and the public descriptions for all."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import takewhile
 
 from django.db.models import OuterRef, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
@@ -10,11 +11,13 @@ from django.db.models.functions import Coalesce
 from battles.secrecy.captives import redact_captives
 from battles.secrecy.changes import DomainChanges
 from battles.secrecy.money import known_balance
+from battles.secrecy.sieges import known_sieges
 from battles.visible.rosters import (
     Described,
     OwnArmy,
     OwnCharacter,
     OwnPurse,
+    OwnSiege,
     OwnUnit,
     VisibleDomain,
     VisibleHistory,
@@ -84,7 +87,9 @@ def redact_domain(domain: Domain) -> VisibleDomain:
     """Of one that is not hidden from its own players."""
     campaign, armies = domain.campaign, own_armies(domain)
     held = known.places(domain.key).filter(domain=domain, archived=False)
-    places = list(held.order_by(*_BY_NAME).values_list("name", "income"))
+    places = list(held.order_by(*_BY_NAME).values_list("pk", "name", "income"))
+    besieged = known_sieges(domain)
+    paying = (n for pk, _, n in places if n and not (pk in besieged and besieged[pk].blockade))
     serving = known.characters(domain.key).filter(army__domain=domain, archived=False)
     characters = serving.order_by(*_BY_NAME).values_list(*OwnCharacter._fields)
     own = None
@@ -92,14 +97,14 @@ def redact_domain(domain: Domain) -> VisibleDomain:
         purse = Purse(
             known_balance(domain),
             sum((army.wages for army in armies), Fraction(0)),
-            sum((income for _, income in places if income), Fraction(0)),
+            sum(paying, Fraction(0)),
         )
         own = OwnPurse(purse.balance, purse.income, purse.paydays_left, runs_short(campaign, purse))
     return VisibleDomain(
         domain.name,
         domain.colour,
         domain.description,
-        [name for name, _ in places],
+        [name for _, name, _ in places],
         armies,
         list(map(OwnCharacter._make, characters)),
         *redact_captives(domain),
@@ -109,6 +114,10 @@ def redact_domain(domain: Domain) -> VisibleDomain:
         campaign.calendar,
         campaign.day,
         None if campaign.day is None else next(paydays(campaign)),
+        [
+            OwnSiege(each.name, each.since, list(each.besiegers.values()))
+            for each in besieged.values()
+        ],
     )
 
 
@@ -122,13 +131,15 @@ def own_armies(domain: Domain) -> list[OwnArmy]:
         units[unit.army].append(unit)
         hurt += [unit.pk] if unit.wounded else []
     wounded = batches(campaign, pk__in=hurt)
+    later = {pk for army in armies for pk, _ in Position(*army[7:]).course.onward}
+    stops = dict(known.places(domain.key).filter(pk__in=later).values_list("pk", "name"))
     return [
         OwnArmy(
             name,
             description,
             commander,
             status,
-            _whereabouts(Position(*position), place, goal, campaign.day),
+            _whereabouts(Position(*position), place, goal, campaign.day, stops),
             [_own_unit(u) for u in units[pk]],
             _by_day(units[pk], wounded),
             Fraction(strength.total(units[pk]).wage),
@@ -144,7 +155,7 @@ def _own_unit(unit: strength.UnitCount) -> OwnUnit:
 
 
 def _whereabouts(
-    position: Position, place: str, destination: str, today: int | None
+    position: Position, place: str, destination: str, today: int | None, stops: Mapping[int, str]
 ) -> Whereabouts | None:
     """The days of a march to a hidden place would say how far off it lies."""
     if not position.destination_id:
@@ -152,7 +163,12 @@ def _whereabouts(
     if not destination:
         return Whereabouts()
     left = position.length - position.progress(today or 0)
-    return Whereabouts(place, destination, left, position.arrives)
+    onward = [
+        stops[leg.place]
+        for leg in takewhile(lambda leg: leg.place in stops, position.course.onward)
+    ]
+    origin = "" if position.course.start else place
+    return Whereabouts(origin, destination, left, position.arrives, onward)
 
 
 def _by_day(units: list[strength.UnitCount], wounded: dict[int, list[Batch]]) -> list[Wounded]:

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from django.db.models import Q, Sum
 
+from battles.secrecy.sieges import known_sieges
 from campaign import known
 from campaign.display.maps import Ground, Map, MapForce, Pin, lay_out
 from campaign.hiding import TABLE
 from campaign.models import Campaign, Domain, Picture
+from campaign.places.drawing import on_the_map
 from campaign.places.map import PLAYERS_ROLE, ROLE
-from campaign.places.positions import in_words
+from campaign.places.positions import besieged, in_words
 from campaign.position import Position
 
 
@@ -37,6 +39,9 @@ def redact_map(
         else Pin(name, x or 0, y or 0)
         for pk, name, x, y, holder in rows
     }
+    for siege in known_sieges(domain).values() if domain else ():
+        if siege.place in pins:
+            pins[siege.place] = pins[siege.place]._replace(note=besieged(siege.since, campaign.day))
     own = _own_forces(campaign, domain, pins) if domain else []
     return lay_out(ground, list(pins.values()), [*own, *sightings])
 
@@ -49,14 +54,10 @@ def _own_forces(campaign: Campaign, domain: Domain, pins: dict[int, Pin]) -> lis
     rows = armies.annotate(heads=seen).order_by("name__natural", "pk")
     for name, heads, *rest in rows.values_list("name", "heads", *Position._fields):
         position = Position(*rest)
-        at, to = pins.get(position.place_id or 0), pins.get(position.destination_id or 0)
-        if at and (to or not position.destination_id):
-            where = in_words(position, at.name, to.name if to else None, campaign.day)
-            progress = position.progress(campaign.day or 0) / (position.length or 1)
-            words = f"{heads:,} fit. {where}"
-            forces.append(
-                MapForce(
-                    name, domain.colour, heads, words, at, to, progress, position.since is None
-                )
+        if spot := on_the_map(position, pins, campaign.today):
+            start, goal = (pins.get(pk or 0) for pk in position[:2])
+            where = in_words(
+                position, start and start.name, goal and goal.name, campaign.day, False
             )
+            forces.append(MapForce(name, domain.colour, heads, f"{heads:,} fit. {where}", **spot))
     return forces

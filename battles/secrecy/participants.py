@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 
 from battles.models import Battle, Participant
 from battles.replay.record import records
-from battles.values.hiding import SITE, Hiding, RosterStatus, hides_anything
+from battles.values.hiding import ROAD, SITE, Hiding, RosterStatus, hides_anything
 from campaign.hiding import inside
 from campaign.models import Handover
 
@@ -26,6 +26,7 @@ _SITES = Battle.objects.filter(site__isnull=False).values_list(
     Subquery(_HANDOVERS.order_by("pk").values("giver")[:1]),
     Subquery(_HANDOVERS.order_by("-pk").values("taker")[:1]),
 )
+_ROADS = Battle.objects.values_list("pk", "road_from", "road_from__hidden", "road_to__hidden")
 
 
 def roster_statuses(battles: Sequence[Battle]) -> dict[int, dict[str, RosterStatus]]:
@@ -41,6 +42,9 @@ def roster_statuses(battles: Sequence[Battle]) -> dict[int, dict[str, RosterStat
     if at_places := [battle for battle in battles if battle.site_id]:
         for battle, site in _sites(at_places):
             statuses[battle][SITE] = site
+    if on_roads := [battle.pk for battle in battles if battle.road_from_id]:
+        for battle, pk, *ends in _ROADS.filter(pk__in=on_roads):
+            statuses[battle][SITE] = RosterStatus(ROAD, pk, inside(*(end or False for end in ends)))
     return statuses
 
 
@@ -61,7 +65,17 @@ class Cast(NamedTuple):
 
 def casts(campaign: int, slugs: Collection[str], reader: str) -> dict[str, Cast]:
     fought = Battle.objects.filter(campaign=campaign, slug__in=set(slugs) - {""})
-    columns = "campaign", "slug", "overrides", "site", "shared", "hidden", "rehearsal", "archived"
+    columns = (
+        "campaign",
+        "slug",
+        "overrides",
+        "site",
+        "road_from",
+        "shared",
+        "hidden",
+        "rehearsal",
+        "archived",
+    )
     battles = list(fought.only(*columns))
     statuses = roster_statuses(battles)
     unseen: dict[int, set[tuple[str, int | str]]] = defaultdict(set)

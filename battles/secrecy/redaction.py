@@ -11,7 +11,7 @@ from battles.secrecy.events import outcome_of, visible_step
 from battles.secrecy.exactness import Exactness
 from battles.secrecy.forces import visible_fates, visible_forces, visible_losses
 from battles.secrecy.participants import roster_statuses
-from battles.values.hiding import SITE, Hiding, RosterStatus
+from battles.values.hiding import ROAD, SITE, Hiding, RosterStatus
 from battles.values.knowledge import Knowledge, kept_unnamed, labels_of
 from battles.visible.battles import Stakes, VisibleBattle, VisiblePhoto
 from battles.visible.estimates import one_chance_in
@@ -173,5 +173,7 @@ def _stakes(record: Record, statuses: Mapping[str, RosterStatus]) -> Stakes | No
 def _place(battle: Battle, knows: Knowledge, statuses: Mapping[str, RosterStatus]) -> str:
     if SITE not in knows.hidden or SITE not in statuses:
         return battle.place
+    if statuses[SITE].kind == ROAD:
+        return ""
     names = battle.site_name, battle.site_called, statuses[SITE].name
     return "" if any(folded(name) in folded(battle.place) for name in names) else battle.place

@@ -41,7 +41,7 @@ class Secrets:
             labels |= {u.key: labelled(u.name, troops(u.heads, u.type)) for u in side.units}
             labels |= {each.key: each.name for each in side.characters}
         if SITE in self.hiding.statuses:
-            labels[SITE] = f"{self.record.battle.site_called} (place)"
+            labels[SITE] = f"{self.record.battle.site_called or self.record.battle.place} (place)"
         return labels | {key: label for key, (label, _) in self.own.items()}
 
     def labels_with_who_knows(self) -> dict[str, str]:

@@ -9,8 +9,10 @@ from battles.secrecy.audience import Audience, players_domains, players_of
 from battles.secrecy.redaction import Extent, redact_each
 from battles.visible.battles import VisibleBattle, VisibleSighting
 from campaign import known
+from campaign.display.maps import Pin
 from campaign.display.words import folded
 from campaign.models import Campaign, Domain
+from campaign.places.drawing import spot_of
 from rules.values import SIDES, SideIndex, other
 
 LATEST_TOLD, LATEST_BATTLES = 8, 3  # at a glance
@@ -54,10 +56,9 @@ def _from_battles(campaign: Campaign, audience: Audience, most: int) -> Iterator
         return
     for battle in battles:
         battle.session = None  # a sighting names no game session
-    sites = known.places(audience.reader).filter(
-        pk__in=[b.site_id for b in battles], archived=False
-    )
-    spots = {pk: (x, y or 0) for pk, x, y in sites.values_list("pk", "x", "y") if x is not None}
+    near = {pk for battle in battles for pk, _ in battle.point}
+    sites = known.places(audience.reader).filter(pk__in=near, archived=False).exclude(x=None)
+    pins = {pk: Pin("", x or 0, y or 0) for pk, x, y in sites.values_list("pk", "x", "y")}
     theirs = {audience.domain} if audience.domain else players_domains(campaign.pk)
     fought = Participant.objects.filter(battle__in=battles, domain__in=theirs)
     keys = list(fought.values_list("battle", "key"))
@@ -66,7 +67,8 @@ def _from_battles(campaign: Campaign, audience: Audience, most: int) -> Iterator
     for battle, seen in zip(battles, reports, strict=True):
         friends = {seen.labels.domains.get(key) for pk, key in keys if pk == battle.pk}
         # The report leaves a hidden site out of its place, and the referee may have reworded it.
-        named = folded(battle.site_called) in folded(seen.place)
+        named = seen.place and folded(battle.site_called) in folded(seen.place)
+        spot = spot_of(battle.point, pins) if named else None
         for side in SIDES:
             name, force = seen.labels.names[side], seen.forces[side]
             known_as = name, *force.domains, "" if force.domains else seen.slug
@@ -75,7 +77,7 @@ def _from_battles(campaign: Campaign, audience: Audience, most: int) -> Iterator
                 yield VisibleSighting(
                     name,
                     seen.place,
-                    spots.get(battle.site_id or 0) if named else None,
+                    (spot.x, spot.y) if spot else None,
                     battle.day,
                     seen.world_date,
                     troops=force.troops,

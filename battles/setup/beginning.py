@@ -12,7 +12,8 @@ from battles.setup.rematch import hide_again, hide_again_on_the_field, short_nam
 from battles.values import storage
 from battles.values.knowledge import matchup_of
 from campaign import ledger
-from campaign.models import Campaign, UnitType
+from campaign.display.words import MAX_NAME, shortened, within
+from campaign.models import Campaign, Place, UnitType
 from campaign.places.finding import saved_place
 from rules import battle as rules
 from rules.state import Setup
@@ -34,6 +35,8 @@ def begin(campaign: Campaign, plan: BattlePlan) -> Battle:
             site=site,
             rehearsal=plan.rehearsal,
         )
+        if not plan.site:
+            _put_on_the_road(battle, plan)
         if earlier := battles.filter(slug=plan.rematch_of).first():
             hide_again(earlier, setup, keys)
             battle.names = short_names_again(earlier, setup)
@@ -43,6 +46,19 @@ def begin(campaign: Campaign, plan: BattlePlan) -> Battle:
         if earlier:
             hide_again_on_the_field(earlier, battle)
         return battle
+
+
+def _put_on_the_road(battle: Battle, plan: BattlePlan) -> None:
+    """Where the first of its armies that is between two places is."""
+    today = battle.campaign.today
+    points = (army.position.point(today) for side in plan.sides for army in side.force.armies)
+    if point := next((each for each in points if each[1:]), None):
+        (first, near), (second, far) = sorted(sorted(point, key=lambda each: each[1])[-2:])
+        names = Place.objects.in_bulk([first, second])
+        battle.road_from_id, battle.road_to_id = first, second
+        battle.road_share = float(far / (near + far))
+        between = f"Between {within(names[first].name)} and {within(names[second].name)}"
+        battle.place = shortened(between, MAX_NAME)
 
 
 def just_begun(campaign: Campaign, plan: BattlePlan) -> Battle | None:

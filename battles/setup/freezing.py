@@ -1,5 +1,7 @@
 """From a plan to the battle's own copy of both sides."""
 
+from collections.abc import Callable
+from fractions import Fraction
 from typing import NamedTuple
 
 from battles.setup.keys import Keys
@@ -74,13 +76,18 @@ def freeze_force(force: ChosenForce, keys: Keys) -> FrozenForce:
 
 def _side(plan: BattlePlan, index: SideIndex, keys: Keys) -> Side:
     chosen, system = plan.sides[index], SYSTEMS[plan.system]
-    units, armies, characters = freeze_force(chosen.force, keys)
-    given, site = chosen.circumstances, plan.site
+    given, site, force = chosen.circumstances, plan.site, chosen.force
     ticked = given.ticked
     own = system.defences(site.name, site.defence, site.stronghold) if site else None
     if site and own and _defender(plan, site) == index:
         # A place is the fort or the stronghold, so ticking that too must not count it twice.
-        ticked = (*(each for each in ticked if each != system.MODIFIERS.fortified), own)
+        ticked = tuple(each for each in ticked if each != system.MODIFIERS.fortified)
+        outside = _outside(plan, force)
+        if outside and system.MODIFIERS.multiplies:
+            force = multiplied(force, own.amount, lambda army: army not in outside)
+        elif any(unit.army not in outside for unit in force.units):
+            ticked = (*ticked, own)
+    units, armies, characters = freeze_force(force, keys)
     morale = _morale(chosen.force) if given.morale is None else given.morale
     return Side(
         units,
@@ -98,11 +105,30 @@ def _side(plan: BattlePlan, index: SideIndex, keys: Keys) -> Side:
     )
 
 
+def _outside(plan: BattlePlan, force: ChosenForce) -> set[int]:
+    """The armies of the defending side that its walls do not cover."""
+    late = {army.pk for army in force.armies if army.pk in plan.outside}
+    there = {a.pk for a in force.armies if a.pk in plan.holders} - late
+    # Where none of them is in the place, the referee has not been keeping their positions.
+    away = {a.pk for a in force.armies if there and any(a.position[:2])} - there
+    everyone = all(unit.army in late for unit in force.units)
+    return set() if everyone and plan.defender is not None else late | away
+
+
+def multiplied(
+    force: ChosenForce, by: Fraction, wanted: Callable[[int | None], bool]
+) -> ChosenForce:
+    """For the units of some of its armies. Those that were typed have none."""
+    units = (u._replace(multiplier=u.multiplier * by) if wanted(u.army) else u for u in force.units)
+    return force._replace(units=list(units))
+
+
 def _defender(plan: BattlePlan, site: models.Place) -> SideIndex:
     if plan.defender is not None:
         return plan.defender
     for test in (
         lambda a: a.domain_id == site.domain_id,
+        lambda a: a.pk in plan.holders,
         lambda a: a.position[:2] == (site.pk, None),
     ):
         holders = [index for index in SIDES if any(map(test, plan.sides[index].force.armies))]

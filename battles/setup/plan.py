@@ -1,6 +1,6 @@
 """What is chosen before a battle. The form, a rematch and the sample each make one plan."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -51,4 +51,6 @@ class BattlePlan(NamedTuple):
     rehearsal: bool = False
     paper: bool = False
     rematch_of: str = ""  # a slug
+    holders: Collection[int] = ()  # the armies that stand at the place, on its side
+    outside: Collection[int] = ()  # those of them that came up after the enemy
     new_types: Sequence[UnitType] = ()  # valued here, for the campaign to remember

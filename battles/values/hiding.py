@@ -7,6 +7,7 @@ from campaign.hiding import Hidden, knows
 from rules.forces import Side
 
 SITE = "site"  # the key of the place that a battle was fought at
+ROAD = "road"  # its kind, if it was between two places. It is as hidden as either
 SIDE_NAMES = ("side-0", "side-1")
 SHORT_NAMES = ("short-0", "short-1")
 

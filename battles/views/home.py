@@ -1,5 +1,8 @@
 """The situation, and the list of battles."""
 
+from collections.abc import Iterator
+
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -9,17 +12,21 @@ from battles.views import finding
 from campaign.access import Request, campaign_for
 from campaign.display.words import folded
 from campaign.ledger import strength
-from campaign.models import Character
+from campaign.models import Campaign, Character
 from campaign.pages import paged, search_text, searched
 from campaign.places.map import referees_map
+from campaign.places.sieges import stand_offs
+from campaign.position import Point
 from campaign.roster.overview import army_lines, listed_armies
 from campaign.roster.purses import every_purse, paydays
 from campaign.time.due import falls_due
 from campaign.time.folding import in_brief
+from campaign.time.kinds import sieges
 from campaign.time.line import MAX_SPAN
 
 _AT_A_GLANCE = 8
 _ARMIES = 40
+_LATELY = 30  # days
 
 
 def show_home(request: Request, campaign_id: int) -> HttpResponse:
@@ -28,6 +35,8 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
     unfinished = campaign.battles.real().filter(status__in=("open", "decided"))
     named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
     purses = every_purse(campaign)
+    unsettled = stand_offs(campaign)
+    besieged = {each.place: each.since or 0 for each in unsettled if each.besieged}
     context = {
         "campaign": campaign,
         "session": campaign.sessions.first(),
@@ -38,20 +47,29 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
         "captives": sum(strength.captives_held(campaign).values_list("heads", flat=True)),
         "page": page,
         "armies": army_lines(campaign, list(page)),
-        "map": referees_map(campaign),
+        "map": referees_map(campaign, _on_roads(campaign), besieged),
+        "stand_offs": unsettled,
         "systems": SYSTEMS,
         "arrears": [(pk, name, -held) for pk, name, held in purses if held < 0],
         "next": [],
         "passed": None,
     }
     if campaign.day is not None:
-        # Working out every domain's wages can wait for the preview.
-        due = in_brief(falls_due(campaign, MAX_SPAN, paydays=False))
+        # Working out every domain's wages can wait for the preview. Sieges have their own list.
+        due = in_brief(falls_due(campaign, MAX_SPAN, paydays=False, but=sieges.NAME))
         context["next"] = list(due)[:_AT_A_GLANCE]
         context["payday"] = next(paydays(campaign)) if purses else None
         passed = campaign.postings.filter(kind="time", reversal=None, passages__day=campaign.day)
         context["passed"] = passed.values_list("pk", "passages__was").last()
     return render(request, "battles/home.html", context)
+
+
+def _on_roads(campaign: Campaign) -> Iterator[tuple[Point, str, str]]:
+    """The battles of the last while, which have no pin of their own. It asks only if it is read."""
+    lately = Q(day__gt=campaign.today - _LATELY) | ~Q(status="posted")
+    fought = campaign.battles.real().filter(lately).exclude(road_from=None)
+    for battle in fought.for_lists()[:_AT_A_GLANCE]:
+        yield battle.point, str(battle), battle.get_absolute_url()
 
 
 def list_battles(request: Request, campaign_id: int) -> HttpResponse:

@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
@@ -23,9 +24,11 @@ from battles.values.knowledge import Knowledge, labels_of
 from battles.views.access import battle_view
 from battles.visible.report_parts import Balance, ReportedForce
 from campaign import ledger
-from campaign.access import Request, campaign_for
+from campaign.access import Request, campaign_for, part_for
 from campaign.display.words import MAX_NAME
 from campaign.forms.fields import unchecked, with_choices
+from campaign.models import Place
+from campaign.places.finding import PlaceFinder
 from campaign.saving import submitted
 
 
@@ -95,6 +98,12 @@ def set_up(request: Request, campaign_id: int) -> HttpResponse:
     if starting and (address := submitted(request, form, start)):
         return redirect(address)
     return _page(request, form, refused=starting)
+
+
+def set_up_at(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    place = part_for(request, Place, campaign_id, pk=pk)
+    name = PlaceFinder(place.campaign).names[pk]
+    return redirect(reverse("set_up", args=[campaign_id], query={"place": name}))
 
 
 @require_POST

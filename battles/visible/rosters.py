@@ -42,6 +42,7 @@ class Whereabouts(NamedTuple):
     destination: str = ""
     days_left: int = 0
     arrives: int | None = None  # unless it has halted
+    onward: Sequence[str] = ()  # its later stops, as far as they know them
 
 
 class Wounded(NamedTuple):
@@ -89,7 +90,7 @@ class OwnNumbers(NamedTuple):
 
 class OwnMove(NamedTuple):
     army: str
-    kind: Literal["set out", "halted", "arrived"]
+    kind: Literal["set out", "halted", "arrived", "besieged"]
     place: str  # where it is going, or has come to
     day: int | None  # of its arrival, past or to come
 
@@ -124,6 +125,12 @@ class OwnChange(NamedTuple):
     untold: bool  # it is of a battle, or of a part of one, that they have not been told of
 
 
+class OwnSiege(NamedTuple):
+    place: str
+    since: int
+    besiegers: list[str]
+
+
 class VisibleDomain(NamedTuple):
     name: str
     colour: str
@@ -139,6 +146,7 @@ class VisibleDomain(NamedTuple):
     calendar: Calendar
     today: int | None
     payday: int | None
+    sieges: Sequence[OwnSiege] = ()
 
 
 class VisibleHistory(NamedTuple):

@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.forms import fields
+from campaign.forms.confirming import ConfirmingForm
 from campaign.forms.pictures import PictureField
 from campaign.models import Campaign, Place
 from campaign.places.finding import PlaceFinder
@@ -36,7 +37,7 @@ class Share(forms.FloatField):
         return round(float(super().clean(value)) / 100, 6)
 
 
-class PinForm(forms.Form):
+class PinForm(ConfirmingForm, forms.Form):
     """For this place, or else for one that is typed."""
 
     x = Share("% from the left")
@@ -58,3 +59,9 @@ class PinForm(forms.Form):
             )
             self.fields["hide"] = forms.BooleanField(label="Hide it from players", required=False)
             self.order_fields(["place"])
+
+    def clean(self) -> dict[str, Any]:
+        place = self.cleaned_data.get("place")
+        if place and place.x is not None and not place.archived:
+            self.confirm("place", f"{place} has a pin already.", "Move that pin here")
+        return self.cleaned_data

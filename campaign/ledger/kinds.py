@@ -19,6 +19,7 @@ from campaign.ledger import (
     mergers,
     moves,
     notices,
+    pacts,
     passages,
     payments,
     reliances,
@@ -28,6 +29,7 @@ from campaign.ledger import (
 from campaign.ledger.effects import Key
 from campaign.ledger.records import RecordKind
 from campaign.models import (
+    Alliance,
     Amendment,
     Appointment,
     Archival,
@@ -43,6 +45,7 @@ from campaign.models import (
     Merger,
     Move,
     Notice,
+    Pact,
     Passage,
     Payment,
     Place,
@@ -59,6 +62,7 @@ KINDS: dict[type[Model], RecordKind[Any]] = {
     Passage: passages,
     Archival: archivals,
     Defection: defections,
+    Pact: pacts,
     Retyping: retypings,
     Assignment: assignments,
     Merger: mergers,
@@ -78,6 +82,7 @@ KINDS: dict[type[Model], RecordKind[Any]] = {
 SETTERS: dict[tuple[Any, str], Callable[[Key, Any, Any], LedgerRecord]] = {
     (Campaign, "today"): passages.setting,
     (Domain, "archived"): archivals.setting,
+    (Alliance, "holds"): pacts.setting,
     (Army, "archived"): archivals.setting,
     (Army, "domain_id"): defections.setting,
     (Army, "position"): moves.setting,
@@ -105,10 +110,13 @@ SUMMED: dict[type[Model], Callable[[Any, int], LedgerRecord | None]] = {
 }
 
 
+_READS: dict[type[Model], str] = {Entry: "captives", Pact: "alliance"}
+
+
 def with_effects(model: type[Model], wanted: Q) -> QuerySet:
     """These records in order, with all that their effects read."""
     records = model._default_manager.filter(wanted).order_by("pk")
-    return records.select_related("captives") if model is Entry else records
+    return records.select_related(_READS[model]) if model in _READS else records
 
 
 def setting(key: Key, was: object, now: object) -> LedgerRecord:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from django.utils.text import capfirst
+
 from campaign.display.words import within
 from campaign.fields.kinds import Tick
 from campaign.fields.table import FIELDS
@@ -10,7 +12,7 @@ from campaign.ledger.effects import Key, Sets
 from campaign.ledger.kinds import SUMMED
 from campaign.ledger.reversing import Reversal
 from campaign.ledger.timeline import effects_of
-from campaign.models import Place, Unit
+from campaign.models import Alliance, Place, Unit
 
 _MOST = 5
 _NOUNS = {"army_id": "army", "type_id": "type", "domain_id": "domain", "commander_id": "commander"}
@@ -37,6 +39,8 @@ def left_alone(reversal: Reversal) -> Iterator[str]:
 def _what(key: Key, name: str) -> str:
     if key[::2] == (Place, "domain_id"):
         return f"Who holds {name}"
+    if key.model is Alliance:
+        return capfirst(name)
     field = FIELDS.get(PART_OF.get(key.model, ""), {}).get(key.field)
     if field and isinstance(field.kind, Tick):
         return f"Whether {name} is {field.noun}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, Q, Subquery
 
-from campaign.display.words import counted, within
+from campaign.display.words import counted, listed, within
 from campaign.ledger.effects import Effect, Key, Needs, on_the_rosters, replaces, today
 from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, held_by, its_own, kept_to
@@ -29,10 +29,11 @@ def apply(posting: Posting, records: Sequence[Move]) -> None:
     for move in records:
         if standing[move.army_id] != move.was:
             raise ValidationError(f"{move.army} has moved since.")
+        standing[move.army_id] = move.position
     # Copied within the database: bulk_update spends longer on its SQL than all else together.
-    its_move = posting.moves.filter(army=OuterRef("pk"))
+    its_move = posting.moves.filter(army=OuterRef("pk")).order_by("-pk")
     Army.objects.filter(pk__in=armies).update(
-        **{name: Subquery(its_move.values(name)) for name in Position._fields}
+        **{name: Subquery(its_move.values(name)[:1]) for name in Position._fields}
     )
 
 
@@ -45,8 +46,14 @@ def effects(record: Move) -> Iterator[Effect]:
     yield from replaces(Key(Army, record.army_id, "position"), record.was, record.position)
     yield from on_the_rosters(Army, record.army_id)
     yield from on_the_rosters(Place, record.destination_id or record.place_id)
-    # Setting out, halting, turning and arriving all count from the day.
-    if record.destination_id or record.was_destination_id or record.day is not None:
+    yield from on_the_rosters(Place, *(leg.place for leg in record.course.onward))
+    # Setting out, halting, turning, arriving and besieging all count from the day.
+    if (
+        record.destination_id
+        or record.was_destination_id
+        or record.day is not None
+        or record.siege is not None
+    ):
         yield Needs(today(record.posting))
 
 
@@ -62,14 +69,25 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
     moves = kept_to(Move, about(subject) if subject else Q())
     by_pk = {posting.pk: posting for posting in postings}
     names = army_name(), *NAMES[1:], "was_destination__name"
-    rows = held_by(moves, postings, *names, "day", *Position._fields)
-    for pk, army, *places, day, place, destination, length, covered, since in rows:
-        now = Position(place, destination, length, covered, since)
+    rows = held_by(moves, postings, *names, "day", "was_siege", *Position._fields)
+    later = {leg.place for row in rows for leg in Position(*row[8:]).course.onward}
+    stops = dict(Place.objects.filter(pk__in=later).values_list("pk", "name"))
+    for row in rows:
+        pk, army, *places, day, was_siege = row[:8]
+        now, posting = Position(*row[8:]), by_pk[pk]
         at, goal, was_at, was_goal = (within(name or "") for name in places)
-        if goal:
-            text = _marching(by_pk[pk], now, at, goal, was_at, was_goal)
+        if now.siege is not None:
+            text = f"laid siege to {at}"
+        elif was_siege is not None and not goal and at == was_at:
+            text = f"ended its siege of {at}"
+        elif not goal:
+            text = _standing(posting, day, at, was_at, was_goal)
+        elif day is not None and posting.kind != "reversal":
+            text = f"{_standing(posting, day, at, was_at, was_goal)}, and went on to {goal}"
         else:
-            text = _standing(by_pk[pk], day, at, was_at, was_goal)
+            text = _marching(posting, now, at, goal, was_at, was_goal)
+            if onward := [within(stops[leg.place]) for leg in now.course.onward]:
+                text += f", then to {listed(onward)}"
         yield Line(pk, f"{army} {text}", armies=(army,))
 
 
@@ -93,7 +111,9 @@ def _marching(
     if posting.kind == "time":
         due = posting.campaign.calendar.write(now.arrives, posting.day)
         return f"will now reach {goal} on {due}{origin and ',' + origin}"
-    if posting.kind == "reversal" or was_goal == goal:
+    if posting.kind == "reversal":
+        return f"is on its way{origin} to {goal} again"
+    if was_goal == goal:
         text = f"went on{origin} to {goal}"
     elif was_goal and goal == was_at:
         text = f"turned back from the road to {was_goal}, to {goal}"

@@ -13,7 +13,20 @@ from campaign.ledger.effects import Adds, Effect, Key, Needs, Relies, Sets, toda
 from campaign.ledger.entries import COLUMNS
 from campaign.ledger.kinds import KINDS, SETTERS, SUMMED, with_effects
 from campaign.ledger.mergers import MERGED, linked
-from campaign.models import Campaign, Captives, Domain, Entry, Merger, Passage, Posting, Unit
+from campaign.models import (
+    Campaign,
+    Captives,
+    Domain,
+    Entry,
+    Merger,
+    Move,
+    Pact,
+    Passage,
+    Place,
+    Posting,
+    Unit,
+)
+from campaign.position import STRAIGHT
 
 
 @dataclass
@@ -82,6 +95,10 @@ class Timeline:
             if model is Entry and Domain in self.rows:
                 held = Captives.objects.filter(captor__in=list(self.rows[Domain]))
                 about |= Q(captives__in=held)
+            if model is Pact and Domain in self.rows:
+                about |= Q(posting__campaign=campaign)
+            if model is Move and Place in self.rows:  # a later leg may end there
+                about |= Q(posting__campaign=campaign, posting__gte=since) & ~Q(course=STRAIGHT)
             if Campaign in self.rows and model not in SUMMED:
                 about |= Q(
                     posting__campaign=campaign, posting__gte=0 if model is Passage else since
@@ -95,13 +112,17 @@ class Timeline:
     def _steps(self, past: list[tuple[Posting, list[Effect]]]) -> Iterator[Step]:
         """A value that is not what the last posting left was edited in between, and that stands."""
         present = {key: self.present(key) for key in self.keys if key[::2] in SETTERS}
-        sets = (e for _, effects in reversed(past) for e in effects if isinstance(e, Sets))
+        sets = (
+            e for _, effects in reversed(past) for e in reversed(effects) if isinstance(e, Sets)
+        )
         values = present | {each.key: each.was for each in sets}
         yield Step(None, dict(values))
         for posting, effects in past:
             step = Step(posting, adds=[each for each in effects if isinstance(each, Adds)])
             own = [each for each in effects if isinstance(each, Sets)]
-            if edited := {each.key: each.was for each in own if values[each.key] != each.was}:
+            # An army may move several times in one posting.
+            began = {each.key: each.was for each in reversed(own)}
+            if edited := {key: was for key, was in began.items() if values[key] != was}:
                 values |= edited
                 yield Step(None, edited)
             step.needs = [(each, values[each.key]) for each in effects if isinstance(each, Needs)]

@@ -19,15 +19,17 @@ from campaign.models.ledger import (
     GameSession,
     Handover,
     Merger,
+    Pact,
     Posting,
     Reliance,
     Retyping,
 )
 from campaign.models.pictures import Picture
-from campaign.models.roster import Army, Character, Domain, Place, Road, Unit, UnitType
+from campaign.models.roster import Alliance, Army, Character, Domain, Place, Road, Unit, UnitType
 from campaign.models.time import Move, Notice, Passage, Payment, Reminder, ReminderTick
 
 __all__ = [
+    "Alliance",
     "Amendment",
     "Appointment",
     "Archival",
@@ -47,6 +49,7 @@ __all__ = [
     "Merger",
     "Move",
     "Notice",
+    "Pact",
     "Passage",
     "Payment",
     "Picture",

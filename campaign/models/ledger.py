@@ -11,7 +11,16 @@ from django.utils import timezone
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.models.campaigns import Campaign
-from campaign.models.roster import STATUSES, Army, Character, Domain, Place, Unit, UnitType
+from campaign.models.roster import (
+    STATUSES,
+    Alliance,
+    Army,
+    Character,
+    Domain,
+    Place,
+    Unit,
+    UnitType,
+)
 
 MAX_REASON = 300
 # Of postings and battles. Those from before the campaign kept time have no day.
@@ -45,6 +54,8 @@ POSTING_KINDS = {
     "archive": "Archived",
     "restore": "Restored",
     "march": "Marched",
+    "siege": "Siege",
+    "alliance": "Allies changed",
     "payment": "Paid",
     "time": "Time passed",
     "reversal": "Taken back",
@@ -227,6 +238,17 @@ class Defection(LedgerRecord):
 
     def __str__(self) -> str:
         return f"{self.army} passes from {self.giver} to {self.taker}"
+
+
+class Pact(LedgerRecord):
+    """An alliance is made or broken."""
+
+    posting = models.ForeignKey(Posting, models.CASCADE, related_name="pacts")
+    alliance = models.ForeignKey(Alliance, models.CASCADE, related_name="+")
+    holds = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"A change in {self.alliance}"
 
 
 class Archival(LedgerRecord):

@@ -11,7 +11,7 @@ from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.hiding import Hidden, HiddenField, inside, knows
 from campaign.models.campaigns import Campaign
-from campaign.position import Position
+from campaign.position import Course, CourseField, Position
 from rules.attrition.strength import STRONGHOLD
 from rules.forces import USUAL_MORALE
 
@@ -132,19 +132,37 @@ class Road(models.Model):
         return f"From {self.first} to {self.second}"
 
 
+class Alliance(models.Model):
+    """Of two domains, the lower id first. It stays when it is broken, for History."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="alliances")
+    first = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Domain, models.CASCADE, related_name="+")
+    holds = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("first", "second", name="one_alliance_a_pair")]
+
+    def __str__(self) -> str:
+        return f"the alliance of {self.first} and {self.second}"
+
+
 class Positioned(models.Model):
     place = models.ForeignKey(Place, models.SET_NULL, null=True, blank=True, related_name="+")
     destination = models.ForeignKey(Place, models.SET_NULL, null=True, blank=True, related_name="+")
     length = models.IntegerField(default=0)
     covered = models.IntegerField(default=0)
     since = models.IntegerField(null=True, blank=True)
+    course = CourseField(default=Course, editable=False)
+    siege = models.IntegerField(null=True, blank=True)
+    blockade = models.BooleanField(default=False)
 
     class Meta:
         abstract = True
 
     @property
     def position(self) -> Position:
-        return Position(self.place_id, self.destination_id, self.length, self.covered, self.since)
+        return Position._make(getattr(self, name) for name in Position._fields)
 
 
 class Army(Described, Positioned):

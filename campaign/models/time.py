@@ -8,7 +8,7 @@ from campaign.display.words import MAX_NAME
 from campaign.models.campaigns import Campaign
 from campaign.models.ledger import MAX_REASON, LedgerRecord, Posting, noted
 from campaign.models.roster import Army, Character, Domain, Place, Positioned, Unit, UnitType
-from campaign.position import Position
+from campaign.position import Course, CourseField, Position
 
 
 class Move(LedgerRecord, Positioned):
@@ -23,6 +23,9 @@ class Move(LedgerRecord, Positioned):
     was_length = models.IntegerField(default=0)
     was_covered = models.IntegerField(default=0)
     was_since = models.IntegerField(null=True)
+    was_course = CourseField(default=Course)
+    was_siege = models.IntegerField(null=True)
+    was_blockade = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"A move of {self.army}"

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from django.db.models import F, Max
-
 from campaign.display.words import natural, unused_name
-from campaign.models import Army, Campaign, Place
+from campaign.models import Campaign, Place
 
 NAMING_ORDER = ("archived", "name", "pk")
 
@@ -58,17 +56,3 @@ def saved_place(place: Place) -> Place:
         if place.pk is None:
             place.save()
     return place
-
-
-def armies_at(place: int) -> tuple[list[int], list[int]]:
-    """Those that stand there: the attackers, and then the domain that holds it or came first."""
-    standing = Army.objects.filter(place=place, destination=None, archived=False)
-    by_arrival = standing.annotate(came=Max("moves")).order_by(
-        F("came").asc(nulls_first=True), "pk"
-    )
-    rows = list(by_arrival.values_list("pk", "domain", "place__domain"))
-    owners = [domain for _, domain, owner in rows if domain == owner]
-    holder = next(iter(owners + [domain for _, domain, _ in rows]), None)
-    if not owners and len({domain for _, domain, _ in rows}) == 1 and rows[0][2]:
-        holder = None  # they stand before another's walls
-    return [pk for pk, d, _ in rows if d != holder], [pk for pk, d, _ in rows if d == holder]

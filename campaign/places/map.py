@@ -1,5 +1,7 @@
 """The referee's map: pinning places, and all that is on it."""
 
+from collections.abc import Iterable, Mapping
+
 from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
@@ -8,9 +10,11 @@ from django.urls import reverse
 from campaign import ledger
 from campaign.display.maps import Ground, Map, MapForce, Pin, lay_out
 from campaign.models import Army, Campaign, Entry, Place
+from campaign.places.drawing import on_the_map, spot_of
 from campaign.places.finding import NAMING_ORDER, distinct_names, saved_place
-from campaign.places.positions import in_words
-from campaign.position import Position
+from campaign.places.positions import besieged, in_words
+from campaign.places.sieges import BESIEGERS, sieges
+from campaign.position import Point, Position
 
 ROLE = "map"  # of its picture
 PLAYERS_ROLE = "players-map"  # another of the same ground, which players get in its place
@@ -30,7 +34,15 @@ def unpin(place: Place) -> None:
         Place.objects.filter(pk=place.pk).update(x=None, y=None)
 
 
-def referees_map(campaign: Campaign) -> Map | None:
+def referees_map(
+    campaign: Campaign,
+    battles: Iterable[tuple[Point, str, str]] = (),
+    siege_days: Mapping[int, int] | None = None,
+) -> Map | None:
+    """`battles` are those fought on roads, each with its name and address.
+
+    `siege_days` has the first day of each siege, by place, if the caller knows those already.
+    """
     picture = campaign.pictures.filter(role=ROLE).values_list("key", "width", "height").first()
     if picture is None:
         return None
@@ -38,28 +50,34 @@ def referees_map(campaign: Campaign) -> Map | None:
     # Reversing an address for each of hundreds would be most of the page's work.
     home = reverse("home", args=[campaign.pk])
     names, pins = _places(campaign, home)
+    if siege_days is None:
+        siege_days = {
+            pk: each.since for pk, each in sieges(BESIEGERS.filter(campaign=campaign)).items()
+        }
+    for pk in siege_days.keys() & pins.keys():
+        pins[pk] = pins[pk]._replace(note=besieged(siege_days[pk], campaign.day))
     forces, elsewhere = [], []
     for pk, name, hidden, domain, colour, unknown, heads, *rest in _armies(campaign):
         position = Position(*rest)
-        start, end = position.place_id or 0, position.destination_id or 0
-        if start not in pins or (end and end not in pins):
+        if (spot := on_the_map(position, pins, campaign.today)) is None:
             elsewhere.append(name)
             continue
-        where = in_words(position, names[start], names.get(end), campaign.day)
-        force = MapForce(
-            name,
-            colour,
-            heads,
-            f"{domain}, {heads:,} fit. {where}",
-            at=pins[start],
-            to=pins.get(end),
-            progress=position.progress(campaign.day or 0) / (position.length or 1),
-            halted=position.since is None,
-            hidden=bool(hidden or unknown),
-            address=f"{home}armies/{pk}/march/",
+        ends = (names.get(each or 0) for each in (position.place_id, position.destination_id))
+        words = (
+            f"{domain}, {heads:,} fit. {in_words(position, next(ends), next(ends), campaign.day)}"
         )
-        forces.append(force)
-    return lay_out(ground, list(pins.values()), forces, elsewhere)
+        address = f"{home}armies/{pk}/march/"
+        forces.append(
+            MapForce(
+                name, colour, heads, words, hidden=bool(hidden or unknown), address=address, **spot
+            )
+        )
+    marks = [
+        pin._replace(name=name, address=address, battle=True)
+        for point, name, address in battles
+        if (pin := spot_of(point, pins))
+    ]
+    return lay_out(ground, [*pins.values(), *marks], forces, elsewhere)
 
 
 def _places(campaign: Campaign, home: str) -> tuple[dict[int, str], dict[int, Pin]]:

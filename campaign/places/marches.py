@@ -1,12 +1,15 @@
 """Armies set out, halt and turn. The referee gives the days."""
 
+from collections.abc import Sequence
+
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
-from campaign.models import Army, Campaign, Move, Place, Posting, Road
+from campaign.models import Army, Campaign, Move, Place, Posting
+from campaign.places import roads
 from campaign.places.finding import saved_place
-from campaign.position import Position
+from campaign.position import Leg, Position
 
 MAX_MARCH = 10_000  # days
 
@@ -18,52 +21,50 @@ def today(campaign: Campaign) -> int:
     return campaign.today
 
 
-def known_days(place: int | None) -> dict[int, int]:
-    """From here to each place that has been marched to."""
-    if place is None:
-        return {}
-    roads = Road.objects.filter(first=place) | Road.objects.filter(second=place)
-    return {
-        b if a == place else a: days for a, b, days in roads.values_list("first", "second", "days")
-    }
-
-
 def march_to(
     army: Army, destination: Place, days: int, origin: Place | None = None, day: int | None = None
 ) -> Move:
-    """The record of it, for a posting under the campaign's lock. In 0 days, it is simply there."""
+    """The record of it, for a posting under the campaign's lock. In 0 days, it is simply there.
+
+    It sets out from `origin`, such as a battlefield, unless it is on a road.
+    """
     was, goal = army.position, saved_place(destination).pk
-    start = Position(origin.pk) if origin else was
-    has_left = start.destination_id and start.progress(today(army.campaign) if day is None else day)
-    if not days or (goal == start.place_id and not has_left):
-        return Move.between(army.pk, was, Position(goal))
+    if not days:
+        return Move.between(army.pk, was, was if was[:2] == (goal, None) else Position(goal))
     day = today(army.campaign) if day is None else day
-    gone = start.progress(day)
-    if not gone and start.place_id and start.place_id != goal:
-        first, second = sorted((start.place_id, goal))
-        Road.objects.update_or_create(
-            {"days": days}, campaign=army.campaign, first_id=first, second_id=second
-        )
-    if goal == start.place_id:
-        left = start.length - gone
-        return Move.between(
-            army.pk, was, Position(start.destination_id, goal, left + days, left, day)
-        )
-    return Move.between(army.pk, was, Position(start.place_id, goal, gone + days, gone, day))
+    start = Position(origin.pk) if origin and not on_a_road(was, day) else was
+    return Move.between(army.pk, was, start.ordered([Leg(goal, days)], day))
 
 
-def march(army: Army, destination: Place, days: int, reason: str = "") -> Posting:
+def on_a_road(position: Position, day: int) -> bool:
+    return len(position.point(day)) > 1
+
+
+def march(
+    army: Army,
+    destination: Place,
+    days: int,
+    reason: str = "",
+    onward: Sequence[tuple[Place, int]] = (),
+) -> Posting:
+    """`onward` has each later stop, with the days from the one before."""
     with ledger.locked(army.campaign):
-        return _post(army, march_to(_fresh(army), destination, days), reason)
+        move = march_to(_fresh(army), destination, days)
+        if onward:
+            legs = [Leg(saved_place(place).pk, n) for place, n in ((destination, days), *onward)]
+            move = Move.between(army.pk, move.was, move.was.ordered(legs, today(army.campaign)))
+        roads.remember(army.campaign, move.position)
+        return _post(army, move, reason)
 
 
 def halt(army: Army, reason: str = "") -> Posting:
     with ledger.locked(army.campaign):
         was = _marching(army)
-        now = was._replace(covered=was.progress(today(army.campaign)), since=None)
-        return _post(
-            army, Move.between(army.pk, was, now if now.covered else Position(was.place_id)), reason
-        )
+        day = today(army.campaign)
+        now = was._replace(covered=was.progress(day), since=None)
+        if (place := was.stands_at(day)) and not was.course.onward:
+            now = Position(place)
+        return _post(army, Move.between(army.pk, was, now), reason)
 
 
 def march_on(army: Army, reason: str = "") -> Posting:
@@ -78,11 +79,16 @@ def turn_back(army: Army, reason: str = "") -> Posting:
         was = _marching(army)
         if army.place is None:
             raise ValidationError(f"{army} set out from nowhere. Say where it goes.")
-        return _post(army, march_to(army, army.place, was.progress(today(army.campaign))), reason)
+        day, goal = today(army.campaign), army.place.pk
+        if was.destination_id == goal:  # it has turned back once already
+            others = (each for each in was.start if each[0] != goal)
+            goal = max(others, key=lambda each: each[1])[0]
+        days = roads.Roads(army).leading_from(was, day).get(goal) or max(1, was.progress(day))
+        return _post(army, Move.between(army.pk, was, was.ordered([Leg(goal, days)], day)), reason)
 
 
 def _fresh(army: Army) -> Army:
-    army.refresh_from_db(fields=["archived", "place", "destination", "length", "covered", "since"])
+    army.refresh_from_db(fields=["archived", *Position._fields])
     if army.archived:
         raise ValidationError(f"{army} is archived. Restore it first.")
     return army

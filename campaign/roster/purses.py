@@ -7,13 +7,14 @@ from itertools import count, islice
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db.models import Case, F, OuterRef, Q, Subquery, Sum, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, Subquery, Sum, Value, When
 
 from campaign import ledger
 from campaign.display.words import natural
 from campaign.hiding import knows
 from campaign.ledger.payments import balances, payment
 from campaign.models import Campaign, Domain, Entry, Payment, Place, Posting, Unit
+from campaign.places.sieges import BESIEGERS
 
 FAR_AHEAD = 100  # paydays
 
@@ -90,6 +91,7 @@ def wages_of(domains: list[int]) -> Shares:
 def income_of(domains: list[int]) -> Shares:
     sums: dict[tuple, Fraction] = defaultdict(Fraction)
     paying = Place.objects.filter(domain__in=domains, archived=False, income__isnull=False)
+    paying = paying.filter(~Exists(BESIEGERS.filter(place=OuterRef("pk"), blockade=True)))
     for pk, domain, key, hidden, amount in paying.values_list(
         "pk", "domain", "domain__key", "hidden", "income"
     ):

@@ -23,6 +23,8 @@ class Due(NamedTuple):
     within: tuple[int, str] | None = None  # the army whose recoveries of one day are one line
     payer: int = 0  # the domain that pays the amount, where that is not the subject
     fixed: bool = False  # it has no box, though its kind has
+    leg: int = 0  # of a march, from the one that the army is on
+    friendly: bool = False  # those who meet are all allies
 
     @property
     def key(self) -> str:

@@ -14,6 +14,7 @@ from campaign.models.roster import LED_AND_PLACED
 from campaign.offers import offer_to_tell
 from campaign.pages import panel, posted
 from campaign.places import marches
+from campaign.places.sieges import can_besiege
 from campaign.readers import has_rivals, run_by_players
 from campaign.roster import editing
 from campaign.saving import locking
@@ -28,16 +29,19 @@ def march(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     if data and "road" in data:
         # This button says it all, whatever was left in the boxes.
         data = data.copy()
-        data["to"], data["days"] = request.POST["road"], ""
-    initial = {"to": request.GET.get("to", "")[:100]}
-    form = MarchForm(data, army, has_goal=order is None, initial=initial)
+        for box in [box for box in data if box.startswith(("to", "days"))]:
+            del data[box]
+        data["to"] = request.POST["road"]
+    form = MarchForm(data, army, order is None, request.GET)
 
     def save() -> Posting:
         given = form.cleaned_data
         if order:
             return order(army, given["reason"])
-        posting = marches.march(army, given["to"], given["days"], given["reason"])
-        offer_to_tell(request, army, given["to"])
+        (goal, days), *onward = given["legs"]
+        posting = marches.march(army, goal, days, given["reason"], onward)
+        for place in dict.fromkeys(place for place, _ in given["legs"] if place.pk):
+            offer_to_tell(request, army, place)
         return posting
 
     return panel(
@@ -48,6 +52,7 @@ def march(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         submit="March",
         back=reverse("home", args=[campaign_id]),
         template="roster/march.html",
+        can_besiege=can_besiege(army),
         campaign=army.campaign,
     )
 

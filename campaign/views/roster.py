@@ -12,6 +12,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from campaign.access import Request, campaign_for, part_for
+from campaign.display.words import listed, within
 from campaign.forms.roster import FORMS, PartForm
 from campaign.ledger import charting, strength
 from campaign.models import (
@@ -27,6 +28,7 @@ from campaign.models import (
 )
 from campaign.models.roster import LED_AND_PLACED, STATUSES, Archivable
 from campaign.pages import paged, panel, posted, searched, stay
+from campaign.places.sides import Allies, armies_bound_to
 from campaign.readers import Secrets
 from campaign.roster import archiving, editing
 from campaign.roster.purses import purses, runs_short
@@ -80,6 +82,7 @@ def domain_page(domain: Domain) -> dict[str, Any]:
         .order_by("name__natural", "pk")
     )
     totals = strength.totals_by(domain.campaign, "unit__army", [army.pk for army in armies])
+    allies = Domain.objects.filter(pk__in=Allies(domain.campaign_id).of(domain.pk), archived=False)
     in_all = strength.combined(totals.values())
     purse = purses([domain.pk])[domain.pk] if domain.purse else None
     return {
@@ -87,6 +90,7 @@ def domain_page(domain: Domain) -> dict[str, Any]:
         "purse": purse,
         "runs_short": runs_short(domain.campaign, purse) if purse else None,
         "domain": domain,
+        "allies": list(allies.order_by("name__natural").values_list("name", flat=True)),
         "armies": armies,
         "totals": totals,
         "in_all": in_all,
@@ -169,6 +173,15 @@ def _restored(part: Archivable) -> str:
     )
 
 
+def _check_nobody_is_there(form: PartForm) -> None:
+    place = form.instance
+    if isinstance(place, Place) and (armies := armies_bound_to(place)):
+        named = listed(within(name) for name in armies[:5]) + " and more" * bool(armies[5:])
+        warning = f"Armies are there, or on their way to it or from it: {named}."
+        if not form.is_confirmed("name", warning, "Archive it all the same"):
+            raise ValidationError({"name": warning})
+
+
 def _may_show_more(request: Request, form: PartForm) -> str:
     """The box whose change might let players see more, though it does not say so itself."""
     if form.adding or "hidden" in form.changed_data:
@@ -190,6 +203,7 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
         if isinstance(part, Archivable) and not form.adding:
             said = _restored(part) if "restore" in request.POST else ""
             if "archive" in request.POST:
+                _check_nobody_is_there(form)
                 archiving.archive(part)
                 said = f"{part} is archived, and can be restored from the archived list."
             warning = secrets.given_away() if secrets else ""

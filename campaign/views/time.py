@@ -16,9 +16,10 @@ from campaign.models import Campaign, Posting
 from campaign.offers import offer_to_reverse, reversal_address
 from campaign.pages import posted
 from campaign.saving import locking, saved_before, submitted
-from campaign.time import passing
+from campaign.time import passing, stopping
 from campaign.time.due import KINDS, falls_due
-from campaign.time.kinds.meetings import battle_address, forestalls
+from campaign.time.kinds import arrivals
+from campaign.time.kinds.meetings import forestalls
 from campaign.time.line import MAX_SPAN
 from campaign.time.preview import MOST_LINES, pays_wages_with_no_purse, too_many
 
@@ -51,13 +52,15 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         messages.error(request, error.messages[0])
         return redirect(campaign)
 
-    form = PassingForm(posted(request), campaign, lines)
     previewed = sha256(repr([(n.key, n.amount, n.armies) for n in lines]).encode()).hexdigest()
+    if request.POST.get("previewed") == previewed:
+        lines = stopping.following(campaign, lines, request.POST.dict(), today + days)
+    form, met = PassingForm(posted(request), campaign, lines), stopping.meetings_in(lines)
     stops = {
-        f"{n}{then}": (line, then)
+        f"{n}{ending}": stop
         for n, line in enumerate(lines)
         if line.armies
-        for then in ("", " and fight")
+        for ending, stop in stopping.stops_at(line).items()
     }
 
     def save() -> str:
@@ -70,17 +73,22 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
             raise ValidationError(
                 "What falls due has changed since this page was opened. Check it again."
             )
-        meeting, fight = stops.get(request.POST.get("stop", ""), (None, ""))
+        shown = request.POST.get("met", "").split()
+        if met != shown and ("stop" in request.POST or set(met) - set(shown)):
+            raise ValidationError(
+                "With those arrivals changed, armies meet otherwise. Check it, and go on."
+            )
+        stop = stops.get(request.POST.get("stop", ""))
+        meeting = stop.line if stop else None
         end = meeting.day if meeting else today + days
         # An arrival that was given another day keeps it, even beyond the stop.
         later = {line.key: line.day for line in lines if line.day > end}
-        kept = [due for key, due in form.cleaned_data["lines"].items() if later.get(key) != due.day]
+        chosen = arrivals.in_turn(lines, form.cleaned_data["lines"])
+        kept = [due for key, due in chosen.items() if later.get(key) != due.day]
         kept = [due for due in kept if not (meeting and forestalls(meeting, due))]
         passing.let_time_pass(campaign, today, end, kept, form.cleaned_data["reason"])
         messages.success(request, f"It is now {campaign.calendar.write(end)}.")
-        if meeting and fight:
-            return battle_address(campaign, meeting)
-        return campaign.get_absolute_url()
+        return stopping.address_after(campaign, stop)
 
     if address := submitted(request, form, save):
         return redirect(address)
@@ -90,6 +98,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
     context = {"campaign": campaign, "form": form, "kinds": KINDS, "today": today, "days": days}
     context |= {"dates": dates, "previewed": previewed, "as_sent": unticked}
     context["no_purse"] = pays_wages_with_no_purse(campaign, today + days, lines)
+    context |= {"met": " ".join(met), "stops_at": stopping.stops_at}
     return render(request, "time/passing.html", context)
 
 

@@ -95,22 +95,29 @@
     const open = (address, source) => htmx.ajax("GET", address, { source, target: slot });
     const pinForm = () => slot.querySelector("[data-pinning]")?.closest("form");
     let chosen = null;
+    let marching = false; // the chosen army's panel is open
 
     function choose(token) {
       chosen?.removeAttribute("aria-current");
       chosen = token;
+      marching = false;
       chosen?.setAttribute("aria-current", "true");
       map.classList.toggle("choosing", !!chosen);
       hint.textContent = chosen ? `${chosen.dataset.name}: choose a place, or the army again for other orders.` : usualHint;
     }
 
+    // Each pin that is chosen in turn is the next stop.
     async function march(pin) {
-      const address = `${chosen.getAttribute("href")}?${new URLSearchParams({ to: pin.dataset.name })}`;
-      const token = chosen;
-      choose(null);
-      await open(address, token);
-      const days = slot.querySelector("[name=days]");
-      (days?.value ? slot.querySelector(".primary") : days)?.focus();
+      const stops = new URLSearchParams();
+      const legs = marching ? [...slot.querySelectorAll(".leg")] : [];
+      const filled = legs.map((leg) => leg.querySelectorAll("input")).filter(([to]) => to.value);
+      for (const box of filled.flatMap((boxes) => [...boxes])) stops.set(box.name, box.value);
+      stops.set(legs[filled.length]?.querySelector("input").name ?? "to", pin.dataset.name);
+      await open(`${chosen.getAttribute("href")}?${stops}`, chosen);
+      marching = true;
+      hint.textContent = `${chosen.dataset.name}: give the days, or choose a place to go on to.`;
+      const days = [...slot.querySelectorAll("form > .leg [name^=days]")].find((box) => !box.value);
+      (days ?? slot.querySelector(".primary"))?.focus({ preventScroll: true });
     }
 
     function showSpot() {
@@ -156,7 +163,10 @@
       pinAt(left + width / 2, top + height / 2);
     });
     slot.addEventListener("input", showSpot);
-    new MutationObserver(showSpot).observe(slot, { childList: true });
+    new MutationObserver(() => {
+      showSpot();
+      if (marching && !slot.firstElementChild) choose(null);
+    }).observe(slot, { childList: true });
   }
 
   // A player's map is drawn afresh whenever it changes.

@@ -17,7 +17,7 @@ from campaign.places.finding import PlaceFinder
 from campaign.places.map import referees_map
 from campaign.roster import archiving
 from tests import factories, table
-from tests.table import submit, text_of
+from tests.table import confirm, submit, text_of
 
 GROUND = Ground("/map.png", 900, 600)
 WEST, EAST = Pin("West", 0.1, 0.5), Pin("East", 0.9, 0.6)
@@ -53,7 +53,8 @@ def test_a_click_pins_a_new_place_which_may_be_hidden(owner, sample):
 
 def test_a_known_name_moves_its_pin_and_leaves_it_hidden(owner, sample):
     before = spots(sample)
-    submit(owner, at("pin", sample), {"place": "nightjar  hollow", "x": "0", "y": "100"})
+    asked = submit(owner, at("pin", sample), {"place": "nightjar  hollow", "x": "0", "y": "100"})
+    confirm(owner, at("pin", sample), asked)
     assert spots(sample) == before | {"Nightjar Hollow": (0, 1)}
     assert place(sample, "Nightjar Hollow").hidden
 

@@ -15,9 +15,9 @@ from battles.secrecy.questions import own_throws
 from battles.secrecy.sharing import Sharing, share
 from campaign import ledger, links, models
 from campaign.hiding import all_but, told
-from campaign.places import marches
+from campaign.places import marches, sieges
 from campaign.referees import found_campaign
-from campaign.roster import changes, purses
+from campaign.roster import alliances, changes, purses
 from rules import battle as rules
 from rules.state import Decided
 from tests import factories, sheets, table
@@ -156,6 +156,25 @@ class Rivals(World):
                 )
                 self.undoable += [undone] * self.secret.randint(0, 1)
 
+    def route_another(self):
+        with suppress(ValidationError):
+            army, (first, *onward) = (
+                self.secret.choice(self.theirs),
+                self.secret.sample(self.towns, 3),
+            )
+            marches.march(army, first, self.secret.randint(1, 4), onward=[(t, 3) for t in onward])
+
+    def ally_others(self):
+        first, second = self.secret.sample([*self.others, self.foe, self.cabal], 2)
+        alliances.ally(first, [second.pk])
+
+    def besiege_in_secret(self):
+        """At the last town, where the reader has no army."""
+        with suppress(ValidationError):
+            marches.march(self.lair, self.towns[-1], 0)
+        with suppress(ValidationError):
+            self.undoable.append(sieges.besiege(self.towns[-1], blockade=True))
+
     def march_another(self):
         with suppress(ValidationError):  # it is there already
             army, goal = self.secret.choice(self.theirs), self.secret.choice(self.towns)
@@ -183,8 +202,9 @@ class Rivals(World):
             *(self.import_a_secret_army, self.fight_in_private, self.roll_for_another),
             *(self.tell_another, self.change_other_links, self.take_a_secret_back),
             *(self.march_another, self.slip_away),
+            *(self.route_another, self.ally_others, self.besiege_in_secret),
         ]
-        for move in self.secret.sample(moves, self.secret.randint(3, 7)):
+        for move in self.secret.sample(moves, self.secret.randint(4, 8)):
             move()
         self.now = usual
 

@@ -40,6 +40,8 @@ def furnish(campaign):
     band = Captives.objects.create(**own, type="Levy", unit=units[0], captor=mark)
     ledger.post(campaign, "correct", [Entry(captives=band, heads=12)])
     marches.march(guard, keep, 4)
+    factories.army_of(campaign, {"Levy": 12}, name="Raiders", domain=mark, place=ford)
+    factories.army_of(campaign, {"Levy": 12}, name="Sappers", domain=wend, place=keep, siege=-4)
     campaign.sessions.create(number=1, world_date="Spring")
     Reminder.objects.create(**own, day=3, text="The thaw")
     Reminder.objects.create(**own, day=2, text="The market", every=2)

@@ -15,6 +15,7 @@ _AFTER = {
     "save survivors": ["fight", "post losses"],
     **{name: ["fight", "post losses"] for name in CHANGES if name.startswith("correct the")},
     "order: on": ["let time pass", "order: halt"],
+    "surrender": ["besiege"],
     "press show": ["press hide"],
 }
 
@@ -40,6 +41,7 @@ FAMILIES = (
     _named("reuse", "archive one", "restore one"),
     _named("add ", "copy", "all new"),
     _named("hidden", "press hide", "press show", "move"),
+    ("besiege", "surrender", "ally", "march by a route", "let time pass", "let time pass"),
     _named("import"),
     _named("captive"),
     tuple(CHANGES),

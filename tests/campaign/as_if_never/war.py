@@ -8,6 +8,7 @@ from battles.models import Battle, Sighting
 from campaign.ledger.payments import balances
 from campaign.ledger.wounded import batches
 from campaign.models import (
+    Alliance,
     Army,
     Campaign,
     Captives,
@@ -40,7 +41,7 @@ def _columns(model, *but):
 
 
 COLUMNS = {
-    model: _columns(model, "campaign", "key")
+    model: _columns(model, "campaign", "key", "course")
     for model in (Domain, UnitType, Place, Army, Character, Reminder, GameSession)
 } | {
     Unit: _columns(Unit, "campaign", "key", "position"),  # `in_order` stands for the position
@@ -72,6 +73,15 @@ def war():
             its.setdefault("fit and wounded", {})[army and Row(Army, army)] = numbers
     for unit, waiting in batches(Campaign.objects.get()).items():
         found[Row(Unit, unit)]["recovering"] = waiting
+    for first, second in Alliance.objects.filter(holds=True).values_list("first", "second"):
+        found[Row(Domain, first)].setdefault("allies", {})[Row(Domain, second)] = True
+    for army in Army.objects.all():
+        start, behind, onward = army.course
+        found[Row(Army, army.pk)] |= {
+            "start": {Row(Place, pk): share for pk, share in start},
+            "behind": behind,
+            "onward": {n: {Row(Place, pk): days} for n, (pk, days) in enumerate(onward)},
+        }
     for domain, money in balances().items():
         if money:
             found[Row(Domain, domain)]["money"] = money

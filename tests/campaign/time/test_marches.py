@@ -48,7 +48,7 @@ def test_a_bad_order_changes_nothing(owner, dated, red, typed, message):
         ("", {"to": "Elm", "days": "2"}, ("Ash", "Elm", 5)),
         ("?to=Elm", {"days": "2"}, ("Ash", "Elm", 5)),  # from the map
         ("", {"to": "Elm", "order": "halt"}, ("Ash", "Cedar", None)),
-        ("", {"days": "soon", "order": "back"}, ("Cedar", "Ash", 5)),
+        ("", {"days": "soon", "order": "back"}, ("Ash", "Ash", 5)),
     ],
 )
 def test_the_second_referee_to_give_an_order_is_told(owner, dated, red, query, typed, then):
@@ -100,7 +100,7 @@ def test_a_halted_army_waits_and_marches_on(owner, dated, marching):
 
 def test_turning_back_takes_as_long_as_it_has_marched(owner, dated, marching):
     order(owner, marching, order="back")
-    assert where(marching) == ("Birch", "Ash", 5)
+    assert where(marching) == ("Ash", "Ash", 5)
     table.wait(dated, 1)
     order(owner, marching, order="back")
     assert where(marching) == ("Ash", "Birch", 9)

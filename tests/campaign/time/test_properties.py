@@ -11,9 +11,10 @@ from campaign import ledger
 from campaign.ledger.payments import balances
 from campaign.ledger.strength import unit_count, unit_counts
 from campaign.ledger.wounded import batches
-from campaign.models import Captives, Entry, Unit
-from campaign.places import marches
-from campaign.roster import changes, grid, musters, purses
+from campaign.models import Army, Captives, Entry, Unit
+from campaign.places import marches, sieges
+from campaign.places.finding import PlaceFinder
+from campaign.roster import alliances, changes, grid, musters, purses
 from campaign.roster.revising import UnitRow
 from campaign.time.due import falls_due
 from tests import factories
@@ -35,6 +36,7 @@ CALENDARS = st.sampled_from(
 )
 ORDERS = ("march", "march", "wound", "wound", "halt", "back", "heal", "transfer", "remind", "wait")
 ORDERS += ("repeat", "join", "leave", "leave")
+ORDERS += ("route", "route", "besiege", "ally")
 DEEDS = st.lists(
     st.tuples(st.sampled_from(ORDERS), st.integers(0, 2), st.integers(1, 12)),
     min_size=4,
@@ -61,6 +63,13 @@ def carry_out(order, army, other, n):
     match order:
         case "march":
             send(army, PLACES[n % 3], n)
+        case "route":
+            first, *onward = (PlaceFinder(campaign).find(PLACES[(n + k) % 3]) for k in range(3))
+            marches.march(army, first, n % 3 + 1, onward=[(each, n % 4 + 1) for each in onward])
+        case "besiege":
+            sieges.besiege(PlaceFinder(campaign).find(PLACES[n % 3]), blockade=True)
+        case "ally" if army.domain != other.domain:
+            alliances.ally(army.domain, [other.domain_id] * (n % 2))
         case "halt":
             marches.halt(army)
         case "back":
@@ -87,7 +96,25 @@ def carry_out(order, army, other, n):
 
 def coming(campaign, days):
     campaign.refresh_from_db()
-    return falls_due(campaign, days)
+    return [line._replace(leg=0) for line in falls_due(campaign, days)]
+
+
+@settings(max_examples=40)
+@given(war=WARS, orders=DEEDS)
+def test_no_order_makes_a_token_jump(campaign, war, orders):
+    def points():
+        campaign.refresh_from_db()
+        return [army.position.point(campaign.day) for army in Army.objects.order_by("pk")]
+
+    with rolled_back():
+        wage_war(campaign, *war)
+        armies = list(Army.objects.order_by("pk"))
+        for order, who, n in orders:
+            before = points()
+            with suppress(ValidationError):
+                carry_out(order, armies[who], armies[who - 1], n)
+            assert order == "wait" or points() == before
+            wait(campaign, 1)
 
 
 @settings(max_examples=30)

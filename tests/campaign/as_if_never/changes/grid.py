@@ -86,8 +86,8 @@ def move(referee):
 
 def reorder(action, referee):
     """The second time, they are dragged into the order that it left."""
-    unit = referee.pick(live(Unit))
-    army = referee.same([unit.army])[0]
+    unit = referee.draw(live(Unit))
+    army = referee.same([unit and unit.army])[0]
     if not referee.again:
         _press(referee, action, [unit])
     order = referee.same(live(Unit).filter(army=army).order_by(*IN_ORDER))

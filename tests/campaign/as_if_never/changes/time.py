@@ -4,7 +4,9 @@ from collections import Counter
 from functools import partial
 
 from campaign.ledger.payments import BACK_PAY
-from campaign.models import Army, Domain, Reminder, Unit
+from campaign.models import Army, Domain, Place, Reminder, Unit
+from campaign.places.sides import Allies, sides_at
+from campaign.places.sieges import BESIEGERS
 from campaign.time.due import KINDS, falls_due
 from campaign.time.kinds.meetings import forestalls
 from tests.campaign.as_if_never.browser import Refused
@@ -20,11 +22,43 @@ SUBJECTS = {
     "wages": Domain,
     "reminder": Reminder,
     "meeting": None,
+    "siege": None,
 }
 
 
 def march(referee):
     referee.send("march", referee.pick(live(Army)), to=referee.place(), days=referee.number(0, 5))
+
+
+def march_by_a_route(referee):
+    army, typed = referee.pick(live(Army)), {}
+    stops = referee.some(live(Place), 3)
+    for ending, place in zip(("", "2", "3"), stops, strict=False):
+        typed |= {f"to{ending}": referee.name_of(place), f"days{ending}": referee.number(1, 2)}
+    referee.send("march", army, **typed)
+
+
+def _attackers(referee, place):
+    return [Army.objects.get(pk=each.pk) for each in sides_at(referee.campaign, place.pk).attackers]
+
+
+def besiege(referee):
+    place = referee.pick(p for p in live(Place) if _attackers(referee, p))
+    if referee.same(_attackers(referee, place)) != _attackers(referee, place):
+        raise Refused("Other armies stand there.")
+    referee.send("besiege", place)
+
+
+def surrender(referee):
+    referee.send("surrender", referee.pick(live(Place).filter(pk__in=BESIEGERS.values("place"))))
+
+
+def ally(referee):
+    domain = referee.pick(live(Domain))
+    other = referee.pick(live(Domain).exclude(pk=domain.pk))
+    allies = Allies(referee.campaign.pk).of(domain.pk) & {each.pk for each in live(Domain)}
+    wanted = allies | {other.pk} if referee.kept(other.pk not in allies) else allies - {other.pk}
+    referee.post(referee.address("allies", domain), {"allies": sorted(wanted)})
 
 
 def order(word, referee):
@@ -113,6 +147,10 @@ def _present(unit):
 
 CHANGES = {
     "march": march,
+    "march by a route": march_by_a_route,
+    "besiege": besiege,
+    "surrender": surrender,
+    "ally": ally,
     **{f"order: {word}": partial(order, word) for word in ("halt", "on", "back")},
     "pay": pay,
     "let time pass": let_time_pass,

@@ -1,0 +1,123 @@
+"""Who is on whose side, among the armies at one place."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+
+from campaign.groups import grouped
+from campaign.models import Alliance, Army, Campaign, Entry, Move, Place
+from campaign.position import Position
+
+
+class Allies:
+    def __init__(self, campaign: int) -> None:
+        pairs = Alliance.objects.filter(campaign=campaign, holds=True)
+        self.pairs = set(map(frozenset, pairs.values_list("first", "second")))
+
+    def of(self, domain: int) -> set[int]:
+        return {min(pair - {domain}) for pair in self.pairs if domain in pair}
+
+    def friendly(self, first: int | None, second: int | None) -> bool:
+        """An ally's ally is not one."""
+        return first == second or frozenset((first, second)) in self.pairs
+
+    def any_hostile(self, domains: Iterable[int]) -> bool:
+        return not all(self.friendly(*pair) for pair in combinations(set(domains), 2))
+
+
+def with_nobody(armies: Collection[int]) -> set[int]:
+    """Those of them that have no heads, fit or wounded."""
+    sums = Entry.objects.filter(unit__army__in=armies).values_list("unit__army")
+    return set(armies) - {pk for pk, n in sums.annotate(n=Sum(F("heads") + F("wounded"))) if n}
+
+
+class Standing(NamedTuple):
+    pk: int
+    name: str
+    domain: int
+    place: str
+    owner: int | None  # of the place
+    came: int | None  # the day
+    marched: bool  # or else it was put there
+    position: Position
+
+
+_HEADS = (
+    Entry.objects.filter(unit__army=OuterRef("pk"))
+    .values("unit__army")
+    .annotate(all=Sum(F("heads") + F("wounded")))
+    .values("all")
+)
+_COMING = Move.objects.filter(
+    Q(day__isnull=False) | ~Q(was_place=F("place")) | Q(was_place=None),
+    army=OuterRef("pk"),
+    place=OuterRef("place"),
+    posting__stands=True,
+).order_by("-pk")
+
+
+def standing_at(
+    campaign: Campaign, places: Collection[int] | QuerySet
+) -> dict[int, list[Standing]]:
+    """In the order that they came. An army with no heads is not counted."""
+    armies = Army.objects.alias(heads=Subquery(_HEADS))
+    armies = armies.filter(place__in=places, archived=False, heads__gt=0)
+    rows = armies.annotate(
+        came=Subquery(_COMING.values(on=Coalesce("day", "posting__day"))[:1]),
+        marched=Subquery(_COMING.values("day")[:1]),
+        turn=Subquery(_COMING.values("pk")[:1]),
+    ).order_by(F("came").asc(nulls_first=True), F("turn").asc(nulls_first=True), "pk")
+    columns = "pk", "name", "domain", "place__name", "place__domain", "came", "marched"
+    found = [
+        Standing._make((*row[:6], row[6] is not None, Position(*row[7:])))
+        for row in rows.values_list(*columns, *Position._fields)
+    ]
+    there = (army for army in found if army.position.stands_at(campaign.today))
+    return grouped(there, lambda army: army.position.place_id or 0)
+
+
+class Sides(NamedTuple):
+    attackers: list[Standing]
+    defenders: list[Standing]
+    undecided: list[Standing]  # the allies of neither, or of both
+
+    def outside(self) -> Iterator[int]:
+        """The defenders who marched up when the enemy was already at the walls."""
+        first = min((each.came or 0 for each in self.attackers), default=None)
+        for army in self.defenders if first is not None else ():
+            if army.marched and (army.came or 0) > (first or 0):
+                yield army.pk
+
+
+def sides_of(armies: list[Standing], allies: Allies) -> Sides:
+    """The defenders are for whoever holds the place, or else for those who came first."""
+    if not armies:
+        return Sides([], [], [])
+    holder = owner = armies[0].owner
+    if not any(allies.friendly(army.domain, owner) for army in armies):
+        before_its_walls = owner and not allies.any_hostile(army.domain for army in armies)
+        holder = owner if before_its_walls else armies[0].domain
+    hostile = [army for army in armies if not allies.friendly(army.domain, holder)]
+    enemy = min(hostile, key=lambda a: a.position.siege is None).domain if hostile else None
+    sides = Sides([], [], [])
+    for army in armies:
+        attacks, defends = (allies.friendly(army.domain, each) for each in (enemy, holder))
+        if attacks == defends and army.domain not in (enemy, holder):
+            sides.undecided.append(army)
+        else:
+            (sides.defenders if defends else sides.attackers).append(army)
+    return sides
+
+
+def sides_at(campaign: Campaign, place: int) -> Sides:
+    return sides_of(standing_at(campaign, [place]).get(place, []), Allies(campaign.pk))
+
+
+def armies_bound_to(place: Place) -> list[str]:
+    """The names of those whose positions speak of it."""
+    armies = Army.objects.filter(campaign=place.campaign_id, archived=False).order_by("pk")
+    rows = armies.values_list("name", "place", "destination", "course")
+    return [name for name, *ends, course in rows if place.pk in (*ends, *course.places)]

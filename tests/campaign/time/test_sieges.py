@@ -1,0 +1,183 @@
+"""Allies, stand-offs and sieges."""
+
+import pytest
+
+from battles.play import steps
+from battles.replay.record import Record
+from battles.setup.plan import ChosenForce, ChosenUnit
+from campaign import links
+from campaign.ledger.strength import unit_count
+from campaign.models import Army, Place
+from campaign.roster import purses
+from rules.state import Decided
+from tests import table
+from tests.campaign.test_taking_back import take_back
+from tests.campaign.time import war
+from tests.campaign.time.war import address, home, host, send, where
+from tests.secrecy.scenes import put, read
+from tests.table import form_data, submit, text_of, wait
+
+
+class War:
+    """The Horde stands at the Keep, which the Guard holds. Its ally is three days off."""
+
+    def __init__(self, client, campaign):
+        war.settle(campaign, day=1, period_days=7)
+        self.client, self.campaign = client, campaign
+        self.guard = host(campaign, "Guard")
+        self.keep = war.place(campaign, "Keep", domain=self.guard.domain, defence=2, income=90)
+        self.horde, self.ally = host(campaign, "Horde", "Steppe"), host(campaign, "Ally", "Vale")
+        send(self.guard, "Keep")
+        send(self.horde, "Keep", 2)
+        purses.pay(self.guard.domain, 10)
+        submit(client, address("allies", self.guard.domain), {"allies": self.ally.domain_id})
+        wait(campaign, 2)
+
+    def besiege(self, **typed):
+        assert submit(self.client, address("besiege", self.keep), typed).status_code == 302
+
+    def relieve(self):
+        send(self.ally, "Keep", 3)
+        wait(self.campaign, 3)
+
+    def set_up(self):
+        return self.client.get(address("battle_at", self.keep), follow=True)
+
+
+@pytest.fixture
+def siege(owner, campaign):
+    return War(owner, campaign)
+
+
+def sides(page):
+    data = form_data(page)
+    return [[Army.objects.get(pk=pk).name for pk in data.getlist(f"{s}-armies")] for s in "ab"]
+
+
+def test_allies_meet_without_being_offered_a_fight(owner, campaign, siege):
+    send(siege.horde, "Steppe")
+    send(siege.ally, "Keep", 3)
+    page = text_of(war.preview(owner, campaign, 5))
+    assert "Guard and Ally meet at Keep, as allies Stop there" in page
+    assert "fight" not in page
+    wait(campaign, 5)
+    assert "stand-off" not in home(owner, campaign)
+
+
+def test_an_alliance_can_be_taken_back(owner, campaign, siege):
+    domain = siege.ally.domain
+    assert "Allied with" in text_of(owner.get(domain.get_absolute_url()))
+    take_back(owner, campaign.postings.get(kind="alliance"))
+    assert "Allied with" not in text_of(owner.get(domain.get_absolute_url()))
+    assert "are no longer allies" in text_of(owner.get(address("domain_history", domain)))
+
+
+def test_allies_take_one_side_and_a_third_party_is_asked_about(campaign, siege):
+    siege.relieve()
+    host(campaign, "Bandits", "Keep")
+    page = siege.set_up()
+    assert [sorted(side) for side in sides(page)] == [["Horde"], ["Ally", "Guard"]]
+    assert "allied with neither side or with both: Bandits" in text_of(page)
+
+
+class TestWalls:
+    def strength(self, battle):
+        side = Record(battle).state.sides[1]
+        walls = side.modifiers[0].amount if side.modifiers else 1
+        return [unit.multiplier * walls for unit in side.units]
+
+    def test_only_those_inside_have_them(self, owner, campaign, siege):
+        siege.relieve()
+        battle = table.begin(campaign, siege.horde, [siege.guard, siege.ally], place="Keep")
+        assert sorted(self.strength(battle)) == [1, 2]
+        rematch = form_data(owner.get(battle.url("rematch")))
+        owner.post(f"{campaign.get_absolute_url()}battles/new/", dict(rematch.lists()))
+        again = campaign.battles.latest("pk")
+        assert (again != battle, sorted(self.strength(again))) == (True, [1, 2])
+
+    def test_a_relief_alone_has_none(self, campaign, siege):
+        siege.relieve()
+        assert self.strength(table.begin(campaign, siege.horde, siege.ally, place="Keep")) == [1]
+
+    def test_nor_has_one_that_comes_during_the_battle(self, campaign, siege):
+        battle = table.begin(campaign, siege.horde, siege.guard, place="Keep")
+        ally = Army.objects.get(pk=siege.ally.pk)
+        force = ChosenForce([ChosenUnit.whole(unit_count(ally.units.get()), "value")], [ally])
+        steps.reinforce(battle, battle.revision, 1, force)
+        assert self.strength(battle) == [2, 1]
+
+
+def test_each_beaten_army_has_its_own_retreat(campaign, siege):
+    siege.relieve()
+    battle = table.begin(campaign, siege.horde, [siege.guard, siege.ally], place="Keep")
+    table.rule(battle, Decided(0, "retreat"))
+    table.resolve(battle)
+    filled = table.aftermath_data(battle)
+    (blank,) = [box for box in ("ends-1", "ends-1-1") if not filled[box]]
+    table.post_losses(battle, {blank: "Hills", blank.replace("ends", "days"): 5})
+    assert (where(siege.guard), where(siege.ally)) == (("Keep", "Hills", 11), ("Keep", "Vale", 9))
+
+
+def test_a_stand_off_stays_on_the_home_page(owner, campaign, siege):
+    wait(campaign, 131)
+    assert "A stand-off at Keep 131 days Horde, against Guard. Fight" in home(owner, campaign)
+    assert sides(siege.set_up()) == [["Horde"], ["Guard"]]
+    send(siege.horde, "Steppe", 2)
+    assert "stand-off" not in home(owner, campaign)
+
+
+@pytest.mark.parametrize(("blockade", "income"), [("True", 0), (None, 180)])
+def test_a_siege_stops_the_income_and_falls_due_each_week(owner, campaign, siege, blockade, income):
+    siege.besiege(blockade=blockade)
+    page = war.preview(owner, campaign, 15)
+    weeks = [line for line in war.lines(page) if "siege" in line]
+    assert weeks == [f"The siege of Keep has lasted {n}" for n in ("1 week", "2 weeks")]
+    war.confirm(owner, page)
+    assert war.purse(siege.guard.domain) == 10 + income
+    assert "The siege of Keep 15 days" in home(owner, campaign)
+
+
+def test_both_sides_war_rooms_tell_of_it_and_no_other(campaign, siege):
+    siege.besiege()
+    wait(campaign, 4)
+    everyone = siege.guard, siege.horde, siege.ally
+    for army in everyone:
+        links.make(campaign, army.domain)
+    said = "Keep has been besieged by Horde since Day 3. 4 days"
+    assert [said in read(army, "domain") for army in everyone] == [True, True, False]
+    assert "Horde laid siege to Keep" in read(siege.horde, "history")
+    put(siege.horde, hidden=(siege.horde.domain.key,))
+    assert "besieged" not in read(siege.guard, "domain")
+
+
+class TestItsEnd:
+    def press(self, siege, ending):
+        siege.besiege()
+        page = war.preview(siege.client, siege.campaign, 30)
+        page = war.confirm(siege.client, page, {"stop": f"0 and {ending}"})
+        assert war.today(siege.campaign) == 10
+        return page
+
+    def is_over(self, siege):
+        return "The siege of" not in home(siege.client, siege.campaign)
+
+    def test_by_surrender(self, owner, campaign, siege):
+        submit(owner, self.press(siege, "surrender").request["PATH_INFO"])
+        assert Place.objects.get(name="Keep").domain == siege.horde.domain
+        assert self.is_over(siege)
+        take_back(owner, campaign.postings.latest("pk"))
+        assert "The siege of Keep 7 days" in home(owner, campaign)
+
+    def test_by_marching_away(self, owner, siege):
+        submit(owner, self.press(siege, "leave").request["PATH_INFO"], {"road": "Steppe"})
+        assert (self.is_over(siege), where(siege.horde)) == (True, ("Keep", "Steppe", 12))
+
+    @pytest.mark.parametrize("victor", [0, 1])
+    def test_by_an_assault(self, campaign, siege, victor):
+        assert sides(self.press(siege, "fight")) == [["Horde"], ["Guard"]]
+        battle = table.begin(campaign, siege.horde, siege.guard, place="Keep")
+        table.rule(battle, Decided(victor, "retreat"))
+        table.resolve(battle)
+        table.post_losses(battle)
+        assert self.is_over(siege)
+        assert not Army.objects.exclude(siege=None).exists()
