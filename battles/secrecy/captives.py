@@ -34,8 +34,11 @@ def _as_taken(rows: QuerySet, records: QuerySet, path: str, reader: str) -> Quer
         home=Coalesce(_first(records, "domain"), f"{path}__domain", output_field=IntegerField()),
     )
     army = Army.objects.filter(known.itself(reader), pk=OuterRef("served"))
-    domain = known.domains(reader).filter(pk=OuterRef("home"))
-    return rows.filter(Q(served=None) | Q(Exists(army), Exists(domain)))
+    rows = rows.annotate(
+        home_name=_first(known.domains(reader).filter(pk=OuterRef("home")), "name"),
+        captor_name=_first(known.domains(reader).filter(pk=OuterRef("captor")), "name"),
+    )
+    return rows.filter(Q(served=None) | Q(Exists(army), home_name__isnull=False))
 
 
 @known.per_reader
@@ -43,7 +46,7 @@ def _characters(reader: str) -> QuerySet:
     held = Character.objects.filter(known.itself(reader), status="captive", archived=False)
     held = held.annotate(battle=_first(_FATES.filter(_IN_BATTLE), "posting__battle"))
     return _as_taken(held, _FATES, "army", reader).values_list(
-        "pk", "name", "home", "captor", "battle"
+        "pk", "name", "home", "captor", "home_name", "captor_name", "battle"
     )
 
 
@@ -55,7 +58,7 @@ def _bands(reader: str) -> QuerySet:
         heads=Coalesce(Subquery(own.annotate(all=Sum("heads")).values("all")), 0),
     )
     return _as_taken(bands, _LOSSES, "unit__army", reader).values_list(
-        "key", "type", "home", "captor", "battle", "heads"
+        "key", "type", "home", "captor", "home_name", "captor_name", "battle", "heads"
     )
 
 
@@ -67,6 +70,8 @@ class _Held(NamedTuple):
     name: str
     home: int | None
     captor: int | None
+    home_name: str | None
+    captor_name: str | None  # unless it is hidden
     battle: str | None  # the slug of the one that they were taken in
     heads: int | None = None
 
@@ -76,8 +81,6 @@ def redact_captives(domain: Domain) -> tuple[list[Captive], list[Captive]]:
     rows = _held(domain)
     if not rows:
         return [], []
-    domains = known.domains(domain.key).filter(campaign=domain.campaign_id)
-    names = dict(domains.values_list("pk", "name"))
     fought = casts(domain.campaign_id, {row.battle or "" for row in rows}, domain.key)
     taken, held = list[Captive](), list[Captive]()
     for row in rows:
@@ -86,8 +89,8 @@ def redact_captives(domain: Domain) -> tuple[list[Captive], list[Captive]]:
             continue
         ours = row.home == domain.pk
         other = (row.captor if ours else row.home) or 0
-        named = "" if ("domain", other) in unseen else names.get(other, "")
-        (taken if ours else held).append(Captive(row.name, row.heads, named))
+        named = "" if ("domain", other) in unseen else row.captor_name if ours else row.home_name
+        (taken if ours else held).append(Captive(row.name, row.heads, named or ""))
     return _gathered(taken), _gathered(held)
 
 

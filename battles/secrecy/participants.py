@@ -21,12 +21,12 @@ _PARTICIPANTS = Participant.objects.values_list(
 _HANDOVERS = Handover.objects.filter(
     posting__campaign=OuterRef("campaign"), posting__battle=OuterRef("slug"), posting__stands=True
 )
-_SITES = Battle.objects.filter(site__isnull=False).values_list(
+_SITES = Battle.objects.values_list(
     *("pk", "site", "site__name", "site__hidden"),
+    *("road_from", "road_from__hidden", "road_to__hidden"),
     Subquery(_HANDOVERS.order_by("pk").values("giver")[:1]),
     Subquery(_HANDOVERS.order_by("-pk").values("taker")[:1]),
 )
-_ROADS = Battle.objects.values_list("pk", "road_from", "road_from__hidden", "road_to__hidden")
 
 
 def roster_statuses(battles: Sequence[Battle]) -> dict[int, dict[str, RosterStatus]]:
@@ -39,19 +39,18 @@ def roster_statuses(battles: Sequence[Battle]) -> dict[int, dict[str, RosterStat
         for kind, pk in zip(_KINDS, pks, strict=True):
             if pk:
                 statuses[battle][key] = RosterStatus(kind, pk, hidden, home=home)
-    if at_places := [battle for battle in battles if battle.site_id]:
+    if at_places := [battle for battle in battles if battle.site_id or battle.road_from_id]:
         for battle, site in _sites(at_places):
             statuses[battle][SITE] = site
-    if on_roads := [battle.pk for battle in battles if battle.road_from_id]:
-        for battle, pk, *ends in _ROADS.filter(pk__in=on_roads):
-            statuses[battle][SITE] = RosterStatus(ROAD, pk, inside(*(end or False for end in ends)))
     return statuses
 
 
 def _sites(battles: Sequence[Battle]) -> Iterator[tuple[int, RosterStatus]]:
     sites = _SITES.filter(pk__in=[battle.pk for battle in battles])
-    for battle, pk, name, hidden, first, last in sites:
+    for battle, pk, name, hidden, road, one_end, other, first, last in sites:
         site = RosterStatus("place", pk, hidden, name)
+        if road:
+            site = RosterStatus(ROAD, road, inside(one_end, other or False))
         yield battle, site if last == first else site._replace(taker=last, giver=first)
 
 

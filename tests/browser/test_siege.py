@@ -73,7 +73,7 @@ def test_a_siege(desk, server, campaign, realm):
     for number, name in enumerate(("Ford", "Moor", "Keep"), 1):
         pin(desk, name).click()
         expect(desk.locator("form > .leg")).to_have_count(number)
-    expect(desk.locator("[name=days]")).to_be_focused()
+    expect(desk.locator(".panel [name=days]")).to_be_focused()
     desk.keyboard.type("2 3 1")
     confirm(desk)
     figure(desk, "Horde", "Where").to_contain_text("Ford, 2 days, then 2 more stops")
