@@ -45,8 +45,6 @@ def fight_until_they_surrender(page, beaten, **retreats):
     with one_step(page):
         open_ruling(page, "A side surrenders").get_by_label(beaten).check()
         press(page, "Record it")
-    with one_step(page):
-        press(page, "Play to the end")
     press(page, "Go to the aftermath")
     for box in page.locator("[name^=captured-]").all():
         box.fill("10")
