@@ -73,7 +73,7 @@ class DomainChanges:
         has_money = domain.purse and reader is None
         self.payments = known_payments(domain) if has_money else Payment.objects.none()
 
-    def postings(self, **filters: Any) -> list[int]:
+    def postings(self, **filters: Any) -> QuerySet:
         """The ids of those that its players may know of, latest first."""
         others = self.moves, self.fates, self.defections, self.payments
         seen = self.entries.values("posting").union(
@@ -81,13 +81,14 @@ class DomainChanges:
         )
         restated = {row.posting for row in self.restated}
         postings = Posting.objects.filter(Q(pk__in=seen) | Q(pk__in=restated), **filters)
-        return list(postings.order_by(*LATEST_FIRST).values_list("pk", flat=True))
+        return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
 
     def redact(self, postings: Collection[int]) -> list[OwnChange]:
         """Latest first."""
         wanted = Posting.objects.filter(pk__in=postings).order_by(*LATEST_FIRST)
         columns = "session__number", "day", "kind", "battle"
         rows = {pk: row for pk, *row in wanted.values_list("pk", *columns)}
+        postings = list(rows)  # it may have been a query
         numbers = list(self._numbers(postings))
         fought = casts(self.domain.campaign_id, {row[3] for row in rows.values()}, self.reader)
         one_ended = {posting for posting, _, line in numbers if not line.source}

@@ -111,12 +111,14 @@ def all_but_its_own(record: Record) -> Hidden:
     if len(players) < 2:
         return False
     statuses = roster_statuses([battle])[battle.pk]
+    there = [(army.key, statuses[army.domain.key].pk) for side in sides for army in side.armies]
+    # A character on a typed side is there without their army.
+    there += [(key, s.home) for key, s in statuses.items() if s.kind == "character" and s.home]
     return all_but(
         reader
-        for side in sides
-        for army in side.armies
-        if (reader := players.get(statuses[army.domain.key].pk))
-        if not Hiding(statuses, battle.overrides, sides, reader).is_hidden(army.key)
+        for key, domain in there
+        if (reader := players.get(domain))
+        if not Hiding(statuses, battle.overrides, sides, reader).is_hidden(key)
     )
 
 

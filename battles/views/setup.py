@@ -6,7 +6,6 @@ from typing import NamedTuple, cast
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
@@ -27,7 +26,7 @@ from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.display.words import MAX_NAME
 from campaign.forms.fields import unchecked, with_choices
-from campaign.models import Place
+from campaign.models import Campaign, Place
 from campaign.places.finding import PlaceFinder
 from campaign.saving import submitted
 
@@ -69,14 +68,18 @@ def _page(request: Request, form: SetupForm, refused: bool) -> HttpResponse:
     return render(request, "battles/setup.html", context)
 
 
+def _blank_page(request: Request, campaign: Campaign, place: str) -> HttpResponse:
+    data = prefill.blank(campaign)
+    data["place"] = place
+    for side in ("a-armies", "b-armies"):
+        data.setlist(side, request.GET.getlist(side))
+    return _page(request, SetupForm(data, campaign), refused=False)
+
+
 def set_up(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     if request.method != "POST":
-        data = prefill.blank(campaign)
-        data["place"] = request.GET.get("place", "")[:MAX_NAME]
-        for side in ("a-armies", "b-armies"):
-            data.setlist(side, request.GET.getlist(side))
-        return _page(request, SetupForm(data, campaign), refused=False)
+        return _blank_page(request, campaign, request.GET.get("place", "")[:MAX_NAME])
     form, starting = SetupForm(request.POST, campaign), "refresh" not in request.POST
 
     def start() -> str:
@@ -102,8 +105,7 @@ def set_up(request: Request, campaign_id: int) -> HttpResponse:
 
 def set_up_at(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     place = part_for(request, Place, campaign_id, pk=pk)
-    name = PlaceFinder(place.campaign).names[pk]
-    return redirect(reverse("set_up", args=[campaign_id], query={"place": name}))
+    return _blank_page(request, place.campaign, PlaceFinder(place.campaign).names[pk])
 
 
 @require_POST

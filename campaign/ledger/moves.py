@@ -47,6 +47,8 @@ def effects(record: Move) -> Iterator[Effect]:
     yield from on_the_rosters(Army, record.army_id)
     yield from on_the_rosters(Place, record.destination_id or record.place_id)
     yield from on_the_rosters(Place, *(leg.place for leg in record.course.onward))
+    if record.siege is not None and record.was_siege is None:
+        yield Needs(Key(Place, record.place_id or 0, "domain_id"))  # it was laid against them
     # Setting out, halting, turning, arriving and besieging all count from the day.
     if (
         record.destination_id

@@ -12,6 +12,7 @@ from battles.backup.write import write
 from battles.models import Battle
 from battles.play import steps
 from battles.replay.record import Record
+from battles.secrecy.sharing import Sharing, share
 from battles.systems.table import SYSTEMS
 from battles.views.player_table import MOST_TRIES
 from campaign.models import Campaign
@@ -36,6 +37,13 @@ def battle(campaign, armies):
     Campaign.objects.update(sharing="live", player_dice="type")
     campaign.refresh_from_db()
     return table.begin(campaign, *armies)
+
+
+def begin_before_everyone(campaign, *sides, **typed):
+    """With rivals, only those who fight are told unasked."""
+    battle = table.begin(campaign, *sides, **typed)
+    share(battle, Sharing(known_to=False))
+    return fresh(battle)
 
 
 def page(domain, name="player_table"):
@@ -198,7 +206,7 @@ def test_the_table_shows_the_battle_last_shared_or_played(campaign, battle, armi
         return "".join(parsed(page(armies[0].domain, name)).find(".//h1").itertext()).strip()
 
     battle.update(title="First")
-    second = table.begin(campaign, "5 levy", "5 levy", title="Second")
+    second = begin_before_everyone(campaign, "5 levy", "5 levy", title="Second")
     assert showing() == "Second"
     table.fight(battle, 10, 11)
     assert showing() == "First"
@@ -255,14 +263,14 @@ def at_the_desk(owner, battle):
 
 @pytest.mark.parametrize("where", ["home", "battles", "battle"])
 def test_resuming_an_older_battle_brings_the_players_back(owner, campaign, battle, armies, where):
-    table.begin(campaign, "5 levy", "5 levy", title="A later fight")
+    begin_before_everyone(campaign, "5 levy", "5 levy", title="A later fight")
     assert "the TV show A later fight, so they do not see" in at_the_desk(owner, battle)
     assert asked(armies[0]) == []
     address = battle.url(where) if where == "battle" else reverse(where, args=[campaign.pk])
     actions = [form.get("action") for form in parsed(owner.get(address)).iter("form")]
     assert battle.url("resume") in actions
     said = text_of(owner.post(battle.url("resume"), follow=True))
-    assert "the TV show this battle. Asked to roll: North and Wend." in said
+    assert "links of North and Wend show this battle. Asked to roll: North and Wend." in said
     assert len(asked(armies[0])) == 1
 
 
@@ -277,6 +285,8 @@ def test_resuming_a_private_battle_shows_nothing(owner, campaign, battle, armies
 def test_a_typed_side_is_rolled_by_its_player_characters_domain(owner, campaign, battle, armies):
     edda = factories.Character(army=armies[0], name="Edda", player=True)
     battle = table.begin(campaign, "50 levy", "50 levy", a_characters="Edda")
+    assert [battle.is_known_to(army.domain.key) for army in armies] == [True, False]
+    share(battle, Sharing(known_to=False))
     assert asked(armies[1]) == []
     send(asked(armies[0])[0], faces="12")
     table.answer(fresh(battle), {"d20-1": 11})
@@ -300,7 +310,7 @@ def test_a_character_on_a_typed_side_rolls_their_own_dodge(campaign, battle, arm
 
 
 def test_a_side_that_is_only_ticked_is_any_players_but_its_enemys(owner, campaign, battle, armies):
-    battle = table.begin(campaign, "100 levy", armies[1], a_players="on")
+    battle = begin_before_everyone(campaign, "100 levy", armies[1], a_players="on")
     for army in armies:
         send(asked(army)[0])
         assert asked(army) == []

@@ -49,7 +49,7 @@ def test_a_recap_gathers_the_night_wherever_it_is_read(owner, campaign, night):
         for words in ("Session 1: Wet feet", "rained", "The Ford", "7 days passed"):
             assert words in text
         assert (
-            "The host had 6 back from their wounds, lost 10 levy and reached Oxford on Day 3."
+            "The host had 6 back from their wounds, lost 4 levy and reached Oxford on Day 3."
             in text
         )
     assert "Zz" not in export + page(campaign, "player_feed").text + readings[0].text

@@ -19,6 +19,7 @@ FILES = (
 FILES += ("download_feed", "download_campaign", "stored_picture")
 FILES += (
     "aftermath_brief",
+    "read_day",
     "player_rolls",
     "recap_card",
     "player_recap_card",

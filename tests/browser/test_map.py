@@ -87,7 +87,7 @@ def test_the_keyboard_pins_and_marches(home):
     home.keyboard.press("Enter")
     expect(home.locator(".map [role=status]")).to_contain_text("The Saltmere fyrd: choose a place")
     pin(home, "Oxford").press("Enter")
-    expect(home.get_by_label("In days")).to_be_focused()
+    expect(home.get_by_role("textbox", name="In days")).to_be_focused()
     home.keyboard.type("3")
     confirm(home)
     fyrd = Army.objects.get(name="The Saltmere fyrd")
@@ -162,7 +162,7 @@ def test_on_a_phone_a_pinch_zooms_and_a_swipe_pans(home):
 def test_on_a_phone_taps_march_and_a_swipe_still_scrolls_the_page(home):
     token(home, "The Saltmere fyrd").tap()
     pin(home, "Wend ford").tap()
-    expect(home.get_by_label("In days")).to_have_value("13")
+    expect(home.get_by_role("textbox", name="In days")).to_have_value("13")
     assert faults_of(home) == []
     home.locator(".map-window").evaluate("(view) => view.scrollIntoView({ block: 'center' })")
     top, (x, y) = home.evaluate("scrollY"), on_screen(home, 0.5, 0.8)

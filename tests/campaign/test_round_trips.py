@@ -12,6 +12,7 @@ from openpyxl import load_workbook
 from campaign.display.calendar import FIRST_DAY
 from campaign.models import Army, Place, Unit, UnitType
 from campaign.places import marches
+from campaign.position import Position
 from tests import factories
 from tests.sheets import armies_of, bring_in, downloaded, preview
 from tests.table import text_of
@@ -94,7 +95,7 @@ def test_a_march_outlasts_its_download(owner, campaign):
     marches.march(army, fort, 4)
     text = downloaded(owner, campaign).read().decode()
     bring_in(owner, campaign, text.replace("Levy,5", "Levy,6"))
-    assert Army.objects.get().position == (ford.pk, fort.pk, 4, 0, FIRST_DAY)
+    assert Army.objects.get().position == Position(ford.pk, fort.pk, 4, 0, FIRST_DAY)
 
     marches.march(army, fort, 0)
     assert "This changes nothing." in text_of(

@@ -11,7 +11,7 @@ from campaign.models import Army, Place
 from campaign.roster import purses
 from rules.state import Decided
 from tests import table
-from tests.campaign.test_taking_back import take_back
+from tests.campaign.test_taking_back import take_back, take_back_with
 from tests.campaign.time import war
 from tests.campaign.time.war import address, home, host, send, where
 from tests.secrecy.scenes import put, read
@@ -70,6 +70,14 @@ def test_an_alliance_can_be_taken_back(owner, campaign, siege):
     take_back(owner, campaign.postings.get(kind="alliance"))
     assert "Allied with" not in text_of(owner.get(domain.get_absolute_url()))
     assert "are no longer allies" in text_of(owner.get(address("domain_history", domain)))
+
+
+def test_a_siege_rests_on_who_holds_the_place(owner, campaign, siege):
+    war.edit(owner, "places", siege.keep, domain=siege.ally.domain_id)
+    handing_over = campaign.postings.latest("pk")
+    siege.besiege()
+    take_back_with(owner, handing_over, "siege")
+    assert Army.objects.get(pk=siege.horde.pk).siege is None
 
 
 def test_allies_take_one_side_and_a_third_party_is_asked_about(campaign, siege):
