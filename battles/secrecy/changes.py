@@ -4,7 +4,7 @@ Reasons stay with the referee: they name battles and units freely.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -83,13 +83,12 @@ class DomainChanges:
         postings = Posting.objects.filter(Q(pk__in=seen) | Q(pk__in=restated), **filters)
         return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
 
-    def redact(self, postings: Collection[int]) -> list[OwnChange]:
+    def redact(self, postings: Iterable[int]) -> list[OwnChange]:
         """Latest first."""
         wanted = Posting.objects.filter(pk__in=postings).order_by(*LATEST_FIRST)
         columns = "session__number", "day", "kind", "battle"
         rows = {pk: row for pk, *row in wanted.values_list("pk", *columns)}
-        postings = list(rows)  # it may have been a query
-        numbers = list(self._numbers(postings))
+        numbers = list(self._numbers(rows))
         fought = casts(self.domain.campaign_id, {row[3] for row in rows.values()}, self.reader)
         one_ended = {posting for posting, _, line in numbers if not line.source}
         changes: dict[int, dict[bool, OwnChange]] = {pk: {} for pk in rows}
@@ -110,15 +109,15 @@ class DomainChanges:
 
         for posting, unit, line in numbers:
             change(posting, ("unit", unit)).numbers.append(line)
-        for posting, army, goal, move in self._moves(postings):
+        for posting, army, goal, move in self._moves(rows):
             unseen = fought.get(rows[posting][3], _NO_BATTLE).unseen
             if ("place", goal) not in unseen and ("army", army) not in unseen:
                 change(posting).moves.append(move)
-        for posting, name, status in _rows(self.fates, postings, "character__name", "status"):
+        for posting, name, status in _rows(self.fates, rows, "character__name", "status"):
             change(posting).fates.append(OwnFate(name, status))
-        for posting, defection in self._defections(postings):
+        for posting, defection in self._defections(rows):
             change(posting).defections.append(defection)
-        for (posting, purpose, reason, _), amount in self._sums(postings).items():
+        for (posting, purpose, reason, _), amount in self._sums(rows).items():
             change(posting, money=True).payments.append(OwnPayment(purpose, amount, reason))
         return [each for own in changes.values() for each in own.values()]
 
@@ -197,7 +196,7 @@ class ChangesToPassOn(DomainChanges):
             moves = self.moves.annotate(began=began)
             self.moves = moves.exclude(began__in=self.untold, posting__kind="time")
 
-    def redact(self, postings: Collection[int]) -> list[OwnChange]:
+    def redact(self, postings: Iterable[int]) -> list[OwnChange]:
         return [each for each in super().redact(postings) if not each.untold]
 
     def _entries(self, postings: Collection[int]) -> list[Row]:
