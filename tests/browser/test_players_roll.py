@@ -94,9 +94,10 @@ def test_roll_both_and_enter_keep_a_players_real_dice(transactional_db, campaign
     wend, north = phones
     wend.get_by_role("textbox").first.fill("77")
     press(wend, "Roll both")
-    for faces in ("7", "55"):
+    for faces, boxes_left in (("7", 1), ("55", 0)):
         north.get_by_role("textbox").last.fill(faces)
         north.keyboard.press("Enter")
+        expect(north.get_by_role("textbox")).to_have_count(boxes_left)
         expect(north.locator(".own-dice")).to_contain_text(faces)
     for phone in phones:
         shown(phone).to_contain_text("Over to the referee")

@@ -37,7 +37,7 @@ def plant(campaign):
     hidden = {"name": SECRET, "description": SECRET, "hidden": True}
     campaign.sessions.create(number=1, **noted)
     cabal = factories.Domain(campaign=campaign, **hidden)
-    lair = Place.objects.create(campaign=campaign, name=SECRET, domain=cabal, defence=1)
+    lair = Place.objects.create(campaign=campaign, name=SECRET, domain=cabal, hidden=True)
     ours = factories.army_of(campaign, {"Levy": 200}, domain=home, place=lair)
     ours.commander = factories.Character(army=None, campaign=campaign, **hidden)
     ours.save()
@@ -264,7 +264,8 @@ def test_a_hidden_place_is_not_named_by_its_defences(owner, campaign, war):
     lair = Place.objects.create(
         campaign=campaign, name=SECRET, domain=cabal, defence=2, hidden=True
     )
-    submit(owner, reverse("edit", args=[campaign.pk, "armies", theirs.pk]), {"hidden": "on"})
+    joining = {"hidden": "on", "domain": cabal.pk}
+    submit(owner, reverse("edit", args=[campaign.pk, "armies", theirs.pk]), joining)
     for each in (battle, table.begin(campaign, ours, theirs, site=lair.pk)):
         each.update(enemy_figures="exact")
         assert SECRET not in owner.get(each.url("view_as", 0)).text
