@@ -17,7 +17,8 @@ from campaign import ledger, links, models
 from campaign.hiding import all_but, told
 from campaign.places import marches, sieges
 from campaign.referees import found_campaign
-from campaign.roster import alliances, changes, purses
+from campaign.roster import alliances, changes, grid, musters, purses
+from campaign.roster.revising import UnitRow
 from rules import battle as rules
 from rules.state import Decided
 from tests import factories, sheets, table
@@ -180,6 +181,42 @@ class Rivals(World):
             army, goal = self.secret.choice(self.theirs), self.secret.choice(self.towns)
             self.undoable.append(marches.march(army, goal, self.secret.randint(0, 9)))
 
+    def hire(self, army, heads, days, cost=None, **values):
+        row = UnitRow(army.pk, self.levy_of(army).type_id, heads=heads).having(**values)
+        self.campaign.refresh_from_db()
+        later = grid.Revision([(row, None)], cost=cost, joins=self.campaign.today + days)
+        return grid.revise(army, later)
+
+    def hire_in_secret(self):
+        army, (heads, days, cost) = self.secret.choice(self.armies), self.numbers(3)
+        hired = self.hire(army, heads, days, Fraction(cost), name=self.word(), hidden=self.circle())
+        self.undoable.append(hired)
+
+    def dismiss_in_secret(self):
+        """With back pay, today or on a day to come."""
+        army, (heads, days) = self.secret.choice(self.armies), self.numbers(2)
+        unit = factories.unit_of(army, heads, "Levy", name=self.word(), hidden=self.circle())
+        if self.secret.random() < 0.3:
+            self.undoable.append(grid.dismiss(unit, None, pay=True))
+        else:
+            self.campaign.refresh_from_db()
+            self.undoable.append(musters.give_notice(unit, self.campaign.today + days, self.word()))
+
+    def plan_far_ahead(self):
+        """Even a domain's own players are told nothing until the day."""
+        army, (heads, days) = self.secret.choice(self.armies), self.numbers(2)
+        self.undoable.append(self.hire(army, heads, 50 + days, name=self.word()))
+        with suppress(ValidationError):  # that is its day already
+            self.undoable.append(musters.give_notice(self.levy_of(army), 60 + days))
+
+    def pay_another(self):
+        payee, payer = self.secret.sample([*self.others, self.foe], 2)
+        (amount,) = self.numbers(1)
+        self.undoable.append(purses.pay(payee, Fraction(amount), payer, self.word(), self.word()))
+
+    def numbers(self, count):
+        return [self.secret.randint(1, 9) for _ in range(count)]
+
     def slip_away(self):
         """Those who will fight no more join what is hidden, or are renamed by their new lords."""
         for army in self.fought:
@@ -204,7 +241,9 @@ class Rivals(World):
             *(self.march_another, self.slip_away),
             *(self.route_another, self.ally_others, self.besiege_in_secret),
         ]
-        for move in self.secret.sample(moves, self.secret.randint(4, 8)):
+        books = self.hire_in_secret, self.dismiss_in_secret, self.plan_far_ahead, self.pay_another
+        chosen = self.secret.sample(moves, self.secret.randint(4, 8))
+        for move in (*self.secret.sample(books, 2), *chosen):
             move()
         self.now = usual
 
@@ -259,13 +298,31 @@ class Rivals(World):
         factories.unit_of(self.ours, 7, "Heavy cavalry", name="Night Riders", hidden=own)
         self.add(models.Place, "Hollow", domain=self.reader, income=5, x=0.9, y=0.9, hidden=own)
 
+    def change_the_guard(self):
+        self.hire(self.ours, 12, 3, Fraction(30), name="Latecomers")
+        leaving = factories.unit_of(self.ours, 28, "Levy", name="Homesick")
+        musters.give_notice(leaving, self.campaign.today + 10)
+
+    def trade(self):
+        """Each side of a payment has its own reason, and the referee a third."""
+        ours, theirs = self.ours.domain, self.others[-1]
+        purses.pay(ours, Fraction(40), theirs, self.word(), "For the ferry")
+        purses.pay(theirs, Fraction(15), ours, self.word(), self.word())
+
     def wait(self):
         table.wait(self.campaign, 7)
 
     def moments(self):
         for doings in (
-            [self.keep_a_secret_of_their_own, self.wait, self.fight_a_rival],
-            [self.finish_it, self.take_captives, self.lose_an_army, self.wait, self.wait],
+            [self.keep_a_secret_of_their_own, self.change_the_guard, self.wait, self.fight_a_rival],
+            [
+                self.finish_it,
+                self.take_captives,
+                self.lose_an_army,
+                self.wait,
+                self.trade,
+                self.wait,
+            ],
         ):
             for doing in doings:
                 doing()
