@@ -14,7 +14,6 @@ from django.db.models.functions import Coalesce
 
 from battles.models import Battle
 from battles.secrecy.entries import KnownEntries
-from battles.secrecy.money import known_payments
 from battles.secrecy.participants import Cast, casts
 from battles.visible.rosters import (
     OwnChange,
@@ -32,6 +31,7 @@ from campaign.ledger.strength import MOVES
 from campaign.models import Defection, Domain, Fate, Move, Payment, Posting
 from campaign.models.ledger import LATEST_FIRST
 from campaign.position import Position
+from campaign.roster.known_money import known_payments
 
 # These may have a hidden other half. They share one heading with battles that are not shared.
 _DISCREET = (*MOVES, "correct", "revise", "archive")

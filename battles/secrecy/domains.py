@@ -10,7 +10,6 @@ from django.db.models.functions import Coalesce
 
 from battles.secrecy.captives import redact_captives
 from battles.secrecy.changes import DomainChanges
-from battles.secrecy.money import known_balance
 from battles.secrecy.sieges import known_sieges
 from battles.visible.rosters import (
     Described,
@@ -30,6 +29,7 @@ from campaign.ledger import charting, strength
 from campaign.ledger.wounded import Batch, batches
 from campaign.models import Campaign, Domain
 from campaign.position import Position
+from campaign.roster.known_money import known_balance
 from campaign.roster.purses import Purse, paydays, runs_short
 
 _BY_NAME = ("name__natural", "pk")

@@ -3,9 +3,9 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from battles.secrecy.money import known_balance
 from campaign.access import Request, part_for
 from campaign.models import Domain
+from campaign.roster.known_money import known_balance
 from campaign.views.roster import domain_page
 
 

@@ -12,6 +12,7 @@ from campaign.models import Campaign, Posting
 from campaign.time import due
 from campaign.time.line import MAX_SPAN, Due
 from campaign.time.preview import Preview
+from campaign.time.reckoning import Choices, Reckoning
 
 
 class SpanForm(forms.Form):
@@ -23,11 +24,32 @@ class PassingForm(forms.Form):
 
     reason = fields.reason()
 
-    def __init__(self, data: QueryDict | None, campaign: Campaign, lines: list[Due]) -> None:
+    def __init__(
+        self, data: QueryDict | None, campaign: Campaign, end: int, lines: list[Due], as_sent: bool
+    ) -> None:
+        """Unless the lines are `as_sent`, their keys may be new, and so all of them are ticked."""
         super().__init__(data)
-        self.campaign, self.lines = campaign, lines
+        self.campaign, self.lines, self.as_sent = campaign, lines, as_sent
         self.refused: dict[str, str] = {}
         self.preview = Preview(lines)
+        self.has_sums = any(line.shares for line in lines)
+        self.reckoning = Reckoning(campaign, end, lines, self._choices())
+
+    def _choices(self) -> Choices:
+        kept, typed = {}, set()
+        for line in filter(self.keeps, self.lines):
+            kept[line.key] = line
+            if text := self.data.get(line.key, "").strip():
+                try:
+                    kept[line.key] = due.KINDS[line.kind].changed(self.campaign, line, text)
+                    typed.add(line.key)
+                except ValidationError as error:
+                    self.refused[line.key] = error.messages[0]
+        return Choices(kept, typed, {key for key in kept if f"cap-{key}" in self.data})
+
+    def keeps(self, line: Due) -> bool:
+        ticked = not self.as_sent or f"keep-{line.key}" in self.data
+        return not line.armies and (ticked or line.key in self.preview.unboxed)
 
     def is_changed(self, lines: list[Due]) -> bool:
         return any(self.data.get(n.key) or f"keep-{n.key}" not in self.data for n in lines)
@@ -36,17 +58,9 @@ class PassingForm(forms.Form):
         return fields.asking_about_day(self.campaign, key, "ahead")
 
     def clean(self) -> dict[str, Any]:
-        kept = {}
-        for line in (line for line in self.lines if f"keep-{line.key}" in self.data):
-            typed, change = self.data.get(line.key, "").strip(), due.KINDS[line.kind].changed
-            try:
-                kept[line.key] = change(self.campaign, line, typed) if typed else line
-            except ValidationError as error:
-                self.refused[line.key] = error.messages[0]
         if self.refused:
             raise ValidationError("Something below needs changing, so no time has passed.")
-        capped = [key for key in kept if f"cap-{key}" in self.data]
-        return self.cleaned_data | {"lines": self.preview.to_post(self.lines, kept, capped)}
+        return self.cleaned_data | {"lines": self.reckoning.lines}
 
 
 class PostingDayForm(MergingForm, forms.Form):

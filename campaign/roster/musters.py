@@ -1,6 +1,6 @@
 """Units that join or leave on a day to come."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -33,8 +33,8 @@ class Muster(NamedTuple):
     wages: Share  # for a whole period
 
 
-def coming(campaign: Campaign) -> list[Muster]:
-    """One that was put off comes tomorrow."""
+def coming(campaign: Campaign, instead: Mapping[int, int] | None = None) -> list[Muster]:
+    """One that was put off comes tomorrow. `instead` gives other heads, by unit."""
     own = Entry.objects.filter(unit=OuterRef("pk")).values("unit")
     everyone = Subquery(own.annotate(all=Sum(F("heads") + F("wounded"))).values("all"))
     units = Unit.objects.filter(_TO_COME, campaign=campaign, army__archived=False)
@@ -42,6 +42,7 @@ def coming(campaign: Campaign) -> list[Muster]:
     for unit in units.select_related("type", "army__domain").annotate(has=Coalesce(everyone, 0)):
         army, domain, joins = unit.army, unit.army.domain, unit.archived
         day, heads = (unit.joins, unit.joins_with) if joins else (unit.leaves, unit.has)
+        heads = (instead or {}).get(unit.pk, heads)
         wages = Share(
             Fraction(heads * ((unit.type.wage or 0) if unit.wage is None else unit.wage)),
             None if knows(domain.key, unit.hidden) else unit.pk,

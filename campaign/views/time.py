@@ -53,9 +53,10 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         return redirect(campaign)
 
     previewed = sha256(repr([(n.key, n.amount, n.armies) for n in lines]).encode()).hexdigest()
-    if request.POST.get("previewed") == previewed:
+    if as_sent := request.POST.get("previewed") == previewed:
         lines = stopping.following(campaign, lines, request.POST.dict(), today + days)
-    form, met = PassingForm(posted(request), campaign, lines), stopping.meetings_in(lines)
+    form = PassingForm(posted(request), campaign, today + days, lines, as_sent)
+    met = stopping.meetings_in(lines)
     stops = {
         f"{n}{ending}": stop
         for n, line in enumerate(lines)
@@ -69,7 +70,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
                 f"It is already {campaign.calendar.write(today)}, so no more time passed. "
                 "Go on only if you want these further days too."
             )
-        if request.POST.get("previewed") != previewed:
+        if not as_sent:
             raise ValidationError(
                 "What falls due has changed since this page was opened. Check it again."
             )
@@ -82,7 +83,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         meeting = stop.line if stop else None
         end = meeting.day if meeting else today + days
         # An arrival that was given another day keeps it, even beyond the stop.
-        later = {line.key: line.day for line in lines if line.day > end}
+        later = {line.key: line.day for line in (*lines, *form.reckoning.added) if line.day > end}
         chosen = arrivals.in_turn(lines, form.cleaned_data["lines"])
         kept = [due for key, due in chosen.items() if later.get(key) != due.day]
         kept = [due for due in kept if not (meeting and forestalls(meeting, due))]
@@ -90,13 +91,13 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         messages.success(request, f"It is now {campaign.calendar.write(end)}.")
         return stopping.address_after(campaign, stop)
 
-    if address := submitted(request, form, save):
+    if "refresh" not in request.POST and (address := submitted(request, form, save)):
         return redirect(address)
-    # Where the lines have changed, so may their keys, and a new one must not start unticked.
-    unticked = request.POST.get("previewed") == previewed
     dates = {day: campaign.calendar.write(day, campaign.day) for day in {n.day for n in lines}}
     context = {"campaign": campaign, "form": form, "kinds": KINDS, "today": today, "days": days}
-    context |= {"dates": dates, "previewed": previewed, "as_sent": unticked}
+    context |= {"dates": dates, "previewed": previewed}
+    if "refresh" in request.POST and request.htmx:
+        return render(request, "time/reckoned.html", context)
     context["no_purse"] = pays_wages_with_no_purse(campaign, today + days, lines)
     context |= {"met": " ".join(met), "stops_at": stopping.stops_at}
     return render(request, "time/passing.html", context)

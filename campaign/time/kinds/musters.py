@@ -1,6 +1,6 @@
 """A unit joins its army, or leaves it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 
@@ -27,7 +27,8 @@ def due(campaign: Campaign, end: int) -> Iterator[Due]:
             yield line._replace(amount=each.heads)
         elif each.purse and each.wages.amount:
             owed = back_pay.earned(each.wages.amount, part(each.day))
-            yield line._replace(text=f"{text}, with back pay", amount=owed, payer=each.domain)
+            paid = line._replace(amount=owed, payer=each.domain, shares=[each.wages])
+            yield paid._replace(text=f"{text}, with back pay")
         else:
             yield line._replace(fixed=True)
 
@@ -36,6 +37,16 @@ def changed(campaign: Campaign, line: Due, typed: str) -> Due:
     if line.payer:
         return payday.changed(campaign, line, typed)
     return line._replace(amount=WholeNumber().clean(typed))
+
+
+def instead(lines: Sequence[Due], kept: Mapping[str, Due]) -> dict[int, int]:
+    """By unit, how many join or leave, where the referee has changed that."""
+    own = [(line, kept.get(line.key)) for line in lines if line.kind == NAME]
+    return {
+        line.subject: int(now.amount) if now else 0
+        for line, now in own
+        if now is None or (now.amount != line.amount and not line.payer)
+    }
 
 
 def records(lines: Sequence[Due], end: int) -> Iterator[LedgerRecord]:

@@ -19,13 +19,14 @@ from tests.campaign.time.war import (
     numbers,
     preview,
     purse,
+    send,
     set_wage,
     settle,
     state,
     take_time_back,
     today,
 )
-from tests.table import submit, text_of, wait
+from tests.table import parsed, submit, text_of, wait
 
 
 @pytest.fixture(autouse=True)
@@ -200,3 +201,32 @@ def test_what_is_to_come_travels_in_the_campaign_file(owner, referee, dated, red
     copy = restore(write(dated), referee)
     assert write(copy) == write(dated)
     assert "10 levy will join Red" in lines(preview(owner, copy, 7))
+
+
+@pytest.mark.parametrize(("box", "typed", "paid"), [("keep-{}", None, 700), ("{}", "4", 728)])
+def test_wages_follow_those_who_really_join(owner, dated, red, box, typed, paid):
+    hire(owner, red, "Day 3")
+    changed = {box.format(f"muster-{red.units.latest('pk').pk}-3"): typed}
+    assert f"It pays {paid} gp instead" in text_of(
+        let_pass(owner, dated, 7, changed | {"refresh": ""})
+    )
+    let_pass(owner, dated, 7, changed)
+    assert purse(red.domain) == 10_000 - paid
+
+
+def test_those_who_stay_after_all_are_paid(owner, dated, red):
+    dismiss(owner, red, day="Day 3")
+    staying = {f"keep-muster-{red.units.get().pk}-3": None}
+    told = text_of(let_pass(owner, dated, 14, staying | {"refresh": ""}))
+    assert f"on Day 15, {red.domain} pays its wages: 700 gp. That leaves 8,600 gp" in told
+    let_pass(owner, dated, 14, staying)
+    assert (numbers(red), purse(red.domain)) == ([(100, 0)], 8600)
+
+
+def test_those_who_stay_are_not_paid_beyond_a_stop(owner, dated, red, blue):
+    dismiss(owner, red, day="Day 3")
+    send(blue, "Ash", 9)
+    (stop, *_) = parsed(preview(owner, dated, 14)).iterfind(".//*[@name='stop']")
+    staying = {f"keep-muster-{red.units.get().pk}-3": None, "stop": stop.get("value")}
+    let_pass(owner, dated, 14, staying)
+    assert (today(dated), purse(red.domain)) == (10, 9300)

@@ -3,7 +3,9 @@
 import pytest
 from django.urls import reverse
 
+from campaign.models import Domain
 from campaign.roster import purses
+from campaign.roster.known_money import known_balance
 from tests import table
 from tests.campaign.time.war import (
     address,
@@ -14,6 +16,7 @@ from tests.campaign.time.war import (
     purse,
     set_wage,
     take_time_back,
+    today,
 )
 from tests.table import form_data, submit, text_of
 
@@ -45,6 +48,24 @@ def test_paying_what_there_is_stops_at_zero(owner, dated, poor, income, left):
     assert purse(poor) == left
     take_time_back(owner, dated)
     assert purse(poor) == 200
+
+
+def test_the_purses_follow_what_is_typed(owner, dated, poor):
+    typed = {f"wages-{poor.pk}-8": "240", f"cap-wages-{poor.pk}-15": "on", "refresh": ""}
+    told = text_of(let_pass(owner, dated, 14, typed))
+    assert "That leaves 10 gp in its purse" in told
+    assert "It pays 60 gp instead. That leaves 0 gp in its purse" in told
+    assert (today(dated), purse(poor)) == (1, 200)
+
+
+@pytest.mark.parametrize("secret", [30, 70, 500])
+def test_paying_what_there_is_gives_no_hidden_sum_away(owner, dated, poor, secret):
+    Domain.objects.filter(pk=poor.pk).update(players=True)
+    place(dated, "Mine", domain=poor, income=secret, hidden=True)
+    told = text_of(preview(owner, dated, 14))
+    assert "Its players see 100 gp in arrears. Pay what its players think there is" in told
+    let_pass(owner, dated, 14, {f"cap-wages-{poor.pk}-15": "on"})
+    assert (known_balance(poor), purse(poor)) == (0, 2 * secret)
 
 
 def test_a_purse_in_arrears_has_nothing_to_pay(owner, dated, poor):
