@@ -233,6 +233,10 @@ class CalendarForm(MergingForm, forms.ModelForm):
         after.period, after.period_days, after.paid_yearly = period
         if period[1:] != pay_period.present(self.campaign)[1:]:
             after.first_payday = None
+        elif after.first_payday is not None and after.period_days is None:
+            after.first_payday = redating.same_date(
+                self.was, calendar, self.day, after.first_payday
+            )
         if typed := self.cleaned_data["next_payday"]:
             with _about("next_payday"):
                 day = calendar.read(typed, self.day, "ahead")

@@ -1,5 +1,6 @@
 """Forms for the changes that are each one posting."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, cast
 
@@ -14,6 +15,7 @@ from campaign.ledger.strength import unit_count, unit_counts
 from campaign.models import Army, Campaign, Captives, Character, Domain, Unit, UnitType
 from campaign.models.ledger import POSTING_KINDS
 from campaign.roster import back_pay, changes
+from campaign.roster.musters import falls_on
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 
 
@@ -60,10 +62,20 @@ class MergeForm(ConfirmingForm, UnitChangeForm):
     def clean(self) -> dict[str, Any]:
         if "into" in self.cleaned_data:
             into = Unit.objects.select_related("type").get(pk=self.cleaned_data["into"])
-            if dropped := changes.dropped_by_merging(self.unit, into):
-                warning = f"{self.unit} would lose its {listed(dropped)}. {into} keeps its own."
+            if warning := " ".join(self._doubts(into)):
                 self.confirm("into", warning, "Merge them all the same")
         return self.cleaned_data
+
+    def _doubts(self, into: Unit) -> Iterator[str]:
+        if dropped := changes.dropped_by_merging(self.unit, into):
+            yield f"{self.unit} would lose its {listed(dropped)}. {into} keeps its own."
+        if into.leaves == self.unit.leaves:
+            return
+        if into.leaves is None:
+            yield f"{self.unit} is due to leave, but would then stay."
+        else:
+            day = self.campaign.calendar.write(falls_on(self.campaign, into.leaves))
+            yield f"{into} is due to leave on {day}, and all of them would then go."
 
 
 class TransferForm(UnitChangeForm):

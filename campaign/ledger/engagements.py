@@ -4,14 +4,23 @@ from collections.abc import Collection
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.html import format_html
+
+
+def _unposted(units: Collection[int]) -> QuerySet:
+    # Battles live a layer above.
+    links: QuerySet = apps.get_model("battles", "Participant").objects.unposted()
+    return links.filter(unit__in=units)
+
+
+def engaged(units: Collection[int]) -> set[int]:
+    return set(_unposted(units).values_list("unit", flat=True)) if units else set()
 
 
 def why_not_move(campaign: int, units: Collection[int]) -> str:
     """A refusal that links to the battle, or nothing."""
-    # Battles live a layer above.
-    links = apps.get_model("battles", "Participant").objects.unposted()
-    link = links.filter(unit__in=units).select_related("battle", "unit__type").first()
+    link = _unposted(units).select_related("battle", "unit__type").first()
     if link is None:
         return ""
     return format_html(

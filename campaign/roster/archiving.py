@@ -47,6 +47,8 @@ def restore(part: Archivable) -> None:
             if row.archived:  # another may have taken its name meanwhile
                 name = unused_name(row.name, row.names_taken())
                 records += ledger.changes_to(row, archived=False, name=name)
+        if isinstance(part, Unit):  # one that went early does not leave a second time
+            records += ledger.changes_to(part, leaves=None)
         records += _musters_taken_back([part] if isinstance(part, Unit) else units)
         ledger.post(part.campaign, "restore", records, reason=str(part))
         part.refresh_from_db()

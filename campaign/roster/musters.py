@@ -33,8 +33,13 @@ class Muster(NamedTuple):
     wages: Share  # for a whole period
 
 
+def falls_on(campaign: Campaign, day: int | None) -> int:
+    """One that was put off comes tomorrow."""
+    return max(day or 0, campaign.today + 1)
+
+
 def coming(campaign: Campaign, instead: Mapping[int, int] | None = None) -> list[Muster]:
-    """One that was put off comes tomorrow. `instead` gives other heads, by unit."""
+    """`instead` gives other heads, by unit."""
     own = Entry.objects.filter(unit=OuterRef("pk")).values("unit")
     everyone = Subquery(own.annotate(all=Sum(F("heads") + F("wounded"))).values("all"))
     units = Unit.objects.filter(_TO_COME, campaign=campaign, army__archived=False)
@@ -49,7 +54,7 @@ def coming(campaign: Campaign, instead: Mapping[int, int] | None = None) -> list
             None if knows(domain.key, army.hidden) else army.pk,
         )
         who = unit.pk, unit.name, unit.type.name, heads, army.pk, army.name, domain.pk
-        found.append(Muster(max(day or 0, campaign.today + 1), joins, *who, domain.purse, wages))
+        found.append(Muster(falls_on(campaign, day), joins, *who, domain.purse, wages))
     return found
 
 

@@ -72,7 +72,7 @@ class Reckoning:
             seen = purse in known and not any(share.secret for share in line.shares)
             there_is = known[purse] if seen else held[purse]
             by_known = there_is != held[purse]
-            short = line.kind == wages.NAME and paid > max(there_is, 0)
+            short = line.kind == wages.NAME and paid > max(there_is, Fraction(0))
             if short and line.key in self.choices.capped:
                 paid = max(there_is, Fraction(0))
             change = paid if line.kind == income.NAME else -paid

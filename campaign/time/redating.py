@@ -1,7 +1,10 @@
 """What a change of calendar would do to the dates that are already written."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple, cast
+
+from django.core.exceptions import ValidationError
 
 from campaign.display.calendar import Calendar
 from campaign.models import Campaign
@@ -19,6 +22,15 @@ def keeping_the_past(was: Calendar, now: Calendar, today: int) -> Calendar | Non
     latest = next((each for until, each in was.past if until >= today), was._replace(past=()))
     kept = now._replace(past=(*past, (today, latest)))
     return None if kept.repeats_its_past() else kept
+
+
+def same_date(was: Calendar, now: Calendar, today: int, day: int) -> int:
+    """The day that has its date once the months are corrected, if there is one."""
+    was = was._replace(era=now.era)
+    if was.write(today) == now.write(today):
+        with suppress(ValidationError):
+            return now.read(was.write(day), today)
+    return day
 
 
 def past_dates(campaign: Campaign, was: Calendar, now: Calendar, history: bool) -> list[Redated]:

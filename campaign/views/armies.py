@@ -18,6 +18,7 @@ from campaign.offers import offer_to_reverse
 from campaign.pages import paged, panel, posted
 from campaign.reading.rows import NO, YES
 from campaign.roster import archiving, grid
+from campaign.roster.musters import falls_on
 from campaign.roster.renames import announce_renames
 from campaign.roster.revising import unit_rows
 from campaign.saving import locking, spend_key, submitted
@@ -59,7 +60,11 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
         "no": NO,
         "page": page,
         "archived": [unit for unit in apart if unit.archived and unit.joins is None],
-        "to_come": [unit for unit in apart if not unit.archived or unit.joins is not None],
+        "to_come": [
+            (unit, falls_on(army.campaign, unit.joins if unit.archived else unit.leaves))
+            for unit in apart
+            if not army.archived and (not unit.archived or unit.joins is not None)
+        ],
         "totals": totals,
         "others": list(others.order_by("name__natural").values_list("pk", "name")),
         "characters": list(army.characters.filter(archived=False).order_by("name__natural")),

@@ -7,6 +7,7 @@ from functools import cache, partial
 from campaign import ledger
 from campaign.amounts import WholeNumber
 from campaign.display.words import labelled, troops, within
+from campaign.ledger.engagements import engaged
 from campaign.models import Campaign, Entry, Unit
 from campaign.models.ledger import LedgerRecord
 from campaign.roster import back_pay
@@ -19,9 +20,13 @@ NAME, BOX, ON_PAYDAY = "muster", "amount", False
 
 def due(campaign: Campaign, end: int) -> Iterator[Due]:
     part = cache(partial(back_pay.part_of_period, campaign))
-    for each in (each for each in coming(campaign) if each.day <= end):
+    musters = [each for each in coming(campaign) if each.day <= end]
+    fighting = engaged([each.unit for each in musters if not each.joins])
+    for each in musters:
         who = labelled(each.name, troops(each.heads, each.type))
         text = f"{who} will {'join' if each.joins else 'leave'} {within(each.army_name)}"
+        if each.unit in fighting:
+            text += " before its losses in a battle are posted"
         line = Due(each.day, NAME, each.unit, text)
         if each.joins:
             yield line._replace(amount=each.heads)

@@ -230,3 +230,46 @@ def test_those_who_stay_are_not_paid_beyond_a_stop(owner, dated, red, blue):
     staying = {f"keep-muster-{red.units.get().pk}-3": None, "stop": stop.get("value")}
     let_pass(owner, dated, 14, staying)
     assert (today(dated), purse(red.domain)) == (10, 9300)
+
+
+def test_a_unit_that_went_early_and_is_restored_stays(owner, dated, red):
+    dismiss(owner, red, day="Day 5")
+    dismiss(owner, red, day="")
+    table.archive(owner, "units", red.units.get(), "restore")
+    wait(dated, 6)
+    assert (numbers(red), purse(red.domain)) == ([(100, 0)], 10_000)
+
+
+@pytest.mark.parametrize(
+    ("merged", "warning"),
+    [
+        ("earliest", "Levy is due to leave, but would then stay."),
+        ("latest", "Levy is due to leave on Day 5, and all of them would then go."),
+    ],
+)
+def test_a_merge_asks_before_it_changes_who_leaves(owner, dated, red, merged, warning):
+    factories.unit_of(red, 50, "Levy", name="Others")
+    dismiss(owner, red, day="Day 5")
+    panel = address("change_unit", getattr(red.units, merged)("pk"), "merge")
+    asked = submit(owner, panel)
+    assert (warning in text_of(asked), numbers(red)) == (True, [(100, 0), (50, 0)])
+    table.confirm(owner, panel, asked)
+    assert numbers(red) == [(150, 0)]
+
+
+def test_the_pages_say_what_is_really_to_come(owner, dated, red):
+    hire(owner, red, "Day 3")
+    assert "10 levy, yet to join Red" in page(owner, red.units.latest("pk"))
+    table.archive(owner, "armies", red)
+    wait(dated, 5)
+    assert "To come" not in page(owner, red)
+    table.archive(owner, "armies", red, "restore")
+    assert "Levy will join on Day 7" in page(owner, red)
+
+
+def test_the_preview_says_that_those_who_leave_have_losses_to_come(owner, dated, red, blue):
+    dismiss(owner, red, day="Day 3")
+    table.begin(dated, red, blue)
+    assert lines(preview(owner, dated, 2)) == [
+        "100 levy will leave Red before its losses in a battle are posted, with back pay"
+    ]

@@ -135,3 +135,18 @@ def test_a_correction_asks_only_about_further_plunder(owner, poor, beaten):
     assert purse(poor) == 0
     asked = submit(owner, beaten.url("correct_losses"), {"plunder": "201"})
     assert ("has nothing in its purse" in text_of(asked), purse(poor)) == (True, 0)
+
+
+@pytest.mark.parametrize("past", ["keep", "rewrite"])
+@pytest.mark.parametrize(("days", "first"), [(1, "15 Seed 871"), (50, "15 Frost 871")])
+def test_a_typed_payday_keeps_its_date_when_months_are_corrected(
+    owner, campaign, past, days, first
+):
+    panel = reverse("edit_calendar", args=[campaign.pk])
+    own = {"calendar_kind": "own", "months": "Thaw 30, Seed 30, Frost 30", "today": "15 Thaw 871"}
+    submit(owner, panel, own | {"next_payday": "15 Seed"})
+    table.wait(campaign, days)
+    submit(owner, panel, {"months": "Thaw 28, Seed 33, Frost 30", "past": past})
+    campaign.refresh_from_db()
+    assert campaign.months == "Thaw 28, Seed 33, Frost 30"
+    assert campaign.calendar.write(next(purses.paydays(campaign))) == first
