@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from battles.secrecy.sharing import Sharing, share
 from tests.discord import TOKEN, StandIn
 from tests.secrecy.worlds import SECRET, World
 from tests.table import rolled_back
@@ -15,6 +16,8 @@ pytestmark = pytest.mark.usefixtures("pictures_as_text")
 
 def post_everything(client, world, discord):
     campaign = world.campaign
+    for battle in world.battles:  # with rivals, sharing told only those who fought
+        share(battle, Sharing(known_to=False))
     panels = [battle.url("battle_to_discord") for battle in campaign.battles.order_by("slug")]
     for panel in [*panels, reverse("recap_to_discord", args=[campaign.pk, 1])]:
         for channel in campaign.discord_channels.order_by("pk"):
