@@ -21,9 +21,18 @@ def part_of_period(campaign: Campaign, day: int) -> Fraction:
     index = bisect_right(days, max(campaign.today, day - 1))
     if len(days) < 2 or index == len(days):
         return Fraction(0)
-    # The period that ends on the very first payday is as long as the next.
-    last = days[index - 1] if index else days[0] - (days[1] - days[0])
+    last = days[index - 1] if index else _last_paid(campaign)
+    if last is None:  # the period that ends on the very first payday is as long as the next
+        last = days[0] - (days[1] - days[0])
     return Fraction(max(0, day - last), days[index] - last)
+
+
+def _last_paid(campaign: Campaign) -> int | None:
+    """Before the next payday was given a day of its own."""
+    wages = Payment.objects.filter(
+        posting__campaign=campaign, posting__stands=True, purpose="wages"
+    )
+    return wages.order_by("day").values_list("day", flat=True).last()
 
 
 def earned(wages: Fraction | int, part: Fraction) -> Fraction:

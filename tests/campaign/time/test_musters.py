@@ -9,6 +9,7 @@ from battles.backup.restore import restore
 from battles.backup.write import write
 from campaign import ledger
 from campaign.ledger.reversing import Reversal
+from campaign.models import Payment
 from campaign.roster import back_pay, purses
 from tests import factories, table
 from tests.campaign.time.war import (
@@ -179,6 +180,13 @@ def test_back_pay_goes_by_the_months_own_length(dated):
         33,
         Fraction("0.17"),
     ]
+
+
+def test_back_pay_counts_from_the_last_payday_when_the_next_is_put_off(dated):
+    wait(dated, 9)
+    last = Payment.objects.get(purpose="wages").day
+    settle(dated, first_payday=last + 20, payday=last + 20)
+    assert back_pay.part_of_period(dated, last + 5) == Fraction(1, 4)
 
 
 def test_back_pay_before_the_very_first_payday(dated):
