@@ -123,6 +123,11 @@ class Position(NamedTuple):
         course = Course(point, self.days_back(day), tuple(onward))
         return Position(self.place_id, goal, days, 0, day, course)
 
+    def held_at(self, point: Point, day: int) -> "Position":
+        """Stopped on the last day of this leg, and so with a day still to go."""
+        course = Course(point, self.course.behind + self.length, self.course.onward)
+        return Position(self.place_id, self.destination_id, 1, 0, day, course)
+
     def arrived(self, day: int) -> "Position":
         """At the end of this leg, and setting out on any next."""
         there = Position(self.destination_id)

@@ -35,6 +35,7 @@ class Unit(Frozen, frozen=True):
     name: Text = ""
     army: Key = ""
     withdrawn: bool = False
+    walls: Fraction = Fraction(1)  # the part of its multiplier that comes from the place
 
     @property
     def total(self) -> Fraction:

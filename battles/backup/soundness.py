@@ -225,6 +225,7 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
             ("domain", a.domain.key) for a in side.armies
         }
     require(needed <= linked, "links")
+    require(all(unit.walls for side in record.setup.sides for unit in side.units), "walls")
     require(battle.system == record.setup.system and len(battle.chances) != 1, "system")
     require(record.steps[0].revision == 0 and all(step.events for step in record.steps), "steps")
     require((battle.status == "open") == bool(rules.ask(record.state)), "status")

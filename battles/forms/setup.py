@@ -140,7 +140,7 @@ class SetupForm(SidesForm):
                 title=data["title"],
                 site=data["place"],
                 defender=data["defender"],
-                holders={army.pk for army in self.there.defenders},
+                holders=self.there.holders(),
                 outside=frozenset(self.there.outside()),
                 rehearsal=data["mode"] == "rehearsal",
                 paper=data["mode"] == "paper",

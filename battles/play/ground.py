@@ -5,13 +5,14 @@ from functools import cached_property
 from battles.replay.decisions import Decisions
 from battles.replay.posted import last_losses
 from battles.replay.record import Record
+from battles.setup.freezing import had_walls
 from campaign.groups import grouped
-from campaign.models import Army, Domain, Handover, Move
+from campaign.models import Army, Domain, Handover, Move, Place
 from campaign.models.ledger import LedgerRecord
 from campaign.places import sieges
 from campaign.places.marches import march_to, on_a_road, today
 from campaign.places.roads import Roads
-from campaign.places.sides import Allies
+from campaign.places.sides import Allies, sides_of, standing_at
 from campaign.position import Position
 from campaign.roster.purses import between_purses
 from rules.values import SideIndex, other
@@ -54,12 +55,17 @@ class Ground:
             return None
         beaten = other(victor)
         held = any(army.domain_id == site.domain_id for army in self.armies[beaten])
-        held |= any(
-            m.name == self.battle.site_called for m in self.record.setup.sides[beaten].modifiers
-        )
+        held |= had_walls(self.record.setup.sides[beaten], [self.battle.site_called])
         allies = Allies(self.battle.campaign_id)
         ours = any(allies.friendly(army.domain_id, site.domain_id) for army in self.armies[victor])
-        return self.armies[victor][0].domain_id if held and not ours else None
+        if ours or not held or self._only_beat_a_relief(site, beaten, allies):
+            return None
+        return self.armies[victor][0].domain_id
+
+    def _only_beat_a_relief(self, site: Place, beaten: SideIndex, allies: Allies) -> bool:
+        there = sides_of(standing_at(self.battle.campaign, [site.pk]).get(site.pk, []), allies)
+        fought = {army.pk for army in self.armies[beaten]}
+        return bool(fought and there.inside()) and fought <= set(there.outside())
 
     def box(self, side: SideIndex, army: Army) -> str:
         """Ends the names of its boxes in the aftermath."""

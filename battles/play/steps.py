@@ -126,16 +126,24 @@ def reinforce(
         return _add_steps(record, steps)
 
 
+def _walled(record: Record, side: SideIndex, force: ChosenForce) -> ChosenForce:
+    """The place's walls count for the newcomers who are inside them, and for no others."""
+    battle, fighting = record.battle, record.state.sides[side]
+    whole = next((m.amount for m in fighting.modifiers if m.name == battle.site_called), None)
+    walls = whole or next((u.walls for u in record.setup.sides[side].units if u.walls != 1), None)
+    if not (walls and battle.site_id and record.system.MODIFIERS.multiplies):
+        return force
+    inside = sides_at(battle.campaign, battle.site_id).inside()
+    away = {army.pk for army in force.armies if any(army.position[:2])} - inside
+    if whole:  # the whole side has that multiplier, so it is undone
+        return multiplied(force, 1 / walls, away.__contains__)
+    return multiplied(force, walls, lambda army: army not in away)
+
+
 def _arrivals(record: Record, side: SideIndex, force: ChosenForce, hidden: bool) -> Joined:
     """Gives the newcomers their keys, and keeps those on the battle."""
     battle, keys = record.battle, Keys(record.battle)
-    walls = (m for m in record.state.sides[side].modifiers if m.name == battle.site_called)
-    if (own := next(walls, None)) and battle.site_id and record.system.MODIFIERS.multiplies:
-        # The whole side has that multiplier, so it is undone for an army that is not inside.
-        there = sides_at(battle.campaign, battle.site_id)
-        inside = {army.pk for army in there.defenders} - set(there.outside())
-        away = {army.pk for army in force.armies if any(army.position[:2])} - inside
-        force = multiplied(force, 1 / own.amount, away.__contains__)
+    force = _walled(record, side, force)
     units, armies, characters = freeze_force(force, keys)
     here = {army.key for army in record.state.sides[side].armies}
     new = tuple(army for army in armies if army.key not in here)

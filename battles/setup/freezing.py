@@ -1,6 +1,6 @@
 """From a plan to the battle's own copy of both sides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -58,6 +58,7 @@ def freeze_force(force: ChosenForce, keys: Keys) -> FrozenForce:
             unit.multiplier,
             unit.name,
             armies[unit.army].key if unit.army else "",
+            walls=unit.walls,
         )
         for unit in force.units
     ]
@@ -118,9 +119,17 @@ def _outside(plan: BattlePlan, force: ChosenForce) -> set[int]:
 def multiplied(
     force: ChosenForce, by: Fraction, wanted: Callable[[int | None], bool]
 ) -> ChosenForce:
-    """For the units of some of its armies. Those that were typed have none."""
-    units = (u._replace(multiplier=u.multiplier * by) if wanted(u.army) else u for u in force.units)
+    """Walls, for the units of some of its armies. Those that were typed have none."""
+    units = (
+        u._replace(multiplier=u.multiplier * by, walls=by) if wanted(u.army) else u
+        for u in force.units
+    )
     return force._replace(units=list(units))
+
+
+def had_walls(side: Side, names: Collection[str]) -> bool:
+    """Where only some of its armies were inside, it was their units that had them."""
+    return any(m.name in names for m in side.modifiers) or any(u.walls != 1 for u in side.units)
 
 
 def _defender(plan: BattlePlan, site: models.Place) -> SideIndex:

@@ -19,6 +19,7 @@ class ChosenUnit(NamedTuple):
     hidden: bool = False
     pk: int | None = None  # on the roster, unless it was typed
     army: int | None = None
+    walls: Fraction = Fraction(1)  # the part of its multiplier that comes from the place
 
     @classmethod
     def whole(cls, unit: UnitCount, measure: Measure) -> "ChosenUnit":

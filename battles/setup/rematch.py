@@ -1,14 +1,13 @@
 """The plan for fighting a battle again."""
 
 from collections.abc import Collection, Sequence
-from fractions import Fraction
 from functools import cached_property
 
 from battles.models import Battle
 from battles.replay.posted import brought_in, last_losses
 from battles.replay.record import Record
 from battles.secrecy.participants import roster_statuses
-from battles.setup.freezing import multiplied
+from battles.setup.freezing import had_walls
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan, ChosenForce, ChosenUnit, SidePlan
 from battles.systems.options import Circumstances
@@ -36,7 +35,7 @@ def rematch_plan(battle: Battle) -> BattlePlan:
     hiding, ticks = _hiding(battle, setup), SYSTEMS[setup.system].CIRCUMSTANCES.ticks.values()
     final = record.final() if battle.status == "posted" and not battle.rehearsal else None
     muster = _Muster(battle, setup, hiding, final)
-    chosen = [_without_walls(muster.force(side), side, battle) for side in setup.sides]
+    chosen = [muster.force(side) for side in setup.sides]
     # The place gives its own defences again, under the name that it has now.
     defences = (battle.site_called, "Defences") if battle.site_id else ()
     beaten = [index for index in SIDES if final and record.state.lost_by(index)]
@@ -50,7 +49,7 @@ def rematch_plan(battle: Battle) -> BattlePlan:
         )
         for index, side in zip(SIDES, setup.sides, strict=True)
     )
-    holders = (i for i in SIDES if any(m.name in defences for m in setup.sides[i].modifiers))
+    holders = (i for i in SIDES if had_walls(setup.sides[i], defences))
     defender = next(holders, None)
     if final and defender is not None:
         defender = _holder_now(battle, chosen, defender, beaten)
@@ -63,21 +62,6 @@ def rematch_plan(battle: Battle) -> BattlePlan:
         rehearsal=battle.rehearsal,
         paper=setup.paper,
         rematch_of=battle.slug,
-    )
-
-
-def _without_walls(force: ChosenForce, side: Side, battle: Battle) -> ChosenForce:
-    """Where only some of its armies were inside, each of their units had the place's multiplier."""
-    walls = battle.site.defence if battle.site else 1
-    if (
-        walls == 1
-        or not side.armies[1:]
-        or any(m.name == battle.site_called for m in side.modifiers)
-    ):
-        return force
-    outside = {unit.army for unit in force.units if unit.multiplier == 1}
-    return multiplied(
-        force, 1 / Fraction(walls), lambda army: bool(outside) and army not in outside
     )
 
 
@@ -166,7 +150,7 @@ class _Muster:
             return None
         hidden, pk = unit.key in self.hidden, pk if army else None
         return ChosenUnit(
-            unit.type, heads, unit.value, unit.multiplier, unit.name, hidden, pk, army
+            unit.type, heads, unit.value, unit.multiplier / unit.walls, unit.name, hidden, pk, army
         )
 
     @cached_property

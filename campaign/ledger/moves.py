@@ -47,8 +47,8 @@ def effects(record: Move) -> Iterator[Effect]:
     yield from on_the_rosters(Army, record.army_id)
     yield from on_the_rosters(Place, record.destination_id or record.place_id)
     yield from on_the_rosters(Place, *(leg.place for leg in record.course.onward))
-    if record.siege is not None and record.was_siege is None:
-        yield Needs(Key(Place, record.place_id or 0, "domain_id"))  # it was laid against them
+    if record.place_id and record.siege is not None:  # against whoever held it then
+        yield Needs(Key(Place, record.place_id, "domain_id"))
     # Setting out, halting, turning, arriving and besieging all count from the day.
     if (
         record.destination_id
@@ -119,6 +119,8 @@ def _marching(
         text = f"went on{origin} to {goal}"
     elif was_goal and goal == was_at:
         text = f"turned back from the road to {was_goal}, to {goal}"
+    elif was_goal and was_goal == at:
+        text = f"left the way back to {at}, for {goal}"
     else:
         text = f"marched{origin} to {goal}" + (f", not {was_goal}" if was_goal else "")
     return f"{text} ({counted(now.length - now.covered, 'day')})"

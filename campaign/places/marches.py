@@ -80,11 +80,23 @@ def turn_back(army: Army, reason: str = "") -> Posting:
         if army.place is None:
             raise ValidationError(f"{army} set out from nowhere. Say where it goes.")
         day, goal = today(army.campaign), army.place.pk
-        if was.destination_id == goal:  # it has turned back once already
-            others = (each for each in was.start if each[0] != goal)
-            goal = max(others, key=lambda each: each[1])[0]
-        days = roads.Roads(army).leading_from(was, day).get(goal) or max(1, was.progress(day))
+        days = was.progress(day)
+        if was.destination_id == goal:
+            goal, days = _turned_from(army, day)
+        days = roads.Roads(army).leading_from(was, day).get(goal) or max(1, days)
         return _post(army, Move.between(army.pk, was, was.ordered([Leg(goal, days)], day)), reason)
+
+
+def _turned_from(army: Army, day: int) -> Leg:
+    """Where one that has turned back was going, and how far off that now is."""
+    now = army.position
+    turns = army.moves.filter(posting__stands=True, destination=now.place_id, since__isnull=False)
+    turn = turns.exclude(was_destination=now.place_id).order_by("pk").last()
+    if turn and turn.was_destination_id:
+        left = turn.was.length - turn.was.progress(turn.since or day)
+        return Leg(turn.was_destination_id, left + turn.length - now.days_back(day))
+    others = (each for each in now.start if each[0] != now.place_id)
+    return Leg(max(others, key=lambda each: each[1])[0], now.progress(day))
 
 
 def _fresh(army: Army) -> Army:

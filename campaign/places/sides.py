@@ -1,14 +1,16 @@
 """Who is on whose side, among the armies at one place."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import combinations
+from math import inf
 from typing import NamedTuple
 
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from campaign.groups import grouped
-from campaign.models import Alliance, Army, Campaign, Entry, Move, Place
+from campaign.models import Alliance, Army, Campaign, Entry, Move, Place, Unit
 from campaign.position import Position
 
 
@@ -25,13 +27,32 @@ class Allies:
         return first == second or frozenset((first, second)) in self.pairs
 
     def any_hostile(self, domains: Iterable[int]) -> bool:
-        return not all(self.friendly(*pair) for pair in combinations(set(domains), 2))
+        return self.first_foes(domains) is not None
+
+    def first_foes(self, domains: Iterable[int]) -> tuple[int, int] | None:
+        pairs = combinations(dict.fromkeys(domains), 2)
+        return next((pair for pair in pairs if not self.friendly(*pair)), None)
+
+    def side_of(self, domain: int, first: int | None, second: int | None) -> int:
+        """0 or 1 in a fight between those two; or 2 for the ally of neither, or of both."""
+        friends = [self.friendly(domain, each) for each in (first, second)]
+        if domain in (first, second):
+            return int(domain == second)
+        return 2 if friends[0] == friends[1] else friends.index(True)
 
 
-def with_nobody(armies: Collection[int]) -> set[int]:
-    """Those of them that have no heads, fit or wounded."""
-    sums = Entry.objects.filter(unit__army__in=armies).values_list("unit__army")
-    return set(armies) - {pk for pk, n in sums.annotate(n=Sum(F("heads") + F("wounded"))) if n}
+def days_with_heads(armies: Collection[int], today: int) -> Callable[[int, int], bool]:
+    """Whether one of them has any, fit or wounded, on a day to come. Units may join and leave."""
+    rows = Unit.objects.filter(army__in=armies).values_list("army", "archived", "joins", "leaves")
+    counted = rows.annotate(
+        n=Sum(F("entries__heads") + F("entries__wounded")), waiting=Max("joins_with")
+    )
+    spans: dict[int, list[tuple[int, float]]] = defaultdict(list)
+    for army, archived, joins, leaves, heads, waiting in counted:
+        first = joins if archived and waiting else today if heads and not archived else None
+        if first is not None:
+            spans[army].append((first, inf if leaves is None else leaves))
+    return lambda army, day: any(first <= day < gone for first, gone in spans[army])
 
 
 class Standing(NamedTuple):
@@ -62,9 +83,11 @@ _COMING = Move.objects.filter(
 def standing_at(
     campaign: Campaign, places: Collection[int] | QuerySet
 ) -> dict[int, list[Standing]]:
-    """In the order that they came. An army with no heads is not counted."""
+    """In the order that they came. An army with no heads is not counted, unless it besieges."""
     armies = Army.objects.alias(heads=Subquery(_HEADS))
-    armies = armies.filter(place__in=places, archived=False, heads__gt=0)
+    armies = armies.filter(
+        Q(heads__gt=0) | Q(siege__isnull=False), place__in=places, archived=False
+    )
     rows = armies.annotate(
         came=Subquery(_COMING.values(on=Coalesce("day", "posting__day"))[:1]),
         marched=Subquery(_COMING.values("day")[:1]),
@@ -84,6 +107,14 @@ class Sides(NamedTuple):
     defenders: list[Standing]
     undecided: list[Standing]  # the allies of neither, or of both
 
+    def holders(self) -> set[int]:
+        """The defenders, and the owner's armies even where they take no side."""
+        own = (army for army in self.undecided if army.domain == army.owner)
+        return {army.pk for army in (*self.defenders, *own)}
+
+    def inside(self) -> set[int]:
+        return self.holders() - set(self.outside())
+
     def outside(self) -> Iterator[int]:
         """The defenders who marched up when the enemy was already at the walls."""
         first = min((each.came or 0 for each in self.attackers), default=None)
@@ -93,22 +124,24 @@ class Sides(NamedTuple):
 
 
 def sides_of(armies: list[Standing], allies: Allies) -> Sides:
-    """The defenders are for whoever holds the place, or else for those who came first."""
+    """The defenders are for whoever holds the place, or else the first to come but a besieger."""
     if not armies:
         return Sides([], [], [])
     holder = owner = armies[0].owner
     if not any(allies.friendly(army.domain, owner) for army in armies):
         before_its_walls = owner and not allies.any_hostile(army.domain for army in armies)
-        holder = owner if before_its_walls else armies[0].domain
+        besiegers = {army.domain for army in armies if army.position.siege is not None}
+        others = (
+            a.domain for a in armies if not any(allies.friendly(a.domain, b) for b in besiegers)
+        )
+        holder = owner if before_its_walls else next(others, owner)
     hostile = [army for army in armies if not allies.friendly(army.domain, holder)]
     enemy = min(hostile, key=lambda a: a.position.siege is None).domain if hostile else None
+    if not hostile:  # though two of the holder's allies may be no friends
+        holder, enemy = allies.first_foes(army.domain for army in armies) or (holder, None)
     sides = Sides([], [], [])
     for army in armies:
-        attacks, defends = (allies.friendly(army.domain, each) for each in (enemy, holder))
-        if attacks == defends and army.domain not in (enemy, holder):
-            sides.undecided.append(army)
-        else:
-            (sides.defenders if defends else sides.attackers).append(army)
+        sides[allies.side_of(army.domain, enemy, holder)].append(army)
     return sides
 
 

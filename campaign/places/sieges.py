@@ -10,7 +10,7 @@ from campaign.groups import grouped
 from campaign.models import Alliance, Army, Campaign, Move, Place, Posting
 from campaign.models.ledger import LedgerRecord
 from campaign.places.marches import today
-from campaign.places.sides import Allies, Sides, sides_at, sides_of, standing_at
+from campaign.places.sides import Allies, Sides, Standing, sides_of, standing_at
 from campaign.position import Position
 
 _ALLIED = Alliance.objects.filter(
@@ -78,13 +78,24 @@ def can_besiege(army: Army) -> bool:
     return not Allies(army.campaign_id).friendly(army.domain_id, army.place.domain_id)
 
 
-def besiege(place: Place, blockade: bool) -> Posting:
-    """By the attackers who stand there. Any who come later join the siege from its first day."""
+def able_to_besiege(place: Place, domain: int | None = None) -> list[Standing]:
+    """The armies there of a domain and its allies, or with none the attackers."""
+    there = standing_at(place.campaign, [place.pk]).get(place.pk, [])
+    allies = Allies(place.campaign_id)
+    side = [army for army in there if allies.friendly(army.domain, domain)]
+    side = side if domain else sides_of(there, allies).attackers
+    foes = [army for army in side if not allies.friendly(army.domain, army.owner)]
+    # One that is only passing through keeps its orders, unless there is no other.
+    return [army for army in foes if not army.position.destination_id] or foes
+
+
+def besiege(place: Place, blockade: bool, domain: int | None = None) -> Posting:
+    """Any who come later join the siege from its first day."""
     with ledger.locked(place.campaign):
         siege = sieges(BESIEGERS.filter(place=place)).get(place.pk)
         since = siege.since if siege else today(place.campaign)
         now = Position(place.pk, siege=since, blockade=blockade)
-        attackers = sides_at(place.campaign, place.pk).attackers
+        attackers = able_to_besiege(place, domain)
         if not attackers:
             raise ValidationError(f"No army stands at {place} that could besiege it.")
         moves = [Move.between(a.pk, a.position, now) for a in attackers if a.position != now]

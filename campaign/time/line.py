@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from campaign.models import Campaign
 from campaign.models.ledger import LedgerRecord
+from campaign.position import Point
 from campaign.roster.purses import Share
 
 MAX_SPAN = 1000  # days at once
@@ -25,6 +26,7 @@ class Due(NamedTuple):
     fixed: bool = False  # it has no box, though its kind has
     leg: int = 0  # of a march, from the one that the army is on
     friendly: bool = False  # those who meet are all allies
+    point: Point = ()  # of a meeting on a road, and of an arrival that it holds up
 
     @property
     def key(self) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
+from campaign.display.words import listed, within
 from campaign.models import Campaign
 from campaign.time.due import in_order
 from campaign.time.kinds import arrivals, meetings, sieges
@@ -37,6 +38,19 @@ def address_after(campaign: Campaign, stop: Stop | None) -> str:
         return meetings.battle_address(campaign, stop.line)
     subject = stop.line.armies[0] if stop.then == "march" else stop.line.subject
     return reverse(stop.then, args=[campaign.pk, subject])
+
+
+def third_parties(campaign: Campaign, stop: Stop | None) -> str:
+    """What to ask before a fight on a road. At a place, the set-up asks."""
+    if not (stop and stop.then == "set_up" and stop.line.point):
+        return ""
+    *_, undecided = meetings.sides_on_the_road(campaign, stop.line)
+    if not (names := [within(army.name) for army in undecided]):
+        return ""
+    return (
+        f"Also there, and allied with neither side or with both: {listed(names)}. "
+        "Tick any that fight on their side, or leave them out."
+    )
 
 
 def following(

@@ -6,12 +6,17 @@ from django.urls import reverse
 from campaign.access import Request, part_for
 from campaign.display.words import listed, within
 from campaign.forms.sieges import AlliesForm, BesiegeForm, SurrenderForm
-from campaign.models import Domain, Place
+from campaign.models import Army, Domain, Place
 from campaign.pages import panel, posted
 from campaign.places import sieges
-from campaign.places.sides import sides_at
 from campaign.roster import alliances
 from campaign.saving import locking
+
+
+def _whose(place: Place, army: str) -> int | None:
+    """The domain of the army there that was given the order."""
+    there = Army.objects.filter(place=place).values_list("pk", "domain")
+    return next((domain for pk, domain in there if str(pk) == army), None)
 
 
 @locking
@@ -19,11 +24,12 @@ def besiege(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     place = part_for(request, Place, campaign_id, pk=pk)
     siege = sieges.sieges(sieges.BESIEGERS.filter(place=place)).get(pk)
     form = BesiegeForm(posted(request), place, siege.blockade if siege else True)
-    attackers = [within(army.name) for army in sides_at(place.campaign, pk).attackers]
+    domain = _whose(place, request.GET.get("army", ""))
+    attackers = [within(army.name) for army in sieges.able_to_besiege(place, domain)]
     return panel(
         request,
         form,
-        lambda: sieges.besiege(place, form.cleaned_data["blockade"]),
+        lambda: sieges.besiege(place, form.cleaned_data["blockade"], domain),
         title=f"Besiege {within(place.name)}" + (f", with {listed(attackers)}" * bool(attackers)),
         submit="Besiege it",
         back=reverse("home", args=[campaign_id]),

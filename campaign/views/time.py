@@ -19,7 +19,7 @@ from campaign.saving import locking, saved_before, submitted
 from campaign.time import passing, stopping
 from campaign.time.due import KINDS, falls_due
 from campaign.time.kinds import arrivals
-from campaign.time.kinds.meetings import forestalls
+from campaign.time.kinds.meetings import held_up
 from campaign.time.line import MAX_SPAN
 from campaign.time.preview import MOST_LINES, pays_wages_with_no_purse, too_many
 
@@ -86,9 +86,11 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         later = {line.key: line.day for line in (*lines, *form.reckoning.added) if line.day > end}
         chosen = arrivals.in_turn(lines, form.cleaned_data["lines"])
         kept = [due for key, due in chosen.items() if later.get(key) != due.day]
-        kept = [due for due in kept if not (meeting and forestalls(meeting, due))]
+        kept = [held_up(meeting, due) for due in kept] if meeting else kept
         passing.let_time_pass(campaign, today, end, kept, form.cleaned_data["reason"])
         messages.success(request, f"It is now {campaign.calendar.write(end)}.")
+        if question := stopping.third_parties(campaign, stop):
+            messages.warning(request, question)
         return stopping.address_after(campaign, stop)
 
     if "refresh" not in request.POST and (address := submitted(request, form, save)):

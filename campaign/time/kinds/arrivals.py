@@ -61,7 +61,9 @@ def records(lines: Sequence[Due], end: int) -> Iterator[Move]:
                 now = was.arrived(line.day)
                 yield Move.between(pk, was, now, line.day)
                 continue
-            if line.leg == leg and line.day != was.arrives:
+            if line.leg == leg and line.point:
+                yield Move.between(pk, was, was.held_at(line.point, end))
+            elif line.leg == leg and line.day != was.arrives:
                 yield Move.between(pk, was, _arriving_on(line.day, was, max(today, was.since or 0)))
             break
 

@@ -1,10 +1,10 @@
 """Two domains' armies meet. Nothing is posted: the referee may stop time there, and fight."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
+from math import ceil
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -14,7 +14,7 @@ from campaign.display.words import listed, within
 from campaign.models import Army, Campaign, Place
 from campaign.models.ledger import LedgerRecord
 from campaign.places.finding import PlaceFinder
-from campaign.places.sides import Allies, with_nobody
+from campaign.places.sides import Allies, days_with_heads
 from campaign.position import Point, Position, Stop, at
 from campaign.time.kinds import arrivals
 from campaign.time.line import MAX_SPAN, Due
@@ -34,6 +34,7 @@ class Meeting(NamedTuple):
     day: int
     places: tuple[int, ...]  # one, or the ends of a road
     armies: Sequence[Marcher]
+    point: Point = ()  # on the road
 
 
 def due(campaign: Campaign, end: int) -> list[Due]:
@@ -57,9 +58,12 @@ def given(campaign: Campaign, days: Mapping[tuple[int, int], int | None]) -> lis
         armies.append(Marcher(pk, domain, name, position, stops))
     if not (meetings := [*_at_places(armies), *_on_roads(armies, today)]):
         return []
-    if empty := with_nobody({army.pk for each in meetings for army in each.armies}):
-        armies = [army for army in armies if army.pk not in empty]
-        meetings = [*_at_places(armies), *_on_roads(armies, today)]
+    has_heads = days_with_heads({army.pk for each in meetings for army in each.armies}, today)
+    meetings = [
+        each._replace(armies=there)
+        for each in meetings
+        if _of_two_domains(there := [a for a in each.armies if has_heads(a.pk, each.day)])
+    ]
     places = Place.objects.filter(pk__in={pk for each in meetings for pk in each.places})
     names, allies = dict(places.values_list("pk", "name")), Allies(campaign.pk)
     return [_line(meeting, names, allies) for meeting in meetings]
@@ -73,30 +77,44 @@ def records(lines: Sequence[Due], end: int) -> Iterable[LedgerRecord]:
     return ()
 
 
-def forestalls(meeting: Due, line: Due) -> bool:
+def held_up(meeting: Due, line: Due) -> Due:
     """Those who are stopped on the road have yet to arrive, even on their last day."""
     arriving = line.kind == arrivals.NAME and line.day == meeting.day
-    return arriving and not meeting.subject and line.subject in meeting.armies
+    if arriving and meeting.point and line.subject in meeting.armies:
+        return line._replace(day=line.day + 1, point=meeting.point)
+    return line
+
+
+def sides_on_the_road(campaign: Campaign, line: Due) -> list[list[Army]]:
+    """Each side's armies, and then those of any third party."""
+    armies, allies = Army.objects.filter(pk__in=line.armies).order_by("pk"), Allies(campaign.pk)
+    foes = allies.first_foes(army.domain_id for army in armies) or (None, None)
+    return [[a for a in armies if allies.side_of(a.domain_id, *foes) == n] for n in range(3)]
 
 
 def battle_address(campaign: Campaign, line: Due) -> str:
     """Of its set-up. At a place, the set-up itself finds who is there."""
-    query = (
-        {"place": PlaceFinder(campaign).names[line.subject]}
-        if line.subject
-        else dict(zip(("a-armies", "b-armies"), map(str, line.armies), strict=True))
-    )
-    return f"{reverse('set_up', args=[campaign.pk])}?{urlencode(query)}"
+    query: dict[str, object]
+    if line.subject:
+        query = {"place": PlaceFinder(campaign).names[line.subject]}
+    else:
+        first, second, _ = sides_on_the_road(campaign, line)
+        query = {"a-armies": [a.pk for a in first], "b-armies": [a.pk for a in second]}
+    return f"{reverse('set_up', args=[campaign.pk])}?{urlencode(query, doseq=True)}"
 
 
 def _line(meeting: Meeting, names: Mapping[int, str], allies: Allies) -> Due:
-    day, places, armies = meeting
+    day, places, armies, point = meeting
     who = listed([armies[0].name, *(within(army.name) for army in armies[1:])])
     where = " and ".join(within(names[pk]) for pk in places)
     friendly = not allies.any_hostile(army.domain for army in armies)
-    text = f"{who} meet {'between' if places[1:] else 'at'} {where}{', as allies' * friendly}"
-    pks = tuple(army.pk for army in armies)
-    return Due(day, NAME, 0 if places[1:] else places[0], text, armies=pks, friendly=friendly)
+    text = f"{who} meet {'between' if point else 'at'} {where}{', as allies' * friendly}"
+    pks, place = tuple(army.pk for army in armies), 0 if point else places[0]
+    return Due(day, NAME, place, text, armies=pks, friendly=friendly, point=point)
+
+
+def _of_two_domains(armies: Iterable[Marcher]) -> bool:
+    return len({army.domain for army in armies}) > 1
 
 
 def _at_places(everyone: Sequence[Marcher]) -> Iterator[Meeting]:
@@ -115,7 +133,7 @@ def _at_places(everyone: Sequence[Marcher]) -> Iterator[Meeting]:
                 for army, came, stays in visits
                 if came == day or (stays and (came is None or came < day))
             ]
-            if len({army.domain for army in present}) > 1:
+            if _of_two_domains(present):
                 yield Meeting(day, (place,), present)
 
 
@@ -129,7 +147,7 @@ class Stretch(NamedTuple):
     start: Fraction
     finish: Fraction
 
-    def along(self, day: int) -> Fraction:
+    def along(self, day: int | Fraction) -> Fraction:
         share = Fraction(day - self.first, self.last - self.first)
         return self.start + (self.finish - self.start) * share
 
@@ -154,27 +172,30 @@ def _nearness(point: Point, place: int) -> Fraction:
 
 
 def _on_roads(everyone: Sequence[Marcher], today: int) -> Iterator[Meeting]:
-    """Two domains' armies pass, overtake or come level on the same road."""
+    """Armies pass, overtake or come level on one road. All at one time and point are a meeting."""
     roads: dict[frozenset[int], list[Stretch]] = defaultdict(list)
     for army in (army for army in everyone if army.position.destination_id):
         for stretch in _stretches(army, today):
             roads[frozenset(stretch.ends)].append(stretch)
-    for stretches in roads.values():
+    for road, stretches in roads.items():
+        met: dict[tuple[Fraction, Fraction], dict[int, Stretch]] = defaultdict(dict)
         for first, second in combinations(stretches, 2):
-            both = first.army, second.army
-            if both[0].domain != both[1].domain and (day := _crossing(first, second)) is not None:
-                yield Meeting(day, first.ends, both)
+            if first.army.domain == second.army.domain:
+                continue
+            if (when := _crossing(first, second)) is not None:
+                met[when, first.along(when)] |= {first.army.pk: first, second.army.pk: second}
+        for (when, near), by_army in met.items():
+            there = [by_army[pk] for pk in sorted(by_army)]
+            point = (min(road), near), (max(road), 1 - near)
+            yield Meeting(ceil(when), there[0].ends, [each.army for each in there], point)
 
 
-def _crossing(first: Stretch, second: Stretch) -> int | None:
-    def gap(day: int) -> Fraction:
-        return first.along(day) - second.along(day)
-
-    since = max(first.first, second.first)
-    days, before = range(since + 1, min(first.last, second.last) + 1), gap(since)
-    index = bisect_left(days, True, key=lambda day: before * gap(day) <= 0)
-    if not before or index == len(days):
+def _crossing(first: Stretch, second: Stretch) -> Fraction | None:
+    """The moment at which they come level, which may be part of the way through a day."""
+    since, until = max(first.first, second.first), min(first.last, second.last)
+    before, after = (first.along(day) - second.along(day) for day in (since, until))
+    if until <= since or not before or before * after > 0:
         return None
+    when = since + (until - since) * before / (before - after)
     # Level at the road's end, they meet at the place instead.
-    level = {first.along(days[index]), second.along(days[index])}
-    return None if level in ({0}, {1}) else days[index]
+    return None if first.along(when) in (0, 1) else when

@@ -55,6 +55,22 @@ def test_a_new_goal_after_turning_back_starts_where_it_is(owner, campaign, red):
     assert where(red)[1:] == ("Ash", 15)
 
 
+@pytest.mark.parametrize("out", [0, 2])
+def test_turning_back_twice_resumes_the_march(owner, campaign, red, out):
+    """Even after a change of goal on the road, where the start of the leg is nearest elsewhere."""
+    send(red, "Elm", 10)
+    wait(campaign, 6)
+    send(red, "Oak", 8)
+    wait(campaign, out + 1)
+    marches.turn_back(red)
+    wait(campaign, 1)
+    before = point(red)
+    marches.turn_back(red)
+    assert (point(red), where(red)[1:]) == (before, ("Oak", 15 + 2))
+    history = text_of(owner.get(address("army_history", red)))
+    assert "left the way back to Ash, for Oak" in history
+
+
 class TestARoute:
     def test_each_leg_has_its_days(self, owner, campaign, red):
         route(owner, red, "Elm", "Oak", "Yew", days="3 4 2")
@@ -152,6 +168,49 @@ def test_an_army_with_no_heads_meets_nobody(owner, campaign, red):
     send(factories.Army(campaign=campaign), "Elm")
     send(red, "Elm", 2)
     assert coming(owner, campaign, 5) == ["Red will reach Elm"]
+
+
+@pytest.mark.parametrize(("box", "meets"), [("joins", True), ("leaves", False)])
+def test_a_meeting_counts_the_units_that_come_or_go_first(owner, campaign, red, box, meets):
+    blue = host(campaign, "Blue", "Elm")
+    dismissal = address("change_unit", blue.units.get(), "dismiss")
+    if box == "joins":
+        table.in_grid(
+            owner, blue.units.get(), {"type-new0": "Levy", "heads-new0": "10", "joins": "+3"}
+        )
+    submit(owner, dismissal, {"day": "+1" if box == "joins" else "+3"})
+    send(red, "Elm", 4)
+    assert ("Red and Blue meet at Elm" in coming(owner, campaign, 9)) == meets
+    send(red, "Elm", 2)
+    assert ("Red and Blue meet at Elm" in coming(owner, campaign, 9)) != meets
+
+
+class TestAMeetingOnARoad:
+    def stop(self, client, campaign, ending=""):
+        page = war.preview(client, campaign, 20)
+        (number,) = [n for n, line in enumerate(war.lines(page)) if " meet between" in line]
+        return war.confirm(client, page, {"stop": f"{number}{ending}"})
+
+    def test_allies_take_one_side_and_a_third_party_is_asked_about(self, owner, campaign, red):
+        pink, blue = host(campaign, "Pink", "Ash"), host(campaign, "Blue", "Elm")
+        grey = host(campaign, "Grey", "Elm")
+        submit(owner, address("allies", red.domain), {"allies": pink.domain_id})
+        for army, goal in ((red, "Elm"), (pink, "Elm"), (blue, "Ash"), (grey, "Ash")):
+            send(army, goal, 10)
+        page = self.stop(owner, campaign, " and fight")
+        ticked = [set(map(int, form_data(page).getlist(f"{side}-armies"))) for side in "ab"]
+        assert ticked == [{red.pk, pink.pk}, {blue.pk}]
+        assert "allied with neither side or with both: Grey" in text_of(page)
+
+    def test_on_the_last_day_of_a_leg_nobody_arrives(self, owner, campaign, red):
+        blue = host(campaign, "Blue", "Elm")
+        route(owner, red, "Elm", "Oak", days="1 4")
+        send(blue, "Ash", 1)
+        self.stop(owner, campaign)
+        assert point(red) == point(blue) == {"Ash": Fraction(1, 2), "Elm": Fraction(1, 2)}
+        assert not any("meet" in line for line in coming(owner, campaign, 9))
+        wait(campaign, 1)
+        assert (where(red), where(blue)) == (("Elm", "Oak", 7), "Ash")
 
 
 class TestABattleOnARoad:

@@ -88,6 +88,40 @@ def test_allies_take_one_side_and_a_third_party_is_asked_about(campaign, siege):
     assert "allied with neither side or with both: Bandits" in text_of(page)
 
 
+def test_two_of_the_holders_allies_may_be_foes(owner, campaign, siege):
+    both = [siege.ally.domain_id, siege.horde.domain_id]
+    submit(owner, address("allies", siege.guard.domain), {"allies": both})
+    siege.relieve()
+    page = siege.set_up()
+    assert sides(page) == [["Ally"], ["Horde"]]
+    assert "with both: Guard" in text_of(page)
+    assert "could besiege it" in text_of(submit(owner, address("besiege", siege.keep)))
+
+
+class TestWhoBesieges:
+    def besiegers(self):
+        return set(Army.objects.exclude(siege=None).values_list("name", flat=True))
+
+    def test_the_army_that_was_told_to(self, owner, campaign, siege):
+        send(siege.guard, "Vale")
+        host(campaign, "Bandits", "Keep")
+        links = table.parsed(owner.get(address("march", siege.horde))).iter("a")
+        (at,) = [link.get("href") for link in links if link.text == "Besiege"]
+        action = list(table.parsed(owner.get(at)).iter("form"))[-1].get("action")
+        submit(owner, action)
+        assert self.besiegers() == {"Horde"}
+
+    def test_not_one_that_is_passing_through(self, campaign, siege):
+        send(host(campaign, "Scouts", "Keep", domain=siege.horde.domain), "Vale", 3)
+        siege.besiege()
+        assert self.besiegers() == {"Horde"}
+
+    def test_one_with_no_heads_can_still_march_away(self, owner, campaign, siege):
+        siege.besiege()
+        table.in_grid(owner, siege.horde.units.get(), heads="0")
+        assert "The siege of Keep Horde, against Guard" in home(owner, campaign)
+
+
 class TestWalls:
     def strength(self, battle):
         side = Record(battle).state.sides[1]
@@ -103,15 +137,50 @@ class TestWalls:
         again = campaign.battles.latest("pk")
         assert (again != battle, sorted(self.strength(again))) == (True, [1, 2])
 
+    def test_a_rematch_keeps_a_units_own_multiplier(self, owner, campaign, siege):
+        siege.relieve()
+        own = {f"b_times-{siege.ally.units.get().pk}": 3}
+        battle = table.begin(campaign, siege.horde, [siege.guard, siege.ally], place="Keep", **own)
+        put(siege.keep, defence=4)
+        rematch = form_data(owner.get(battle.url("rematch")))
+        owner.post(f"{campaign.get_absolute_url()}battles/new/", dict(rematch.lists()))
+        assert sorted(self.strength(campaign.battles.latest("pk"))) == [3, 4]
+
+    def test_a_besieger_has_none_against_a_third_party(self, owner, campaign, siege):
+        send(siege.guard, "Vale")
+        siege.besiege()
+        bandits = host(campaign, "Bandits", "Hills")
+        send(bandits, "Keep", 2)
+        wait(campaign, 2)
+        assert sides(siege.set_up()) == [["Horde"], ["Bandits"]]
+        assert self.strength(table.begin(campaign, bandits, siege.horde, place="Keep")) == [1]
+
+    def test_the_owners_army_has_them_though_it_takes_no_side(self, owner, campaign, siege):
+        both = [siege.ally.domain_id, siege.horde.domain_id]
+        submit(owner, address("allies", siege.guard.domain), {"allies": both})
+        siege.relieve()
+        battle = table.begin(campaign, siege.ally, [siege.guard, siege.horde], place="Keep")
+        assert self.strength(battle) == [2, 2]
+
+    def test_one_inside_that_joins_the_battle_has_them(self, campaign, siege):
+        watch = host(campaign, "Watch", "Keep", domain=siege.guard.domain)
+        siege.relieve()
+        battle = table.begin(campaign, siege.horde, [siege.guard, siege.ally], place="Keep")
+        self.reinforce(battle, watch)
+        assert sorted(self.strength(battle)) == [1, 2, 2]
+
+    def reinforce(self, battle, army):
+        army = Army.objects.get(pk=army.pk)
+        force = ChosenForce([ChosenUnit.whole(unit_count(army.units.get()), "value")], [army])
+        steps.reinforce(battle, battle.revision, 1, force)
+
     def test_a_relief_alone_has_none(self, campaign, siege):
         siege.relieve()
         assert self.strength(table.begin(campaign, siege.horde, siege.ally, place="Keep")) == [1]
 
     def test_nor_has_one_that_comes_during_the_battle(self, campaign, siege):
         battle = table.begin(campaign, siege.horde, siege.guard, place="Keep")
-        ally = Army.objects.get(pk=siege.ally.pk)
-        force = ChosenForce([ChosenUnit.whole(unit_count(ally.units.get()), "value")], [ally])
-        steps.reinforce(battle, battle.revision, 1, force)
+        self.reinforce(battle, siege.ally)
         assert self.strength(battle) == [2, 1]
 
 
@@ -124,6 +193,18 @@ def test_each_beaten_army_has_its_own_retreat(campaign, siege):
     (blank,) = [box for box in ("ends-1", "ends-1-1") if not filled[box]]
     table.post_losses(battle, {blank: "Hills", blank.replace("ends", "days"): 5})
     assert (where(siege.guard), where(siege.ally)) == (("Keep", "Hills", 11), ("Keep", "Vale", 9))
+
+
+def test_beating_a_relief_does_not_take_the_place(owner, campaign, siege):
+    siege.besiege()
+    relief = host(campaign, "Relief", "Vale", domain=siege.guard.domain)
+    send(relief, "Keep", 3)
+    wait(campaign, 3)
+    battle = table.begin(campaign, siege.horde, relief, place="Keep")
+    table.rule(battle, Decided(0, "retreat"))
+    table.resolve(battle)
+    table.post_losses(battle)
+    assert "The siege of Keep 3 days Horde, against Guard." in home(owner, campaign)
 
 
 def test_a_stand_off_stays_on_the_home_page(owner, campaign, siege):
@@ -156,6 +237,14 @@ def test_both_sides_war_rooms_tell_of_it_and_no_other(campaign, siege):
     assert "Horde laid siege to Keep" in read(siege.horde, "history")
     put(siege.horde, hidden=(siege.horde.domain.key,))
     assert "besieged" not in read(siege.guard, "domain")
+
+
+def test_a_siege_rests_on_who_held_the_place(owner, campaign, siege):
+    war.edit(owner, "places", siege.keep, domain=siege.ally.domain_id)
+    handover = campaign.postings.latest("pk")
+    siege.besiege()
+    take_back_with(owner, handover, "laid siege to Keep")
+    assert "A stand-off at Keep" in home(owner, campaign)
 
 
 class TestItsEnd:

@@ -5,10 +5,10 @@ from functools import partial
 
 from campaign.ledger.payments import BACK_PAY
 from campaign.models import Army, Domain, Place, Reminder, Unit
-from campaign.places.sides import Allies, sides_at
-from campaign.places.sieges import BESIEGERS
+from campaign.places.sides import Allies
+from campaign.places.sieges import BESIEGERS, able_to_besiege
 from campaign.time.due import KINDS, falls_due
-from campaign.time.kinds.meetings import forestalls
+from campaign.time.kinds.meetings import held_up
 from tests.campaign.as_if_never.browser import Refused
 from tests.campaign.as_if_never.changes.by_hand import money, side_effect
 from tests.campaign.as_if_never.changes.values import live
@@ -38,13 +38,13 @@ def march_by_a_route(referee):
     referee.send("march", army, **typed)
 
 
-def _attackers(referee, place):
-    return [Army.objects.get(pk=each.pk) for each in sides_at(referee.campaign, place.pk).attackers]
+def _attackers(place):
+    return [Army.objects.get(pk=each.pk) for each in able_to_besiege(place)]
 
 
 def besiege(referee):
-    place = referee.pick(p for p in live(Place) if _attackers(referee, p))
-    if referee.same(_attackers(referee, place)) != _attackers(referee, place):
+    place = referee.pick(p for p in live(Place) if _attackers(p))
+    if referee.same(_attackers(place)) != _attackers(place):
         raise Refused("Other armies stand there.")
     referee.send("besiege", place)
 
@@ -89,7 +89,7 @@ def let_time_pass(referee):
     lines = [
         line
         for line in falls_due(referee.campaign, passed)
-        if SUBJECTS[line.kind] and not (meeting and forestalls(meeting, line))
+        if SUBJECTS[line.kind] and not (meeting and held_up(meeting, line) != line)
     ]
     # What is kept, and anything typed beside it.
     kept = [(line, _instead(referee, line)) for line in lines if referee.random.random() < 0.85]
