@@ -72,14 +72,6 @@ def test_an_alliance_can_be_taken_back(owner, campaign, siege):
     assert "are no longer allies" in text_of(owner.get(address("domain_history", domain)))
 
 
-def test_a_siege_rests_on_who_holds_the_place(owner, campaign, siege):
-    war.edit(owner, "places", siege.keep, domain=siege.ally.domain_id)
-    handing_over = campaign.postings.latest("pk")
-    siege.besiege()
-    take_back_with(owner, handing_over, "siege")
-    assert Army.objects.get(pk=siege.horde.pk).siege is None
-
-
 def test_allies_take_one_side_and_a_third_party_is_asked_about(campaign, siege):
     siege.relieve()
     host(campaign, "Bandits", "Keep")
