@@ -129,7 +129,7 @@ class Ground:
         moves: dict[int, Move] = {}
         if site and decisions.taker and decisions.taker != site.domain_id:
             records.append(Handover(place=site, giver_id=site.domain_id, taker_id=decisions.taker))
-            moves = {move.army_id: move for move in sieges.endings(site)}
+            moves = {move.army_id: move for move in sieges.endings(place=site)}
         for army in (army for side in self.armies for army in side):
             if end := decisions.ends.get(army.pk):
                 march = march_to(army, end.place, end.days, site, self.set_out(army))

@@ -79,24 +79,31 @@ def turn_back(army: Army, reason: str = "") -> Posting:
         was = _marching(army)
         if army.place is None:
             raise ValidationError(f"{army} set out from nowhere. Say where it goes.")
-        day, goal = today(army.campaign), army.place.pk
-        days = was.progress(day)
-        if was.destination_id == goal:
-            goal, days = _turned_from(army, day)
+        day = today(army.campaign)
+        legs = [Leg(army.place.pk, was.progress(day))]
+        (goal, days), *onward = (
+            _left_off(army, day) if was.destination_id == army.place.pk else legs
+        )
         days = roads.Roads(army).leading_from(was, day).get(goal) or max(1, days)
-        return _post(army, Move.between(army.pk, was, was.ordered([Leg(goal, days)], day)), reason)
+        now = was.ordered([Leg(goal, days), *onward], day)
+        return _post(army, Move.between(army.pk, was, now), reason)
 
 
-def _turned_from(army: Army, day: int) -> Leg:
-    """Where one that has turned back was going, and how far off that now is."""
+def _left_off(army: Army, day: int) -> list[Leg]:
+    """The march that it turned back from, as that now lies before it."""
     now = army.position
-    turns = army.moves.filter(posting__stands=True, destination=now.place_id, since__isnull=False)
-    turn = turns.exclude(was_destination=now.place_id).order_by("pk").last()
+    orders = army.moves.filter(posting__stands=True, posting__reverses=None)
+    turns = orders.filter(destination=now.place_id).exclude(was_destination=now.place_id)
+    turn = turns.order_by("pk").last()
     if turn and turn.was_destination_id:
         left = turn.was.length - turn.was.progress(turn.since or day)
-        return Leg(turn.was_destination_id, left + turn.length - now.days_back(day))
+        first = Leg(turn.was_destination_id, left + turn.length - now.days_back(day))
+        legs = [first, *turn.was.course.onward]
+        gone = Place.objects.filter(pk__in=[leg.place for leg in legs], archived=True)
+        if not gone.exists():
+            return legs
     others = (each for each in now.start if each[0] != now.place_id)
-    return Leg(max(others, key=lambda each: each[1])[0], now.progress(day))
+    return [Leg(max(others, key=lambda each: each[1])[0], now.progress(day))]
 
 
 def _fresh(army: Army) -> Army:

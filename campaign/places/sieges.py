@@ -104,10 +104,18 @@ def besiege(place: Place, blockade: bool, domain: int | None = None) -> Posting:
         return ledger.post(place.campaign, "siege", moves)
 
 
-def endings(place: Place) -> list[Move]:
-    """The records by which all who besiege it stop doing so, and stay."""
-    armies = Army.objects.filter(place=place, siege__isnull=False, archived=False).order_by("pk")
-    return [Move.between(army.pk, army.position, Position(place.pk)) for army in armies]
+def endings(*which: Q, **more: object) -> list[Move]:
+    """The records by which those of these armies that besiege stop doing so, and stay."""
+    armies = Army.objects.filter(*which, **more, siege__isnull=False, archived=False)
+    return [Move.between(a.pk, a.position, Position(a.place_id)) for a in armies.order_by("pk")]
+
+
+def endings_by_peace(first: int, second: int) -> list[Move]:
+    return endings(Q(domain=first, place__domain=second) | Q(domain=second, place__domain=first))
+
+
+def endings_by_handover(place: Place, to: int) -> list[Move]:
+    return endings(place=place, domain__in=[to, *Allies(place.campaign_id).of(to)])
 
 
 def surrender(place: Place, to: int) -> Posting:
@@ -115,5 +123,8 @@ def surrender(place: Place, to: int) -> Posting:
         if not BESIEGERS.filter(place=place, domain=to).exists():
             raise ValidationError(f"They are no longer besieging {place}.")
         place.refresh_from_db()
-        records: list[LedgerRecord] = [*ledger.changes_to(place, domain_id=to), *endings(place)]
+        records: list[LedgerRecord] = [
+            *ledger.changes_to(place, domain_id=to),
+            *endings(place=place),
+        ]
         return ledger.post(place.campaign, "siege", records, reason=f"{place} surrendered")

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from campaign import ledger
 from campaign.models import Alliance, Domain, Posting
 from campaign.places.sides import Allies
+from campaign.places.sieges import endings_by_peace
 
 
 def ally(domain: Domain, others: Collection[int]) -> Posting | None:
@@ -20,4 +21,5 @@ def ally(domain: Domain, others: Collection[int]) -> Posting | None:
                 campaign=domain.campaign, first_id=first, second_id=second
             )
             records += ledger.changes_to(alliance, holds=other in others)
+            records += endings_by_peace(first, second) if other in others else []
         return ledger.post(domain.campaign, "alliance", records) if records else None

@@ -24,7 +24,7 @@ from campaign.models import (
 )
 from campaign.models.ledger import LedgerRecord
 from campaign.models.roster import Archivable
-from campaign.places import marches
+from campaign.places import marches, sieges
 from campaign.roster import commanders
 from campaign.roster.finding import ArmyFinder
 
@@ -87,6 +87,8 @@ def edit(part: Part, fields: Collection[str]) -> Posting | None:
                 own.discard("hidden")
             if own & {"status", "captor"}:
                 records += ledger.changes_to(was, fate=part.fate)
+        if isinstance(part, Place) and "domain" in own and part.domain_id:
+            records += sieges.endings_by_handover(part, part.domain_id)
         if isinstance(part, Domain) and "players" in own and not part.players:
             _take_from_the_players(part)
         plain = sorted(own - {"commander", "army", "status", "captor"})

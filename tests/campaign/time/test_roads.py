@@ -60,15 +60,17 @@ def test_turning_back_twice_resumes_the_march(owner, campaign, red, out):
     """Even after a change of goal on the road, where the start of the leg is nearest elsewhere."""
     send(red, "Elm", 10)
     wait(campaign, 6)
-    send(red, "Oak", 8)
+    route(owner, red, "Oak", "Yew", days="8 3")
     wait(campaign, out + 1)
     marches.turn_back(red)
     wait(campaign, 1)
     before = point(red)
+    take_back(owner, marches.turn_back(red))
     marches.turn_back(red)
     assert (point(red), where(red)[1:]) == (before, ("Oak", 15 + 2))
     history = text_of(owner.get(address("army_history", red)))
-    assert "left the way back to Ash, for Oak" in history
+    assert "left the way back to Ash, for Oak (" in history
+    assert coming(owner, campaign, 30)[-1] == "Red will reach Yew"
 
 
 class TestARoute:

@@ -257,6 +257,17 @@ class TestItsEnd:
         take_back(owner, campaign.postings.latest("pk"))
         assert "The siege of Keep 7 days" in home(owner, campaign)
 
+    @pytest.mark.parametrize("by", ["peace", "handover"])
+    def test_when_the_place_is_no_longer_a_foes(self, owner, campaign, siege, by):
+        siege.besiege()
+        if by == "peace":
+            submit(owner, address("allies", siege.horde.domain), {"allies": siege.guard.domain_id})
+        else:
+            war.edit(owner, "places", siege.keep, domain=siege.horde.domain_id)
+        assert "Besieging" not in home(owner, campaign)
+        take_back(owner, campaign.postings.latest("pk"))
+        assert not self.is_over(siege)
+
     def test_by_marching_away(self, owner, siege):
         submit(owner, self.press(siege, "leave").request["PATH_INFO"], {"road": "Steppe"})
         assert (self.is_over(siege), where(siege.horde)) == (True, ("Keep", "Steppe", 12))
