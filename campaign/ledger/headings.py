@@ -111,7 +111,10 @@ def _words() -> dict[Any, QuerySet]:
         Assignment: _unless_new("transfer", "character"),
         Handover: _unless_new("transfer", "place"),
         Appointment: _unless_new("appoint", "army"),
-        Move: _unless_new("march", "army"),
+        Move: Case(
+            When(was_siege__isnull=False, place=F("was_place"), destination=None, then=Value("")),
+            default=_unless_new("march", "army"),
+        ),
         Defection: Value("defect"),
         Retyping: Value("retype"),
         Fate: _unless_new("correct", "character"),

@@ -118,6 +118,11 @@ def endings_by_handover(place: Place, to: int) -> list[Move]:
     return endings(place=place, domain__in=[to, *Allies(place.campaign_id).of(to)])
 
 
+def endings_by_defection(army: Army) -> list[Move]:
+    side = [army.domain_id, *Allies(army.campaign_id).of(army.domain_id)]
+    return endings(pk=army.pk, place__domain__in=side)
+
+
 def surrender(place: Place, to: int) -> Posting:
     with ledger.locked(place.campaign):
         if not BESIEGERS.filter(place=place, domain=to).exists():

@@ -89,6 +89,8 @@ def edit(part: Part, fields: Collection[str]) -> Posting | None:
                 records += ledger.changes_to(was, fate=part.fate)
         if isinstance(part, Place) and "domain" in own and part.domain_id:
             records += sieges.endings_by_handover(part, part.domain_id)
+        if isinstance(part, Army) and "domain" in own:
+            records += sieges.endings_by_defection(part)
         if isinstance(part, Domain) and "players" in own and not part.players:
             _take_from_the_players(part)
         plain = sorted(own - {"commander", "army", "status", "captor"})

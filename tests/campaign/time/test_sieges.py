@@ -257,14 +257,19 @@ class TestItsEnd:
         take_back(owner, campaign.postings.latest("pk"))
         assert "The siege of Keep 7 days" in home(owner, campaign)
 
-    @pytest.mark.parametrize("by", ["peace", "handover"])
+    @pytest.mark.parametrize("by", ["peace", "handover", "defection"])
     def test_when_the_place_is_no_longer_a_foes(self, owner, campaign, siege, by):
         siege.besiege()
         if by == "peace":
             submit(owner, address("allies", siege.horde.domain), {"allies": siege.guard.domain_id})
+        elif by == "defection":
+            war.edit(owner, "armies", siege.horde, domain=siege.ally.domain_id)
         else:
             war.edit(owner, "places", siege.keep, domain=siege.horde.domain_id)
         assert "Besieging" not in home(owner, campaign)
+        history = text_of(owner.get(f"{campaign.get_absolute_url()}history/"))
+        assert "Horde ended its siege of Keep" in history
+        assert "and marched" not in history.lower()
         take_back(owner, campaign.postings.latest("pk"))
         assert not self.is_over(siege)
 
