@@ -51,15 +51,16 @@ def amount_in(written: str) -> Fraction | None:
     return Fraction(text.replace(",", ".")) if decimal else None
 
 
+@lru_cache(maxsize=1024)
+def signed_amount(text: str) -> Fraction | None:
+    size = amount_in(re.sub(r"^[-−+] ?", "", text.strip()))
+    return -size if size and text.strip().startswith(("-", "−")) else size
+
+
 def typed_amount(
     text: str, least: Fraction | int = 0, most: Fraction | int = MAX_AMOUNT
 ) -> Fraction:
-    sign, text = (
-        -1 if text.strip().startswith(("-", "−")) else 1,
-        re.sub(r"^[-−+] ?", "", text.strip()),
-    )
-    size = amount_in(text)
-    amount = None if size is None else sign * size
+    amount = signed_amount(text)
     if amount is None or not least <= amount <= most:
         raise ValidationError(f"Type a number from {number(least)} to {number(most)}.")
     if too_fine(amount):
@@ -89,6 +90,16 @@ class AmountInput(forms.CharField):
         if isinstance(self.initial, Fraction) and text == number(self.initial):
             return self.initial  # a sheet can bring in a finer amount than can be typed
         return typed_amount(text, self.least, self.most) if text else None
+
+
+class FigureInput(forms.CharField):
+    """Any number, as the text that shows it."""
+
+    widget = forms.TextInput({"class": "short"})
+
+    def clean(self, value: Any) -> str:
+        text = super().clean(value)
+        return number(typed_amount(text, -MAX_MONEY, MAX_MONEY)) if text else ""
 
 
 class WholeNumber(forms.IntegerField):

@@ -99,3 +99,9 @@ def picture(kind="PNG", image=None, **options):
     file = BytesIO()
     (image or Image.new("RGB", (60, 40), "tan")).save(file, kind, **options)
     return file.getvalue()
+
+
+def column(campaign, name, part="unit", **settings):
+    added = models.Column.objects.create(campaign=campaign, name=name, part=part, **settings)
+    ledger.post(campaign, "revise", ledger.arrivals(added))
+    return added

@@ -38,6 +38,9 @@ Days = Annotated[int, Meta(ge=0, le=MAX_DAY)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Purpose = Annotated[str, Meta(pattern=rf"\A(?:{'|'.join(KINDS)}|{BACK_PAY})?\Z")]
 DomainKey = Annotated[str, Meta(pattern=r"\Ad[a-z0-9]{8}\Z")]
+ColumnKey = Annotated[str, Meta(pattern=r"\Aown_[a-z0-9]{8}\Z")]
+ColumnOrNone = Annotated[str, Meta(pattern=r"\A(own_[a-z0-9]{8})?\Z")]
+Cells = dict[ColumnKey, Name]
 Hidden = bool | Annotated[tuple[DomainKey, ...], Meta(min_length=1, max_length=1000)]
 CalendarKind = Literal["plain", "gregorian", "own"]
 LeapEvery = Annotated[int, Meta(ge=2, le=MAX_LEAP_EVERY)]
@@ -79,6 +82,9 @@ class Settings(Frozen, frozen=True):
     weekdays: Annotated[str, _text(MAX_WEEKDAYS_TEXT)]
     weekday_offset: Annotated[int, Meta(ge=0, le=MAX_WEEKDAYS_TEXT)]
     past_calendars: list[PastCalendar]
+    systems: Annotated[list[Key], Meta(min_length=1, max_length=10)]
+    game: Name
+    strength: ColumnOrNone
     casualties: CasualtyMethod
     morale: MoraleCheck
     morale_target: Small
@@ -103,7 +109,18 @@ class Described(Archivable, frozen=True):
     note: Prose
 
 
+class Column(Archivable, frozen=True):
+    key: ColumnKey
+    part: Literal["type", "unit", "army", "domain", "place"]
+    numeric: bool
+    total: Literal["", "unit", "head"]
+    players: bool
+    falls: Fraction | None
+    falls_by: ColumnOrNone
+
+
 class UnitType(Archivable, frozen=True):
+    own: Cells
     other_names: Line
     value: Fraction
     worth: Fraction
@@ -111,6 +128,7 @@ class UnitType(Archivable, frozen=True):
 
 
 class Domain(Described, frozen=True):
+    own: Cells
     colour: Word
     key: DomainKey
     players: bool
@@ -119,6 +137,7 @@ class Domain(Described, frozen=True):
 
 
 class Place(Archivable, frozen=True):
+    own: Cells
     domain: int | None
     defence: Fraction
     stronghold: bool
@@ -141,6 +160,7 @@ class Alliance(FileRow, frozen=True):
 
 
 class Army(Described, frozen=True):
+    own: Cells
     domain: int
     commander: int | None
     morale: Small
@@ -155,6 +175,7 @@ class Army(Described, frozen=True):
 
 
 class Unit(Archivable, frozen=True):
+    own: Cells
     army: int
     type: int
     hidden: Hidden
@@ -272,6 +293,7 @@ class Amendment(FileRow, frozen=True):
     type: int | None
     place: int | None
     character: int | None
+    column: int | None
     field: Word
     was: Prose
     now: Prose
@@ -482,6 +504,7 @@ class CampaignFile(Frozen, frozen=True):
     format: str
     version: int
     campaign: Settings
+    columns: list[Column]
     unit_types: list[UnitType]
     domains: list[Domain]
     places: list[Place]

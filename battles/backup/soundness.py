@@ -24,6 +24,8 @@ from campaign.amounts import MAX_AMOUNT
 from campaign.display.calendar import Calendar
 from campaign.display.colours import COLOURS
 from campaign.display.months import read_months, read_weekdays
+from campaign.fields.kinds import Words
+from campaign.fields.own import is_own
 from campaign.fields.table import FIELDS
 from campaign.hiding import TABLE
 from campaign.house_rules import read_encounters
@@ -173,9 +175,10 @@ def check_pictures(file: CampaignFile) -> None:
 
 def _readable(amendment: format.Amendment) -> bool:
     parts = [part for part in amendments.PARTS if getattr(amendment, part) is not None]
+    cell = is_own(amendment.field) and amendment.column is not None
     try:
-        (part,) = parts
-        kind = FIELDS[part][amendment.field].kind
+        (part,) = parts[:-1] if cell else parts
+        kind = Words() if cell else FIELDS[part][amendment.field].kind
         kind.from_text(amendment.was), kind.from_text(amendment.now)
     except (KeyError, ValueError):
         return False

@@ -37,6 +37,7 @@ class Table(NamedTuple):
 
 # Restored in this order, so a reference to the same table or a later one must allow null.
 TABLES = (
+    Table("columns", models.Column, format.Column),
     Table("unit_types", models.UnitType, format.UnitType),
     Table("domains", models.Domain, format.Domain),
     Table("places", models.Place, format.Place),

@@ -9,6 +9,7 @@ from battles.backup.soundness import Unsound
 from battles.upgrades import derive_hidden
 from battles.upgrades_to_3 import key_captives, link_sightings, state_who_knows
 from campaign.display.calendar import days_in
+from campaign.models.campaigns import built_in_systems
 from campaign.models.roster import new_unit_key
 from campaign.upgrades import Row, find_commanders, stamp_records, trace_moves
 from campaign.upgrades_to_3 import keep_units_for_life, key_domains, note_the_past, spell_out_months
@@ -126,3 +127,14 @@ def _from_version_2(file: dict[str, Any]) -> None:
         reminder["every"] = None
     for tick in file["reminder_ticks"]:
         tick |= {"was": None, "day": None}
+    _add_columns(file)
+
+
+def _add_columns(file: dict[str, Any]) -> None:
+    file["columns"] = []
+    file["campaign"] |= {"systems": built_in_systems(), "game": "", "strength": ""}
+    for table in ("unit_types", "units", "armies", "domains", "places"):
+        for row in file[table]:
+            row["own"] = {}
+    for amendment in file["amendments"]:
+        amendment["column"] = None

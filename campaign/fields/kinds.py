@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from django import forms
 
 from campaign import hiding
-from campaign.amounts import MAX_AMOUNT, AmountInput, WholeNumber, stored_amount
+from campaign.amounts import MAX_AMOUNT, AmountInput, FigureInput, WholeNumber, stored_amount
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME, number, shortened
 
@@ -34,6 +34,14 @@ class Prose(Words):
     """It can have several lines."""
 
     most: int = MAX_PROSE
+
+
+@dataclass(frozen=True)
+class Figure(Words):
+    """A number in a campaign's own column. It is kept as text, so that the column can be words."""
+
+    def box(self) -> forms.Field:
+        return FigureInput(max_length=self.most, required=False)
 
 
 @dataclass(frozen=True)

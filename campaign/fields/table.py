@@ -4,7 +4,19 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from campaign.amounts import MAX_MONEY
-from campaign.fields.kinds import Amount, Kind, Prose, Secrecy, Tick, Whole, Words, change, shown
+from campaign.fields.kinds import (
+    Amount,
+    Figure,
+    Kind,
+    Prose,
+    Secrecy,
+    Tick,
+    Whole,
+    Words,
+    change,
+    shown,
+)
+from campaign.fields.own import is_own
 
 PROPER = ("Attrition", "Dodge")  # words that keep their capital
 
@@ -20,10 +32,12 @@ class Field(NamedTuple):
     in_grid: bool = True
     inherited: bool = True  # by a part that is split off or sent away
     players: bool = False  # its own players may see it
+    total: str = ""  # it is added up for each "unit" or each "head"
 
     @property
     def noun(self) -> str:
-        return self.label if self.label.startswith(PROPER) else self.label.lower()
+        as_written = self.label.startswith(PROPER) or is_own(self.name)
+        return self.label if as_written else self.label.lower()
 
     def compared(self, was: Any, now: Any) -> str:
         if isinstance(self.kind, Tick):
@@ -36,7 +50,7 @@ class Field(NamedTuple):
             return ""
         if isinstance(self.kind, Tick):
             return self.noun
-        if isinstance(self.kind, Words):
+        if isinstance(self.kind, Words) and not isinstance(self.kind, Figure):
             return f"{self.noun} “{shown(value)}”"
         return f"{self.noun} {shown(value)}{self.per}"
 
@@ -115,5 +129,19 @@ FIELDS = {
         _ARCHIVED,
         Field("dodge", "Dodge", Whole(100)),
         Field("player", "A player character", Tick()),
+    ),
+    "column": _by_name(
+        _NAME,
+        _ARCHIVED,
+        Field("numeric", "A number", Tick()),
+        Field("total", "Total", Words(10)),
+        Field("players", "Shown to its own players", Tick()),
+        Field("falls", "Daily fall", Amount(MAX_MONEY)),
+        Field(
+            "falls_by",
+            "Daily use",
+            Words(20),
+            lambda _, now: f"{'falls' if now else 'no longer falls'} by another column",
+        ),
     ),
 }

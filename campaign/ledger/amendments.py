@@ -4,16 +4,27 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import OuterRef, Q
 
 from campaign import hiding
-from campaign.fields.kinds import to_text
+from campaign.fields.kinds import change, to_text
+from campaign.fields.own import PREFIX, is_own
 from campaign.fields.table import FIELDS
 from campaign.groups import grouped
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters, replaces
 from campaign.ledger.past import army_name
 from campaign.ledger.records import Line, Subject, archiving_verb, held_by, kept_to
-from campaign.models import Amendment, Army, Character, Domain, Place, Posting, Unit, UnitType
+from campaign.models import (
+    Amendment,
+    Army,
+    Character,
+    Column,
+    Domain,
+    Place,
+    Posting,
+    Unit,
+    UnitType,
+)
 from campaign.readers import names_by_key
 
 PARTS: dict[str, Any] = {
@@ -23,10 +34,16 @@ PARTS: dict[str, Any] = {
     "type": UnitType,
     "place": Place,
     "character": Character,
+    "column": Column,  # last, since the change of a cell names its column too
 }
 PART_OF = {model: part for part, model in PARTS.items()}
 NAMES: tuple[str, ...] = (*(f"{part}__name" for part in PARTS), "was")
-_NOUNS = {"type": "a unit type", "place": "a place", "character": "a character"}
+_NOUNS = {
+    "type": "a unit type",
+    "place": "a place",
+    "character": "a character",
+    "column": "a column",
+}
 
 
 def key_of(record: Amendment) -> Key:
@@ -35,6 +52,8 @@ def key_of(record: Amendment) -> Key:
 
 
 def _read(key: Key, text: str) -> Any:
+    if is_own(key.field):
+        return text
     return FIELDS[PART_OF[key.model]][key.field].kind.from_text(text)
 
 
@@ -44,6 +63,10 @@ def stamp(records: Sequence[Amendment]) -> None:
 
 def apply(posting: Posting, records: Sequence[Amendment]) -> None:
     values = {(key := key_of(each)): _read(key, each.now) for each in records}
+    if cells := {key: values.pop(key) for key in list(values) if is_own(key.field)}:
+        _fill_cells(cells)
+        column = Column.objects.filter(campaign=posting.campaign_id, key=OuterRef("field"))
+        posting.amendments.filter(field__startswith=PREFIX).update(column=column.values("pk"))
     for (model, field), keys in grouped(values, lambda key: (key.model, key.field)).items():
         if len(alike := {values[key] for key in keys}) == 1:
             model.objects.filter(pk__in=[key.pk for key in keys]).update(**{field: alike.pop()})
@@ -52,6 +75,16 @@ def apply(posting: Posting, records: Sequence[Amendment]) -> None:
             model.objects.bulk_update(rows, [field], batch_size=100)
     if back := [k.pk for k, now in values.items() if k[::2] == (Unit, "archived") and not now]:
         _keep_ids_apart(posting.campaign_id, back)
+
+
+def _fill_cells(cells: dict[Key, str]) -> None:
+    for model, keys in grouped(cells, lambda key: key.model).items():
+        rows = model.objects.only("own").in_bulk({key.pk for key in keys})
+        for key in keys:
+            rows[key.pk].own[key.field] = cells[key]
+        for row in rows.values():
+            row.own = {name: text for name, text in row.own.items() if text}
+        model.objects.bulk_update(rows.values(), ["own"], batch_size=100)
 
 
 def _keep_ids_apart(campaign: int, back: list[int]) -> None:
@@ -74,7 +107,12 @@ def effects(record: Amendment) -> list[Effect]:
     # A secret outlives the taking back of whatever made its row, which may well be made again.
     if key.field == "position" or (key.field == "hidden" and now):
         return [Sets(key, was, now)]
-    return [Sets(key, was, now), *on_the_rosters(key.model, key.pk)]
+    column = record.column_id if is_own(key.field) else None
+    return [
+        Sets(key, was, now),
+        *on_the_rosters(key.model, key.pk),
+        *on_the_rosters(Column, column),
+    ]
 
 
 def setting(key: Key, was: object, now: object) -> Amendment:
@@ -98,15 +136,18 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
     rows = held_by(made, postings, "field", "was", "now", *of_units, *names)
     for posting, field, was, now, unit, unit_name, troop_type, army, *each in rows:
         named = ((p, n) for p, n in zip(others, each, strict=True) if n is not None)
-        part, name = next(named, ("unit", unit_name))
+        part, name = ("unit", unit_name) if unit else next(named)
         if field != "position":
-            text = _told(part, name or troop_type, field, was, now, kinds[posting])
-            if field == "name":
+            if is_own(field):
+                text = f"{name or troop_type}: {change(each[-1], was, now)}"
+            elif field == "name":
                 text = _renaming(troop_type, was, now)
             elif field == "hidden":
                 chosen = hiding.from_text(now)
                 text = f"{name or troop_type}: "
                 text += hiding.in_words(chosen, domains() if hiding.told(chosen) else {})
+            else:
+                text = _told(part, name or troop_type, field, was, now, kinds[posting])
             if unit:
                 yield Line(posting, text, unit, (army,), sets=(unit, field))
             else:

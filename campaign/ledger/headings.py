@@ -23,6 +23,7 @@ from django.db.models import (
 
 from campaign.display.words import listed
 from campaign.fields.kinds import Tick
+from campaign.fields.own import PREFIX
 from campaign.fields.table import FIELDS, PROPER
 from campaign.ledger.kinds import KINDS
 from campaign.ledger.records import Subject
@@ -99,6 +100,7 @@ def _words() -> dict[Any, QuerySet]:
             (Q(field="archived", now=""), "add"),
             (Q(field="archived"), "archive"),
             (Q(field="name"), "rename"),
+            (Q(field__startswith=PREFIX), "edit"),
             (Q(field="hidden", now=""), "reveal"),
             (Q(field="hidden", now="True"), "hide"),
             (Q(field="hidden"), "tell"),

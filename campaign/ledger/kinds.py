@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
+from campaign.fields.own import is_own, value_of
 from campaign.fields.table import FIELDS
 from campaign.ledger import (
     amendments,
@@ -119,16 +120,27 @@ def with_effects(model: type[Model], wanted: Q) -> QuerySet:
     return records.select_related(_READS[model]) if model in _READS else records
 
 
+def is_set(key: Key) -> bool:
+    """Whether it is an attribute, and not a sum."""
+    return is_own(key.field) or (key.model, key.field) in SETTERS
+
+
 def setting(key: Key, was: object, now: object) -> LedgerRecord:
-    return SETTERS[key.model, key.field](key, was, now)
+    setter = amendments.setting if is_own(key.field) else SETTERS[key.model, key.field]
+    return setter(key, was, now)
 
 
-def changes_to(row: Model, **now: object) -> list[LedgerRecord]:
-    """A record for each of these attributes in which the row differs. All edits are made so."""
+def changes_to(row: Model, **now: Any) -> list[LedgerRecord]:
+    """A record for each of these attributes in which the row differs. All edits are made so.
+
+    A cell of an own column goes by that column's key, and `own` stands for all of them.
+    """
+    if "own" in now:
+        now |= dict.fromkeys(value_of(row, "own"), "") | now.pop("own")
     return [
         setting(Key(type(row), row.pk, name), was, value)
         for name, value in now.items()
-        if (was := getattr(row, name)) != value
+        if (was := value_of(row, name)) != value
     ]
 
 

@@ -6,13 +6,14 @@ from django.utils.text import capfirst
 
 from campaign.display.words import within
 from campaign.fields.kinds import Tick
+from campaign.fields.own import is_own
 from campaign.fields.table import FIELDS
 from campaign.ledger.amendments import PART_OF
 from campaign.ledger.effects import Key, Sets
 from campaign.ledger.kinds import SUMMED
 from campaign.ledger.reversing import Reversal
 from campaign.ledger.timeline import effects_of
-from campaign.models import Alliance, Place, Unit
+from campaign.models import Alliance, Campaign, Column, Place, Unit
 
 _MOST = 5
 _NOUNS = {"army_id": "army", "type_id": "type", "domain_id": "domain", "commander_id": "commander"}
@@ -26,7 +27,8 @@ def left_alone(reversal: Reversal) -> Iterator[str]:
     told = [key for key in again if key[::2] != (Unit, "position")]
     for key in told[:_MOST]:
         row = reversal.timeline.rows[key.model][key.pk]
-        yield f"{_what(key, within(str(row)))} has been set again since, and is left alone."
+        what = _what(change.campaign, key, within(str(row)))
+        yield f"{what} has been set again since, and is left alone."
     if told[_MOST:]:
         yield "So are others that have been set again."
     elif again and not told:
@@ -36,11 +38,13 @@ def left_alone(reversal: Reversal) -> Iterator[str]:
         yield "So nothing on the rosters will change."
 
 
-def _what(key: Key, name: str) -> str:
+def _what(campaign: Campaign, key: Key, name: str) -> str:
     if key[::2] == (Place, "domain_id"):
         return f"Who holds {name}"
     if key.model is Alliance:
         return capfirst(name)
+    if is_own(key.field):
+        return f"The {Column.objects.get(campaign=campaign, key=key.field)} of {name}"
     field = FIELDS.get(PART_OF.get(key.model, ""), {}).get(key.field)
     if field and isinstance(field.kind, Tick):
         return f"Whether {name} is {field.noun}"

@@ -13,6 +13,7 @@ from campaign.fields.table import UNIT_FIELDS
 from campaign.models import Campaign, Captives, Entry, Unit, UnitType
 from campaign.models.roster import IN_ORDER
 
+UNIT_COLUMNS = (*UNIT_FIELDS, "own")
 MOVES = ("split", "merge", "transfer")  # the kinds of posting that take heads to another unit
 
 
@@ -28,7 +29,12 @@ class UnitCount(NamedTuple):
     wage: Fraction | None  # its own, or else its type's
     heads: int
     wounded: int
+    type_cells: Mapping[str, str]
     fields: Mapping[str, Any]
+
+    def cell(self, column: str) -> str:
+        """What it has in one of the campaign's own columns, or else what its type has."""
+        return str(self.fields.get(column) or self.type_cells.get(column, ""))
 
     @property
     def name(self) -> str:
@@ -73,17 +79,17 @@ def with_heads(units: QuerySet[Unit]) -> QuerySet:
 
 
 def unit_fields(row: Sequence[Any]) -> dict[str, Any]:
-    """From a row that ends with them."""
-    return dict(zip(UNIT_FIELDS, row[-len(UNIT_FIELDS) :], strict=True))
+    """From a row that ends with `UNIT_COLUMNS`. An own column's cell is there only if filled."""
+    return dict(zip(UNIT_FIELDS, row[-len(UNIT_COLUMNS) : -1], strict=True), **row[-1])
 
 
 def unit_counts(**filters: Any) -> list[UnitCount]:
     rows = with_heads(Unit.objects.filter(**filters)).values_list(
         *("pk", "army", "archived", "type__name", "type__value", "type__worth"),
         Coalesce("wage", "type__wage"),
-        *("heads", "wounded", *UNIT_FIELDS),
+        *("heads", "wounded", "type__own", *UNIT_COLUMNS),
     )
-    return [UnitCount._make((*row[:9], unit_fields(row))) for row in rows]
+    return [UnitCount._make((*row[:10], unit_fields(row))) for row in rows]
 
 
 def unit_count(unit: Unit) -> UnitCount:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 
 from campaign.display.calendar import or_first
+from campaign.fields.own import value_of
 from campaign.groups import grouped
 from campaign.ledger.effects import Adds, Effect, Key, Needs, Relies, Sets, today
 from campaign.ledger.entries import COLUMNS
-from campaign.ledger.kinds import KINDS, SETTERS, SUMMED, with_effects
+from campaign.ledger.kinds import KINDS, SUMMED, is_set, with_effects
 from campaign.ledger.mergers import MERGED, linked
 from campaign.models import (
     Campaign,
@@ -107,11 +108,11 @@ class Timeline:
                 yield from with_effects(model, about)
 
     def present(self, key: Key) -> Any:
-        return getattr(self.rows[key.model][key.pk], key.field)
+        return value_of(self.rows[key.model][key.pk], key.field)
 
     def _steps(self, past: list[tuple[Posting, list[Effect]]]) -> Iterator[Step]:
         """A value that is not what the last posting left was edited in between, and that stands."""
-        present = {key: self.present(key) for key in self.keys if key[::2] in SETTERS}
+        present = {key: self.present(key) for key in self.keys if is_set(key)}
         sets = (
             e for _, effects in reversed(past) for e in reversed(effects) if isinstance(e, Sets)
         )

@@ -7,6 +7,7 @@ from campaign.models.campaigns import (
     Referee,
     RetiredLink,
 )
+from campaign.models.columns import Column
 from campaign.models.ledger import (
     Amendment,
     Appointment,
@@ -38,6 +39,7 @@ __all__ = [
     "Campaign",
     "Captives",
     "Character",
+    "Column",
     "Defection",
     "Domain",
     "Entry",

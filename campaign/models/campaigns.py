@@ -29,6 +29,10 @@ def new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
+def built_in_systems() -> list[str]:
+    return ["12d20", "attrition"]
+
+
 class Referee(AbstractUser):
     # True for the first referee and null for the rest, so the welcome link cannot work twice.
     founder = models.BooleanField(null=True, unique=True, editable=False)
@@ -54,6 +58,9 @@ class Campaign(models.Model):
     weekdays = models.CharField(max_length=MAX_WEEKDAYS_TEXT, blank=True)
     weekday_offset = models.SmallIntegerField(default=0)  # the weekday of day 0
     past_calendars = models.JSONField(default=list, blank=True)  # each a PastCalendar
+    systems = models.JSONField(default=built_in_systems)  # the names of the rules that it uses
+    game = models.CharField(max_length=MAX_NAME, blank=True)  # what it calls its other rules
+    strength = models.CharField(max_length=12, blank=True)  # the key of their column, or else heads
     casualties = models.CharField(max_length=20, choices=CASUALTIES, default="standard")
     morale = models.CharField(max_length=20, choices=MORALE, default="2d6-under")
     morale_target = models.SmallIntegerField(default=7)

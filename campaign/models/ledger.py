@@ -11,6 +11,7 @@ from django.utils import timezone
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.models.campaigns import Campaign
+from campaign.models.columns import Column
 from campaign.models.roster import (
     STATUSES,
     Alliance,
@@ -273,6 +274,8 @@ class Amendment(LedgerRecord):
     type = models.ForeignKey(UnitType, models.CASCADE, null=True, related_name="+")
     place = models.ForeignKey(Place, models.CASCADE, null=True, related_name="+")
     character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    # What is changed, if it names nothing else. Otherwise the column whose cell is.
+    column = models.ForeignKey(Column, models.CASCADE, null=True, related_name="+")
     field = models.CharField(max_length=20)
     was = models.TextField(blank=True)
     now = models.TextField(blank=True)

@@ -60,7 +60,18 @@ class Described(Archivable):
         abstract = True
 
 
-class UnitType(Archivable):
+class WithColumns(models.Model):
+    own = models.JSONField(default=dict, editable=False)  # as `campaign.fields.own` describes
+
+    class Meta:
+        abstract = True
+
+
+def new_key(prefix: str) -> str:
+    return prefix + get_random_string(8, _KEY_LETTERS)
+
+
+class UnitType(Archivable, WithColumns):
     named_within = ()
     other_names = models.CharField(
         max_length=300, blank=True, help_text="With commas between them. Typed lists know them too."
@@ -71,10 +82,10 @@ class UnitType(Archivable):
 
 
 def new_domain_key() -> str:
-    return "d" + get_random_string(8, _KEY_LETTERS)
+    return new_key("d")
 
 
-class Domain(Described):
+class Domain(Described, WithColumns):
     named_within = ()
     # Stands for its players in whatever is known only to some. All are of one length.
     key = models.CharField(max_length=9, default=new_domain_key, editable=False)
@@ -99,7 +110,7 @@ class Domain(Described):
         return self.linked or (self.players and not self.archived)
 
 
-class Place(Archivable):
+class Place(Archivable, WithColumns):
     named_within = ()
     domain = models.ForeignKey(
         Domain,
@@ -165,7 +176,7 @@ class Positioned(models.Model):
         return Position._make(getattr(self, name) for name in Position._fields)
 
 
-class Army(Described, Positioned):
+class Army(Described, Positioned, WithColumns):
     named_within = ("domain",)
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="armies")
     commander = models.ForeignKey(
@@ -183,10 +194,10 @@ class Army(Described, Positioned):
 
 def new_unit_key() -> str:
     """It starts with a letter, so that no spreadsheet takes it for a number or a date."""
-    return "u" + get_random_string(8, _KEY_LETTERS)
+    return new_key("u")
 
 
-class Unit(Archivable):
+class Unit(Archivable, WithColumns):
     name = models.CharField(max_length=MAX_NAME, blank=True)
     # Its id in downloaded rosters. No two that are on the rosters share one.
     key = models.CharField(max_length=12, default=new_unit_key, editable=False)

@@ -167,4 +167,4 @@ def free_character(
 def _like(unit: Unit, army: Army, name: str) -> Unit:
     fields = {name: getattr(unit, name) for name, field in UNIT_FIELDS.items() if field.inherited}
     fields |= {"name": name, "hidden": on_leaving(unit.hidden, unit.army.secret, army.secret)}
-    return Unit(campaign=unit.campaign, army=army, type=unit.type, **fields)
+    return Unit(campaign=unit.campaign, army=army, type=unit.type, own=dict(unit.own), **fields)

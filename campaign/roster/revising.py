@@ -5,9 +5,10 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from campaign import ledger
-from campaign.fields.table import BLANK_UNIT, UNIT_FIELDS
+from campaign.fields.own import packed
+from campaign.fields.table import BLANK_UNIT
 from campaign.hiding import Hidden, inside, on_leaving
-from campaign.ledger.strength import unit_fields, with_heads
+from campaign.ledger.strength import UNIT_COLUMNS, unit_fields, with_heads
 from campaign.models import Army, Campaign, Entry, Unit
 from campaign.models.ledger import LedgerRecord
 from campaign.models.roster import new_unit_key
@@ -36,7 +37,7 @@ class UnitRow(NamedTuple):
     def attributes(self) -> dict[str, Any]:
         """As its model has them."""
         own = {"army_id": self.army, "type_id": self.type, "position": self.position}
-        return {**self.fields, **own, "archived": self.archived}
+        return {**packed(self.fields), **own, "archived": self.archived}
 
 
 class UnitChange(NamedTuple):
@@ -46,7 +47,7 @@ class UnitChange(NamedTuple):
 
 def unit_rows(**filters: Any) -> list[UnitRow]:
     columns = "army", "type", "position", "archived", "key", "pk", "heads", "wounded"
-    rows = with_heads(Unit.objects.filter(**filters)).values_list(*columns, *UNIT_FIELDS)
+    rows = with_heads(Unit.objects.filter(**filters)).values_list(*columns, *UNIT_COLUMNS)
     return [UnitRow._make((*row[:2], unit_fields(row), *row[2:8])) for row in rows]
 
 

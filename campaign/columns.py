@@ -1,0 +1,29 @@
+"""A campaign's own columns, as more rows of the table of fields."""
+
+from functools import cached_property
+
+from campaign.fields.kinds import Figure, Words
+from campaign.fields.table import Field
+from campaign.models import Column
+
+
+def field_of(column: Column) -> Field:
+    kind, total = (Figure(), column.total) if column.numeric else (Words(), "")
+    return Field(column.key, column.name, kind, players=column.players, total=total)
+
+
+class Columns:
+    """They are read once, and only if they are asked for."""
+
+    def __init__(self, campaign: int) -> None:
+        self.campaign = campaign
+
+    @cached_property
+    def by_key(self) -> dict[str, Column]:
+        in_use = Column.objects.filter(campaign=self.campaign, archived=False)
+        return {column.key: column for column in in_use.order_by("pk")}
+
+    def of(self, part: str) -> dict[str, Field]:
+        """A unit has a cell in its type's columns too."""
+        parts = ("type", "unit") if part == "unit" else (part,)
+        return {key: field_of(each) for key, each in self.by_key.items() if each.part in parts}

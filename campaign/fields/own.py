@@ -1,0 +1,25 @@
+"""The cells of a campaign's own columns.
+
+A row keeps those that are filled in `own`, by each column's key, as the text that is shown.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+MAX_COLUMNS = 30
+PREFIX = "own_"  # of a column's key, which is also the name of its field
+
+
+def is_own(name: str) -> bool:
+    return name.startswith(PREFIX)
+
+
+def value_of(row: Any, name: str) -> Any:
+    """What a row has in any of its fields."""
+    return row.own.get(name, "") if is_own(name) else getattr(row, name)
+
+
+def packed(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Fields by name, as a model takes them."""
+    own = {name: text for name, text in fields.items() if is_own(name) and text}
+    return {name: value for name, value in fields.items() if not is_own(name)} | {"own": own}
