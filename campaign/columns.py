@@ -23,6 +23,11 @@ class Columns:
         in_use = Column.objects.filter(campaign=self.campaign, archived=False)
         return {column.key: column for column in in_use.order_by("pk")}
 
+    @cached_property
+    def falling(self) -> list[Column]:
+        stores = (c for c in self.by_key.values() if c.numeric and c.part in ("army", "place"))
+        return [each for each in stores if each.falls or each.falls_by in self.by_key]
+
     def of(self, part: str) -> dict[str, Field]:
         """A unit has a cell in its type's columns too."""
         parts = ("type", "unit") if part == "unit" else (part,)

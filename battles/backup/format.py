@@ -297,6 +297,8 @@ class Amendment(FileRow, frozen=True):
     field: Word
     was: Prose
     now: Prose
+    by: Name
+    by_known: Name
     unit_name: Name
     unit_type: int | None
     in_army: int | None

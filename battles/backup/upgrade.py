@@ -137,4 +137,4 @@ def _add_columns(file: dict[str, Any]) -> None:
         for row in file[table]:
             row["own"] = {}
     for amendment in file["amendments"]:
-        amendment["column"] = None
+        amendment |= {"column": None, "by": "", "by_known": ""}

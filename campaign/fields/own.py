@@ -4,7 +4,11 @@ A row keeps those that are filled in `own`, by each column's key, as the text th
 """
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
+
+from campaign.amounts import signed_amount
+from campaign.display.words import number
 
 MAX_COLUMNS = 30
 PREFIX = "own_"  # of a column's key, which is also the name of its field
@@ -17,6 +21,12 @@ def is_own(name: str) -> bool:
 def value_of(row: Any, name: str) -> Any:
     """What a row has in any of its fields."""
     return row.own.get(name, "") if is_own(name) else getattr(row, name)
+
+
+def shifted(cell: str, by: Fraction) -> str:
+    """A store never falls below nothing. A cell that holds no number stays as it is."""
+    held = signed_amount(cell)
+    return cell if held is None else number(max(held + by, min(held, Fraction(0))))
 
 
 def packed(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,14 +1,17 @@
 """Amendments: a name, a wage or another plain field changes, so that it can be taken back."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
 from django.db.models import OuterRef, Q
 
 from campaign import hiding
+from campaign.amounts import signed_amount
+from campaign.display.words import number
 from campaign.fields.kinds import change, to_text
-from campaign.fields.own import PREFIX, is_own
+from campaign.fields.own import PREFIX, is_own, shifted
 from campaign.fields.table import FIELDS
 from campaign.groups import grouped
 from campaign.ledger.effects import Effect, Key, Sets, on_the_rosters, replaces
@@ -109,7 +112,7 @@ def effects(record: Amendment) -> list[Effect]:
         return [Sets(key, was, now)]
     column = record.column_id if is_own(key.field) else None
     return [
-        Sets(key, was, now),
+        Sets(key, was, now, signed_amount(record.by) if column else None),
         *on_the_rosters(key.model, key.pk),
         *on_the_rosters(Column, column),
     ]
@@ -118,6 +121,14 @@ def effects(record: Amendment) -> list[Effect]:
 def setting(key: Key, was: object, now: object) -> Amendment:
     whose = {f"{PART_OF[key.model]}_id": key.pk}
     return Amendment(**whose, field=key.field, was=to_text(was), now=to_text(now))
+
+
+def shift(row: Army | Place, column: str, by: Fraction, known: Fraction | None = None) -> Amendment:
+    """A store rises or falls. Its own players know of all of that, or else of the part `known`."""
+    was = row.own.get(column, "")
+    record = setting(Key(type(row), row.pk, column), was, shifted(was, by))
+    record.by, record.by_known = number(by), "" if known is None or known == by else number(known)
+    return record
 
 
 def about(subject: Subject) -> Q:
@@ -135,6 +146,8 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
     names = (army_name() if part == "army" else f"{part}__name" for part in others)
     rows = held_by(made, postings, "field", "was", "now", *of_units, *names)
     for posting, field, was, now, unit, unit_name, troop_type, army, *each in rows:
+        if is_own(field) and was == now:  # a store that was empty already
+            continue
         named = ((p, n) for p, n in zip(others, each, strict=True) if n is not None)
         part, name = ("unit", unit_name) if unit else next(named)
         if field != "position":

@@ -1,6 +1,7 @@
 """What a record changes and what it needs. From these, `timeline.py` finds what rests on what."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from operator import eq
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ class Sets(NamedTuple):
     key: Key
     was: Any
     now: Any
+    by: Fraction | None = None  # or else it is what the one before left, and so much more
 
 
 class Adds(NamedTuple):

@@ -23,7 +23,8 @@ def left_alone(reversal: Reversal) -> Iterator[str]:
     change, records = reversal.change, reversal.records[reversal.change.pk]
     keys = [each.key for each in effects_of(change, records) if isinstance(each, Sets)]
     with_it = reversal.turned.keys() - ({change.pk} if change.stands else set())
-    again = [key for key in keys if reversal.timeline.setters(key, with_it)[-1].posting != change]
+    counting = {key: reversal.timeline.since_last_set(key, with_it) for key in keys}
+    again = [key for key in keys if all(step.posting != change for step in counting[key])]
     told = [key for key in again if key[::2] != (Unit, "position")]
     for key in told[:_MOST]:
         row = reversal.timeline.rows[key.model][key.pk]

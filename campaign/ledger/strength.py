@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet, Sum
 from django.db.models.functions import Coalesce
 
-from campaign.fields.table import UNIT_FIELDS
+from campaign.amounts import signed_amount
+from campaign.fields.table import UNIT_FIELDS, Field
 from campaign.models import Campaign, Captives, Entry, Unit, UnitType
 from campaign.models.roster import IN_ORDER
 
@@ -35,6 +36,11 @@ class UnitCount(NamedTuple):
     def cell(self, column: str) -> str:
         """What it has in one of the campaign's own columns, or else what its type has."""
         return str(self.fields.get(column) or self.type_cells.get(column, ""))
+
+    def counts_for(self, column: Field, heads: int) -> Fraction:
+        """What so many of its heads add to a column's total."""
+        amount = signed_amount(self.cell(column.name)) or Fraction(0)
+        return amount * (heads if column.total == "head" else bool(heads))
 
     @property
     def name(self) -> str:

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from django.db.models import Q
 
 from campaign.display.calendar import or_first
-from campaign.fields.own import value_of
+from campaign.fields.own import shifted, value_of
 from campaign.groups import grouped
 from campaign.ledger.effects import Adds, Effect, Key, Needs, Relies, Sets, today
 from campaign.ledger.entries import COLUMNS
@@ -39,6 +40,7 @@ class Step:
     adds: list[Adds] = field(default_factory=list)
     needs: list[tuple[Needs, Any]] = field(default_factory=list)  # each with the value then
     relies: list[Key] = field(default_factory=list)
+    shifts: dict[Key, Fraction] = field(default_factory=dict)  # of what it sets, the stores
 
     @property
     def relied_on(self) -> list[Key]:
@@ -129,6 +131,7 @@ class Timeline:
             step.needs = [(each, values[each.key]) for each in effects if isinstance(each, Needs)]
             step.relies = [each.key for each in effects if isinstance(each, Relies)]
             step.sets = {each.key: each.now for each in own}
+            step.shifts = {each.key: each.by for each in own if each.by is not None}
             values |= step.sets
             if not posting.reverses_id:
                 yield step
@@ -142,7 +145,16 @@ class Timeline:
         return [step for _, step in self._setters[key] if _stands(step, turned)]
 
     def value(self, key: Key, turned: Collection[int]) -> Any:
-        return self.setters(key, turned)[-1].sets[key]
+        value: Any = None
+        for step in self.since_last_set(key, turned):
+            value = shifted(value, step.shifts[key]) if key in step.shifts else step.sets[key]
+        return value
+
+    def since_last_set(self, key: Key, turned: Collection[int]) -> list[Step]:
+        """The last step to set it outright, and those by which it has risen or fallen since."""
+        steps = self.setters(key, turned)
+        last = next(n for n in reversed(range(len(steps))) if key not in steps[n].shifts)
+        return steps[last:]
 
     def failures(self, turned: Collection[int]) -> Iterator[Failure]:
         """The postings that could then not have been made, each as if those before it were not."""

@@ -279,6 +279,9 @@ class Amendment(LedgerRecord):
     field = models.CharField(max_length=20)
     was = models.TextField(blank=True)
     now = models.TextField(blank=True)
+    # A store rises or falls by so much, whatever it held. Its players may know of only a part.
+    by = models.CharField(max_length=MAX_NAME, blank=True)
+    by_known = models.CharField(max_length=MAX_NAME, blank=True)
     unit_name = models.CharField(max_length=MAX_NAME, blank=True)
     unit_type = noted(UnitType)
     in_army = noted(Army)

@@ -10,6 +10,7 @@ from campaign.time.kinds import (
     musters,
     recoveries,
     reminders,
+    shortages,
     sieges,
     wages,
 )
@@ -23,6 +24,7 @@ _KINDS: tuple[DueKind, ...] = (
     income,
     wages,
     reminders,
+    shortages,
     sieges,
     meetings,
 )

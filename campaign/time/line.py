@@ -27,10 +27,17 @@ class Due(NamedTuple):
     leg: int = 0  # of a march, from the one that the army is on
     friendly: bool = False  # those who meet are all allies
     point: Point = ()  # of a meeting on a road, and of an arrival that it holds up
+    of: str = ""  # what tells it from others of its kind, subject and day
+    warning: bool = False  # time can stop there, though no armies meet
 
     @property
     def key(self) -> str:
-        return f"{self.kind}-{self.subject}-{self.day}" + "-hidden" * self.hidden
+        ending = "-hidden" * self.hidden + (self.of and f"-{self.of}")
+        return f"{self.kind}-{self.subject}-{self.day}{ending}"
+
+    @property
+    def can_stop(self) -> bool:
+        return bool(self.armies) or self.warning
 
 
 class DueKind(Protocol):

@@ -13,6 +13,7 @@ from campaign.models.ledger import LedgerRecord
 from campaign.places import marches
 from campaign.roster.purses import paydays
 from campaign.time.due import KINDS, falls_due
+from campaign.time.kinds import shortages
 from campaign.time.line import MAX_SPAN, Due
 
 
@@ -37,6 +38,7 @@ def let_time_pass(
         records: list[LedgerRecord] = [Passage(was=start, day=end)]
         for kind, own in grouped(lines, lambda line: line.kind).items():
             records += KINDS[kind].records(own, end)
+        records += shortages.used(campaign, start, end, lines)
         return ledger.post(
             campaign, "time", records, day=end, reason=reason or counted(end - start, "day")
         )

@@ -35,5 +35,5 @@ class Preview:
             if line.key not in self.folds or line is self.folds[line.key].lines[0]
         ]
         # Past the limit, lines have no boxes and stand as they are: recoveries before any other.
-        ranked = sorted((n for n in lines if not n.armies), key=lambda n: n.within is not None)
+        ranked = sorted((n for n in lines if not n.can_stop), key=lambda n: n.within is not None)
         self.unboxed = {line.key for line in ranked[MOST_LINES:]}

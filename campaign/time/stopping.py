@@ -26,7 +26,7 @@ def stops_at(line: Due) -> dict[str, Stop]:
     if line.kind == sieges.NAME:
         ways |= {" and fight": ("Assault", "set_up"), " and surrender": ("Surrender", "surrender")}
         ways |= {" and leave": ("March away", "march")}
-    elif not line.friendly:
+    elif line.armies and not line.friendly:
         ways |= {" and fight": ("Stop and fight", "set_up")}
     return {ending: Stop(line, *way) for ending, way in ways.items()}
 

@@ -60,7 +60,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
     stops = {
         f"{n}{ending}": stop
         for n, line in enumerate(lines)
-        if line.armies
+        if line.can_stop
         for ending, stop in stopping.stops_at(line).items()
     }
 
