@@ -143,6 +143,7 @@ class Place(Archivable, frozen=True):
     stronghold: bool
     hidden: Hidden
     income: Fraction | None
+    note: Prose
     x: Share | None
     y: Share | None
 

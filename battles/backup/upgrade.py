@@ -127,6 +127,8 @@ def _from_version_2(file: dict[str, Any]) -> None:
         reminder["every"] = None
     for tick in file["reminder_ticks"]:
         tick |= {"was": None, "day": None}
+    for place in file["places"]:
+        place["note"] = ""
     _add_columns(file)
 
 

@@ -122,6 +122,7 @@ FIELDS = {
         Field("defence", "Defence", Amount()),
         Field("stronghold", "A stronghold", Tick()),
         Field("income", "Income", Amount(MAX_MONEY)),
+        _NOTE,
     ),
     "character": _by_name(
         _NAME,

@@ -51,6 +51,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="place",
+            name="note",
+            field=models.TextField(blank=True, max_length=20000, verbose_name="referee’s note"),
+        ),
+        migrations.AddField(
+            model_name="place",
             name="own",
             field=models.JSONField(default=dict, editable=False),
         ),

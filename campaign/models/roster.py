@@ -126,6 +126,7 @@ class Place(Archivable, WithColumns):
     )
     hidden = HiddenField(default=False, blank=True)
     income = AmountField(null=True, blank=True)
+    note = models.TextField("referee’s note", max_length=MAX_PROSE, blank=True)
     # Its pin, as fractions of the map, so that a larger picture can take the map's place.
     x = models.FloatField(null=True, blank=True)
     y = models.FloatField(null=True, blank=True)
