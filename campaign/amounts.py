@@ -24,6 +24,11 @@ _GROUPED = re.compile(r"([1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](
 _DECIMAL = re.compile(r"(?:\d+(?:[.,]\d+)?|[.,]\d+)(?:e[-+]\d\d?)?")  # 1E+06, from Excel
 _FRACTION = re.compile(r"(?:(\d[\d,]*) )?(\d+) ?[/⁄] ?(\d+)")
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
+_PRICE = re.compile(
+    r"([$£€]?) ?(.*?[\d¼-¾⅐-⅞]) ?([^\W\d_]{1,20}\.?)?(?: each| (?:a|per) head)?", re.IGNORECASE
+)
+# 1,200 or 1.200: twelve hundred in one country, one and a fifth in the next.
+EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 @lru_cache(maxsize=1024)
@@ -57,9 +62,43 @@ def signed_amount(text: str) -> Fraction | None:
     return -size if size and text.strip().startswith(("-", "−")) else size
 
 
+def counted_amount(text: str) -> Fraction | None:
+    """What is counted is whole, so 1.200 is twelve hundred of them, and 40/20 is no count."""
+    if "/" in text:
+        return None
+    return amount_in(text.replace(".", "") if EITHER_WAY.fullmatch(text) else text)
+
+
+def whole_in(written: str) -> int | None:
+    """The whole number, as in "1 200", "7.0" or "−2", or None."""
+    text = written.strip()
+    size = counted_amount(re.sub(r"^[-−+] ?", "", text))
+    if size is None or size.denominator != 1:
+        return None
+    return -int(size) if text.startswith(("-", "−")) else int(size)
+
+
+def priced(text: str) -> tuple[str, str]:
+    """A sum of money as its figure and any coin: "2 gp each" is "2" and "gp"."""
+    price = _PRICE.fullmatch(text) if len(text) <= 80 else None
+    if not price or (price[1] and price[3]):
+        return text, ""
+    coin = (price[3] or "").lower()
+    return price[2], price[1] or ("" if coin == "each" else coin)
+
+
+def same_coin(one: str, other: str) -> bool:
+    return len({each.casefold().rstrip(".").removesuffix("s") for each in (one, other)}) == 1
+
+
 def typed_amount(
-    text: str, least: Fraction | int = 0, most: Fraction | int = MAX_AMOUNT
+    text: str, least: Fraction | int = 0, most: Fraction | int = MAX_AMOUNT, coin: str = ""
 ) -> Fraction:
+    """With `coin` it is a sum of money, which may name that coin and no other."""
+    if coin:
+        text, named = priced(text.casefold().removesuffix(f" {coin.casefold()}"))
+        if named and not same_coin(named, coin):
+            raise ValidationError(f"Type it in {coin}, not “{named}”.")
     amount = signed_amount(text)
     if amount is None or not least <= amount <= most:
         raise ValidationError(f"Type a number from {number(least)} to {number(most)}.")
@@ -75,9 +114,13 @@ def too_fine(amount: Fraction) -> bool:
 
 class AmountInput(forms.CharField):
     def __init__(
-        self, least: Fraction | int = 0, most: Fraction | int = MAX_AMOUNT, **options: Any
+        self,
+        least: Fraction | int = 0,
+        most: Fraction | int = MAX_AMOUNT,
+        coin: str = "",
+        **options: Any,
     ) -> None:
-        self.least, self.most = least, most
+        self.least, self.most, self.coin = least, most, coin
         options.pop("max_length", None)
         options["widget"] = forms.TextInput({"class": "short"})
         super().__init__(**options)
@@ -89,7 +132,7 @@ class AmountInput(forms.CharField):
         text = super().clean(value)
         if isinstance(self.initial, Fraction) and text == number(self.initial):
             return self.initial  # a sheet can bring in a finer amount than can be typed
-        return typed_amount(text, self.least, self.most) if text else None
+        return typed_amount(text, self.least, self.most, self.coin) if text else None
 
 
 class FigureInput(forms.CharField):
@@ -103,7 +146,7 @@ class FigureInput(forms.CharField):
 
 
 class WholeNumber(forms.IntegerField):
-    """Takes 1,200 as well as 1200."""
+    """Takes 1,200 and 1 200 as well as 1200."""
 
     def __init__(self, least: int = 0, most: int = MAX_HEADS, **options: Any) -> None:
         words = f"Type a whole number from {least:,} to {most:,}."
@@ -114,9 +157,8 @@ class WholeNumber(forms.IntegerField):
         super().__init__(min_value=least, max_value=most, **options)
 
     def to_python(self, value: Any) -> int | None:
-        if isinstance(value, str):
-            groups = value.strip().split(",")
-            value = "".join(groups) if all(len(g) == 3 for g in groups[1:]) else value
+        if isinstance(value, str) and (whole := whole_in(value)) is not None:
+            return whole
         return super().to_python(value)
 
 

@@ -206,7 +206,7 @@ class PlaceField(forms.CharField):
 
 def money(campaign: Campaign, label: str, **options: Any) -> AmountInput:
     return AmountInput(
-        0, MAX_MONEY, label=f"{label}, in {campaign.coin}", required=False, **options
+        0, MAX_MONEY, campaign.coin, label=f"{label}, in {campaign.coin}", required=False, **options
     )
 
 

@@ -126,6 +126,8 @@ class GridForm(MergingForm, forms.Form):
             for c, box in _CELLS.items()
             if c in self.columns
         }
+        wage = AmountInput(coin=campaign.coin, required=False)
+        self.fields |= {f"wage-{row.key}": wage for row in self.rows}
         if army.domain.purse:
             self.fields["cost"] = fields.money(campaign, "What recruits cost")
         if campaign.day is not None:

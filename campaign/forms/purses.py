@@ -24,7 +24,8 @@ class PaymentForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, domain: Domain) -> None:
         super().__init__(data)
-        self.fields["amount"].label = f"Amount, in {domain.campaign.coin}"
+        coin = domain.campaign.coin
+        self.fields["amount"] = AmountInput(0, MAX_MONEY, coin, label=f"Amount, in {coin}")
         others = (
             fields.in_campaign(Domain, domain.campaign).filter(purse=True).exclude(pk=domain.pk)
         )

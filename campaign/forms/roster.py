@@ -54,6 +54,7 @@ class PartForm(ConfirmingForm, MergingForm, forms.ModelForm):
                 field.queryset = fields.in_campaign(field.queryset.model, self.campaign, chosen)
             elif isinstance(field, AmountInput):
                 field.initial = self.initial.get(name)
+                field.coin = self.campaign.coin if name == "wage" else ""
             elif name in ("description", "note"):
                 field.widget = fields.text_box()
                 field.help_text = fields.PUBLIC if name == "description" else fields.PRIVATE
@@ -156,7 +157,7 @@ class PlaceForm(PartForm):
 
     class Meta:
         model = Place
-        fields = ["name", "domain", "defence", "stronghold", "income", "hidden"]
+        fields = ["name", "domain", "defence", "stronghold", "income", "hidden", "note"]
 
     def prepare(self) -> None:
         self.fields["income"] = fields.money(self.campaign, f"Income a {self.campaign.period}")

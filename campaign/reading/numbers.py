@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from campaign.amounts import amount_in
+from campaign.amounts import EITHER_WAY, amount_in, counted_amount
 from rules.values import MAX_HEADS
 
 from .limits import MAX_VALUE
@@ -30,8 +30,6 @@ _TIMES = rf"(?P<times>{AMOUNT}|an?)(?: ?[x×*] ?|(?: ?[x×])? {GROUPS}(?: each)?
 COUNT = rf"(?:{ABOUT})?(?:{_TIMES}(?:{ABOUT})?)?(?P<count>{_LOOSE})"
 
 _CELL = re.compile(rf"'?(?:[x×] ?)?{COUNT}(?: ?[x×]| {HEADS})?(?: ?\([^()]*\))?\.?", re.I)
-# 1,200 or 1.200: twelve hundred in one country, one and a fifth in the next.
-EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 def count_in(cell: str) -> re.Match[str] | None:
@@ -48,7 +46,7 @@ def heads(written: str) -> int:
     if len(written) < 8 and written.isdecimal() and int(written) <= MAX_HEADS:
         return int(written)  # as nearly all are, and fractions are slow
     text = written.lower().removeprefix("+")
-    number = _in_digits(text.removesuffix("k").strip())
+    number = counted_amount(text.removesuffix("k").strip())
     if number is None:
         number = _in_words(text)
     elif text.endswith("k"):
@@ -79,13 +77,6 @@ def per_head(written: str, what: str, *, decimal_point: bool) -> Fraction:
     return number
 
 
-def _in_digits(text: str) -> Fraction | None:
-    """Heads are whole, so 1.200 is twelve hundred of them, and 40/20 is no count at all."""
-    if "/" in text:
-        return None
-    return amount_in(text.replace(".", "") if EITHER_WAY.fullmatch(text) else text)
-
-
 def _in_words(text: str) -> Fraction | None:
     if text in ("a", "an", "a pair"):
         return Fraction(2 if text == "a pair" else 1)
@@ -99,7 +90,7 @@ def _in_words(text: str) -> Fraction | None:
                 thousands, rest = thousands + rest, Fraction(0)
         elif _SMALL.get(word, room) < room:
             rest, room = rest + _SMALL[word], 10 if _SMALL[word] >= 20 else 0
-        elif place == 0 and (first := Fraction(1, 2) if word == "half" else _in_digits(word)):
+        elif place == 0 and (first := Fraction(1, 2) if word == "half" else counted_amount(word)):
             rest, room = first, 0
         elif word not in ("a", "an", "and"):
             return None

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import assert_never
 
+from campaign.amounts import priced, whole_in
 from campaign.fields.kinds import Amount, Prose, Tick, Whole, Words
 from campaign.fields.table import UNIT_FIELDS, Field
 from campaign.hiding import Hidden
@@ -21,8 +22,6 @@ BLANK = ("", "-", "–", "—", "n/a", "none")
 YES = ("yes", "y", "true", "1", "x", "✓", "✔", "hidden", "secret")
 NO = ("no", "n", "false", "0")
 _KEY = re.compile(r"[a-z0-9]{1,12}")
-_PRICE = re.compile(r"([$£€]?) ?(.*?[\d¼-¾⅐-⅞]) ?([a-z]{1,10}\.?)?(?: each| (?:a|per) head)?", re.I)
-_MORALE = re.compile(r"100|[0-9]{1,2}")
 
 
 def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, int]:
@@ -69,9 +68,9 @@ def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, 
     def figure(field: Field, most: int) -> Fraction | int | None:
         if not (text := cell(field.name)):
             return None
-        if field.name == "wage" and (price := _PRICE.fullmatch(text[:80])):
-            text = price[2]
-            coins.append(price[1] or (price[3] or "").lower())
+        if field.name == "wage":
+            text, coin = priced(text)
+            coins.append(coin)
         try:
             amount = _amount(text, field.label.lower(), table.separator)
             whole = isinstance(field.kind, Whole)
@@ -96,8 +95,8 @@ def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, 
                 assert_never(other)
 
     fields, morale = {name: own(UNIT_FIELDS[name]) for name in IN_CELLS if name in layout}, None
-    if _MORALE.fullmatch(text := cell("morale")):
-        morale = int(text)
+    if (whole := whole_in(text := cell("morale"))) in range(101) and text[0].isdecimal():
+        morale = whole
     elif text:
         pass_over("morale", f"{quoted(text)} is not a morale. Write a whole number up to 100.")
 

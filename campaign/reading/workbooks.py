@@ -13,6 +13,8 @@ from zipfile import ZipFile
 from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 
+from campaign.amounts import EITHER_WAY
+
 from .headings import role
 from .limits import (
     MAX_COLUMNS,
@@ -22,7 +24,7 @@ from .limits import (
     TOO_LONG,
     TOO_WIDE,
 )
-from .numbers import EITHER_WAY, count_in
+from .numbers import count_in
 from .results import UnreadableFile
 from .text import SHEET, printable
 

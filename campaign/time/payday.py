@@ -54,7 +54,7 @@ def _stretches(
 
 
 def changed(campaign: Campaign, line: Due, typed: str) -> Due:
-    return line._replace(amount=typed_amount(typed, 0, MAX_MONEY))
+    return line._replace(amount=typed_amount(typed, 0, MAX_MONEY, campaign.coin))
 
 
 def payments(lines: Sequence[Due], sign: int) -> Iterator[Payment]:
