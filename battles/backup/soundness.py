@@ -224,6 +224,8 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
     battle, labels = record.battle, labels_of(record.state)
     needed = {("unit", unit.key) for side in record.state.sides for unit in side.units if unit.army}
     for side in record.state.sides:
+        armies = {"", *(army.key for army in side.armies)}
+        require(all(each.army in armies for each in (*side.units, *side.characters)), "armies")
         needed |= {("army", a.key) for a in side.armies} | {
             ("domain", a.domain.key) for a in side.armies
         }

@@ -51,6 +51,7 @@ class StandOff(NamedTuple):
     since: int | None
     sides: Sides
     besieged: bool
+    can_besiege: bool  # some attacker is no friend of the place, and does not besiege it yet
 
 
 def stand_offs(campaign: Campaign) -> list[StandOff]:
@@ -67,7 +68,9 @@ def stand_offs(campaign: Campaign) -> list[StandOff]:
         if laid or allies.any_hostile(army.domain for army in armies):
             came = [side[0].came for side in sides[:2] if side and side[0].came is not None]
             since = min(laid) if laid else max(came, default=None)
-            found.append(StandOff(place, there[0].place, since, sides, bool(laid)))
+            idle = (army for army in sides.attackers if army.position.siege is None)
+            able = any(not allies.friendly(army.domain, army.owner) for army in idle)
+            found.append(StandOff(place, there[0].place, since, sides, bool(laid), able))
     return sorted(found, key=lambda each: (each.since or 0, each.place))
 
 

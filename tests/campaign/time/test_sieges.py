@@ -64,6 +64,15 @@ def test_allies_meet_without_being_offered_a_fight(owner, campaign, siege):
     assert "stand-off" not in home(owner, campaign)
 
 
+def test_two_allies_of_the_holder_can_fight_there_but_not_besiege_it(owner, campaign, siege):
+    assert "Besiege" in home(owner, campaign)
+    both = [siege.ally.domain_id, siege.horde.domain_id]
+    submit(owner, address("allies", siege.guard.domain), {"allies": both})
+    siege.relieve()
+    page = home(owner, campaign)
+    assert ("A stand-off at Keep" in page, "Besiege" in page) == (True, False)
+
+
 def test_an_alliance_can_be_taken_back(owner, campaign, siege):
     domain = siege.ally.domain
     assert "Allied with" in text_of(owner.get(domain.get_absolute_url()))
