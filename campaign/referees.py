@@ -11,6 +11,7 @@ from django.utils.crypto import salted_hmac
 from campaign import ledger
 from campaign.models import Campaign, Invitation, Membership, Referee, UnitType
 from campaign.roster.unit_types import usual_types
+from campaign.rule_sets import uses_built_in
 
 INVITATION_LIFE = timedelta(days=7)
 
@@ -26,8 +27,16 @@ def welcome_token() -> str | None:
 def found_campaign(owner: Referee, campaign: Campaign) -> Campaign:
     campaign.save()
     Membership.objects.create(campaign=campaign, referee=owner, owner=True)
-    UnitType.objects.bulk_create(usual_types(campaign))
+    stock_types(campaign)
     return campaign
+
+
+def stock_types(campaign: Campaign) -> bool:
+    """Give it the built-in games' unit types, if it plays one and has no types yet."""
+    wanted = uses_built_in(campaign) and not UnitType.objects.filter(campaign=campaign).exists()
+    if wanted:
+        UnitType.objects.bulk_create(usual_types(campaign))
+    return wanted
 
 
 def delete_campaign(campaign: Campaign) -> None:

@@ -67,6 +67,7 @@ in_campaign = [
     path("settings/", campaigns.show_settings, name="settings"),
     path("settings/edit/", campaigns.edit_settings, name="edit_campaign"),
     path("settings/house-rules/", campaigns.edit_settings, {"rules": True}, name="house_rules"),
+    path("settings/rules/", campaigns.edit_rule_sets, name="rule_sets"),
     path("settings/table/", campaigns.edit_table, name="edit_table"),
     path("settings/delete/", campaigns.delete_campaign, name="delete_campaign"),
     path("invitations/", campaigns.invite, name="invite"),

@@ -131,7 +131,15 @@ def _site(campaign):
     yield _route("welcome", "0" * 32, who="nobody")
     yield _route("logout", who="any referee", method="post")
     c = campaign.pk
-    for name in ("home", "settings", "edit_campaign", "house_rules", "delete_campaign", "share"):
+    for name in (
+        "home",
+        "settings",
+        "edit_campaign",
+        "rule_sets",
+        "house_rules",
+        "delete_campaign",
+        "share",
+    ):
         yield _route(name, c)
     yield _route("invite", c, method="post")
     yield _route("uninvite", c, _latest(models.Invitation, c), method="post")

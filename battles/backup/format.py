@@ -84,7 +84,7 @@ class Settings(Frozen, frozen=True):
     past_calendars: list[PastCalendar]
     systems: Annotated[list[Key], Meta(min_length=1, max_length=10)]
     game: Name
-    strength: ColumnOrNone
+    strength: Annotated[str, Meta(max_length=12)]
     casualties: CasualtyMethod
     morale: MoraleCheck
     morale_target: Small

@@ -20,6 +20,7 @@ from battles.secrecy.redaction import WHOLE, Extent, visible_battle
 from battles.systems.table import prompt
 from battles.values.hiding import Hiding
 from battles.values.knowledge import Knowledge, labels_of
+from campaign import rule_sets
 from campaign.amounts import MAX_AMOUNT
 from campaign.display.calendar import Calendar
 from campaign.display.colours import COLOURS
@@ -63,12 +64,25 @@ def _check_calendar(own: Settings) -> None:
     require(ends == sorted(set(ends)), "Its earlier calendars are out of order.")
 
 
+def _check_rule_sets(file: CampaignFile) -> None:
+    systems = file.campaign.systems
+    require(set(systems) <= rule_sets.NAMES.keys(), "It uses rules that are unknown here.")
+    require(len(set(systems)) == len(systems), "It lists the same rules twice.")
+    # One that has since been archived, or is no longer totalled, is only passed over.
+    keys = (column.key for column in file.columns if column.part in ("type", "unit"))
+    require(
+        file.campaign.strength in {"", rule_sets.HEADS, *keys},
+        "Its strength is not a column of its units or their types.",
+    )
+
+
 def check_rosters(file: CampaignFile) -> None:
     try:
         read_encounters(file.campaign.encounters)
     except ValidationError as error:
         raise Unsound("Its Encounter Die has too few faces or too many.") from error
     _check_calendar(file.campaign)
+    _check_rule_sets(file)
     places = {place.id for place in file.places}
     positions = [_position(row, "") for row in (*file.armies, *file.moves)]
     positions += [_position(move, "was_") for move in file.moves]

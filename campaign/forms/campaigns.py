@@ -10,6 +10,7 @@ from campaign.forms import fields
 from campaign.forms.fields import PUBLIC, text_box
 from campaign.forms.merging import MergingForm
 from campaign.models import Campaign, Referee
+from campaign.rule_sets import uses
 
 
 class NewRefereeForm(UserCreationForm):
@@ -27,12 +28,6 @@ class NewRefereeForm(UserCreationForm):
 
 class FirstRefereeForm(NewRefereeForm):
     sample = forms.BooleanField(label="Add the sample campaign", initial=True, required=False)
-
-
-class NewCampaignForm(forms.ModelForm):
-    class Meta:
-        model = Campaign
-        fields = ["name"]
 
 
 class CampaignForm(MergingForm, forms.ModelForm):
@@ -80,6 +75,7 @@ class HouseRulesForm(MergingForm, HouseRuleFields, forms.ModelForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
+        self.fields = {name: f for name, f in self.fields.items() if uses(self.instance, name)}
         for field in self.fields.values():
             field.required = True
 

@@ -17,6 +17,7 @@ from campaign.forms.fields import cell
 from campaign.models.campaigns import new_token
 from campaign.pages import with_query
 from campaign.places.positions import whereabouts
+from campaign.rule_sets import uses, uses_built_in
 
 
 @lru_cache(maxsize=4096)
@@ -41,6 +42,8 @@ def environment(**options: Any) -> Environment:
         get_messages=get_messages,
         with_query=with_query,
         whereabouts=whereabouts,
+        uses=uses,
+        uses_built_in=uses_built_in,
         new_token=new_token,
         preview_token=preview_token,
         COLOURS=COLOURS,

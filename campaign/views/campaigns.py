@@ -7,17 +7,18 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaign import house_rules, referees
+from campaign import house_rules, referees, rule_sets
 from campaign.access import Request, campaign_for, campaigns_of, is_owner, owned_campaign_for
 from campaign.forms.campaigns import (
     CampaignForm,
     DeleteCampaignForm,
     HouseRulesForm,
-    NewCampaignForm,
     TableForm,
 )
+from campaign.forms.rule_sets import NewCampaignForm, RuleSetsForm
 from campaign.pages import outside_address, panel, posted, shared_url
 from campaign.roster import editing
+from campaign.roster.unit_types import ORDINARY_SOLDIER
 from campaign.saving import locking, saved, submitted
 
 
@@ -35,11 +36,13 @@ def list_campaigns(request: Request) -> HttpResponse:
 
 def show_settings(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
-    owner = is_owner(request, campaign)
+    owner, other = is_owner(request, campaign), rule_sets.OTHER in campaign.systems
     invitations = referees.open_invitations().filter(campaign=campaign) if owner else []
     context = {
         "campaign": campaign,
         "owner": owner,
+        "names": rule_sets.NAMES,
+        "columns": rule_sets.strength_columns(campaign) if other else {},
         "explained": house_rules.EXPLAINED,
         "members": list(campaign.memberships.select_related("referee").order_by("pk")),
         "invitations": [
@@ -74,6 +77,33 @@ def edit_settings(request: Request, campaign_id: int, rules: bool = False) -> Ht
         lambda: editing.edit_campaign(campaign, form.fields),
         title="House rules" if rules else "The campaign",
         back=reverse("settings", args=[campaign_id]),
+        campaign=campaign,
+    )
+
+
+@locking
+def edit_rule_sets(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    had = {field: rule_sets.uses(campaign, field) for field in ORDINARY_SOLDIER}
+    form = RuleSetsForm(posted(request), campaign)
+
+    def save() -> None:
+        editing.edit_campaign(campaign, form.fields)
+        woken = any(rule_sets.uses(campaign, field) and not was for field, was in had.items())
+        if woken and not referees.stock_types(campaign):
+            messages.warning(
+                request,
+                "Check Unit types. Any that were added while these rules were put away count as "
+                "ordinary soldiers in them.",
+            )
+
+    return panel(
+        request,
+        form,
+        save,
+        title="Rules",
+        back=reverse("settings", args=[campaign_id]),
+        template="campaigns/rule_sets.html",
         campaign=campaign,
     )
 
