@@ -39,6 +39,7 @@ _ENDINGS = [
         (r"(\w[^\Ws])s", r"\1"),
     )
 ]
+_MAX_OTHER_NAMES = UnitType._meta.get_field("other_names").max_length or 0
 _WORD = re.compile(r"[^\W\d]+")
 _DESCRIPTION = re.compile(r" (?:with|in|wearing|armed|bearing|carrying) |[(\[,]", re.IGNORECASE)
 
@@ -65,6 +66,16 @@ def stem(name: str) -> str:
 def _singular(word: re.Match[str]) -> str:
     fitting = (plural.sub(one, word[0]) for plural, one in _ENDINGS if plural.search(word[0]))
     return next(fitting, word[0])
+
+
+def also_called(kind: UnitType, words: Iterable[str]) -> str:
+    """Its other names, with words that count as it, so that they are not asked about again."""
+    names = kind.other_names
+    for word in words:
+        longer = ", ".join(filter(None, (names, word)))
+        if "," not in word and len(longer) <= _MAX_OTHER_NAMES:
+            names = longer
+    return names
 
 
 class KnownTypes:

@@ -13,11 +13,10 @@ from campaign.models import UnitType
 from campaign.reading import Line
 from campaign.roster.sheets.plans import Findings, RowPlan, TypePlan, tag
 from campaign.roster.sheets.present import Named, Rosters, identity, plain, spelling
-from campaign.roster.unit_types import ORDINARY_SOLDIER, stem
+from campaign.roster.unit_types import ORDINARY_SOLDIER, also_called, stem
 
 CHANGE = "change"  # a choice: the campaign's type takes the file's figures
 _FIELDS = FIELDS["type"]
-_MAX_OTHER_NAMES = UnitType._meta.get_field("other_names").max_length or 0
 
 
 class Types:
@@ -118,7 +117,8 @@ class Types:
             wanted = {f: now for f, now in wanted.items() if now != getattr(kind, f)}
             if told := [_FIELDS[f].compared(getattr(kind, f), now) for f, now in wanted.items()]:
                 self.told.append(f"{kind}: {', '.join(told)}")
-            if kind.pk and (names := _other_names(kind, plans)) != kind.other_names:
+            words = (plan.line.type for plan in plans if not plan.like)
+            if kind.pk and (names := also_called(kind, words)) != kind.other_names:
                 wanted["other_names"] = names
             for row in rows:
                 row.type = first
@@ -137,13 +137,3 @@ def _fits(line: Line, kind: UnitType) -> bool:
 
 def _variant(name: str, value: Fraction, worth: Fraction) -> str:
     return f"{name[:60]} ({number(value)}, {number(worth)})"[:100]
-
-
-def _other_names(kind: UnitType, plans: list[TypePlan]) -> str:
-    """What a word counts as is remembered, so that the next import does not ask again."""
-    names = kind.other_names
-    for plan in plans:
-        longer = ", ".join(filter(None, (names, plan.line.type)))
-        if not plan.like and "," not in plan.line.type and len(longer) <= _MAX_OTHER_NAMES:
-            names = longer
-    return names
