@@ -12,8 +12,10 @@ from msgspec.structs import replace
 from rules.attrition import play as attrition
 from rules.dice import Throw
 from rules.forces import Side
-from rules.questions import Answer, Choice, Question
+from rules.other import play as other_rules
+from rules.questions import VICTORS, Answer, Choice, Question
 from rules.state import (
+    UNWON,
     Changed,
     Decided,
     Ending,
@@ -31,7 +33,11 @@ from rules.system import RuleSystem
 from rules.twelve_d20 import play as twelve_d20
 from rules.values import MAX_HEADS, MAX_UNITS, SIDES, RuleError, SideIndex, with_side
 
-SYSTEMS: dict[str, RuleSystem[Any]] = {"12d20": twelve_d20, "attrition": attrition}
+SYSTEMS: dict[str, RuleSystem[Any]] = {
+    "12d20": twelve_d20,
+    "attrition": attrition,
+    "other": other_rules,
+}
 
 _SHARED = (Noted, Joined, Withdrew, Returned, Changed, Decided, PercentSet, LossesCounted)
 EVENTS = (*_SHARED, *(event for system in SYSTEMS.values() for event in system.EVENTS))
@@ -119,7 +125,7 @@ def ask(state: State) -> Question | None:
         return _system(state.setup).ask(state)
     if state.outcome:
         return None
-    victor = Choice("victor", ("0", "1", "none"), "none")
+    victor = Choice("victor", tuple(VICTORS), "none")
     return Question("paper", choices=(victor, Choice("ending", endings(state.setup), "called off")))
 
 
@@ -128,10 +134,12 @@ def answer(state: State, given: Answer) -> list[Event]:
     if question is None:
         raise RuleError("The battle is over.")
     if question.topic == "paper":
-        winners: dict[str, SideIndex | None] = {"0": 0, "1": 1, "none": None}
         ending = cast(Ending, given.choices["ending"])
-        return rule(state, Decided(winners[given.choices["victor"]], ending))
-    return _settled(state, _system(state.setup).answer(state, question, given))
+        return rule(state, Decided(VICTORS[given.choices["victor"]], ending))
+    events = _system(state.setup).answer(state, question, given)
+    if not question.has_usual_answer and isinstance(events[-1], Decided):
+        _check_outcome(state.setup, events[-1])  # the referee chose it, not the rules
+    return _settled(state, events)
 
 
 def rule(state: State, ruling: Event) -> list[Event]:
@@ -168,9 +176,10 @@ def rule(state: State, ruling: Event) -> list[Event]:
 def _check_outcome(setup: Setup, outcome: Decided) -> None:
     if outcome.ending not in endings(setup):
         raise RuleError("That is not an ending under these rules.")
-    if outcome.ending == "called off":
+    if outcome.ending in UNWON:
         if outcome.victor is not None:
-            raise RuleError("A battle that is called off has no victor.")
+            how = "drawn" if outcome.ending == "draw" else outcome.ending
+            raise RuleError(f"A battle that is {how} has no victor.")
     elif outcome.victor is None and outcome.ending not in _system(setup).MUTUAL_ENDINGS:
         raise RuleError("That ending needs a victor.")
 

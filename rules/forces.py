@@ -30,7 +30,7 @@ class Unit(Frozen, frozen=True):
     key: Key
     type: Text
     heads: Heads
-    value: Fraction  # a head's combat value in 12d20, its worth in Attrition
+    value: Fraction  # a head's combat value in 12d20, its worth in Attrition, or its strength
     multiplier: Fraction = Fraction(1)
     name: Text = ""
     army: Key = ""

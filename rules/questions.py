@@ -6,6 +6,8 @@ from random import Random
 from rules.dice import Roll, Throw
 from rules.values import Frozen, RuleError, SideIndex
 
+VICTORS: dict[str, SideIndex | None] = {"0": 0, "1": 1, "none": None}
+
 
 class Choice(Frozen, frozen=True):
     key: str
@@ -25,6 +27,7 @@ class Question(Frozen, frozen=True):
     throws: tuple[Throw, ...] = ()
     choices: tuple[Choice, ...] = ()
     side: SideIndex | None = None
+    has_usual_answer: bool = True  # so that the battle can go on without the referee
 
     def reply(
         self, typed: Mapping[str, str], chance: Random, made: Mapping[str, Roll] = {}

@@ -9,9 +9,20 @@ from rules.attrition.zones import Zone
 from rules.dice import Roll
 from rules.forces import Army, Character, Modifier, Side, Unit, WayOut
 from rules.house import HouseRules
-from rules.values import MAX_HEADS, Frozen, Heads, Key, Pair, SideIndex
+from rules.values import MAX_HEADS, Frozen, Heads, Key, Pair, SideIndex, Text
 
-Ending = Literal["retreat", "rout", "slaughter", "capture", "destroyed", "surrender", "called off"]
+Ending = Literal[
+    "defeat",
+    "retreat",
+    "rout",
+    "slaughter",
+    "capture",
+    "destroyed",
+    "surrender",
+    "draw",
+    "called off",
+]
+UNWON: tuple[Ending, ...] = ("draw", "called off")  # nobody wins these, and nobody is beaten
 Fate = Literal["unharmed", "escaped", "captured", "dead"]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 
@@ -25,6 +36,8 @@ class Setup(Frozen, frozen=True):
     all_or_nothing: bool = False
     party: SideIndex | None = None
     zones: tuple[Zone, ...] = ()
+    game: Text = ""  # the name of the referee's own rules, if they have one
+    measure: Text = ""  # what those rules call a unit's strength. With none, they count heads
 
 
 class Event(Frozen, frozen=True, tag_field="event"):
@@ -121,7 +134,7 @@ class State(Frozen, frozen=True):
     def lost_by(self, side: SideIndex) -> Ending | None:
         """How this side was beaten, if it was."""
         outcome = self.outcome
-        if outcome is None or outcome.victor == side or outcome.ending == "called off":
+        if outcome is None or outcome.victor == side or outcome.ending in UNWON:
             return None
         return outcome.ending
 

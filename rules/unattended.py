@@ -13,7 +13,7 @@ def needs_the_table(events: Iterable[Event]) -> bool:
 
 def roll_on(state: State, chance: Random) -> Iterator[list[Event]]:
     """Roll until there is something to decide, or an encounter to play."""
-    while (question := ask(state)) and not question.choices:
+    while (question := ask(state)) and question.has_usual_answer and not question.choices:
         events = answer(state, question.reply({}, chance))
         yield events
         if needs_the_table(events):
@@ -23,7 +23,7 @@ def roll_on(state: State, chance: Random) -> Iterator[list[Event]]:
 
 def resolve(state: State, chance: Random) -> Iterator[list[Event]]:
     """Play to the aftermath, making the usual choice at every decision."""
-    while question := ask(state):
+    while (question := ask(state)) and question.has_usual_answer:
         usual = {choice.key: choice.usual for choice in question.choices}
         events = answer(state, question.reply(usual, chance))
         yield events

@@ -83,5 +83,5 @@ def recap_outline(told: Recap) -> Iterator[Block]:
     if told.note:
         yield Heading(2, "Referee’s note")
         yield Prose(told.note, 3)
-    for credit in dict.fromkeys(battle.credit for battle in told.battles):
+    for credit in dict.fromkeys(battle.credit for battle in told.battles if battle.credit):
         yield Paragraph(credit, aside=True)

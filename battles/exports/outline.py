@@ -88,7 +88,8 @@ def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block
     if report.note:
         yield Heading(level + 1, "Referee’s note")
         yield Prose(report.note, level + 2)
-    yield Paragraph(report.credit, aside=True)
+    if report.credit:
+        yield Paragraph(report.credit, aside=True)
 
 
 def brief_outline(report: Report, level: int) -> Iterator[Block]:

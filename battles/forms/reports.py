@@ -121,7 +121,7 @@ class SharingForm(MergingForm, forms.Form):
             self.fields.pop("known_to", None)
         if battle.rehearsal or battle.status != "open":
             del self.fields["player_dice"]
-        if record.setup.paper:
+        if record.setup.paper or not record.system.DECIDES:
             del self.fields["odds"]
 
     def _toggled(self, name: str) -> dict[str, bool]:

@@ -115,6 +115,11 @@ class OutcomeForm(AnyTimeForm, SidedForm):
 class PercentForm(AnyTimeForm, SidedForm):
     title = "Set a casualty percentage"
 
+    @classmethod
+    def on_offer(cls, state: State) -> bool:
+        """Where the referee gives each round's losses, it could be taken for one of those."""
+        return system_of(state).DECIDES or bool(state.outcome)
+
     def prepare(self) -> None:
         self.choose_side("Whose losses")
         self.fields["percent"] = fields.WholeNumber(0, 100)

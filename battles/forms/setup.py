@@ -35,7 +35,7 @@ class SidesForm(forms.Form):
     side_form = SideForm
     system = forms.ChoiceField(
         label="Rules",
-        choices={name: system.LABEL for name, system in SYSTEMS.items()},
+        choices={name: system.LABEL for name, system in SYSTEMS.items() if system.DECIDES},
         widget=forms.RadioSelect,
     )
 

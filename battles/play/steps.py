@@ -70,6 +70,8 @@ def answer(
         question = rules.ask(record.state)
         if question is None:
             raise RuleError("The battle is over.")
+        if pace != "step" and not question.has_usual_answer:
+            raise RuleError("Under these rules, only you can say what happens.")
         unchosen = {c.key: c.usual for c in question.choices if not typed.get(c.key)}
         if pace == "resolve":
             typed = {**typed, **unchosen}
@@ -210,7 +212,7 @@ def _add_ruling(record: Record, events: list[Event], why: Reason) -> Record:
 
 def _add_steps(record: Record, steps: list[tuple[Step, list[Event]]]) -> Record:
     battle = record.battle
-    ending = record.state.outcome or isinstance(steps[0][1][0], Decided)
+    ending = record.state.outcome or any(isinstance(e, Decided) for e in steps[0][1])
     if len(record.steps) + len(steps) > MAX_STEPS and not ending:
         raise RuleError(f"A battle has at most {MAX_STEPS:,} steps. End this one with a ruling.")
     steps = [(step, uncorrected(events, battle)) for step, events in steps]

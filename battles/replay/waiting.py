@@ -15,12 +15,14 @@ def waiting_rolls(battle: Battle, question: Question | None) -> dict[str, Roll]:
     return {
         throw.key: rolls[throw.key]
         for throw in question.throws
-        if throw.key in rolls and rolls[throw.key].dice == throw.dice
+        if throw.key in rolls and throw.is_met_by(rolls[throw.key])
     }
 
 
 def dropped_rolls(battle: Battle, question: Question | None) -> list[Roll]:
     """Those that were waiting when a ruling changed what is asked."""
-    asked = {throw.key: throw.dice for throw in question.throws} if question else {}
+    asked = {throw.key: throw for throw in question.throws} if question else {}
     rolls = convert(battle.waiting, dict[str, Roll])
-    return [roll for key, roll in rolls.items() if asked.get(key) != roll.dice]
+    return [
+        roll for key, roll in rolls.items() if not (key in asked and asked[key].is_met_by(roll))
+    ]

@@ -50,7 +50,7 @@ def report(battle: VisibleBattle) -> Report:
         title=head.title,
         dateline=head.dateline,
         date=min(battle.date, timezone.localdate()),
-        system=system.LABEL,
+        system=system.label(battle.game),
         for_referees=battle.for_referees,
         finished=battle.finished,
         headline=lead.headline(battle),
@@ -75,7 +75,7 @@ def report(battle: VisibleBattle) -> Report:
         omission=_OMISSION if abridged else "",
         losses=costs,
         note=battle.note,
-        credit=system.CREDIT,
+        credit=system.credit(battle.game),
     )
 
 

@@ -73,6 +73,7 @@ def _changes(fact: Changes, labels: SideLabels, sign: str) -> str:
 def result(outcome: Outcome, labels: SideLabels) -> str:
     if outcome.victor is None:
         return {
+            "draw": "The battle was drawn.",
             "retreat": "Both sides retreated, and neither won.",
             "destroyed": "Both sides were destroyed.",
         }.get(outcome.ending, "The battle was called off.")
@@ -81,6 +82,7 @@ def result(outcome: Outcome, labels: SideLabels) -> str:
     route = " through a chokepoint" if outcome.way_out == "chokepoint" else ""
     trapped = ", who had no way out" if outcome.way_out == "none" else ""
     return {
+        "defeat": f"{victor} won.",
         "retreat": f"{victor} won. {loser} retreated{route}.",
         "rout": f"{victor} won. {loser} fled in rout{route}.",
         "slaughter": f"{victor} won, and slaughtered {within}{trapped}.",

@@ -14,7 +14,7 @@ from battles.visible.battles import (
     VisibleLosses,
     VisibleUnit,
 )
-from battles.visible.estimates import FEWEST_FOR_A_SHARE, share_of
+from battles.visible.estimates import share_of
 from rules.forces import Character, Unit, by_type
 from rules.state import LossesCounted, State
 from rules.values import SIDES, SideIndex
@@ -26,7 +26,8 @@ def visible_forces(state: State, knows: Knowledge, redactor: Redactor) -> list[V
 
 def _force(state: State, index: SideIndex, knows: Knowledge, redactor: Redactor) -> VisibleForce:
     side, exact, figures = state.sides[index], knows.exact[index], None
-    whose = knows.armies_to_name(side)
+    whose, fallen = knows.armies_to_name(side), redactor.fallen(state)
+    tells_dodge = exact and redactor.tells_dodge
     units = [
         VisibleUnit(
             u.name,
@@ -37,6 +38,7 @@ def _force(state: State, index: SideIndex, knows: Knowledge, redactor: Redactor)
             u.total,
             u.key in knows.secret,
             whose.get(u.army, ""),
+            fallen.get(u.key, 0),
         )
         for u in (knows.units(side.fighting) if exact else ())
     ]
@@ -51,7 +53,7 @@ def _force(state: State, index: SideIndex, knows: Knowledge, redactor: Redactor)
         [
             VisibleCharacter(
                 each.name,
-                each.dodge if exact and each.key not in knows.estimated else None,
+                each.dodge if tells_dodge and each.key not in knows.estimated else None,
                 each.key in knows.secret,
                 knows.leads(each),
             )
@@ -106,9 +108,8 @@ def _summed(units: list[Unit], final: Aftermath, name: str = "") -> TypeLosses:
 
 
 def _shares(units: list[Unit], final: Aftermath, knows: Knowledge, of_all: bool) -> LossShares:
-    total, told = _summed(units, final), knows.troops(units)
-    handful = sum(each.heads for each in told) < FEWEST_FOR_A_SHARE
-    lost = share_of(total.lost, total.fought, handful and not all(each.exact for each in told))
+    total = _summed(units, final)
+    lost = share_of(total.lost, total.fought, knows.is_a_handful(units))
     captured = "the rest" if total.lost + total.captured == total.fought else "some"
     return LossShares(lost, captured if total.captured else "", of_all)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from battles.models import Battle, Photo
@@ -17,6 +18,7 @@ from battles.visible.battles import Stakes, VisibleBattle, VisiblePhoto
 from battles.visible.estimates import one_chance_in
 from campaign.display.calendar import Calendar
 from campaign.display.words import folded
+from campaign.models import Column
 from rules.values import SIDES
 
 
@@ -50,11 +52,20 @@ def _redact_each(
     players = players_domains(battles[0].campaign_id) if battles and not audience.referee else set()
     calendar = battles[0].campaign.calendar if battles else Calendar()
     photos = _photos(battles, audience) if extent == WHOLE else {}
+    for_players = cache(lambda: _columns_for_players(battles[0].campaign_id))
     for record in replayed:
         own = statuses[record.battle.pk]
         knows = _knowledge(record, audience, own, players)
+        if record.setup.measure and not audience.referee:
+            knows = knows._replace(sees_measure=record.setup.measure in for_players())
         seen = visible_battle(record, knows, own, calendar, extent)
         yield seen._replace(photos=photos.get(record.battle.pk, ()))
+
+
+def _columns_for_players(campaign_id: int) -> set[str]:
+    """By name, which is all that a battle keeps. One that has been renamed is not shown."""
+    shown = Column.objects.filter(campaign=campaign_id, players=True, part__in=("type", "unit"))
+    return set(shown.values_list("name", flat=True))
 
 
 def _photos(battles: Sequence[Battle], audience: Audience) -> dict[int, list[VisiblePhoto]]:
@@ -107,6 +118,7 @@ def visible_battle(
         for_referees=knows.referee,
         slug=battle.slug,
         system=battle.system,
+        game=state.setup.game,
         session_number=battle.session.number if battle.session else None,
         title=battle.title,
         place=_place(battle, knows, statuses),

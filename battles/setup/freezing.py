@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection
 from fractions import Fraction
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan, ChosenForce
 from battles.systems.table import SYSTEMS
@@ -26,21 +28,21 @@ def freeze(plan: BattlePlan, keys: Keys) -> Setup:
     if both:
         raise RuleError(f"{both[0]} cannot be on both sides.")
     sides, options = (_side(plan, 0, keys), _side(plan, 1, keys)), plan.options
-    if plan.paper:
-        return Setup(plan.system, sides, options.house, paper=True, scale=options.scale)
-    party = options.party
-    if party == "with the players":
-        party = next((index for index in SIDES if sides[index].players), None)
-    return Setup(
+    setup = Setup(
         plan.system,
         sides,
         options.house,
-        False,
+        plan.paper,
         options.scale,
-        options.all_or_nothing,
-        party,
-        options.zones,
+        game=options.game,
+        measure=options.measure,
     )
+    if plan.paper:
+        return setup
+    party = options.party
+    if party == "with the players":
+        party = next((index for index in SIDES if sides[index].players), None)
+    return replace(setup, all_or_nothing=options.all_or_nothing, party=party, zones=options.zones)
 
 
 def freeze_force(force: ChosenForce, keys: Keys) -> FrozenForce:

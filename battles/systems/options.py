@@ -8,8 +8,9 @@ from rules.forces import Modifier, WayOut
 from rules.house import HouseRules
 from rules.values import SideIndex
 
-Measure = Literal["value", "worth"]  # the figure of a unit type that the system counts
-MEASURES: tuple[Measure, ...] = ("value", "worth")
+# What the system counts of each head. Strength is the campaign's own column, or else 1.
+Measure = Literal["value", "worth", "strength"]
+MEASURES: tuple[Measure, ...] = ("value", "worth")  # those that every unit type has
 
 
 class ModifierKind(NamedTuple):
@@ -23,6 +24,9 @@ class ModifierKind(NamedTuple):
     @property
     def sign(self) -> str:
         return "×" if self.multiplies else "+"
+
+
+NO_MODIFIERS = ModifierKind("", False, 0, 0, "", Modifier("", Fraction(0)))
 
 
 class Circumstances(NamedTuple):
@@ -44,3 +48,5 @@ class Options(NamedTuple):
     all_or_nothing: bool = False
     party: SideIndex | Literal["with the players"] | None = None
     zones: tuple[Zone, ...] = ()
+    game: str = ""
+    measure: str = ""

@@ -10,12 +10,14 @@ from rules.state import Event
 from rules.values import SIDES
 
 ENDINGS = {
+    "defeat": "A defeat",
     "retreat": "A retreat",
     "rout": "A rout",
     "slaughter": "A slaughter",
     "capture": "A capture: half are taken, half flee",
     "destroyed": "Destruction",
     "surrender": "A surrender",
+    "draw": "A draw",
     "called off": "Called off",
 }
 WAYS_OUT = {"open": "Open", "chokepoint": "A chokepoint", "none": "None"}
@@ -48,6 +50,8 @@ class Prompt(NamedTuple):
     button: str
     note: bool = False  # there is something to write down for the report
     dice_bots: Mapping[str, Sequence[str]] = {}  # by bot, a formula for each box
+    template: str = ""  # of the system's own, where boxes and options will not do
+    parts: object = None  # what that draws
 
 
 class Move(NamedTuple):

@@ -27,11 +27,15 @@ class System(Protocol[S]):
     """A package in this folder, over the state of the rule system of the same name."""
 
     LABEL: str
-    CREDIT: str
+
+    def label(self, game: str) -> str:
+        """Its name on a report, given the one in the set-up. It may be empty, as may the credit."""
+
+    def credit(self, game: str) -> str: ...
 
     # Setting up
     MEASURE: Measure
-    MODIFIERS: ModifierKind
+    MODIFIERS: ModifierKind  # or `NO_MODIFIERS`
     OPTIONS: type[OptionsForm]
     CIRCUMSTANCES: type[CircumstancesForm]
 
@@ -46,6 +50,7 @@ class System(Protocol[S]):
     RULINGS: Mapping[str, type[RulingForm]]
     HAS_WAYS_OUT: bool
     HAS_DODGE_SAVES: bool
+    DECIDES: bool  # its rules say who wins and at what cost, so it has odds and can play itself
     PLAYERS_ROLLS: Mapping[str, str]  # by topic, the words after “Your roll:” on a player's page
 
     def prompt(self, state: S, question: Question, labels: SideLabels) -> Prompt: ...
@@ -73,7 +78,7 @@ class System(Protocol[S]):
 
     def pictures(self, battle: VisibleBattle) -> list[Picture]: ...
 
-    # The odds
+    # The odds, which it refuses with a `RuleError` unless it `DECIDES`
     ASSUMPTIONS: type[AssumptionsForm]
 
     def odds(self, state: S, assumed: Mapping[str, Any]) -> Odds: ...

@@ -1,7 +1,7 @@
 """A rule system's part in the redaction."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Generic, TypeVar
 
 from battles.values.knowledge import Knowledge
@@ -15,6 +15,8 @@ S = TypeVar("S", bound=State)
 
 class Redactor(ABC, Generic[S]):
     """Made for one battle and one audience. Whatever it does not pass on is never told."""
+
+    tells_dodge = True
 
     def __init__(self, steps: Sequence[Played], knows: Knowledge) -> None:
         self.steps, self.knows = steps, knows
@@ -30,6 +32,10 @@ class Redactor(ABC, Generic[S]):
     @abstractmethod
     def strength(self, state: S, side: SideIndex) -> Strength:
         """As though the hidden units were not there."""
+
+    def fallen(self, state: S) -> Mapping[str, int]:
+        """By unit, the heads to show as lost while the battle goes on."""
+        return {}
 
     def loss_dice(self, state: S, losses: LossesCounted) -> list[NamedRoll]:
         return []

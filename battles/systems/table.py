@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from battles.systems import attrition, twelve_d20
+from battles.systems import attrition, other, twelve_d20
 from battles.systems.prompts import Prompt, on_paper
 from battles.systems.protocol import System
 from battles.visible.battles import SideLabels
 from rules import battle as rules
 from rules.state import State
 
-SYSTEMS: dict[str, System[Any]] = {"12d20": twelve_d20, "attrition": attrition}
+SYSTEMS: dict[str, System[Any]] = {"12d20": twelve_d20, "attrition": attrition, "other": other}
 USUAL_SYSTEM = next(iter(SYSTEMS))
 
 

@@ -1,13 +1,14 @@
 """What one audience may know of one battle. Only the redaction asks it."""
 
 from collections.abc import Collection, Iterable, Mapping
+from fractions import Fraction
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from battles.values.hiding import SHORT_NAMES, SIDE_NAMES, SITE
 from battles.visible.battles import SideLabels, Troops
-from battles.visible.estimates import EXACT_UP_TO, estimate
+from battles.visible.estimates import EXACT_UP_TO, FEWEST_FOR_A_SHARE, estimate
 from campaign.display.colours import COLOURS
 from campaign.display.words import folded, listed, shortened, within
 from rules.forces import Army, Character, Modifier, Side, Unit
@@ -27,6 +28,7 @@ class Knowledge(NamedTuple):
     site_name: str = ""
     names: Mapping[str, str] = {}  # the battle's corrections
     close: bool = False  # its estimates are, and not rough
+    sees_measure: bool = True  # or else the strength column is not for it, and a head counts as 1
 
     @classmethod
     def of_referee(cls, secret: Collection[str] = ()) -> "Knowledge":
@@ -41,7 +43,8 @@ class Knowledge(NamedTuple):
         return {army.key: army.name for army in self.armies(side)} if mixed else {}
 
     def units(self, units: Iterable[Unit]) -> list[Unit]:
-        return [unit for unit in units if unit.key not in self.hidden]
+        seen = [unit for unit in units if unit.key not in self.hidden]
+        return seen if self.sees_measure else [replace(unit, value=Fraction(1)) for unit in seen]
 
     def characters(self, characters: Iterable[Character]) -> list[Character]:
         return [each for each in characters if each.key not in self.hidden]
@@ -59,6 +62,12 @@ class Knowledge(NamedTuple):
         usual = own or next((army.name for army in self.armies(side)), "")
         typed = _public(self.names.get(SHORT_NAMES[index], ""), index, side, self.hidden)
         return (typed if own or self.units(side.units) else "") or usual or _UNNAMED[index]
+
+    def is_a_handful(self, units: Iterable[Unit]) -> bool:
+        """So few, and estimated, that a share of them would give their number away."""
+        told = self.troops(units)
+        few = sum(each.heads for each in told) < FEWEST_FOR_A_SHARE
+        return few and not all(each.exact for each in told)
 
     def troops(self, units: Iterable[Unit], heads: Mapping[str, int] | None = None) -> list[Troops]:
         """By type: the units' own heads, or else those given for each key."""

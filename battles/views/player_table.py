@@ -25,9 +25,11 @@ from battles.visible.hands import hand
 from campaign.access import is_preview, link_or_preview
 from campaign.models import PlayerLink
 from campaign.pages import shared_url
+from rules.dice import MAX_DICE
 from rules.values import RuleError
 
 AT_THE_TABLE = 1500  # milliseconds between polls
+MAX_FACES = 8 * MAX_DICE  # letters in one box
 MOST_TRIES, WITHIN = 30, 10  # requests to roll from one link, in so many seconds
 
 
@@ -98,7 +100,7 @@ def roll(request: HttpRequest, token: str, slug: str) -> HttpResponse:
         status, refusal = 429, "That is too many tries at once. Wait a few seconds."
     else:
         try:
-            typed = [faces[:200] for faces in sent.getlist("faces")]
+            typed = [faces[:MAX_FACES] for faces in sent.getlist("faces")]
             player_rolls.roll(link, slug, sent.get("question", ""), sent.get("throw", "all"), typed)
         except RuleError as error:
             status, refusal = 409, str(error)

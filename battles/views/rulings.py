@@ -10,6 +10,7 @@ from battles.models import Battle
 from battles.play import steps
 from battles.replay.record import Record
 from battles.systems.forms import RulingForm
+from battles.systems.options import NO_MODIFIERS
 from battles.systems.protocol import System
 from battles.views.access import battle_view
 from battles.visible.battles import SideLabels
@@ -35,7 +36,10 @@ _FOR_A_SIDE: dict[str, type[RulingForm]] = {
 
 
 def forms_of(system: System[State]) -> dict[str, type[RulingForm]]:
-    return {**_FIRST, **system.RULINGS, **_ENDINGS, **_FOR_A_SIDE}
+    forms = {**_FIRST, **system.RULINGS, **_ENDINGS, **_FOR_A_SIDE}
+    if system.MODIFIERS is NO_MODIFIERS:
+        del forms["change"]
+    return forms
 
 
 def on_offer(record: Record, labels: SideLabels) -> list[tuple[str, list[tuple[str, str]]]]:

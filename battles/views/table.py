@@ -69,7 +69,11 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
     } | _rolls(record, labels)
     if request.method == "POST" and request.htmx:
         return render(request, "battles/table.html", context)
-    return render(request, "battles/battle.html", context | {"assumed": system.ASSUMPTIONS()})
+    context |= {
+        "has_odds": system.DECIDES and not state.setup.paper,
+        "assumed": system.ASSUMPTIONS(),
+    }
+    return render(request, "battles/battle.html", context)
 
 
 def _by_round(latest_first: list[Entry]) -> list[Entry]:

@@ -48,6 +48,7 @@ class VisibleUnit(NamedTuple):
     total: Fraction
     secret: bool  # from players: only a referee ever gets such a one
     whose: str  # its army, where the side's own name does not say
+    lost: int = 0  # so far, where a system counts heads as they fall
 
 
 class VisibleCharacter(NamedTuple):
@@ -61,6 +62,7 @@ class Strength(NamedTuple):
     total: Fraction | int
     left: int = 0  # where a system wears it down
     scale: int = 1
+    measure: str = ""  # the referee's own name for it
 
 
 class Figures(NamedTuple):
@@ -215,6 +217,7 @@ class VisibleBattle(NamedTuple):
     for_referees: bool
     slug: str
     system: str
+    game: str
     session_number: int | None
     title: str
     place: str

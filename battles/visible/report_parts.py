@@ -61,6 +61,7 @@ class Gauge(NamedTuple):
     left: int
     start: int
     text: str
+    halfway: bool = False  # is marked, since a rule turns on it
 
 
 class Balance(NamedTuple):

@@ -38,5 +38,21 @@
     }
   });
 
+  // Under other rules, what the units that are ticked off add up to.
+  function addUp(list) {
+    const ticked = [...list.querySelectorAll(":checked")];
+    const output = list.querySelector("output");
+    const sum = (name) => ticked
+      .reduce((total, box) => total + Number(box.dataset[name]), 0)
+      .toLocaleString("en", { maximumFractionDigits: 2 });
+    const { measure } = output.dataset;
+    const heads = `${sum("heads")} ${sum("heads") === "1" ? "head" : "heads"}`;
+    const total = measure ? `${sum("strength")} ${measure}, ${heads}` : heads;
+    output.textContent = ticked.length ? `${ticked.length} ticked: ${total}` : "";
+  }
+  const addAllUp = () => table.querySelectorAll(".whole-units").forEach(addUp);
+  for (const kind of ["input", "change", "htmx:afterSettle"]) table.addEventListener(kind, addAllUp);
+  addEventListener("pageshow", addAllUp);
+
   focusQuestion();
 }

@@ -216,7 +216,7 @@ def test_the_table_shows_the_battle_last_shared_or_played(campaign, battle, armi
     assert showing() == "At the table"
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", [name for name, each in SYSTEMS.items() if each.DECIDES])
 def test_a_system_words_every_roll_that_can_be_a_players(campaign, armies, system):
     for army in armies:
         factories.Character(army=army)

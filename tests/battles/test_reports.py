@@ -22,6 +22,7 @@ from tests import table
 from tests.table import submit, text_of
 
 STORED = sorted((Path(__file__).parent / "stored").glob("*.json"))
+OTHER_RULES = Path(__file__).parent / "stored/alone/other-rules.json"  # a battle, with no campaign
 
 
 def reports(campaign):
@@ -53,8 +54,22 @@ def test_stored_battles_go_on_loading(owner, referee, path):
     assert owner.get(reverse("home", args=[campaign.pk])).status_code == 200
 
 
+def test_a_stored_battle_under_other_rules_goes_on_loading(campaign):
+    stored = json.loads(OTHER_RULES.read_bytes())
+    battle = Battle.objects.create(
+        campaign=campaign, system="other", setup=json.dumps(stored["setup"]), status="decided"
+    )
+    for revision, step in enumerate(stored["steps"]):
+        battle.steps.create(revision=revision, events=json.dumps(step["events"]))
+    (told,) = reports(campaign)
+    assert (told.standing, told.credit) == ("The host won.", "Fought under ACKS.")
+    assert [side.cost for side in told.losses] == ["67 of 180", "90 of 240"]
+    assert [len(hand.dice) for entry in told.dice for hand in entry.hands] == [10, 3, 2]
+
+
 def test_every_kind_of_event_is_among_the_stored_battles():
-    steps = [step for path in STORED for step in json.loads(path.read_bytes())["steps"]]
+    files = (json.loads(path.read_bytes()) for path in (*STORED, OTHER_RULES))
+    steps = [step for file in files for step in file["steps"]]
     kinds = {kind.__struct_config__.tag for kind in get_args(storage.AnyEvent)}
     assert {event["event"] for step in steps for event in step["events"]} == kinds
 

@@ -6,6 +6,7 @@ from battles.systems.attrition.forecasts import odds, odds_in_depth, odds_in_gen
 from battles.systems.attrition.forms import (
     ASSUMPTIONS,
     CIRCUMSTANCES,
+    DECIDES,
     HAS_DODGE_SAVES,
     HAS_WAYS_OUT,
     MEASURE,
@@ -15,9 +16,10 @@ from battles.systems.attrition.forms import (
     rematch_options,
 )
 from battles.systems.attrition.narration import (
-    CREDIT,
     LABEL,
     add_strength,
+    credit,
+    label,
     narrate,
 )
 from battles.systems.attrition.prompts import (
@@ -35,7 +37,7 @@ from battles.systems.attrition.story import STORYTELLER
 __all__ = [
     "ASSUMPTIONS",
     "CIRCUMSTANCES",
-    "CREDIT",
+    "DECIDES",
     "HAS_DODGE_SAVES",
     "HAS_WAYS_OUT",
     "LABEL",
@@ -49,7 +51,9 @@ __all__ = [
     "abridge",
     "add_strength",
     "balance",
+    "credit",
     "defences",
+    "label",
     "moves",
     "narrate",
     "odds",

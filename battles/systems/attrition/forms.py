@@ -24,6 +24,7 @@ MODIFIERS = ModifierKind(
     "bonuses", False, 0, 1_000_000, "war drums 10", Modifier("Stronghold", STRONGHOLD)
 )
 HAS_WAYS_OUT = HAS_DODGE_SAVES = False
+DECIDES = True
 _EARLIER = "earlier"
 _PARTY: dict[str, Any] = {"": "with the players", "none": None, "0": 0, "1": 1}
 

@@ -23,13 +23,20 @@ from rules.attrition.turns import MINUTES_A_TURN, over_half
 from rules.values import SIDES
 
 LABEL = "Attrition"
-CREDIT = "Fought under “Simple Large-Scale Combat”, from the game Dungeon!"
 MEETINGS = {
     "beaten": "The party beat the enemy party.",
     "fled": "The enemy party fled.",
     "undecided": "The party met the enemy party, and neither gave way.",
     "party beaten": "The enemy party drove the party off.",
 }
+
+
+def label(game: str) -> str:
+    return LABEL
+
+
+def credit(game: str) -> str:
+    return "Fought under “Simple Large-Scale Combat”, from the game Dungeon!"
 
 
 def clock(turns: int) -> str:
@@ -103,11 +110,11 @@ def _turn(turn: TurnFought, battle: VisibleBattle, entry: Entry) -> str:
 
 
 def add_strength(force: ReportedForce, figures: Figures) -> None:
-    total, left, scale = figures.strength
+    total, left, scale, _ = figures.strength
     force.rows += [ForceLine(m.name, f"+ {number(m.amount)} to rolls") for m in figures.modifiers]
     start = int(total)
     half = (
         ": over half lost" if over_half(start, left) else f"; half is {number(Fraction(start, 2))}"
     )
-    force.gauge = Gauge(left, start, f"{left:,} of {start:,} left{half}") if start else None
+    force.gauge = Gauge(left, start, f"{left:,} of {start:,} left{half}", True) if start else None
     force.total = ForceLine("Manpower", f"÷ {scale:,}" if scale > 1 else "", number(start))

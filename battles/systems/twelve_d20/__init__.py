@@ -4,6 +4,7 @@ from battles.systems.twelve_d20.forecasts import odds, odds_in_depth, odds_in_ge
 from battles.systems.twelve_d20.forms import (
     ASSUMPTIONS,
     CIRCUMSTANCES,
+    DECIDES,
     HAS_DODGE_SAVES,
     HAS_WAYS_OUT,
     MEASURE,
@@ -14,10 +15,11 @@ from battles.systems.twelve_d20.forms import (
     rematch_options,
 )
 from battles.systems.twelve_d20.narration import (
-    CREDIT,
     LABEL,
     abridge,
     add_strength,
+    credit,
+    label,
     narrate,
     pictures,
 )
@@ -35,7 +37,7 @@ from battles.systems.twelve_d20.story import STORYTELLER
 __all__ = [
     "ASSUMPTIONS",
     "CIRCUMSTANCES",
-    "CREDIT",
+    "DECIDES",
     "HAS_DODGE_SAVES",
     "HAS_WAYS_OUT",
     "LABEL",
@@ -49,7 +51,9 @@ __all__ = [
     "abridge",
     "add_strength",
     "balance",
+    "credit",
     "defences",
+    "label",
     "moves",
     "narrate",
     "odds",

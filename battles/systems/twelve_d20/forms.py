@@ -36,6 +36,7 @@ MODIFIERS = ModifierKind(
     Modifier("Fort", FORT),
 )
 HAS_WAYS_OUT = HAS_DODGE_SAVES = True
+DECIDES = True
 FAILURES = {"no effect": "has no effect", "one less": "costs a die", "lost": "loses the battle"}
 
 

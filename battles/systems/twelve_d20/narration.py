@@ -21,13 +21,20 @@ from rules.twelve_d20.strength import FULL_HAND
 from rules.values import SIDES, Pair, other
 
 LABEL = "12d20"
-CREDIT = "Fought under “Roll Up to 12d20 for Mass Combat”, after Reavers and Chainmail."
 _SCENES = {
     "success": "The scene succeeded, and won {} one more die for the next round.",
     "no effect": "The scene changed nothing for {}.",
     "one less": "The scene failed, and cost {} one die for the next round.",
     "lost": "The scene failed, and lost the battle for {}.",
 }
+
+
+def label(game: str) -> str:
+    return LABEL
+
+
+def credit(game: str) -> str:
+    return "Fought under “Roll Up to 12d20 for Mass Combat”, after Reavers and Chainmail."
 
 
 def ratio_working(values: Pair, ratio: Pair[int]) -> str:
