@@ -46,13 +46,14 @@ class OtherRedactor(Redactor[OtherState]):
     def _roll(self, roll: Roll | None, side: SideIndex) -> Roll | None:
         """A pool's size counts hidden units too, and what is added to a roll may be a strength."""
         exact = self.knows.exact[side]
-        if roll is None or self.knows.referee or (exact and roll.by):
+        if roll is None or self.knows.referee:
             return roll
         scoring = roll.scoring or Scoring()
+        result = Roll((), roll.result, typed=roll.typed, by=roll.by, scoring=Scoring())
         if scoring.hits:
-            return Roll((), roll.result, scoring=Scoring(hits=(1, 100)))
+            return replace(result, scoring=Scoring(hits=(1, 100)))
         if max(len(each_die(roll.dice)), len(roll.faces)) > HANDFUL:
-            return Roll((), roll.result, scoring=Scoring()) if exact else None
+            return result if exact else None
         return roll if exact or (roll.dice and not scoring.plus) else None
 
     def _lost(self, losses: Losses, before: OtherState, side: SideIndex) -> SideLost | None:
