@@ -12,6 +12,7 @@ from django.db import IntegrityError, transaction
 from msgspec.structs import asdict
 
 from battles.backup import rows
+from battles.backup.faults import in_plain_words
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Header
 from battles.backup.soundness import Unsound, check_pictures, check_rosters, check_stored_battles
 from battles.backup.upgrade import upgraded
@@ -44,7 +45,7 @@ def check(data: bytes) -> Checked:
         tables = rows.prepare(file, campaign)
         check_stored_battles(file)
     except (msgspec.DecodeError, UnicodeError, Unsound) as error:
-        raise ValidationError(f"{_DAMAGED} {error}") from error
+        raise ValidationError(f"{_DAMAGED} {in_plain_words(error)}") from error
     except (RecursionError, OverflowError) as error:
         raise ValidationError(_DAMAGED) from error
     return Checked(campaign, tables)

@@ -72,7 +72,11 @@ def changed(change):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda content: content[:-100], "damaged"),
+        (lambda content: content[:-100], "It stops short"),
+        (lambda content: content.replace(b":", b";", 9), "is garbled"),
+        (changed(lambda f: f["units"][1].update(name=7)), "Number 2 of its units has a “name”"),
+        (changed(lambda f: f["campaign"].pop("coin")), "Its campaign has no “coin”"),
+        (changed(lambda f: f.pop("unit_types")), "It has no “unit types”"),
         (lambda _: b"Type,Count\nLevy,5", "not a campaign file"),
         (lambda _: b'{"a": ' + b"[" * 200_000, "damaged"),
         (changed(lambda f: f.update(version=4, more=1)), "newer version"),
