@@ -2,28 +2,63 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import NamedTuple
 
 from campaign.display.words import MAX_NAME, shortened
 
+from .accounting import each_as_the_count
 from .limits import MAX_QUESTIONS
 from .line import Line
 from .results import Question, Tally, Unclear
 from .text import quoted
 
-# A unit, and how many there are like it.
-Meaning = tuple[Line, int]
+# The units that a line would be.
+Meaning = Sequence[tuple[Line, int]]  # each with how many there are like it
 
 _LEAVE_OUT = "none"
+_MOST_OPTIONS = 6
 
 
-def ask_meaning(
+class Setting(NamedTuple):
+    """What else is on a phrase's line."""
+
+    number: int
+    doubt: str  # why its surroundings make it unsure that it is a unit
+    alone: bool
+    whole: str  # the line, if the phrase is all of it
+    subject: str  # its first words, if it begins the line
+    statistics: str
+
+
+def ask_about(
+    phrase: str,
+    doubt: str,
+    meanings: list[Meaning],
+    setting: Setting,
+    tally: Tally,
+    *,
+    each_number: bool = True,
+) -> None:
+    """Besides these meanings, any loose number may be the count, or all of them."""
+    text = setting.whole or ", ".join(filter(None, (phrase, setting.statistics)))
+    lines = each_as_the_count(text, setting.subject) if each_number else []
+    together = (
+        [[(line, 1) for line in lines]] if 1 < len({u.type for u in lines}) == len(lines) else []
+    )
+    singly = [[(line, 1)] for line in lines]
+    _ask_meaning(setting.number, text, doubt, [*meanings, *singly, *together], tally)
+
+
+def _ask_meaning(
     number: int, text: str, doubt: str, meanings: Sequence[Meaning], tally: Tally
 ) -> None:
     """Take the meaning that the referee chose. Until there is one, the line is a problem."""
-    offered = {
-        f"{times}x{line.count}": (line, times) for line, times in meanings if line.count and times
-    }
-    options = [(answer, _label(*meaning)) for answer, meaning in offered.items()]
+    offered: dict[str, Meaning] = {}
+    for meaning in meanings:
+        if len(offered) < _MOST_OPTIONS and all(n and u.count and u.type for u, n in meaning):
+            answer = "+".join(f"{times}x{line.count}" for line, times in meaning)
+            offered.setdefault(answer, meaning)
+    options = [(answer, _label(meaning)) for answer, meaning in offered.items()]
     question = Question(
         sha256(text.encode(errors="replace")).hexdigest()[:16],
         f"How is {quoted(text)} meant?",
@@ -32,15 +67,19 @@ def ask_meaning(
     answer = tally.ask(question) if len(tally.questions) < MAX_QUESTIONS else None
     if answer is None:
         raise Unclear(
-            f"{quoted(text)} {doubt}. Write a unit as “40 spearmen”, with any other number "
-            "in brackets, or begin the line with “# ” to leave it out."
+            f"{quoted(text)} {doubt}. Write a unit as “40 spearmen”, with no other number, "
+            "or begin the line with “# ” to leave it out."
         )
     if answer == _LEAVE_OUT:
         tally.pass_over(number, text, "you left it out")
     else:
-        tally.add(*offered[answer])
+        for line, times in offered[answer]:
+            tally.add(line, times)
 
 
-def _label(line: Line, times: int) -> str:
-    units = "One unit" if times == 1 else f"{times:,} units"
-    return f"{units} of {line.count:,} {shortened(line.type, MAX_NAME)}"
+def _label(meaning: Meaning) -> str:
+    units = sum(times for _, times in meaning)
+    sizes = " and ".join(f"{line.count:,} {shortened(line.type, MAX_NAME)}" for line, _ in meaning)
+    if len(meaning) > 1:
+        return f"{units:,} units: {sizes}"
+    return f"One unit of {sizes}" if units == 1 else f"{units:,} units of {sizes}"

@@ -1,15 +1,19 @@
 """Typed lists, line by line: their bullets, titles, notes and totals."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from operator import itemgetter
 
+from campaign.amounts import whole_in
+
+from .accounting import first_words
 from .limits import MAX_FILE_BYTES, MAX_PHRASE
 from .numbers import count_in
+from .phrases import opening_unit
 from .results import Tally
-from .shapes import COUNT_FIRST, COUNT_LAST, unit_shape
+from .shapes import COUNT_LAST, unit_shape
+from .surroundings import HEADING, Entry, doubts_among
 from .text import SHEET, tidy
 from .units import read_units
 from .words import DATE, DETAILS, NOTE, TOTAL, pattern
@@ -23,6 +27,9 @@ _BULLET = re.compile(
 _YEAR = re.compile(r"[^\d:=×]+(?<!\bx)[ (]\d{4}\)?")
 _TIME = re.compile(r"\b\d\d?(?::\d\d){1,2}\b")
 _DIGIT = re.compile(r"\d")
+_DASH = re.compile(r"^(\s*+)[-–—] ?")
+_COUNTED = re.compile(r"\s*+\d[\d,]*+[x×]? ")
+_GAP = re.compile(r"\t|  ")
 _ROW_NUMBER = re.compile(r"\s*+(\d{1,5})(?: ?[-–—:] | |\t)\s*+(.+)")
 _SIZE = pattern(
     r"(?:(?:unit )?size|count|number|no\.?|#|qty|quantity|strength|men|heads|figures|models|troops)"
@@ -37,16 +44,33 @@ def read_list(lines: Sequence[tuple[int, str]], tally: Tally) -> None:
     if dated and not any(_DIGIT.search(text.rstrip()[-2:]) for _, text in lines[1:]):
         tally.pass_over(lines[0][0], tidy(lines[0][1]), "a title")
         lines = lines[1:]
-    lines = list(_with_sizes(_unnumbered(lines, tally)))
-    doubts = _unsure_statistics(lines) | _unsure_titles(lines)
+    numbered = _unnumbered(_undashed(lines), tally)
+    lines = list(_with_sizes(numbered))
+    sized = {number for number, _ in set(lines) - set(numbered)}
+    kept: list[tuple[int, int, str]] = []
     for _, section in groupby(_sections(lines), key=itemgetter(0)):
-        (_, top, title), *members = section
+        (top, _, title), *members = section
         if members and _is_total(title, [text for *_, text in members], tally):
             tally.pass_over(top, tidy(title), "the total of the lines under it")
+            kept += members
         else:
-            read_list_line(top, title, tally, doubts.get(top, ""))
-        for _, number, text in members:
-            read_list_line(number, text, tally, doubts.get(number, ""))
+            kept += [(top, top, title), *members]
+    doubts = doubts_among(list(_entries(kept, sized)))
+    for _, number, text in kept:
+        read_list_line(number, text, tally, doubts.get(number, ""))
+
+
+def _entries(lines: list[tuple[int, int, str]], sized: set[int]) -> Iterator[Entry]:
+    headed = False
+    for top, number, text in lines:
+        words = _words(text)
+        if _why_no_unit(words) or TOTAL.search(words):
+            continue
+        if not _DIGIT.search(words):
+            headed = True
+        elif unit := opening_unit(words):
+            count = whole_in(unit["count"]) or 0
+            yield Entry(number, top, words != tidy(text), unit, count, number in sized, headed)
 
 
 def _is_total(title: str, members: list[str], tally: Tally) -> bool:
@@ -68,16 +92,29 @@ def read_list_line(number: int, written: str, tally: Tally, doubt: str = "") -> 
         tally.begin_sheet(line.removeprefix(SHEET))
     if not any(map(str.isalnum, line)):
         return
-    if NOTE.match(text) or text.endswith(":") or not text:
-        tally.pass_over(number, line, "a title or note")
-    elif _is_dated(text):
-        tally.pass_over(number, line, "a date")
-    elif DETAILS.match(text):
-        tally.pass_over(number, line, "not a count")
-    elif TOTAL.match(text):
-        tally.pass_over(number, line, "a total")
+    if why := _why_no_unit(text):
+        tally.pass_over(number, line, why)
     else:
-        read_units(number, text, tally, doubt)
+        doubt = doubt or (HEADING if text.endswith(":") else "")
+        # Only as it was written does the line show its gaps.
+        subject = first_words(_words(_GAP.split(_unbulleted(written.strip()[:MAX_PHRASE]))[0]))
+        read_units(number, text.removesuffix(":"), tally, doubt, subject or first_words(text))
+
+
+def _why_no_unit(text: str) -> str:
+    if NOTE.match(text) or not text or (text.endswith(":") and not _COUNTED.match(text)):
+        return "a title or note"
+    if _is_dated(text):
+        return "a date"
+    return "not a count" if DETAILS.match(text) else "a total" if TOTAL.match(text) else ""
+
+
+def _undashed(lines: Sequence[tuple[int, str]]) -> Sequence[tuple[int, str]]:
+    """A dash is a bullet, and no minus, if every line that begins with a count has one."""
+    dashed = sum(bool(_DASH.match(text)) for _, text in lines)
+    if dashed < 2 or any(_COUNTED.match(text) for _, text in lines):
+        return lines
+    return [(number, _DASH.sub(r"\1- ", text)) for number, text in lines]
 
 
 def _unbulleted(line: str) -> str:
@@ -119,46 +156,12 @@ def _with_sizes(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     yield from held
 
 
-def _unsure_titles(lines: Sequence[tuple[int, str]]) -> dict[int, str]:
-    """By line: "Core (450)" above "20 spearmen" may be a section and its points."""
-    doubts = {}
-    for (number, text), (_, below) in pairwise(lines):
-        if text.rstrip("*_ ").endswith((")", "]")):
-            unit, under = unit_shape(_words(text)), unit_shape(_words(below))
-            bracketed = unit and unit.re is COUNT_LAST and unit["open"]
-            if bracketed and under and under.re is COUNT_FIRST:
-                doubts[number] = "may be a title"
-    return doubts
-
-
-def _unsure_statistics(lines: Sequence[tuple[int, str]]) -> dict[int, str]:
-    """By line: "Grit: 4" under "30 spearmen" may be a statistic, if indented or said of others."""
-    labelled, indented, unit_depth = {}, set(), None
-    if not any(":" in text for _, text in lines):
-        return {}
-    for number, text in lines:
-        words, depth = _words(text), len(text) - len(text.lstrip())
-        unit = unit_shape(words)
-        if unit and unit.re is COUNT_FIRST:
-            unit_depth = depth
-        elif unit and unit.re is COUNT_LAST and (unit["mark"] or "").strip() == ":":
-            if unit_depth is not None:
-                labelled[number] = unit["type"].lower()
-            if _SIZE.fullmatch(words) or (unit_depth is not None and depth > unit_depth):
-                indented.add(number)
-        elif words.endswith(":"):
-            unit_depth = None
-    said = Counter(labelled.values())
-    repeated = {number for number, label in labelled.items() if said[label] > 1}
-    return dict.fromkeys(indented | repeated, "may be about the unit above it")
-
-
 def _sections(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, int, str]]:
     """Each line, after the number of the line that it is indented or bulleted under."""
     top, top_depth = 0, (MAX_FILE_BYTES, True)
     for number, text in lines:
         bare = text.lstrip()
-        depth = len(text) - len(bare), bare[:2] in ("- ", "* ", "• ")
+        depth = len(text) - len(bare), bare[:1] in "-*•" and bare[1:2].isspace()
         if depth <= top_depth:
             top, top_depth = number, depth
         yield top, number, text

@@ -46,6 +46,12 @@ def phrases(text: str, tally: Tally) -> Iterator[Phrase]:
         before = before if among else phrase.statistics
 
 
+def opening_unit(text: str) -> re.Match[str] | None:
+    """The unit that a line begins with, if it does."""
+    first = next(_with_statistics(text[:MAX_PHRASE], Tally({})), None)
+    return unit_shape(first.text) if first else None
+
+
 def _with_statistics(text: str, tally: Tally) -> Iterator[Phrase]:
     held, said_units = Phrase(""), False
     for gap, joined in _joined(text, tally):

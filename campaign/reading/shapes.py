@@ -1,6 +1,7 @@
 """The shapes that one unit is written in: "40 spearmen", "Archers: 20", "a dragon"."""
 
 import re
+from functools import lru_cache
 
 from .numbers import AMOUNT, COUNT, count_in
 from .statistics import is_statistic
@@ -27,9 +28,20 @@ SIZE_LAST = pattern(
     rf"(?P<each> each| apiece| ea\.?| per \w+)?(?(open)(?:[,;][^()\[\]]*+)?[)\]])"
     rf"(?: ?(?:{BRACKETS}))?"
 )
+VERB = (
+    r"(?:ha(?:ve|s|d)|are|is|w(?:as|ere)|brings?|fields?|leads?|sends?|includes?|commands?|holds?"
+    r"|contains?|comprises?|musters?|numbers|keeps?|raises?|hires?|employs?|maintains?"
+    r"|(?:consists?|consisting|made up|composed) of|(?:garrison|defend|guard|mann|accompani)ed by)"
+)
+LABEL = pattern(
+    r"(?P<label>[^:]{1,100}?)(?:(?P<names>:|(?<!\d) [-–—](?= ))"
+    rf"| {VERB}(?= (?:about |some |an? {GROUPS} of )?{AMOUNT}|(?<=has) an? |(?<=of) an? )) ?"
+)
+ASIDE = pattern(rf",? ?[(\[]|,? {DESCRIBING}")
 _DIGIT = re.compile(r"\d")
 
 
+@lru_cache(maxsize=64)  # a line is looked at several times
 def unit_shape(phrase: str) -> re.Match[str] | None:
     """The match, with its count and type, if the phrase is one unit."""
     last = COUNT_LAST.fullmatch(phrase)
@@ -46,6 +58,14 @@ def unit_shape(phrase: str) -> re.Match[str] | None:
     if first and not (last and last["mark"] and _DIGIT.search(last["count"])):
         return first
     return last or ARTICLE.fullmatch(phrase)
+
+
+def manner(unit: re.Match[str]) -> str:
+    """How the count is written: "first", or after a "(", an "x", a ":" or its like, or a " "."""
+    if unit.re is not COUNT_LAST:
+        return "first"
+    mark = (unit["open"] or unit["mark"] or "").lower()
+    return "x" if set(mark) & set("x×*") else "(" if unit["open"] else ":" if mark else " "
 
 
 def _names_troops(kind: str) -> bool:

@@ -5,9 +5,9 @@ import re
 from .words import BRACKETS, MEASURES, STATS, pattern
 
 _FIGURE = r"[-+~$£€]?(?:\d|d\d)"
-_LABELLED = rf"(?<![\w'’-])(?:[a-z]++/)?{STATS}(?: ?[.:=] ?| ?){_FIGURE}"
-_MEASURED = rf"(?:(?<![\w,.])\d[\d.,/+]*+[k ]?[ -]?{MEASURES}|[$£€]\d)"
-_STATISTIC = rf"(?:{_LABELLED}|{_MEASURED})"
+LABELLED = rf"(?<![\w'’-])(?:[a-z]++/)?{STATS}(?: ?[.:=] ?| ?){_FIGURE}"
+MEASURED = rf"(?:(?<![\w,.])\d[\d.,/+]*+[k ]?[ -]?{MEASURES}|[$£€]\d)"
+_STATISTIC = rf"(?:{LABELLED}|{MEASURED})"
 _JOINT = r"(?:[ ,;:=@|.–—-]|\b(?:at|for|with|and|costs?|costing|worth|paid|each|all)\b)"
 
 # "Monthly cost: 250" has a word before the one that tells, and "30 x 5gp" has a number.
@@ -18,7 +18,7 @@ _OPENING = pattern(
 )
 _FOUND = pattern(rf"({BRACKETS})|{_STATISTIC}")
 _JOINTS = pattern(rf"{_JOINT}{{1,12}}$")
-_ANY = pattern(rf"{BRACKETS}|{_LABELLED}[\d.,/+]*+|{_MEASURED}")
+_ANY = pattern(rf"{BRACKETS}|{LABELLED}[\d.,/+]*+|{MEASURED}")
 # These grade the troops, so "fighters level 2" is a type of its own.
 _GRADE = pattern(r"(?:level|lvl|tier|rank|mk|mark)\b")
 _KIND = pattern(rf"(?<!\d )\b({STATS})(?: ?[.:=] ?| ?){_FIGURE}|\d ?(hd|hp|ac)\b")

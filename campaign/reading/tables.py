@@ -8,6 +8,7 @@ from .results import Tally, Unclear
 from .rows import BLANK, unit_in
 from .shared_cells import columns_of
 from .text import quoted
+from .units import add_row
 from .words import DATE, NOTE, TOTAL
 
 
@@ -66,7 +67,10 @@ def _read_table(columns: Columns, count: int, tally: Tally) -> None:
             else:
                 _check_width(table, row, count)
                 line, times = unit_in(table, row, layout)
-                tally.add(line, times)
+                if table.headings:
+                    tally.add(line, times)
+                else:
+                    add_row(row.number, row.filled, line, times, tally)
                 so_far += line.count * times
 
 

@@ -1,74 +1,69 @@
 """The units in one line: "34 medium infantry and 12 archers", "Crossbowmen: 30"."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from campaign.display.words import MAX_NAME
 
-from .doubts import Meaning, ask_meaning
+from .accounting import (
+    first_words,
+    loose_numbers,
+    without_its_number,
+)
+from .doubts import Meaning, Setting, ask_about
 from .limits import MAX_PHRASE
 from .line import Line
-from .numbers import AMOUNT, count_in, heads, units
+from .numbers import count_in, heads, units
 from .phrases import phrases
 from .results import Tally, Unclear
-from .shapes import ARTICLE, COUNT_FIRST, COUNT_LAST, SIZE_LAST, unit_shape
+from .shapes import ARTICLE, ASIDE, COUNT_FIRST, COUNT_LAST, LABEL, SIZE_LAST, manner, unit_shape
 from .statistics import cuts, without_statistics
 from .text import quoted
+from .unsure_counts import EACH, HOW_MANY, SENTENCE_DOUBT, doubt_after, doubt_of
 from .words import (
     BASES,
-    CLASSES,
-    DESCRIBING,
-    DESCRIBING_WORD,
     GROUPS,
-    NUMBER,
+    HEADS,
     TITLE,
     TOTAL,
     VAGUE,
     pattern,
 )
 
-_VERB = (
-    r"(?:ha(?:ve|s|d)|are|is|w(?:as|ere)|brings?|fields?|leads?|sends?|includes?|commands?|holds?"
-    r"|contains?|comprises?|musters?|numbers|keeps?|raises?|hires?|employs?|maintains?"
-    r"|(?:consists?|consisting|made up|composed) of|(?:garrison|defend|guard|mann|accompani)ed by)"
-)
-_LABEL = pattern(
-    r"(?P<label>[^:]{1,100}?)(?:(?P<names>:|(?<!\d) [-–—](?= ))"
-    rf"| {_VERB}(?= (?:about |some |an? {GROUPS} of )?{AMOUNT}|(?<=has) an? |(?<=of) an? )) ?"
-)
-_SENTENCE_DOUBT = "may be a sentence, not a unit"
-_SENTENCE = pattern(rf"\b{_VERB}\b")
+_TWO_NUMBERS = "has two numbers"
 _FIELDS = pattern(r"[^\W\d_] ?([:/;|]) ?\d++ ?\1 ?\d")
-_IN_THE_MIDDLE = pattern(r"(?<= )\d[\d,.]*+ [^\W\d_]\D*+$")
 _NO_SIZE = pattern(rf"{GROUPS} of\b|{BASES}")
-_IN_BASES = pattern(rf"\d ?{BASES}")
 _BASES_OF = pattern(rf"\d+ {BASES} \w")
 _GROUP = pattern(GROUPS)
-_PRICE = pattern(r"\D+, \d+")
-_CLASS = pattern(rf"\b{CLASSES}$")
+_IN_STANDS = pattern(r"\b(?:base|stand)s of\b")
+_KINDS = pattern(r" ?[/&] ?|,? and |, ")
+_SIZE = pattern(rf"(?:\(| of )(\d{{1,6}})(?:\)|$| {HEADS})")
 _BRACKETED = re.compile(r"(.+?) ?\((\d+)\)")
-_ASIDE = pattern(rf",? ?[(\[]|,? {DESCRIBING}")
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 
 
-def read_units(number: int, text: str, tally: Tally, doubt: str = "") -> None:
+def read_units(number: int, text: str, tally: Tally, doubt: str = "", subject: str = "") -> None:
     """`doubt` is why the lines around this one make it unsure that it is a unit."""
     found = list(phrases(text.removesuffix(".").removesuffix("!"), tally))
-    counts_first = len(found) > 1 and COUNT_FIRST.fullmatch(found[0].text[:MAX_PHRASE])
-    for phrase in found:
+    for at, phrase in enumerate(found):
         with tally.on_line(number):
-            if _BASES_OF.match(phrase.statistics) and not phrase.text:
-                raise _needs_heads(phrase.statistics)
+            unsure = doubt or (doubt_after(found[0], found[at - 1], phrase) if at else "")
+            about = first_words(phrase.text[:MAX_PHRASE]) if at or not subject else subject
+            alone = len(found) == 1
+            whole = text if alone and len(text) <= MAX_PHRASE else ""
+            setting = Setting(number, unsure, alone, whole, about, phrase.statistics)
             if phrase.text:
-                unsure = "stands among statistics" if phrase.among_statistics else doubt
-                if counts_first and _PRICE.fullmatch(phrase.text):
-                    unsure = "may end with a price, not a count"
-                _read_phrase(number, phrase.text, tally, unsure, alone=len(found) == 1)
+                _read_phrase(phrase.text, setting, tally)
+            elif _BASES_OF.match(phrase.statistics):
+                raise _needs_heads(phrase.statistics)
             if phrase.statistics:
                 tally.pass_over(number, phrase.statistics, "not a count")
 
 
-def _read_phrase(number: int, phrase: str, tally: Tally, doubt: str, *, alone: bool) -> None:
+def _read_phrase(phrase: str, setting: Setting, tally: Tally) -> None:
+    number, alone = setting.number, setting.alone
     if len(phrase) > MAX_PHRASE:
         if _DIGIT.search(phrase):
             raise Unclear(f"{quoted(phrase)} is too long for a unit. Shorten it.")
@@ -80,13 +75,16 @@ def _read_phrase(number: int, phrase: str, tally: Tally, doubt: str, *, alone: b
     if fields := _FIELDS.search(phrase):
         name, _, kind = phrase[: fields.start() + 1].rpartition(fields[1])
         soldier = Line(1, kind.strip(), name.strip())
-        ask_meaning(number, phrase, "has several numbers", [(soldier, 1)], tally)
+        ask_about(
+            phrase, "has several numbers", [[(soldier, 1)]], setting, tally, each_number=False
+        )
         return
     name = ""
     if label := _label(phrase, alone=alone):
         phrase = phrase[label.end() :]
+        setting = setting._replace(subject=first_words(phrase))
         if alone and not label["names"] and ARTICLE.match(phrase) and not _DIGIT.search(phrase):
-            doubt = _SENTENCE_DOUBT
+            setting = setting._replace(doubt=SENTENCE_DOUBT)
         if alone and label["names"]:
             name = label["label"].strip()
         else:
@@ -95,24 +93,29 @@ def _read_phrase(number: int, phrase: str, tally: Tally, doubt: str, *, alone: b
         raise Unclear(f"{quoted(phrase)} needs a count and a type, as in “40 spearmen”.")
     unit = unit_shape(phrase)
     if not unit or (cuts(phrase) and not _has_count(unit)):
-        _read_countless(number, phrase, tally)
+        if loose_numbers(phrase):
+            ask_about(phrase, "has a number that may be its count", [], setting, tally)
+        else:
+            tally.pass_over(number, phrase, "no count")
     elif _is_title(unit):
         tally.pass_over(number, phrase, "a title")
     elif counted := _BRACKETED.fullmatch(name):
-        _read_counted_name(number, counted, unit, tally)
+        _read_counted_name(counted, unit, setting, tally)
     else:
-        _read_unit(number, unit, name, tally, doubt or _doubt(unit, alone=alone))
+        _read_unit(unit, name, setting, tally)
 
 
-def _read_counted_name(number: int, name: re.Match[str], unit: re.Match[str], tally: Tally) -> None:
+def _read_counted_name(
+    name: re.Match[str], unit: re.Match[str], setting: Setting, tally: Tally
+) -> None:
     """In "Guards (20): 2 sergeants", either number may be the count."""
     whole = Line(heads(name[2]), name[1])
     times, count = units(unit)
     if times * count == whole.count:
-        _read_unit(number, unit, whole.type, tally, "")
+        _read_unit(unit, whole.type, setting, tally)
     else:
-        meanings = [(whole, 1), (Line(count, unit["type"], whole.type), times)]
-        ask_meaning(number, f"{name[0]}: {unit[0]}", "has two numbers", meanings, tally)
+        meanings: list[Meaning] = [[(whole, 1)], [(Line(count, unit["type"], whole.type), times)]]
+        ask_about(f"{name[0]}: {unit[0]}", _TWO_NUMBERS, meanings, setting, tally)
 
 
 def _has_count(unit: re.Match[str]) -> bool:
@@ -122,20 +125,9 @@ def _has_count(unit: re.Match[str]) -> bool:
     return unit["count"] in without_statistics(unit[0])
 
 
-def _read_countless(number: int, phrase: str, tally: Tally) -> None:
-    if _IN_BASES.search(phrase):
-        raise _needs_heads(phrase)
-    middle = _IN_THE_MIDDLE.search(without_statistics(phrase))
-    if middle and (unit := COUNT_FIRST.fullmatch(middle[0])) and not TITLE.search(unit["type"]):
-        meaning = Line(heads(unit["count"]), unit["type"]), 1
-        ask_meaning(number, phrase, "has a number in the middle", [meaning], tally)
-    else:
-        tally.pass_over(number, phrase, "no count")
-
-
 def _label(phrase: str, *, alone: bool) -> re.Match[str] | None:
     """What stands before a whole unit, as in "Left wing: 40 spearmen"."""
-    label = _LABEL.match(phrase)
+    label = LABEL.match(phrase)
     if not label or not (unit := unit_shape(phrase[label.end() :])):
         return None
     if count_in(label["label"]):  # a total, as in "100 men: 60 spearmen, 40 archers"
@@ -150,81 +142,71 @@ def _label(phrase: str, *, alone: bool) -> re.Match[str] | None:
 
 
 def _is_title(unit: re.Match[str]) -> bool:
-    """A title can hold what looks like a count: "Muster of 1204", "Three Rivers Garrison"."""
-    if unit.re is COUNT_LAST:
-        unsure = not set(unit["mark"] or "") & set(":=x×")
-    else:
-        unsure = not _DIGIT.search(unit["count"]) and unit["type"][0].isupper()
-    return unsure and not unit["times"] and bool(TITLE.search(unit["type"]))
+    """A title can begin with what looks like a count: "Three Rivers Garrison"."""
+    if unit.re is COUNT_LAST or unit["times"] or _DIGIT.search(unit["count"]):
+        return False
+    return unit["type"][0].isupper() and bool(TITLE.search(unit["type"]))
 
 
-def _doubt(unit: re.Match[str], *, alone: bool) -> str:
-    if unit.re is COUNT_LAST:
-        bare = not unit["mark"] and not unit["open"]
-        return "may give a level, not a count" if bare and _CLASS.search(unit["type"]) else ""
-    kind = DESCRIBING_WORD.split(without_statistics(unit["type"]))[0]
-    wordy = unit.re is ARTICLE and alone and len(kind.split()) > 3
-    return _SENTENCE_DOUBT if wordy or _SENTENCE.search(kind.partition(" ")[2]) else ""
-
-
-def _read_unit(number: int, unit: re.Match[str], name: str, tally: Tally, doubt: str) -> None:
+def _read_unit(unit: re.Match[str], name: str, setting: Setting, tally: Tally) -> None:
     times, count = units(unit)
-    kind = unit["type"].strip(' :,"')
+    kind, doubt = unit["type"].strip(' :,"'), setting.doubt or doubt_of(unit, setting)
     if unit.re is SIZE_LAST and name and _GROUP.fullmatch(kind):  # "Pikes: 3 units (16 men each)"
         kind, name = name, ""
     if not _LETTER.search(kind) or (_NO_SIZE.match(kind) and not unit["times"]):
         raise _needs_heads(unit[0])
+    rest = [without_its_number(name), without_its_number(kind), setting.statistics]
     if unit.re is COUNT_LAST:
         # With nothing to mark the count, "Spearmen 6 400" may be two columns.
-        unsure = kind + " " + unit["count"].partition(" ")[2] if not unit["mark"] else ""
+        rest += [unit["remark"] or "", "" if unit["mark"] else unit["count"].partition(" ")[2]]
+        if manner(unit) == " " and doubt and kind.startswith(setting.subject):
+            kind = setting.subject
         kind += unit["remark"] or ""
-    else:
-        unsure = kind = kind.removesuffix(" each")
-    if len(kind) > MAX_NAME and (aside := _ASIDE.search(kind, 1)):
-        tally.pass_over(number, kind[aside.start() :].strip(), "too long to keep in the type")
+    if len(kind) > MAX_NAME and (aside := ASIDE.search(kind, 1)):
+        tally.pass_over(
+            setting.number, kind[aside.start() :].strip(), "too long to keep in the type"
+        )
         kind = kind[: aside.start()]
-    meanings: list[Meaning] = [(Line(count, kind, name), times)]
+    if loose := loose_numbers(" ; ".join(rest), times * count):
+        doubt = _TWO_NUMBERS if len(loose) == 1 else "has several numbers"
+        kind = first_words(kind) if loose_numbers(kind) else kind
+    meanings: list[Meaning] = [[(Line(count, kind, name), times)]]
     if unit.re is SIZE_LAST and times > 1 and not _is_size_of_each(unit):
         doubt = "does not say if that is the size of each unit"
-        meanings.append((Line(count, kind, name), 1))
-    unsure = without_statistics(unsure)
-    if other := NUMBER.search(unsure):
-        if DESCRIBING_WORD.search(unsure, 0, other.start()):
-            tally.pass_over(number, unsure[other.start() :], "kept as a description, not a unit")
-        elif unit.re is COUNT_FIRST and (last := _last_number(kind)):
-            doubt = "has two numbers"
-            meanings = [(Line(count, last[0], name), times), (Line(last[1], last[0], name), 1)]
-        else:
-            raise Unclear(
-                f"{quoted(unit[0])} has two numbers. "
-                "Put a comma between units, and any other number in brackets."
-            )
-    elif unit.re is COUNT_FIRST and _is_multiple(unit) and (size := _BRACKETED.fullmatch(kind)):
-        doubt = "may count units or heads"
-        meanings.append((Line(heads(size[2]), size[1], name), count))
+        meanings.append([(Line(count, kind, name), 1)])
+    elif times > 1 and _IN_STANDS.search(unit[0]):
+        doubt = "may be one unit or several"
+        meanings.insert(0, [(Line(heads(str(times * count)), kind, name), 1)])
+    elif not unit["times"] and EACH.search(unit[0]) and len(kinds := _KINDS.split(kind)) > 1:
+        meanings.append([(Line(count, each, name), 1) for each in kinds])
+    elif unit.re is COUNT_FIRST and not unit["times"] and (size := _SIZE.search(unit["type"])):
+        meanings += [[(Line(heads(size[1]), kind, name), count)]] if loose else []
     if not (times and count):
-        tally.pass_over(number, unit[0], "a count of 0")
+        tally.pass_over(setting.number, unit[0], "a count of 0")
     elif doubt:
-        ask_meaning(number, unit[0], doubt, meanings, tally)
+        ask_about(unit[0], doubt, meanings, setting, tally, each_number=bool(loose))
     else:
-        tally.add(*meanings[0])
+        tally.add(Line(count, kind, name), times)
+
+
+def add_row(number: int, cells: Sequence[str], line: Line, times: int, tally: Tally) -> None:
+    """A row with no headings above it may be a typed line that happens to have commas or gaps."""
+    words = (c for c in cells if c != line.name and not count_in(c))
+    rest = " ; ".join(map(without_its_number, words))[:MAX_PHRASE]
+    each = times == 1 and any(count_in(cell) and EACH.search(cell) for cell in cells)
+    if each or loose_numbers(rest, line.count * times):
+        text = ", ".join(cells)[:MAX_PHRASE]
+        kind = first_words(text) if loose_numbers(line.type) else line.type
+        setting = Setting(number, "", True, text, kind, "")
+        doubt = HOW_MANY if each else _TWO_NUMBERS
+        ask_about(text, doubt, [[(replace(line, type=kind), times)]], setting, tally)
+    else:
+        tally.add(line, times)
 
 
 def _is_size_of_each(unit: re.Match[str]) -> bool:
     said_of = unit.string[: unit.start("count")].lower().endswith(" of ")
     return bool(unit["each"] or unit["before"] or said_of)
-
-
-def _is_multiple(unit: re.Match[str]) -> bool:
-    """In "3 x Billmen (16)", the sixteen may be their size or their price."""
-    return unit.string[unit.end("count") : unit.start("type")].strip().lower() in ("x", "×")
-
-
-def _last_number(kind: str) -> tuple[str, int] | None:
-    last = COUNT_LAST.fullmatch(kind)
-    if last and last["count"].isdecimal() and not _DIGIT.search(last["type"]):
-        return last["type"], heads(last["count"])
-    return None
 
 
 def _needs_heads(phrase: str) -> Unclear:

@@ -107,12 +107,9 @@ def test_titles_and_totals_are_listed_and_not_counted(title):
     assert [(passed.line, passed.text) for passed in reading.passed_over] == [(1, title)]
 
 
-@pytest.mark.parametrize(
-    ("text", "listed"),
-    [("40 spearmen, archers, 2 ogres", "archers"), ("10 knights with 20 squires", "20 squires")],
-)
-def test_what_may_be_a_forgotten_unit_is_listed(text, listed):
-    assert [passed.text for passed in read_roster(text).passed_over] == [listed]
+def test_what_may_be_a_forgotten_unit_is_listed():
+    reading = read_roster("40 spearmen, archers, 2 ogres")
+    assert [passed.text for passed in reading.passed_over] == ["archers"]
 
 
 @pytest.mark.parametrize(
@@ -151,6 +148,19 @@ def test_blank_text_is_no_problem():
         ("20 Spearmen: 140", [[Line(20, "Spearmen")], [Line(140, "Spearmen")]]),
         ("2 bands of pikes (60 men)", [[Line(60, "pikes")] * 2, [Line(60, "pikes")]]),
         ("Aldo:Footman:1:6:12", [[Line(1, "Footman", "Aldo")]]),
+        ("Ashby Foot   grit 9   4 stands", [[Line(9, "Ashby Foot")], [Line(4, "Ashby Foot")]]),
+        (
+            "Slingers/Bowmen: 90 each",
+            [[Line(90, "Slingers/Bowmen")], [Line(90, "Slingers"), Line(90, "Bowmen")]],
+        ),
+        (
+            "10 knights with 20 squires",
+            [
+                [Line(10, "knights")],
+                [Line(20, "squires")],
+                [Line(10, "knights"), Line(20, "squires")],
+            ],
+        ),
     ],
 )
 def test_a_doubtful_line_is_asked_about_and_the_answer_survives_other_edits(text, meanings):
@@ -161,7 +171,21 @@ def test_a_doubtful_line_is_asked_about_and_the_answer_survives_other_edits(text
     for (answer, _), lines in zip(question.options, [*meanings, []], strict=True):
         reading = read_roster(f"3 giants\n{text}", {question.key: answer})
         assert (reading.lines, reading.problems) == ((Line(3, "giants"), *lines), ())
-        assert bool(reading.passed_over) == (not lines)
+        assert ("you left it out" in [each.why for each in reading.passed_over]) == (not lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "asked", "read"),
+    [
+        ("Foot Wings (3)\nPikemen: 400", "Foot Wings (3)", Line(400, "Pikemen")),
+        ("6 Bog Trolls, Horde, Stench (2), Speed 7", "Stench (2)", Line(6, "Bog Trolls")),
+        ("Bog Trolls x6\n  - Fear 2", "Fear 2", Line(6, "Bog Trolls")),
+    ],
+)
+def test_a_heading_or_a_special_rule_is_asked_about_and_the_unit_is_not(text, asked, read):
+    (question,) = read_roster(text).questions
+    assert asked in question.prompt
+    assert read_roster(text, {question.key: "none"}).lines == (read,)
 
 
 def test_statistics_that_are_passed_over_are_listed():
