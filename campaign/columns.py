@@ -3,8 +3,20 @@
 from functools import cached_property
 
 from campaign.fields.kinds import Figure, Words
+from campaign.fields.own import MAX_COLUMNS
 from campaign.fields.table import Field
 from campaign.models import Column
+
+TOO_MANY = f"A campaign can have at most {MAX_COLUMNS} columns of its own. Archive one first."
+
+
+def can_fall_by(store: Column, source: Column) -> bool:
+    """By a total of the units, or by another number of the same row that does not fall itself."""
+    if not source.numeric or source.key == store.key:
+        return False
+    if source.part in ("type", "unit"):
+        return bool(source.total)
+    return source.part == store.part and not (source.falls or source.falls_by)
 
 
 def field_of(column: Column) -> Field:

@@ -58,7 +58,7 @@ def sample(referee):
 @pytest.fixture
 def furnished(sample):
     """The sample campaign, with something for every address to show."""
-    return routes.furnish(sample)
+    return routes.add_columns(routes.furnish(sample))
 
 
 @pytest.fixture

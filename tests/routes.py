@@ -10,13 +10,14 @@ from battles.play import photos
 from battles.publishing.zips import POST_ZIPS, WAR_ZIPS
 from battles.systems.table import SYSTEMS
 from battles.views.rulings import forms_of
-from campaign import links, models, referees
+from campaign import ledger, links, models, referees
 from campaign.forms.changes import UNIT_CHANGES
 from campaign.forms.roster import FORMS
+from campaign.ledger.amendments import PARTS
 from campaign.pictures import store
 from campaign.pictures.cleaning import cleaned
 from campaign.places import marches
-from campaign.roster import purses
+from campaign.roster import archiving, purses
 from rules.state import Decided
 from tests import factories, table
 
@@ -109,6 +110,24 @@ def furnish(campaign):
     campaign.discord_channels.create(webhook_id="1", token="unused", gone=True)
     campaign.memberships.create(referee=factories.Referee())
     referees.invite(campaign)
+    archiving.archive(factories.column(campaign, "Omens", "domain"))
+    return campaign
+
+
+def add_columns(campaign):
+    """One for each part, with a store at each holder."""
+    eats = factories.column(campaign, "Rations", "type", total="head", players=True)
+    factories.column(campaign, "Banner", "unit", numeric=False, players=True)
+    factories.column(campaign, "Renown", "domain", players=True)
+    factories.column(campaign, "Granary", "place", falls=2, falls_by=eats.key, players=True)
+    factories.column(campaign, "Provisions", "army", falls_by=eats.key, players=True)
+    records = [
+        record
+        for column in models.Column.objects.filter(campaign=campaign, archived=False)
+        for row in PARTS[column.part].objects.filter(campaign=campaign, archived=False)
+        for record in ledger.changes_to(row, **{column.key: "2" if column == eats else "90,000"})
+    ]
+    ledger.post(campaign, "revise", records)
     return campaign
 
 
@@ -156,6 +175,8 @@ def _rosters(campaign):
     c = campaign.pk
     for name in ("armies", "domains", "characters", "types", "sessions", "history", "captives"):
         yield _route(name, c)
+    yield _route("columns", c)
+    yield _route("add", c, "columns", query="?part=army", variant="a store")
     yield from (_route(name, c) for name in ("import", "roster_csv", "roster_xlsx", "muster"))
     for kind, form in FORMS.items():
         pk = _latest(form._meta.model, c)

@@ -9,7 +9,7 @@ from campaign.models import Army, Entry, Unit
 from campaign.roster import purses
 from tests.benchmarks.campaigns import grown
 from tests.campaign.time import war
-from tests.routes import every_route
+from tests.routes import add_columns, every_route
 from tests.table import rolled_back
 
 WHOLE_CAMPAIGN = ("download_campaign", "export_chronicle")
@@ -41,6 +41,12 @@ def test_query_counts_stay_level_as_a_campaign_grows(owner, referee):
     assert query_counts(owner, large) == small
     assert small.pop("home") <= 31  # it has a little of everything
     assert {name.split()[0] for name, count in small.items() if count > 24} <= set(WHOLE_CAMPAIGN)
+
+
+def test_query_counts_stay_level_with_columns_of_its_own(owner, referee):
+    small = grown(referee, domains=2, armies=2, units=4, battles=4, entries=9)
+    large = grown(referee, domains=6, armies=30, units=90, battles=4, entries=9)
+    assert query_counts(owner, add_columns(large)) == query_counts(owner, add_columns(small))
 
 
 def test_templates_run_no_queries(owner, furnished):

@@ -21,6 +21,7 @@ from battles.visible.rosters import (
 )
 from campaign.display.charts import strength_chart
 from campaign.display.words import counted, labelled, listed, number, troops, within
+from campaign.fields.own import Cell
 
 
 class ArmyCard(NamedTuple):
@@ -31,8 +32,9 @@ class ArmyCard(NamedTuple):
     countdown: str
     heads: int
     wages: str
-    units: list[str]
+    units: list[tuple[str, Sequence[Cell]]]
     wounded: list[str]
+    cells: Sequence[Cell]
 
 
 class WarRoom(NamedTuple):
@@ -49,6 +51,7 @@ class WarRoom(NamedTuple):
     taken: list[str]
     held: list[str]
     sieges: list[tuple[str, str]]  # each with how long it has lasted
+    place_cells: Sequence[tuple[str, Sequence[Cell]]]
 
 
 class Change(NamedTuple):
@@ -76,6 +79,7 @@ def war_room(domain: VisibleDomain) -> WarRoom:
     if purse:
         label = "In arrears" if purse.balance < 0 else "Purse"
         figures.append((label, f"{number(abs(purse.balance))} {domain.coin}"))
+    figures += [(cell.label, cell.text) for cell in domain.cells]
     return WarRoom(
         domain.name,
         domain.colour,
@@ -90,6 +94,7 @@ def war_room(domain: VisibleDomain) -> WarRoom:
         _captives(domain.taken, "held by"),
         _captives(domain.held, "of"),
         [_siege(each, domain) for each in domain.sieges],
+        domain.place_cells,
     )
 
 
@@ -132,8 +137,9 @@ def _army(army: OwnArmy, domain: VisibleDomain) -> ArmyCard:
         *(_where(army.where, domain) if army.where else ("", "")),
         sum(unit.heads for unit in army.units),
         f"{number(army.wages)} {domain.coin} a {domain.period}" if army.wages else "",
-        [labelled(unit.name, troops(unit.heads, unit.type)) for unit in army.units],
+        [(labelled(u.name, troops(u.heads, u.type)), u.cells) for u in army.units],
         wounded,
+        army.cells,
     )
 
 

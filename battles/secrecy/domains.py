@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from battles.secrecy.captives import redact_captives
 from battles.secrecy.changes import DomainChanges
 from battles.secrecy.sieges import known_sieges
+from battles.secrecy.stores import KnownCells
 from battles.visible.rosters import (
     Described,
     OwnArmy,
@@ -24,13 +25,15 @@ from battles.visible.rosters import (
     Wounded,
 )
 from campaign import known
+from campaign.fields.own import Cell
 from campaign.fields.table import UNIT_FIELDS
 from campaign.ledger import charting, strength
 from campaign.ledger.wounded import Batch, batches
-from campaign.models import Campaign, Domain
+from campaign.models import Army, Campaign, Domain, Place
 from campaign.position import Position
 from campaign.roster.known_money import known_balance
 from campaign.roster.purses import Purse, paydays, runs_short
+from campaign.rule_sets import uses
 
 _BY_NAME = ("name__natural", "pk")
 
@@ -45,7 +48,7 @@ def _armies(reader: str) -> QuerySet:
     characters, places = known.characters(reader), known.places(reader)
     armies = known.armies(reader).filter(archived=False).order_by(*_BY_NAME)
     return armies.values_list(
-        *("pk", "name", "description"),
+        *("pk", "name", "description", "own"),
         _if_known(characters, "commander"),
         _if_known(characters, "commander", "status"),
         _if_known(places, "place"),
@@ -85,11 +88,15 @@ def redact_history(changes: DomainChanges, postings: Sequence[int]) -> VisibleHi
 
 def redact_domain(domain: Domain) -> VisibleDomain:
     """Of one that is not hidden from its own players."""
-    campaign, armies = domain.campaign, own_armies(domain)
+    campaign, cells = domain.campaign, KnownCells(domain.campaign)
+    armies = own_armies(domain, cells)
     held = known.places(domain.key).filter(domain=domain, archived=False)
-    places = list(held.order_by(*_BY_NAME).values_list("pk", "name", "income"))
+    places = list(held.order_by(*_BY_NAME).values_list("pk", "name", "income", "own"))
+    stocked = cells.of(
+        "place", [Place(pk=pk, domain=domain, own=own) for pk, *_, own in places if own]
+    )
     besieged = known_sieges(domain)
-    paying = (n for pk, _, n in places if n and not (pk in besieged and besieged[pk].blockade))
+    paying = (n for pk, _, n, _ in places if n and not (pk in besieged and besieged[pk].blockade))
     serving = known.characters(domain.key).filter(army__domain=domain, archived=False)
     characters = serving.order_by(*_BY_NAME).values_list(*OwnCharacter._fields)
     own = None
@@ -104,9 +111,12 @@ def redact_domain(domain: Domain) -> VisibleDomain:
         domain.name,
         domain.colour,
         domain.description,
-        [name for _, name, _ in places],
+        [name for _, name, *_ in places],
         armies,
-        list(map(OwnCharacter._make, characters)),
+        [
+            OwnCharacter(name, description, dodge if uses(campaign, "dodge") else None, status)
+            for name, description, dodge, status in characters
+        ],
         *redact_captives(domain),
         own,
         campaign.coin,
@@ -118,11 +128,13 @@ def redact_domain(domain: Domain) -> VisibleDomain:
             OwnSiege(each.name, each.since, list(each.besiegers.values()))
             for each in besieged.values()
         ],
+        cells.of("domain", [domain])[domain.pk],
+        [(name, stocked[pk]) for pk, name, *_ in places if stocked.get(pk)],
     )
 
 
-def own_armies(domain: Domain) -> list[OwnArmy]:
-    campaign = domain.campaign
+def own_armies(domain: Domain, cells: KnownCells | None = None) -> list[OwnArmy]:
+    campaign, cells = domain.campaign, cells or KnownCells(domain.campaign)
     armies = list(_armies(domain.key).filter(domain=domain))
     units = defaultdict(list)
     hurt = []
@@ -131,8 +143,10 @@ def own_armies(domain: Domain) -> list[OwnArmy]:
         units[unit.army].append(unit)
         hurt += [unit.pk] if unit.wounded else []
     wounded = batches(campaign, pk__in=hurt)
-    later = {pk for army in armies for pk, _ in Position(*army[7:]).course.onward}
+    later = {pk for army in armies for pk, _ in Position(*army[8:]).course.onward}
     stops = dict(known.places(domain.key).filter(pk__in=later).values_list("pk", "name"))
+    stocked = cells.of("army", [Army(pk=a[0], domain=domain, own=a[3]) for a in armies if a[3]])
+    of_units = cells.of_units([unit for own in units.values() for unit in own])
     return [
         OwnArmy(
             name,
@@ -140,18 +154,20 @@ def own_armies(domain: Domain) -> list[OwnArmy]:
             commander,
             status,
             _whereabouts(Position(*position), place, goal, campaign.day, stops),
-            [_own_unit(u) for u in units[pk]],
+            [_own_unit(u, of_units[u.pk]) for u in units[pk]],
             _by_day(units[pk], wounded),
             Fraction(strength.total(units[pk]).wage),
+            cells.totals(units[pk]) + stocked.get(pk, []),
         )
-        for pk, name, description, commander, status, place, goal, *position in armies
+        for pk, name, description, _, commander, status, place, goal, *position in armies
     ]
 
 
-def _own_unit(unit: strength.UnitCount) -> OwnUnit:
+def _own_unit(unit: strength.UnitCount, cells: list[Cell]) -> OwnUnit:
     fields = {**unit.fields, "wage": unit.wage}
     theirs = {name: fields[name] for name, field in UNIT_FIELDS.items() if field.players}
-    return OwnUnit(unit.type, unit.heads, unit.wounded, unit.value, unit.worth, theirs)
+    theirs |= {cell.key: cell.text for cell in cells}
+    return OwnUnit(unit.type, unit.heads, unit.wounded, unit.value, unit.worth, theirs, cells)
 
 
 def _whereabouts(

@@ -2,14 +2,35 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 from django.db.models import Q
 
 from campaign.amounts import signed_amount
+from campaign.cells import Cells
 from campaign.fields.own import shifted
+from campaign.fields.table import Field
 from campaign.groups import grouped
 from campaign.models import Amendment, Army
 from campaign.time.stores import Store
+
+
+class KnownCells(Cells):
+    """For a domain's own players. Give it only the rows that they know of."""
+
+    def fields(self, part: str) -> dict[str, Field]:
+        return {key: field for key, field in super().fields(part).items() if field.players}
+
+    def stores(self, holders: Sequence[Any]) -> list[Store]:
+        """A number that no longer falls may still be short of what hidden troops once used."""
+        still = [
+            Store(holder, column, held, [])
+            for holder in holders
+            for key, text in holder.own.items()
+            if (column := self.columns.by_key.get(key)) and column not in self.columns.falling
+            if (held := signed_amount(text)) is not None
+        ]
+        return known_stores([*super().stores(holders), *still])
 
 
 def known_stores(stores: Sequence[Store]) -> list[Store]:

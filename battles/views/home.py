@@ -10,6 +10,7 @@ from battles.models import STATUSES, Battle
 from battles.systems.table import SYSTEMS
 from battles.views import finding
 from campaign.access import Request, campaign_for
+from campaign.cells import Cells
 from campaign.display.words import folded
 from campaign.ledger import strength
 from campaign.models import Campaign, Character
@@ -17,7 +18,7 @@ from campaign.pages import paged, search_text, searched
 from campaign.places.map import referees_map
 from campaign.places.sieges import stand_offs
 from campaign.position import Point
-from campaign.roster.overview import army_lines, listed_armies
+from campaign.roster.overview import army_lines, listed_armies, with_columns
 from campaign.roster.purses import every_purse, paydays
 from campaign.time.due import falls_due
 from campaign.time.folding import in_brief
@@ -37,8 +38,13 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
     purses = every_purse(campaign)
     unsettled = stand_offs(campaign)
     besieged = {each.place: each.since or 0 for each in unsettled if each.besieged}
+    cells, armies = Cells(campaign), with_columns(list(page))
+    own = cells.of_armies(armies) if armies else {}
     context = {
         "campaign": campaign,
+        "cells": own,
+        "headings": cells.headings(own),
+        "in_place": cells.fields("army") if armies else {},
         "session": campaign.sessions.first(),
         "unfinished": list(unfinished.for_lists()[:_AT_A_GLANCE]),
         "named_captives": list(

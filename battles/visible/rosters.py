@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from campaign.display.calendar import Calendar
 from campaign.display.charts import When
+from campaign.fields.own import Cell
 
 
 class Described(NamedTuple):
@@ -29,6 +30,7 @@ class OwnUnit(NamedTuple):
     value: Fraction  # these two, and any wage, are for one head
     worth: Fraction
     fields: Mapping[str, Any]  # those that its players may see
+    cells: Sequence[Cell] = ()  # those of them that are in the campaign's own columns
 
     @property
     def name(self) -> str:
@@ -60,6 +62,7 @@ class OwnArmy(NamedTuple):
     units: list[OwnUnit]
     wounded: list[Wounded]  # soonest back first
     wages: Fraction
+    cells: Sequence[Cell] = ()  # its units' totals, and then its own
 
 
 class OwnPurse(NamedTuple):
@@ -78,7 +81,7 @@ class Captive(NamedTuple):
 class OwnCharacter(NamedTuple):
     name: str
     description: str
-    dodge: int
+    dodge: int | None  # if the campaign's rules have it
     status: str
 
 
@@ -147,6 +150,8 @@ class VisibleDomain(NamedTuple):
     today: int | None
     payday: int | None
     sieges: Sequence[OwnSiege] = ()
+    cells: Sequence[Cell] = ()
+    place_cells: Sequence[tuple[str, Sequence[Cell]]] = ()  # each with its place's name
 
 
 class VisibleHistory(NamedTuple):

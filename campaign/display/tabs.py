@@ -24,7 +24,7 @@ TABS = {
             "captives": "Captives",
             "types": "Unit types",
         },
-        ("units", "import", "muster"),
+        ("units", "import", "muster", "columns"),
     ),
     "History": Tab({"history": "Changes", "sessions": "Sessions and recaps"}),
     "Share": Tab({"share": "Players", "export_chronicle": "Publish"}, ("sightings",)),

@@ -5,13 +5,33 @@ A row keeps those that are filled in `own`, by each column's key, as the text th
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from campaign.amounts import signed_amount
-from campaign.display.words import number
+from campaign.display.words import counted, number
 
 MAX_COLUMNS = 30
 PREFIX = "own_"  # of a column's key, which is also the name of its field
+
+
+class Cell(NamedTuple):
+    """One that is filled, or a total, as a page shows it."""
+
+    key: str
+    label: str
+    text: str
+    numeric: bool = True
+    days: int | None = None  # that a store has left, if it is being used
+
+    @property
+    def lasts(self) -> str:
+        if self.days is None:
+            return ""
+        return f"{counted(self.days, 'day')} left" if self.days else "run out"
+
+    def __str__(self) -> str:
+        said = f"{self.label}{'' if self.numeric else ':'} {self.text}"
+        return f"{said} ({self.lasts})" if self.lasts else said
 
 
 def is_own(name: str) -> bool:

@@ -58,6 +58,12 @@ class Field(NamedTuple):
         return (self.history or self.compared)(was, now)
 
 
+def _daily(was: Any, now: Any) -> str:
+    if not now:
+        return f"no longer falls by {shown(was)} a day"
+    return f"falls by {shown(now)} a day" + (f", in place of {shown(was)}" if was else "")
+
+
 def _by_name(*fields: Field) -> dict[str, Field]:
     return {field.name: field for field in fields}
 
@@ -134,15 +140,15 @@ FIELDS = {
     "column": _by_name(
         _NAME,
         _ARCHIVED,
-        Field("numeric", "A number", Tick()),
-        Field("total", "Total", Words(10)),
-        Field("players", "Shown to its own players", Tick()),
-        Field("falls", "Daily fall", Amount(MAX_MONEY)),
+        Field("numeric", "A number", Tick(), lambda _, n: f"holds {'numbers' if n else 'words'}"),
         Field(
-            "falls_by",
-            "Daily use",
-            Words(20),
-            lambda _, now: f"{'falls' if now else 'no longer falls'} by another column",
+            "total",
+            "Total",
+            Words(10),
+            lambda _, now: f"totalled for each {now}" if now else "no longer totalled",
         ),
+        Field("players", "Shown to its own players", Tick()),
+        Field("falls", "Daily fall", Amount(MAX_MONEY), _daily),
+        Field("falls_by", "Daily use", Words(20), _daily),  # History is given the columns' names
     ),
 }

@@ -17,6 +17,7 @@ from campaign.models.ledger import POSTING_KINDS
 from campaign.roster import back_pay, changes
 from campaign.roster.musters import falls_on
 from campaign.roster.unit_types import ORDINARY_SOLDIER
+from campaign.rule_sets import uses
 
 
 class PostingForm(forms.Form):
@@ -148,6 +149,7 @@ class CaptiveForm(PostingForm):
     heads = fields.WholeNumber(1, label="How many")
     home = forms.ChoiceField(label="Unless they die, they go to", required=False)
     measures: tuple[str, ...] = ()  # the figures of their type that it asks for
+    of_new_type = False
 
     def __init__(self, data: Any, held: Captives | Character) -> None:
         super().__init__(data, held.campaign)
@@ -168,11 +170,12 @@ class CaptiveForm(PostingForm):
         else:
             self.initial["heads"] = sum(held.entries.values_list("heads", flat=True))
             self._offer_homes(held)
-            if changes.is_of_unknown_type(held):
+            self.of_new_type = changes.is_of_unknown_type(held)
+            if self.of_new_type:
                 self._ask_for_figures(held)
 
     def _ask_for_figures(self, band: Captives) -> None:
-        self.measures = tuple(ORDINARY_SOLDIER)
+        self.measures = tuple(name for name in ORDINARY_SOLDIER if uses(self.campaign, name))
         for name in self.measures:
             column = cast(Field, UnitType._meta.get_field(name))
             box = AmountInput(
@@ -246,8 +249,8 @@ class CaptiveForm(PostingForm):
             for name in self.measures:
                 if name in data and data[name] is None:
                     self.add_error(name, "This type is new to the campaign, so give one.")
-            if self.measures and isinstance(self.held, Captives) and not self.errors:
-                figures = {name: data[name] for name in self.measures}
+            if self.of_new_type and isinstance(self.held, Captives) and not self.errors:
+                figures = ORDINARY_SOLDIER | {name: data[name] for name in self.measures}
                 kind = UnitType(campaign=self.campaign, name=self.held.type, **figures)
                 data["home"] = changes.NewUnit(data["home"], kind)
         return data

@@ -1,7 +1,7 @@
 """An army's units as a grid of cells, with one Save."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, cast
 
@@ -11,7 +11,7 @@ from django.http import QueryDict
 
 from campaign.amounts import AmountInput
 from campaign.display.words import listed
-from campaign.fields.kinds import Tick, Words
+from campaign.fields.kinds import Figure, Tick, Words
 from campaign.fields.table import UNIT_FIELDS, Field
 from campaign.forms import fields
 from campaign.forms.merging import MergingForm
@@ -22,6 +22,7 @@ from campaign.readers import has_rivals, names_by_key
 from campaign.roster.grid import ACTIONS, Revision
 from campaign.roster.revising import UnitRow
 from campaign.roster.unit_types import ORDINARY_SOLDIER, KnownTypes, stem
+from campaign.rule_sets import uses
 from rules.values import MAX_HEADS
 
 MOST_ROWS = 500  # on one page, and added at once
@@ -40,6 +41,13 @@ COLUMNS = {
 # With rivals, a second tick stands beside Hidden.
 _FOR_RIVALS = COLUMNS | {"own": Field("own", "Only its own players", Tick())}
 _CELLS = {name: column.kind.box() for name, column in _FOR_RIVALS.items()}
+# Checked only when changed, since a column of words may have become one of numbers.
+_ANY_TEXT = forms.CharField(required=False)
+_MOST_CELLS = 8000  # on one page, which leaves a form room for new rows
+
+
+def rows_on_a_page(own_columns: int) -> int:
+    return min(MOST_ROWS, _MOST_CELLS // (len(_CELLS) + own_columns))
 
 
 def count(typed: str, present: int) -> int:
@@ -69,9 +77,12 @@ def _heads(typed: str, whole: int) -> int:
     return share.of(whole)
 
 
-def _written(unit: UnitRow, kind: UnitType, domain: str) -> dict[str, str | bool]:
+def _written(
+    unit: UnitRow, kind: UnitType, domain: str, cells: Iterable[str]
+) -> dict[str, str | bool]:
     wounded = f"{unit.wounded:,}" if unit.wounded else ""
     own = {name: field.kind.in_box(unit.fields[name]) for name, field in _OWN.items()}
+    own |= {name: unit.fields.get(name, "") for name in cells}
     hidden = unit.fields["hidden"]
     own |= {"hidden": not knows(domain, hidden), "own": domain in told(hidden)}
     return own | {"type": kind.name, "heads": f"{unit.heads:,}", "wounded": wounded}
@@ -100,9 +111,12 @@ class GridForm(MergingForm, forms.Form):
         army: Army,
         units: Sequence[UnitRow],
         types: Mapping[int, UnitType],
+        own_columns: Mapping[str, Field],
     ) -> None:
         super().__init__(data)
         self.army, self.types, campaign = army, types, army.campaign
+        self.own_columns = own_columns
+        self.boxes = _CELLS | dict.fromkeys(own_columns, _ANY_TEXT)
         self.known = KnownTypes(kind for kind in types.values() if not kind.archived)
         self.new_types: dict[str, NewType] = {}  # by stem
         self.named: list[str] = []  # types whose words have become a unit's name
@@ -113,17 +127,22 @@ class GridForm(MergingForm, forms.Form):
         self.initial = {
             f"{cell}-{unit.pk}": value
             for unit in units
-            for cell, value in _written(unit, types[unit.type], army.domain.key).items()
+            for cell, value in _written(
+                unit, types[unit.type], army.domain.key, own_columns
+            ).items()
         }
         chosen = [hidden for unit in units if (hidden := told(unit.fields["hidden"]))]
         rivals = chosen or (army.domain.run_by_players and has_rivals(campaign.pk))
-        self.columns = _FOR_RIVALS if rivals else COLUMNS
+        self.columns = dict(_FOR_RIVALS if rivals else COLUMNS)
+        ticks = {name: self.columns.pop(name) for name in ("hidden", "own") if name in self.columns}
+        self.columns |= {**own_columns, **ticks}
+        self.labels = {name: column.label for name, column in (_FOR_RIVALS | self.columns).items()}
         self.domains = names_by_key(campaign.pk) if set(chosen) - {(army.domain.key,)} else {}
         self.rows += [GridRow(key, None, "New unit", None) for key in self._new_rows()]
         self.fields |= {
             f"{c}-{row.key}": box
             for row in self.rows
-            for c, box in _CELLS.items()
+            for c, box in self.boxes.items()
             if c in self.columns
         }
         wage = AmountInput(coin=campaign.coin, required=False)
@@ -148,12 +167,19 @@ class GridForm(MergingForm, forms.Form):
     def _new_rows(self) -> list[str]:
         """Those with something in them, and one that is blank."""
         keys = [found[1] for name in self.data if (found := _NEW_ROW.fullmatch(name))]
-        filled = [key for key in keys if any(self.data.get(f"{c}-{key}") for c in _CELLS)]
+        filled = [key for key in keys if any(self.data.get(f"{c}-{key}") for c in self.boxes)]
         return [*filled, f"new{max((int(key[3:]) + 1 for key in filled), default=0)}"]
 
     def shown(self) -> Mapping[str, Any]:
         """What each cell holds."""
         return self.data if self.is_bound else self.initial
+
+    def classes(self) -> dict[str, str]:
+        """For the style sheet, which puts own columns three abreast on a phone."""
+        return {name: name for name in self.columns} | {
+            key: f"cell at-{n % 3}" + " numeric" * isinstance(field.kind, Figure)
+            for n, (key, field) in enumerate(self.own_columns.items())
+        }
 
     def clashes_with(self, name: str, typed: str) -> bool:
         return not (name.startswith(("heads-", "wounded-")) and typed.startswith(("+", "-", "−")))
@@ -210,9 +236,9 @@ class GridForm(MergingForm, forms.Form):
 
     def _check_nothing_is_lost(self) -> None:
         lost = [
-            f"{_FOR_RIVALS[cell].label.lower()} “{self.data.get(name, 'no')}”"
+            f"{self.labels[cell].lower()} “{self.data.get(name, 'no')}”"
             for name in self.changed_but_gone
-            if (cell := name.partition("-")[0]) in _CELLS and "-new" not in name
+            if (cell := name.partition("-")[0]) in self.boxes and "-new" not in name
         ]
         if lost:
             raise ValidationError(
@@ -235,11 +261,13 @@ class GridForm(MergingForm, forms.Form):
                     if cell == "heads" and not value:
                         raise ValidationError("Say how many are fit, even if it is 0.")
                     value = count(value, getattr(unit, cell))
+                elif cell in self.own_columns:
+                    value = self.own_columns[cell].kind.box().clean(value)
                 changed[cell] = value
             except ValidationError as error:
                 self.add_error(name, error)
         changed["hidden"] = self._hidden(row, changed.pop("hidden", None), changed.pop("own", None))
-        own = {name: changed.pop(name) for name in _OWN.keys() & changed.keys()}
+        own = {name: changed.pop(name) for name in {*_OWN, *self.own_columns} & changed.keys()}
         return unit._replace(**changed).having(**own)
 
     def _hidden(self, row: GridRow, hidden: bool | None, own: bool | None) -> Hidden:
@@ -280,6 +308,9 @@ class GridForm(MergingForm, forms.Form):
     def _new_type(self, new: NewType) -> UnitType:
         values: dict[str, Fraction | None] = {}
         for field, usual in new.usual.items():
+            if not uses(self.army.campaign, field):
+                values[field] = usual
+                continue
             if (box := f"{field}-{new.key}") not in self.data:
                 raise ValidationError(
                     "A type is new to this campaign. Check its values below, and save again."
@@ -300,7 +331,7 @@ class GridForm(MergingForm, forms.Form):
                 if name in self.clashes:
                     now = self.clashes[name] or "nothing"
                     said += f" It now says {now}. Save again to put yours in its place."
-                found.setdefault(key, []).append(f"{_FOR_RIVALS[cell].label}: {said}")
+                found.setdefault(key, []).append(f"{self.labels[cell]}: {said}")
         return found
 
     def revision(self) -> Revision:

@@ -9,12 +9,12 @@ from django.utils import timezone
 
 from campaign.amounts import LEAST_MULTIPLIER, MAX_AMOUNT, MOST_MULTIPLIER, AmountInput
 from campaign.display.colours import colour_after
-from campaign.display.words import MAX_NAME, number, unused_name, within
+from campaign.display.words import MAX_NAME, listed, number, unused_name, within
 from campaign.forms import fields
-from campaign.forms.confirming import ConfirmingForm
+from campaign.forms.columns import ColumnForm
 from campaign.forms.fields import ArmyChoice, date_box
-from campaign.forms.known_to import KnownToField, known_to
-from campaign.forms.merging import MergingForm, Value
+from campaign.forms.known_to import KnownToField
+from campaign.forms.parts import PartForm
 from campaign.hiding import shows_more
 from campaign.models import (
     Army,
@@ -28,70 +28,17 @@ from campaign.models import (
     UnitType,
 )
 from campaign.places.finding import PlaceFinder
+from campaign.places.sides import armies_bound_to
 from campaign.roster import commanders
 from campaign.roster.finding import ArmyFinder
 from campaign.roster.unit_types import ORDINARY_SOLDIER
+from campaign.rule_sets import uses
 from campaign.time.line import MAX_SPAN
 from rules.twelve_d20.strength import FORT, HIT_DIE, MOUNT, derived_value
 
 
-class PartForm(ConfirmingForm, MergingForm, forms.ModelForm):
-    """Its instance, new or not, already belongs to a campaign, which limits every choice."""
-
-    noun = ""
-    adds = True  # or else it only edits one side of something
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.campaign, self.adding = self.instance.campaign, self.instance.pk is None
-        for name, field in self.fields.items():
-            if isinstance(field, forms.ModelChoiceField):
-                field.empty_label = "Choose…" if field.required else "None"
-            if isinstance(field, ArmyChoice):
-                field.offer(self.campaign, self.instance.serializable_value(name))
-            elif isinstance(field, forms.ModelChoiceField) and field.queryset is not None:
-                chosen = self.instance.serializable_value(name)
-                field.queryset = fields.in_campaign(field.queryset.model, self.campaign, chosen)
-            elif isinstance(field, AmountInput):
-                field.initial = self.initial.get(name)
-                field.coin = self.campaign.coin if name == "wage" else ""
-            elif name in ("description", "note"):
-                field.widget = fields.text_box()
-                field.help_text = fields.PUBLIC if name == "description" else fields.PRIVATE
-        if "hidden" in self.fields:
-            control = known_to(self.campaign.pk, self.instance.hidden, self.owner())
-            self.fields["hidden"] = control or self.fields["hidden"]
-        self.prepare()
-
-    def owner(self) -> int | None:
-        """The domain that it belongs to."""
-        army = getattr(self.instance, "army", None)
-        return getattr(army or self.instance, "domain_id", None)
-
-    def prepare(self) -> None:
-        pass
-
-    def clean(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        within = getattr(self.instance, "named_within", None)
-        # Only when it is changed, so that two which already share a name can still be edited.
-        if within is not None and "name" in data and {"name", *within} & set(self.changed_data):
-            taken = self.instance.names_taken(**{name: data.get(name) for name in within})
-            if data["name"].casefold() in taken:
-                self.add_error("name", f"Another {self.noun} has that name.")
-        return data
-
-    def _merge(self, seen: dict[str, Value]) -> None:
-        if not self.adding:
-            super()._merge(seen)
-
-    def edited(self) -> list[str]:
-        """The model's fields that this form sets."""
-        return [name for name in self._meta.fields or () if name in self.fields]
-
-
 class UnitTypeForm(PartForm):
-    noun = "unit type"
+    noun, columns_of = "unit type", "type"
     mounted = forms.BooleanField(label=f"Add {MOUNT} for a mount", required=False)
     hit_dice = fields.WholeNumber(
         1,
@@ -109,6 +56,10 @@ class UnitTypeForm(PartForm):
     def prepare(self) -> None:
         if self.adding:
             self.initial.update(ORDINARY_SOLDIER)
+            for name, ordinary in ORDINARY_SOLDIER.items():  # for those that are put away
+                setattr(self.instance, name, ordinary)
+        if "value" not in self.fields:
+            del self.fields["hit_dice"], self.fields["mounted"]
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
@@ -120,7 +71,7 @@ class UnitTypeForm(PartForm):
 
 
 class DomainForm(PartForm):
-    noun = "domain"
+    noun = columns_of = "domain"
 
     class Meta:
         model = Domain
@@ -147,7 +98,7 @@ class DomainForm(PartForm):
 
 
 class PlaceForm(PartForm):
-    noun = "place"
+    noun = columns_of = "place"
     defence = AmountInput(
         LEAST_MULTIPLIER,
         MOST_MULTIPLIER,
@@ -161,6 +112,14 @@ class PlaceForm(PartForm):
 
     def prepare(self) -> None:
         self.fields["income"] = fields.money(self.campaign, f"Income a {self.campaign.period}")
+        if not uses(self.campaign, "value"):
+            self.fields["defence"].help_text = "How strong a place it is. Open ground is 1."
+
+    def archiving_warning(self) -> str:
+        if not (armies := armies_bound_to(self.instance)):
+            return ""
+        named = listed(within(name) for name in armies[:5]) + " and more" * bool(armies[5:])
+        return f"Armies are there, or on their way to it or from it: {named}."
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
@@ -218,7 +177,7 @@ class CommanderForm(PartForm):
 
 
 class ArmyForm(CommanderForm):
-    adds = True
+    adds, columns_of = True, "army"
     new_domain = forms.CharField(label="Or a new domain", max_length=MAX_NAME, required=False)
     field_order = ["name", "domain", "new_domain"]
 
@@ -245,6 +204,14 @@ class ArmyForm(CommanderForm):
         elif new_domain and ArmyFinder(self.campaign).find(data.get("name", ""), new_domain):
             self.add_error("name", "Another army has that name.")
         return data
+
+
+class ArmyCellsForm(PartForm):
+    noun, adds, columns_of = "army", False, "army"
+
+    class Meta:
+        model = Army
+        fields: list[str] = []
 
 
 class CopyForm(PartForm):
@@ -355,4 +322,6 @@ FORMS: dict[str, type[PartForm]] = {
     "sessions": GameSessionForm,
     "reminders": ReminderForm,
     "commanders": CommanderForm,
+    "cells": ArmyCellsForm,
+    "columns": ColumnForm,
 }

@@ -141,6 +141,7 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
     made, reordered = kept_to(Amendment, about(subject) if subject else Q()), set()
     kinds = {posting.pk: posting.kind for posting in postings}
     domains = cache(lambda: names_by_key(postings[0].campaign_id))
+    columns = cache(lambda: _column_names(postings[0].campaign_id))
     of_units = "unit", "unit_name", "unit_type__name", army_name("in_army")
     others = [part for part in PARTS if part != "unit"]
     names = (army_name() if part == "army" else f"{part}__name" for part in others)
@@ -155,6 +156,9 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
                 text = f"{name or troop_type}: {change(each[-1], was, now)}"
             elif field == "name":
                 text = _renaming(troop_type, was, now)
+            elif field == "falls_by":
+                sources = (columns().get(key, key) for key in (was, now))
+                text = f"{name}: {FIELDS[part][field].told(*sources)}"
             elif field == "hidden":
                 chosen = hiding.from_text(now)
                 text = f"{name or troop_type}: "
@@ -169,6 +173,10 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
         elif (was if kinds[posting] == "reversal" else now) and (posting, army) not in reordered:
             reordered.add((posting, army))
             yield Line(posting, f"{army}: units reordered")
+
+
+def _column_names(campaign: int) -> dict[str, str]:
+    return dict(Column.objects.filter(campaign=campaign).values_list("key", "name"))
 
 
 def _renaming(troop_type: str, was: str, now: str) -> str:

@@ -6,21 +6,29 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
+from campaign.columns import TOO_MANY
+from campaign.fields.own import MAX_COLUMNS
 from campaign.groups import grouped
 from campaign.ledger.effects import Key
 from campaign.ledger.strength import with_heads
 from campaign.ledger.timeline import Timeline
-from campaign.models import Army, Domain, Place, Posting, Unit, UnitType
+from campaign.models import Army, Column, Domain, Place, Posting, Unit, UnitType
 
 Values = Mapping[Key, Any]  # as they would be
 _OWNERS: tuple[tuple[Any, str, Any], ...] = ((Unit, "army", Army), (Army, "domain", Domain))
-_NOUNS: dict[Any, str] = {Army: "army", Domain: "domain", Place: "place", UnitType: "unit type"}
+_NOUNS: dict[Any, str] = {
+    Army: "army",
+    Domain: "domain",
+    Place: "place",
+    UnitType: "unit type",
+    Column: "column",
+}
 
 
 def in_the_way(change: Posting, values: Values, turned: Collection[int]) -> Iterator[Posting]:
     """For each clash, the latest of the later postings that brought it about."""
     campaign = change.campaign
-    clashes = [*_strays(values), *_namesakes(campaign.pk, values)]
+    clashes = [*_strays(values), *_namesakes(campaign.pk, values), *_crowding(campaign.pk, values)]
     if clashes:
         past = Timeline(campaign, [key for keys, _ in clashes for key in keys], change.pk)
     for keys, refusal in clashes:
@@ -68,6 +76,12 @@ def _strays(values: Values) -> Iterator[tuple[list[Key], str]]:
                 yield keys, f"{names[home]} is archived. Restore it first."
             else:
                 yield keys, f"{names[home]} has had more in it since, so it stays on the rosters."
+
+
+def _crowding(campaign: int, values: Values) -> Iterator[tuple[list[Key], str]]:
+    back = (k for k, archived in values.items() if k[::2] == (Column, "archived") and not archived)
+    if any(back) and len(list(_rows(values, Column, Q(campaign=campaign)))) > MAX_COLUMNS:
+        yield [], TOO_MANY
 
 
 def _namesakes(campaign: int, values: Values) -> Iterator[tuple[list[Key], str]]:

@@ -16,6 +16,9 @@ class Key(NamedTuple):
     field: str
 
 
+EVERY_CELL = "own"  # as a field: a unit's cell in each of the campaign's own columns
+
+
 class Sets(NamedTuple):
     """The latest one that stands gives the value."""
 

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet, Sum
 
 from campaign.display.words import change_in_words
 from campaign.fields.table import UNIT_FIELDS
-from campaign.ledger.effects import Adds, Effect, Key, Needs, on_the_rosters
+from campaign.ledger.effects import EVERY_CELL, Adds, Effect, Key, Needs, on_the_rosters
 from campaign.ledger.entry_lines import line_of
 from campaign.ledger.pairing import ROW_COLUMNS, Row, paired
 from campaign.ledger.past import army_name
@@ -61,7 +61,7 @@ def effects(record: Entry) -> Iterator[Effect]:
         yield from on_the_rosters(UnitType, record.type_id)
     if record.source_id:  # a part takes after its unit
         inherited = (name for name, field in UNIT_FIELDS.items() if field.inherited)
-        for name in ("army_id", "type_id", *inherited):
+        for name in ("army_id", "type_id", *inherited, EVERY_CELL):
             if name != "name" or record.posting.kind != "split":
                 yield Needs(Key(Unit, record.source_id, name))
 

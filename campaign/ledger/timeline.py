@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 from django.db.models import Q
 
 from campaign.display.calendar import or_first
-from campaign.fields.own import shifted, value_of
+from campaign.fields.own import is_own, shifted, value_of
 from campaign.groups import grouped
-from campaign.ledger.effects import Adds, Effect, Key, Needs, Relies, Sets, today
+from campaign.ledger.effects import EVERY_CELL, Adds, Effect, Key, Needs, Relies, Sets, today
 from campaign.ledger.entries import COLUMNS
 from campaign.ledger.kinds import KINDS, SUMMED, is_set, with_effects
 from campaign.ledger.mergers import MERGED, linked
 from campaign.models import (
     Campaign,
     Captives,
+    Column,
     Domain,
     Entry,
     Merger,
@@ -53,7 +54,10 @@ class Failure(NamedTuple):
     key: Key
 
 
-def effects_of(posting: Posting, records: Iterable[Any]) -> Iterator[Effect]:
+def effects_of(
+    posting: Posting, records: Iterable[Any], cells: Iterable[str] | None = None
+) -> Iterator[Effect]:
+    """`cells` are the keys of the own columns that matter, if not all of them."""
     if posting.battle:
         fought = or_first(posting.day)
         yield Needs(today(posting), lambda now, then: min(fought, then) <= now <= then)
@@ -61,7 +65,18 @@ def effects_of(posting: Posting, records: Iterable[Any]) -> Iterator[Effect]:
         yield Needs(today(posting))
     for record in records:
         record.posting = posting
-        yield from KINDS[type(record)].effects(record)
+        for effect in KINDS[type(record)].effects(record):
+            if effect.key.field != EVERY_CELL:
+                yield effect
+                continue
+            cells = _unit_columns(posting.campaign_id) if cells is None else cells
+            yield from (Needs(effect.key._replace(field=key)) for key in cells)
+
+
+def _unit_columns(campaign: int) -> list[str]:
+    """An archived one may come back."""
+    columns = Column.objects.filter(campaign=campaign, part__in=("type", "unit"))
+    return list(columns.values_list("key", flat=True))
 
 
 class Timeline:
@@ -77,10 +92,15 @@ class Timeline:
         wanted = Q(pk__in=records)
         if Campaign in self.rows:
             wanted |= Q(pk__gte=since) & ~Q(battle="", part_of=None)
+        cells = {key.field for key in self.keys if is_own(key.field)}
         past = [
             (
                 posting,
-                [e for e in effects_of(posting, records.get(posting.pk, ())) if e.key in self.keys],
+                [
+                    e
+                    for e in effects_of(posting, records.get(posting.pk, ()), cells)
+                    if e.key in self.keys
+                ],
             )
             for posting in sorted(campaign.postings.filter(wanted), key=lambda each: each.order)
         ]

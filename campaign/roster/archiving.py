@@ -9,10 +9,12 @@ from django.core.exceptions import ValidationError
 from django.db.models import Max, Q
 
 from campaign import ledger
+from campaign.columns import TOO_MANY, Columns
 from campaign.display.words import unused_name
+from campaign.fields.own import MAX_COLUMNS
 from campaign.ledger.engagements import check_free_to_move
 from campaign.ledger.entries import repeated
-from campaign.models import Amendment, Archival, Army, Domain, Entry, Posting, Unit
+from campaign.models import Amendment, Archival, Army, Column, Domain, Entry, Posting, Unit
 from campaign.models.roster import Archivable
 
 
@@ -40,6 +42,8 @@ def restore(part: Archivable) -> None:
             return
         if isinstance(part, Unit):
             _check_restorable(part)
+        if isinstance(part, Column) and len(Columns(part.campaign_id).by_key) >= MAX_COLUMNS:
+            raise ValidationError(TOO_MANY)
         armies = _armies_that_went_with(part) if isinstance(part, Domain) else []
         units = _units_that_went_with([part] if isinstance(part, Army) else armies)
         records = ledger.arrivals(*armies, *units)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
+from campaign.columns import Columns
+from campaign.fields.own import value_of
 from campaign.fields.table import UNIT_FIELDS
 from campaign.hiding import on_leaving, shows_more
 from campaign.ledger import mergers
@@ -49,10 +51,12 @@ def dropped_by_merging(unit: Unit, into: Unit) -> list[str]:
     theirs = {name: getattr(into, name) for name in UNIT_FIELDS.keys() - {"name", "hidden"}}
     if into.wage is None:
         theirs["wage"] = into.type.wage
+    columns = Columns(unit.campaign_id).of("unit") if unit.own else {}
+    theirs |= {key: value_of(into, key) or value_of(into.type, key) for key in columns}
     return [
         said
-        for name, field in UNIT_FIELDS.items()
-        if name in theirs and (own := getattr(unit, name)) != theirs[name]
+        for name, field in (UNIT_FIELDS | columns).items()
+        if name in theirs and (own := value_of(unit, name)) != theirs[name]
         if (said := field.stated(own))
     ]
 

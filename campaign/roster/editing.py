@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Mapping
 from copy import copy
+from fractions import Fraction
 from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
 from campaign.hiding import Hidden, on_leaving
+from campaign.ledger.amendments import shift
 from campaign.models import (
     Army,
     Campaign,
@@ -66,8 +68,13 @@ def add_army(army: Army, new_domain: str = "", at: Place | None = None) -> Posti
         return posting
 
 
-def edit(part: Part, fields: Collection[str]) -> Posting | None:
-    """Save these fields. All but prose are posted, as one change that can be taken back."""
+def edit(
+    part: Part, fields: Collection[str], cells: Mapping[str, str | Fraction] = {}
+) -> Posting | None:
+    """Save these fields. All but prose are posted, as one change that can be taken back.
+
+    Each of `cells` is what an own column now holds, or the amount by which a store rises.
+    """
     with ledger.locked(part.campaign):
         _check_number(part)
         if not isinstance(part, Archivable):
@@ -93,6 +100,11 @@ def edit(part: Part, fields: Collection[str]) -> Posting | None:
             records += sieges.endings_by_defection(part)
         if isinstance(part, Domain) and "players" in own and not part.players:
             _take_from_the_players(part)
+        for key, cell in cells.items():
+            if isinstance(cell, str):
+                records += ledger.changes_to(was, **{key: cell})
+            else:
+                records.append(shift(cast(Army | Place, was), key, cell))
         plain = sorted(own - {"commander", "army", "status", "captor"})
         names = ("domain_id" if name == "domain" else name for name in plain)
         return _post(

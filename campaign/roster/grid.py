@@ -143,6 +143,7 @@ def copy_army(army: Army, name: str, domain: Domain) -> Army:
             name=name,
             domain=domain,
             morale=army.morale,
+            own=dict(army.own),
             hidden=on_leaving(army.hidden, army.domain.hidden, domain.hidden),
         )
         units = [

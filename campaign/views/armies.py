@@ -8,8 +8,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from campaign.access import Request, part_for
+from campaign.cells import Cells
 from campaign.display.words import counted, listed
-from campaign.forms.grid import MOST_ROWS, GridForm
+from campaign.forms.grid import GridForm, rows_on_a_page
 from campaign.forms.roster import CopyForm
 from campaign.ledger import charting, strength
 from campaign.models import Army, Posting, Unit
@@ -29,8 +30,10 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     army = part_for(request, Army, campaign_id, "domain", *LED_AND_PLACED, pk=pk)
     units = unit_rows(army=army)
     types = strength.types_of(campaign_id)
-    page = paged(request, [unit for unit in units if not unit.archived], MOST_ROWS)
-    form = GridForm(posted(request), army, page, types)
+    cells = Cells(army.campaign)
+    own_columns = cells.fields("unit")
+    page = paged(request, [u for u in units if not u.archived], rows_on_a_page(len(own_columns)))
+    form = GridForm(posted(request), army, page, types, own_columns)
 
     def save() -> str:
         spend_key(request, form)
@@ -66,6 +69,8 @@ def show_army(request: Request, campaign_id: int, pk: int) -> HttpResponse:
             if not army.archived and (not unit.archived or unit.joins is not None)
         ],
         "totals": totals,
+        "own_totals": cells.totals(cells.totalled(army=army)),
+        "cells": cells.of("army", [army])[army.pk],
         "others": list(others.order_by("name__natural").values_list("pk", "name")),
         "characters": list(army.characters.filter(archived=False).order_by("name__natural")),
         "chart": charting.chart_of(army, army.domain.colour),

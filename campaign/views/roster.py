@@ -1,6 +1,7 @@
 """Armies, domains, characters and the other things that a campaign keeps."""
 
 from collections import defaultdict
+from fractions import Fraction
 from typing import Any
 
 from django.contrib import messages
@@ -12,13 +13,15 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from campaign.access import Request, campaign_for, part_for
-from campaign.display.words import listed, within
-from campaign.forms.roster import FORMS, PartForm
+from campaign.cells import Cells
+from campaign.forms.parts import PartForm
+from campaign.forms.roster import FORMS
 from campaign.ledger import charting, strength
 from campaign.models import (
     Army,
     Campaign,
     Character,
+    Column,
     Domain,
     GameSession,
     Place,
@@ -28,12 +31,12 @@ from campaign.models import (
 )
 from campaign.models.roster import LED_AND_PLACED, STATUSES, Archivable
 from campaign.pages import paged, panel, posted, searched, stay
-from campaign.places.sides import Allies, armies_bound_to
+from campaign.places.sides import Allies
 from campaign.readers import Secrets
 from campaign.roster import archiving, editing
 from campaign.roster.purses import purses, runs_short
 from campaign.roster.renames import Kind, Rename, renamed
-from campaign.saving import locking, saved_before
+from campaign.saving import locking, saved_before, spend_key
 
 _NAMED: dict[str, Kind] = {
     "armies": "army",
@@ -59,7 +62,8 @@ def list_armies(request: Request, campaign_id: int) -> HttpResponse:
         ),
     )
     totals = strength.totals_by(campaign, "unit__army", [army.pk for army in page])
-    context = {"campaign": campaign, "page": page, "totals": totals}
+    cells = Cells(campaign).of_armies(list(page))
+    context = {"campaign": campaign, "page": page, "totals": totals, "cells": cells}
     return render(request, "roster/armies.html", context)
 
 
@@ -71,6 +75,7 @@ def list_domains(request: Request, campaign_id: int) -> HttpResponse:
     )
     held = purses([domain.pk for domain in page if domain.purse])
     context = {"campaign": campaign, "page": page, "totals": totals, "purses": held}
+    context["cells"] = Cells(campaign).of("domain", page)
     return render(request, "roster/domains.html", context)
 
 
@@ -85,8 +90,14 @@ def domain_page(domain: Domain) -> dict[str, Any]:
     allies = Domain.objects.filter(pk__in=Allies(domain.campaign_id).of(domain.pk), archived=False)
     in_all = strength.combined(totals.values())
     purse = purses([domain.pk])[domain.pk] if domain.purse else None
+    places = list(domain.places.order_by("archived", "name__natural", "pk"))
+    cells = Cells(domain.campaign)
     return {
         "campaign": domain.campaign,
+        "cells": cells.totals(cells.totalled(army__in=armies))
+        + cells.of("domain", [domain])[domain.pk],
+        "army_cells": cells.of_armies(armies),
+        "place_cells": cells.of("place", places),
         "purse": purse,
         "runs_short": runs_short(domain.campaign, purse) if purse else None,
         "domain": domain,
@@ -94,9 +105,7 @@ def domain_page(domain: Domain) -> dict[str, Any]:
         "armies": armies,
         "totals": totals,
         "in_all": in_all,
-        "places": list(
-            Place.objects.filter(domain=domain).order_by("archived", "name__natural", "pk")
-        ),
+        "places": places,
         "chart": charting.chart_of(domain, domain.colour),
     }
 
@@ -122,15 +131,18 @@ def list_places(request: Request, campaign_id: int) -> HttpResponse:
     armies = defaultdict(list)
     for place, name in standing.order_by("name__natural", "pk").values_list("place", "name"):
         armies[place].append(name)
-    return render(
-        request, "roster/places.html", {"campaign": campaign, "page": page, "armies": armies}
-    )
+    cells = Cells(campaign).of("place", page)
+    context = {"campaign": campaign, "page": page, "armies": armies, "cells": cells}
+    return render(request, "roster/places.html", context)
 
 
 def list_types(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     page = paged(request, _listed(request, UnitType, campaign, "other_names"), 50)
-    return render(request, "roster/types.html", {"campaign": campaign, "page": page})
+    cells = Cells(campaign)
+    own = cells.of("type", page)
+    context = {"campaign": campaign, "page": page, "cells": own, "headings": cells.headings(own)}
+    return render(request, "roster/types.html", context)
 
 
 def list_sessions(request: Request, campaign_id: int) -> HttpResponse:
@@ -150,6 +162,8 @@ def _page_of(kind: str, part: Any) -> str:
         return reverse("army", args=[part.campaign_id, part.army_id])
     if kind == "places" and part.domain_id:
         return reverse("domain", args=[part.campaign_id, part.domain_id])
+    if kind == "cells":
+        return str(part.get_absolute_url())
     listing = {"units": "armies", "reminders": "calendar", "commanders": "home"}.get(kind, kind)
     return reverse(listing, args=[part.campaign_id])
 
@@ -157,7 +171,7 @@ def _page_of(kind: str, part: Any) -> str:
 def _save(form: PartForm) -> Posting | None:
     part, data = form.instance, form.cleaned_data
     if not form.adding:
-        return editing.edit(part, form.edited())
+        return editing.edit(part, form.edited(), form.cells())
     if isinstance(part, Army):
         return editing.add_army(part, data["new_domain"], data["at"])
     return editing.add(part)
@@ -173,18 +187,9 @@ def _restored(part: Archivable) -> str:
     )
 
 
-def _check_nobody_is_there(form: PartForm) -> None:
-    place = form.instance
-    if isinstance(place, Place) and (armies := armies_bound_to(place)):
-        named = listed(within(name) for name in armies[:5]) + " and more" * bool(armies[5:])
-        warning = f"Armies are there, or on their way to it or from it: {named}."
-        if not form.is_confirmed("name", warning, "Archive it all the same"):
-            raise ValidationError({"name": warning})
-
-
 def _may_show_more(request: Request, form: PartForm) -> str:
     """The box whose change might let players see more, though it does not say so itself."""
-    if form.adding or "hidden" in form.changed_data:
+    if form.adding or "hidden" in form.changed_data or isinstance(form.instance, Column):
         return ""
     if "players" in form.fields and "archive" in request.POST:
         return "players"
@@ -196,6 +201,8 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
 
     def save() -> Posting | None:
         secrets = Secrets(form.campaign.pk) if (box := _may_show_more(request, form)) else None
+        if any(isinstance(cell, Fraction) for cell in form.cells().values()):
+            spend_key(request, form)
         posting = _save(form)
         # The buttons are the form's own, so that what was typed in it is saved too.
         if isinstance(part, Reminder) and "delete" in request.POST and not part.done:
@@ -203,7 +210,9 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
         if isinstance(part, Archivable) and not form.adding:
             said = _restored(part) if "restore" in request.POST else ""
             if "archive" in request.POST:
-                _check_nobody_is_there(form)
+                doubt = form.archiving_warning()
+                if doubt and not form.is_confirmed("name", doubt, "Archive it all the same"):
+                    raise ValidationError({"name": doubt})
                 archiving.archive(part)
                 said = f"{part} is archived, and can be restored from the archived list."
             warning = secrets.given_away() if secrets else ""
@@ -211,6 +220,8 @@ def _edit(request: Request, kind: str, form: PartForm, title: str) -> HttpRespon
                 raise ValidationError({box: warning})
             if said:
                 messages.success(request, said)
+        if outcome := form.outcome():
+            messages.warning(request, outcome)
         if kind in _NAMED and not form.adding and form.initial["name"] != part.name:
             rename = Rename(_NAMED[kind], part.pk, form.initial["name"], part.name)
             back = (
@@ -241,7 +252,9 @@ def add(request: Request, campaign_id: int, kind: str) -> HttpResponse:
     if not form_class.adds:
         raise Http404
     part = model(campaign=campaign_for(request, campaign_id))
-    initial = {name: request.GET[name] for name in ("army", "domain") if name in request.GET}
+    initial = {
+        name: request.GET[name] for name in ("army", "domain", "part") if name in request.GET
+    }
     form = form_class(posted(request), instance=part, initial=initial)
     return _edit(request, kind, form, f"New {form.noun}")
 

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
+from campaign.cells import Cells
 from campaign.forms.fields import with_choices
 from campaign.forms.importing import ImportForm
 from campaign.ledger import strength
@@ -22,6 +23,7 @@ from campaign.roster.renames import announce_renames
 from campaign.roster.sheets import saving
 from campaign.roster.sheets.difference import Difference
 from campaign.roster.sheets.lines import roster_lines
+from campaign.rule_sets import uses
 from campaign.saving import submitted
 
 _FORMATS = {
@@ -86,7 +88,15 @@ def muster_sheet(request: Request, campaign_id: int) -> HttpResponse:
         units[unit.army].append(unit)
     free = Character.objects.filter(army__in=list(armies), archived=False, status="free")
     for army, character, dodge in free.values_list("army", "name", "dodge"):
-        characters[army].append(f"{character} (Dodge {dodge})")
+        characters[army].append(
+            f"{character} (Dodge {dodge})" if uses(campaign, "dodge") else character
+        )
     sheets = [(a, units[pk], strength.total(units[pk]), characters[pk]) for pk, a in armies.items()]
     context = {"campaign": campaign, "name": name, "sheets": sheets}
+    cells = Cells(campaign)
+    context |= {
+        "cells": cells.of("army", list(armies.values())),
+        "unit_cells": cells.of_units([unit for own in units.values() for unit in own]),
+        "own_totals": {pk: cells.totals(units[pk]) for pk in armies},
+    }
     return render(request, "roster/muster.html", context)
