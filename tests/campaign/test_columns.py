@@ -137,7 +137,7 @@ def test_pages_say_how_many_days_are_left(owner, campaign, host):
     grain = factories.column(campaign, "Grain", "place", falls=10)
     submit(owner, reverse("add", args=[campaign.pk, "places"]), {"name": "Keep", grain.key: "25"})
     assert "Food 1,000 7 days left" in page(owner, "army", campaign, host.army.pk)
-    assert "150 1,000 : change Food of Host 7 days left" in page(owner, "home", campaign)
+    assert "150 1,000: change Food of Host 7 days left" in page(owner, "home", campaign)
     for name in ("armies", "muster"):
         assert "Food 1,000 (7 days left)" in page(owner, name, campaign)
     assert "Grain 25 (3 days left)" in page(owner, "places", campaign)
