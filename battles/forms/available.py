@@ -39,6 +39,7 @@ class Available:
             self.enemies = {ids[army.key] for army in against if army.key in ids}
         self.armies: dict[int, Army] = {}
         self.units: dict[int, list[UnitCount]] = defaultdict(list)
+        self.whole: dict[int, UnitCount] = {}  # with those who are in the battle already
         pks = [int(pk) for pk in chosen if pk.isdecimal() and len(pk) < 18][:MAX_ARMIES]
         if campaign and pks:
             armies = Army.objects.filter(campaign=campaign, archived=False, pk__in=pks)
@@ -47,6 +48,7 @@ class Available:
             for unit in unit_counts(army__in=list(self.armies), archived=False):
                 if (heads := unit.heads - committed[unit.pk]) > 0:
                     self.units[unit.army].append(unit._replace(heads=heads))
+                    self.whole[unit.pk] = unit
 
     def _committed(self) -> dict[int, int]:
         """Heads that are in this battle already, so that none comes as a reinforcement twice."""

@@ -2,27 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
-from zlib import crc32
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from battles.forms.available import Available
+from battles.forms.unknown import Unknown, UnknownTypesForm, tag
 from battles.setup.plan import ChosenForce, ChosenUnit
-from battles.systems.options import MEASURES
+from battles.setup.yardstick import Yardstick
 from battles.systems.protocol import System
-from battles.systems.typed import named_figures
+from battles.systems.typed import bare_names, named_figures
 from campaign import models
 from campaign.amounts import AmountInput
 from campaign.forms import fields
 from campaign.ledger.strength import UnitCount
 from campaign.reading import Line, read_roster
-from campaign.roster.unit_types import ORDINARY_SOLDIER, stem
+from campaign.roster.unit_types import stem
+from campaign.rule_sets import uses
 from rules.state import State
 from rules.values import MAX_UNITS
 
@@ -33,47 +34,15 @@ _MULTIPLIER = re.compile(r"(?<![a-z])[x×*] ?[0-9]|[0-9][x×](?![a-z])", re.IGNO
 read_typed = lru_cache(maxsize=8)(read_roster)
 
 
-def tag(text: str) -> str:
-    """A short name for a box or a block that stays the same while its subject does."""
-    return f"{crc32(text.encode()):08x}"
-
-
 def line_key(line: Line, seen: Counter[str]) -> str:
     """By type, not position, so that a multiplier stays with its unit as the list is edited."""
     seen[name := stem(line.type)] += 1
     return "t" + tag(f"{name} {seen[name]}")
 
 
-class UnknownTypesForm(forms.Form):
-    """Asks once for the value of each typed type that the campaign does not know."""
-
-    example = "A medium infantryman is {value} and {worth}.".format_map(ORDINARY_SOLDIER)
-
-    def __init__(
-        self, data: QueryDict, system: System[State], forces: Iterable["ForceForm"]
-    ) -> None:
-        super().__init__(data)
-        self.measure = system.MEASURE
-        self.unknown = {tag(stem(line.type)): line.type for f in forces for line in f.unvalued()}
-        for key, name in self.unknown.items():
-            for measure in MEASURES:
-                field = self.fields[f"{measure}-{key}"] = AmountInput(
-                    required=measure == self.measure
-                )
-                field.error_messages["required"] = f"Give a value for “{name}”."
-        self.shape = tag(system.LABEL + " ".join(self.unknown))
-
-    def value_of(self, written: str) -> Fraction:
-        return Fraction(self.cleaned_data[f"{self.measure}-{tag(stem(written))}"])
-
-    def new_types(self, campaign: models.Campaign) -> list[models.UnitType]:
-        """A type with a value for every system is worth remembering."""
-        types = []
-        for key, name in self.unknown.items():
-            values = {measure: self.cleaned_data[f"{measure}-{key}"] for measure in MEASURES}
-            if None not in values.values():
-                types.append(models.UnitType(campaign=campaign, name=name, **values))
-        return types
+def shows_dodge(system: System[State], campaign: models.Campaign | None) -> bool:
+    """Built-in rules that need none still take one, if the campaign has a use for it later."""
+    return system.HAS_DODGE_SAVES or bool(system.DECIDES and campaign and uses(campaign, "dodge"))
 
 
 class ForceForm(forms.Form):
@@ -92,10 +61,19 @@ class ForceForm(forms.Form):
     )
 
     def __init__(
-        self, data: QueryDict, prefix: str, system: System[State], available: Available
+        self,
+        data: QueryDict,
+        prefix: str,
+        system: System[State],
+        yardstick: Yardstick,
+        available: Available,
     ) -> None:
         super().__init__(data, prefix=prefix)
-        self.system, self.available = system, available
+        self.system, self.yardstick, self.available = system, yardstick, available
+        self.shows_dodge = shows_dodge(system, available.campaign)
+        if not self.shows_dodge:
+            self.fields["characters"].label = "Other characters"
+            self.fields["characters"].widget.attrs["placeholder"] = "Such as Edda, Brun"
         self.chosen = set(data.getlist(self.add_prefix("armies")))
         self.armies = [army for pk, army in available.armies.items() if str(pk) in self.chosen]
         self.units = [unit for army in self.armies for unit in available.units[army.pk]]
@@ -153,16 +131,35 @@ class ForceForm(forms.Form):
         return list(dict.fromkeys(busy[unit.pk] for unit in self.units if unit.pk in busy))
 
     def own_value(self, line: Line) -> Fraction | None:
-        measure = self.system.MEASURE
-        value: Fraction | None = getattr(line, measure)
-        if value is None and (kind := self.available.types.match(line.type)):
-            value = getattr(kind, measure)
-        if value is None and (earlier := self.available.typed_before.get(stem(line.type))):
-            value = earlier.value
-        return value
+        yardstick = self.yardstick
+        figure: Fraction | None = getattr(line, yardstick.measure, None)
+        if figure is None and (kind := self.available.types.match(line.type)):
+            figure = yardstick.figure_of(kind)
+        if figure is None and (earlier := self.available.typed_before.get(stem(line.type))):
+            figure = yardstick.figure(earlier.value, earlier.heads)
+        return yardstick.value(figure, line.count)
 
-    def unvalued(self) -> list[Line]:
-        return [line for line in self.lines.values() if self.own_value(line) is None]
+    def unknown(self) -> Iterator[Unknown]:
+        """What has no figure, of all that comes."""
+        for unit in self.units:
+            stays = str(self.data.get(self.add_prefix(f"heads-{unit.pk}"))).strip() == "0"
+            if not stays and self.yardstick.value_of(self.available.whole[unit.pk]) is None:
+                yield self._about_unit(unit)
+        for line in self.lines.values():
+            if self.own_value(line) is None:
+                yield self._about_type(line.type)
+
+    def _about_type(self, written: str) -> Unknown:
+        return Unknown.of_type(written, self.available.types.match(written), self.yardstick)
+
+    def _about_unit(self, unit: UnitCount) -> Unknown:
+        column = self.yardstick.column
+        if column and self.yardstick.on_types and not unit.fields.get(column.key):
+            kind = self.available.types.match(unit.type)
+            if kind and kind.name == unit.type:  # unless it is archived
+                return self._about_type(unit.type)
+        name = f"{unit} ({self.available.armies[unit.army]})"
+        return Unknown(f"u{unit.pk}", name, kept_on=(models.Unit, unit.pk))
 
     def heads(self, unit: UnitCount) -> int:
         typed = self.cleaned_data.get(f"heads-{unit.pk}")
@@ -173,7 +170,10 @@ class ForceForm(forms.Form):
             raise ValidationError(self.problems)
 
     def clean_characters(self) -> list[models.Character]:
-        typed = named_figures(self.cleaned_data["characters"])
+        text = self.cleaned_data["characters"]
+        campaign = self.available.campaign
+        numbered = self.shows_dodge or (campaign and uses(campaign, "dodge"))
+        typed = named_figures(text) if numbered else bare_names(text)
         known, characters = self.available.named([name for name, _ in typed]), []
         for name, dodge in typed:
             character = known.get(name.casefold()) or models.Character(name=name)
@@ -201,27 +201,33 @@ class ForceForm(forms.Form):
         return [each for each in self.cast if self.comes(each) and each.pk not in retyped] + typed
 
     def force(self, values: UnknownTypesForm) -> ChosenForce:
-        units = [
-            ChosenUnit.whole(unit, self.system.MEASURE)._replace(
-                heads=heads, multiplier=self._multiplier(str(unit.pk))
-            )
-            for unit in self.units
-            if (heads := self.heads(unit))
-        ]
+        units = [self._of_roster(unit, values) for unit in self.units if self.heads(unit)]
         spellings = {name: unit.type for name, unit in self.available.typed_before.items()}
         for key, line in self.lines.items():
             kind, value = self.available.types.match(line.type), self.own_value(line)
+            if value is None:
+                asked = self._about_type(line.type).key
+                kind, value = kind or values.counts_as(asked), values.value_of(asked, line.count)
             units.append(
                 ChosenUnit(
                     kind.name if kind else spellings.setdefault(stem(line.type), line.type),
                     line.count,
-                    values.value_of(line.type) if value is None else value,
+                    value,
                     self._multiplier(key),
                     line.name or self.available.types.described(line.type),
                     bool(line["hidden"]),
                 )
             )
         return ChosenForce(units, self.armies, self.everyone())
+
+    def _of_roster(self, unit: UnitCount, values: UnknownTypesForm) -> ChosenUnit:
+        whole = self.available.whole[unit.pk]
+        value = self.yardstick.value_of(whole)
+        if value is None:
+            value = values.value_of(self._about_unit(unit).key, whole.heads)
+        return ChosenUnit.valued(unit, value)._replace(
+            heads=self.heads(unit), multiplier=self._multiplier(str(unit.pk))
+        )
 
     def _multiplier(self, key: str) -> Fraction:
         own: Fraction = self.cleaned_data.get(f"times-{key}") or Fraction(1)

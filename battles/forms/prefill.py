@@ -7,23 +7,28 @@ from fractions import Fraction
 from django.http import QueryDict
 
 from battles.forms.available import Available
-from battles.forms.force import line_key, tag
+from battles.forms.force import line_key, shows_dodge
+from battles.forms.rule_choice import RuleChoiceForm, usual_system
 from battles.forms.setup import SetupForm
+from battles.forms.unknown import tag
 from battles.setup.plan import BattlePlan, ChosenForce, ChosenUnit
+from battles.setup.yardstick import Yardstick
 from battles.systems.forms import Typed
 from battles.systems.options import Options
-from battles.systems.table import SYSTEMS, USUAL_SYSTEM
+from battles.systems.table import SYSTEMS
 from campaign.display.words import number
 from campaign.models import Campaign
 from campaign.places.finding import PlaceFinder
 from campaign.reading import Line, in_cells, read_roster, roster_csv
 from campaign.roster.unit_types import stem
+from campaign.rule_sets import OTHER
 
 
 def blank(campaign: Campaign) -> QueryDict:
     data = QueryDict(mutable=True)
-    usual = SYSTEMS[USUAL_SYSTEM].OPTIONS.showing(Options(campaign.house_rules()))
-    _fill(data, {**usual, "system": USUAL_SYSTEM})
+    for name in campaign.systems:
+        _fill(data, SYSTEMS[name].OPTIONS.showing(Options(campaign.house_rules())))
+    data["system"] = usual_system(campaign)
     return data
 
 
@@ -32,7 +37,11 @@ def showing(campaign: Campaign, plan: BattlePlan) -> SetupForm:
     place = finder.names.get(plan.site.pk, plan.site.name) if plan.site else ""
     armies = [[str(army.pk) for army in side.force.armies] for side in plan.sides]
     available = Available(campaign, armies[0] + armies[1])
-    _fill(data, {"system": plan.system, "rematch_of": plan.rematch_of})
+    _fill(data, {"system": plan.system, "earlier": plan.system, "rematch_of": plan.rematch_of})
+    if plan.options.game and not (campaign.game and OTHER in campaign.systems):
+        data["game"] = plan.options.game
+    rules = RuleChoiceForm(data, campaign)
+    dodge = shows_dodge(system, campaign)
     _fill(
         data, {"place": place, "place-shape": plan.site and plan.site.pk, "defender": plan.defender}
     )
@@ -42,9 +51,10 @@ def showing(campaign: Campaign, plan: BattlePlan) -> SetupForm:
         data.setlist(f"{prefix}armies", pks)
         _fill(data, {"name": side.name, "players": side.players}, prefix)
         _fill(data, system.CIRCUMSTANCES.showing(side.circumstances), prefix)
-        _fill(data, _from_rosters(side.force, available), prefix)
+        _fill(data, _from_rosters(side.force, available, dodge), prefix)
         _fill(data, _typed_units([unit for unit in side.force.units if not unit.army]), prefix)
-        _fill(data, {f"{system.MEASURE}-{tag(stem(u.type))}": u.value for u in side.force.units})
+        if rules.yardstick.name == plan.options.measure:
+            _fill(data, _figures(side.force.units, rules.yardstick))
     return SetupForm(data, campaign, available)
 
 
@@ -56,7 +66,7 @@ def _fill(data: QueryDict, typed: Typed, prefix: str = "") -> None:
             data[prefix + name] = "on" if value is True else str(value)
 
 
-def _from_rosters(force: ChosenForce, available: Available) -> Typed:
+def _from_rosters(force: ChosenForce, available: Available, dodge: bool) -> Typed:
     typed: dict[str, object] = {}
     chosen = {unit.pk: unit for unit in force.units}
     for now in (unit for army in force.armies for unit in available.units[army.pk]):
@@ -70,7 +80,18 @@ def _from_rosters(force: ChosenForce, available: Available) -> Typed:
     typed |= {f"offered-{pk}": True for pk in offered}
     typed |= {f"with-{each.pk}": True for each in force.characters if each.pk in offered}
     others = (each for each in force.characters if each.pk not in offered)
-    return typed | {"characters": "; ".join(f"{each.name} {each.dodge}" for each in others)}
+    names = (f"{each.name} {each.dodge}" if dodge else each.name for each in others)
+    return typed | {"characters": "; ".join(names)}
+
+
+def _figures(units: Sequence[ChosenUnit], yardstick: Yardstick) -> Typed:
+    """The answers that were given before, whether or not the campaign has the type."""
+    return {
+        f"{yardstick.measure}-{tag(name)}": yardstick.figure(unit.value, unit.heads)
+        for unit in units
+        if not unit.army
+        for name in (stem(unit.type), unit.type)
+    }
 
 
 def _typed_units(units: Sequence[ChosenUnit]) -> Typed:

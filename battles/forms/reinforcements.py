@@ -5,13 +5,14 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from battles.forms.available import Available
-from battles.forms.force import ForceForm, UnknownTypesForm
+from battles.forms.force import ForceForm
 from battles.forms.rulings import unit_labels
+from battles.forms.unknown import UnknownTypesForm
 from battles.setup.plan import ChosenForce
+from battles.setup.yardstick import Yardstick
 from battles.systems.forms import RulingForm
 from battles.systems.table import system_of
 from campaign.forms import fields
-from campaign.models import UnitType
 
 
 class ReinforcementsForm(RulingForm):
@@ -25,8 +26,9 @@ class ReinforcementsForm(RulingForm):
         available = Available(
             self.battle.campaign, data.getlist("a-armies"), self.battle, self.state, self.side
         )
-        self.force = ForceForm(data, "a", system, available)
-        self.values = UnknownTypesForm(data, system, [self.force])
+        yardstick = Yardstick.of_battle(self.battle.campaign, self.state.setup)
+        self.force = ForceForm(data, "a", system, yardstick, available)
+        self.values = UnknownTypesForm(data, yardstick, available, self.force.unknown())
         side = self.state.sides[self.side]
         if away := [unit for unit in side.units if unit.withdrawn]:
             self.fields["returning"] = forms.MultipleChoiceField(
@@ -51,6 +53,3 @@ class ReinforcementsForm(RulingForm):
 
     def arrivals(self) -> ChosenForce:
         return self.force.force(self.values)
-
-    def new_types(self) -> list[UnitType]:
-        return self.values.new_types(self.battle.campaign)

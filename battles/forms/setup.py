@@ -8,13 +8,13 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from battles.forms.available import Available
-from battles.forms.force import UnknownTypesForm
+from battles.forms.rule_choice import RuleChoiceForm
 from battles.forms.side import SideForm
+from battles.forms.unknown import UnknownTypesForm
 from battles.setup.freezing import freeze
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan
-from battles.systems.forms import OptionsForm
-from battles.systems.table import SYSTEMS, USUAL_SYSTEM
+from battles.systems.forms import AssumptionsForm, OptionsForm
 from campaign.display.words import MAX_NAME
 from campaign.forms import fields
 from campaign.models import Campaign
@@ -33,24 +33,21 @@ class SidesForm(forms.Form):
     """Two sides and the rules that they fight under: all that the odds page needs."""
 
     side_form = SideForm
-    system = forms.ChoiceField(
-        label="Rules",
-        choices={name: system.LABEL for name, system in SYSTEMS.items() if system.DECIDES},
-        widget=forms.RadioSelect,
-    )
 
     def __init__(
         self, data: QueryDict, campaign: Campaign | None = None, available: Available | None = None
     ) -> None:
         super().__init__(data)
         self.house = campaign.house_rules() if campaign else HouseRules()
-        self.chosen = SYSTEMS.get(data.get("system", ""), SYSTEMS[USUAL_SYSTEM])
+        self.rules = RuleChoiceForm(data, campaign)
+        self.chosen = self.rules.chosen
         self.options = self.chosen.OPTIONS(data)
         available = available or Available(
             campaign, data.getlist("a-armies") + data.getlist("b-armies")
         )
-        self.sides = [self.side_form(data, prefix, self.chosen, available) for prefix in "ab"]
-        self.values = UnknownTypesForm(data, self.chosen, self.sides)
+        self.sides = [self.side_form(data, prefix, self.rules, available) for prefix in "ab"]
+        unknown = (each for side in self.sides for each in side.unknown())
+        self.values = UnknownTypesForm(data, self.rules.yardstick, available, unknown)
         self.keys = Keys()
         self.state: State | None = None
 
@@ -58,11 +55,18 @@ class SidesForm(forms.Form):
     def by_system(self) -> list[OptionsForm]:
         return [
             self.options if each is self.chosen else fields.unchecked(each.OPTIONS(self.data))
-            for each in SYSTEMS.values()
+            for each in self.rules.offered.values()
         ]
+
+    def assumptions(self) -> AssumptionsForm | None:
+        """What the odds must be told, once that has any bearing."""
+        assumed = self.chosen.ASSUMPTIONS(self.data)
+        players = any(side.has_players() for side in self.sides)
+        return assumed if assumed.fields and (players or assumed.errors) else None
 
     def parts(self) -> list[forms.Form]:
         return [
+            self.rules,
             self.options,
             *self.sides,
             *(side.circumstances for side in self.sides),
@@ -83,15 +87,16 @@ class SidesForm(forms.Form):
 
     def plan(self) -> BattlePlan:
         first, second = (side.plan(self.values) for side in self.sides)
-        return BattlePlan(
-            self.cleaned_data["system"], (first, second), self.options.options(self.house)
-        )
+        options = self.rules.named(self.options.options(self.house))
+        return BattlePlan(self.rules.name, (first, second), options)
 
     def problems(self) -> list[str]:
         """Everything that stands in the way, for the preview."""
         first, second = (fields.problems(side, side.circumstances) for side in self.sides)
         found = [f"First side: {p}" for p in first] + [f"Second side: {p}" for p in second]
-        return found + fields.problems(self.values, self.options) or fields.problems(self)
+        return found + fields.problems(self.rules, self.values, self.options) or fields.problems(
+            self
+        )
 
 
 class SetupForm(SidesForm):
@@ -105,6 +110,7 @@ class SetupForm(SidesForm):
     )
     mode = forms.ChoiceField(label="This is", choices=MODES, required=False)
     rematch_of = forms.RegexField(_SLUG, widget=forms.HiddenInput, required=False)
+    earlier = forms.CharField(widget=forms.HiddenInput, required=False)  # that battle's system
 
     def __init__(
         self, data: QueryDict, campaign: Campaign, available: Available | None = None
@@ -123,6 +129,11 @@ class SetupForm(SidesForm):
         super().__init__(data, campaign, available)
         self.campaign = campaign
         self.fields["place"] = fields.PlaceField(finder, required=False)
+
+    def has_defences(self) -> bool:
+        """Whether its place gives anything to those who hold it. Validate the form first."""
+        site = self.cleaned_data.get("place")
+        return bool(site and self.chosen.defences(site.name, site.defence, site.stronghold))
 
     def bystanders(self) -> list[str]:
         """The armies at its place that are the allies of neither side or of both, and on none."""
@@ -145,6 +156,7 @@ class SetupForm(SidesForm):
                 rehearsal=data["mode"] == "rehearsal",
                 paper=data["mode"] == "paper",
                 rematch_of=data["rematch_of"],
-                new_types=self.values.new_types(self.campaign),
+                learnt=self.values.learnt(),
+                settings=self.rules.settings(),
             )
         )

@@ -4,11 +4,14 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
-from battles.forms.force import ForceForm, UnknownTypesForm
+from battles.forms.available import Available
+from battles.forms.force import ForceForm
+from battles.forms.rule_choice import RuleChoiceForm
+from battles.forms.unknown import UnknownTypesForm
 from battles.setup.plan import SidePlan
 from battles.systems.forms import CircumstancesForm
-from battles.systems.table import SYSTEMS
 from campaign.display.words import MAX_NAME
 from campaign.forms.fields import unchecked
 
@@ -16,6 +19,12 @@ from campaign.forms.fields import unchecked
 class SideForm(ForceForm):
     name = forms.CharField(label="Name of the side", max_length=MAX_NAME, required=False)
     players = forms.BooleanField(label="The player characters are here", required=False)
+
+    def __init__(
+        self, data: QueryDict, prefix: str, rules: RuleChoiceForm, available: Available
+    ) -> None:
+        super().__init__(data, prefix, rules.chosen, rules.yardstick, available)
+        self.offered = rules.offered
 
     @cached_property
     def circumstances(self) -> CircumstancesForm:
@@ -28,8 +37,12 @@ class SideForm(ForceForm):
             self.circumstances
             if each is self.system
             else unchecked(each.CIRCUMSTANCES(self.data, prefix=self.prefix))
-            for each in SYSTEMS.values()
+            for each in self.offered.values()
         ]
+
+    def has_players(self) -> bool:
+        cast = self.everyone() if self.is_valid() else filter(self.comes, self.cast)
+        return self.ticked("players") or any(each.player for each in cast)
 
     def has_advantages(self) -> bool:
         return any(part.holds_something(part.advantages) for part in self.by_system)

@@ -8,14 +8,16 @@ from django import forms
 from django.db.models import Field
 from django.http import QueryDict
 
-from battles.forms.force import UnknownTypesForm, tag
+from battles.forms.unknown import tag
 from battles.replay.record import Record
-from battles.systems.options import MEASURES
+from battles.setup.yardstick import Yardstick
+from battles.systems.options import Measure
 from campaign.amounts import AmountInput
 from campaign.display.words import MAX_NAME, unused_name
 from campaign.forms import fields
 from campaign.models import UnitType
 from campaign.roster.finding import ArmyFinder
+from campaign.roster.unit_types import ORDINARY_SOLDIER
 
 
 class SurvivorsForm(forms.Form):
@@ -33,13 +35,14 @@ class SurvivorsForm(forms.Form):
         super().__init__(data, initial={"name": unused_name(name[:MAX_NAME], self.finder.armies)})
         self.fields["army"].offer(campaign)  # type: ignore[attr-defined]
         self.unknown = unknown
-        self.measures = [each for each in MEASURES if each != record.system.MEASURE]
+        self.measures = Yardstick(record.system.MEASURE).others(campaign)
         for kind in unknown:
             for measure in self.measures:
                 column = cast(Field, UnitType._meta.get_field(measure))
+                ordinary = ORDINARY_SOLDIER[measure]
                 self.fields[f"{measure}-{tag(kind)}"] = AmountInput(
                     label=f"{kind}: {column.verbose_name}",
-                    help_text=f"{column.help_text} {UnknownTypesForm.example}",
+                    help_text=f"{column.help_text} An ordinary soldier’s is {ordinary}.",
                     error_messages={"required": "This type is new to the campaign, so give one."},
                 )
 
@@ -53,7 +56,7 @@ class SurvivorsForm(forms.Form):
             self.add_error("name", "Another army has that name. To join it, choose it below.")
         return data
 
-    def figures(self) -> dict[str, dict[str, Fraction]]:
+    def figures(self) -> dict[str, dict[Measure, Fraction]]:
         return {
             kind: {
                 measure: self.cleaned_data[f"{measure}-{tag(kind)}"] for measure in self.measures

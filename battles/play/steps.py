@@ -15,11 +15,12 @@ from battles.replay.record import Record, as_stored
 from battles.replay.waiting import waiting_rolls
 from battles.setup.freezing import freeze_force, multiplied
 from battles.setup.keys import Keys
+from battles.setup.learning import NOTHING, Learnt, remember
 from battles.setup.plan import ChosenForce
 from battles.values import storage
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY, or_first
-from campaign.models import Entry, UnitType
+from campaign.models import Entry
 from campaign.places.sides import sides_at
 from rules import battle as rules
 from rules import unattended
@@ -107,7 +108,7 @@ def reinforce(
     hidden: bool = False,
     why: Reason = _NO_REASON,
     returning: Sequence[str] = (),
-    new_types: Sequence[UnitType] = (),
+    learnt: Learnt = NOTHING,
 ) -> Record:
     with claimed(battle, revision):
         battle.refresh_from_db(fields=["overrides", "names"])
@@ -118,7 +119,7 @@ def reinforce(
         if not rulings:
             raise RuleError("Choose an army, or type who arrives.")
         if not battle.rehearsal:
-            UnitType.objects.bulk_create(new_types)
+            remember(battle.campaign, learnt)
         # A step each, since players may see one and not the other. The reason goes with the last.
         state, steps = record.state, []
         for ruling in rulings:

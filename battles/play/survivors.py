@@ -9,10 +9,13 @@ from battles.replay.decisions import recovery_day
 from battles.replay.posted import bands, brought_in, standing_postings
 from battles.replay.record import Record
 from battles.setup.keys import link_to_roster, roster_ids
-from battles.systems.options import MEASURES
+from battles.setup.learning import new_type
+from battles.setup.yardstick import Yardstick
+from battles.systems.options import Measure
 from battles.values.hiding import SIDE_NAMES
 from battles.values.storage import Aftermath
 from campaign import ledger, models
+from campaign.display.words import number
 from campaign.models import Army, Character, Entry, UnitType
 from campaign.models.campaigns import new_token
 from campaign.models.ledger import LedgerRecord
@@ -22,7 +25,7 @@ from rules import forces
 from rules.forces import Unit
 from rules.values import SIDES, RuleError, SideIndex
 
-Figures = Mapping[str, Mapping[str, Fraction]]  # by type, those that the battle did not need
+Figures = Mapping[str, Mapping[Measure, Fraction]]  # by type, those that the battle did not need
 _NO_FIGURES: Figures = {}
 
 
@@ -138,13 +141,16 @@ def _units(
 ) -> Iterator[LedgerRecord]:
     battle, campaign = record.battle, record.battle.campaign
     ids, known = roster_ids(battle, "unit"), KnownTypes.of(campaign)
+    yardstick = Yardstick.of_battle(campaign, record.setup)
     listed = models.Unit.objects.select_related("type").in_bulk(ids.values())
     rows = {u.key: listed[ids[u.key]] for u in survivors if u.key in ids}
     types = {u.type: rows[u.key].type for u in survivors if u.key in rows}
     for unit in survivors:
         if unit.key not in rows:
             kind = (
-                known.match(unit.type) or types.get(unit.type) or _new_type(record, unit, figures)
+                known.match(unit.type)
+                or types.get(unit.type)
+                or _new_type(record, unit, yardstick, figures)
             )
             types[unit.type] = kind
             rows[unit.key] = row = models.Unit.objects.create(
@@ -152,6 +158,7 @@ def _units(
                 army=army,
                 type=kind,
                 name=unit.name,
+                own=_own_cells(unit, kind, yardstick),
                 hidden=battle.overrides.get(unit.key, False),
                 archived=True,
             )
@@ -169,14 +176,24 @@ def _units(
         )
 
 
-def _new_type(record: Record, unit: Unit, figures: Figures) -> UnitType:
-    values = {**figures.get(unit.type, {}), record.system.MEASURE: unit.value}
-    if values.keys() != set(MEASURES):
+def _new_type(record: Record, unit: Unit, yardstick: Yardstick, figures: Figures) -> UnitType:
+    figure, others = yardstick.figure(unit.value, unit.heads), figures.get(unit.type, {})
+    kind = new_type(record.battle.campaign, unit.type, yardstick, figure, others)
+    if kind is None:
         raise RuleError(
             f"The survivors need a unit type called “{unit.type}”. Add it under Unit types first."
         )
-    campaign = record.battle.campaign
-    return UnitType.objects.create(campaign=campaign, name=unit.type, archived=True, **values)
+    kind.archived = True
+    kind.save()
+    return kind
+
+
+def _own_cells(unit: Unit, kind: UnitType, yardstick: Yardstick) -> dict[str, str]:
+    """The strength that it fought with, unless its type says as much."""
+    figure = yardstick.figure(unit.value, unit.heads)
+    if not yardstick.column or yardstick.figure_of(kind) == figure:
+        return {}
+    return {yardstick.column.key: number(figure)}
 
 
 def _characters(

@@ -7,13 +7,14 @@ from battles.replay.record import Record
 from battles.secrecy.sharing import all_but_its_own
 from battles.setup.freezing import freeze
 from battles.setup.keys import Keys
+from battles.setup.learning import remember
 from battles.setup.plan import BattlePlan
 from battles.setup.rematch import hide_again, hide_again_on_the_field, short_names_again
 from battles.values import storage
 from battles.values.knowledge import matchup_of
 from campaign import ledger
 from campaign.display.words import MAX_NAME, shortened, within
-from campaign.models import Campaign, Place, UnitType
+from campaign.models import Campaign, Place
 from campaign.places.finding import saved_place
 from rules import battle as rules
 from rules.state import Setup
@@ -41,7 +42,9 @@ def begin(campaign: Campaign, plan: BattlePlan) -> Battle:
             hide_again(earlier, setup, keys)
             battle.names = short_names_again(earlier, setup)
         if not plan.rehearsal:
-            UnitType.objects.bulk_create(plan.new_types)
+            remember(campaign, plan.learnt)
+        if plan.settings:
+            Campaign.objects.filter(pk=campaign.pk).update(**plan.settings)
         store(battle, setup, keys)
         if earlier:
             hide_again_on_the_field(earlier, battle)

@@ -1,12 +1,13 @@
 """What is chosen before a battle. The form, a rematch and the sample each make one plan."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from battles.setup.learning import NOTHING, Learnt
 from battles.systems.options import Circumstances, Measure, Options
 from campaign.ledger.strength import UnitCount
-from campaign.models import Army, Character, Place, UnitType
+from campaign.models import Army, Character, Place
 from rules.values import Pair, SideIndex
 
 
@@ -23,7 +24,10 @@ class ChosenUnit(NamedTuple):
 
     @classmethod
     def whole(cls, unit: UnitCount, measure: Measure) -> "ChosenUnit":
-        value = getattr(unit, measure)
+        return cls.valued(unit, getattr(unit, measure))
+
+    @classmethod
+    def valued(cls, unit: UnitCount, value: Fraction) -> "ChosenUnit":
         return cls(
             unit.type, unit.heads, value, Fraction(1), unit.name, unit.hidden, unit.pk, unit.army
         )
@@ -54,4 +58,5 @@ class BattlePlan(NamedTuple):
     rematch_of: str = ""  # a slug
     holders: Collection[int] = ()  # the armies that stand at the place, on its side
     outside: Collection[int] = ()  # those of them that came up after the enemy
-    new_types: Sequence[UnitType] = ()  # valued here, for the campaign to remember
+    learnt: Learnt = NOTHING
+    settings: Mapping[str, str] = {}  # the campaign's game and its strength, if they were asked

@@ -10,6 +10,7 @@ from battles.secrecy.participants import roster_statuses
 from battles.setup.freezing import had_walls
 from battles.setup.keys import Keys
 from battles.setup.plan import BattlePlan, ChosenForce, ChosenUnit, SidePlan
+from battles.setup.yardstick import Yardstick
 from battles.systems.options import Circumstances
 from battles.systems.table import SYSTEMS
 from battles.values.hiding import SHORT_NAMES, SIDE_NAMES, SITE, Hiding
@@ -120,6 +121,7 @@ class _Muster:
         self, battle: Battle, setup: Setup, hiding: Hiding, final: Aftermath | None
     ) -> None:
         self.battle, self.final = battle, final
+        self.by_unit = Yardstick.of_battle(battle.campaign, setup).by_unit
         self.statuses, self.hidden = hiding.statuses, hiding.keys()
         self.ids = {key: status.pk for key, status in self.statuses.items()}
         typed = (u.key for side in setup.sides for u in side.units if final and not u.army)
@@ -149,8 +151,10 @@ class _Muster:
         if not heads or (army and army not in self.armies):
             return None
         hidden, pk = unit.key in self.hidden, pk if army else None
+        # A figure that is for the whole unit outlasts its losses, as it does on a roster.
+        value = unit.value * unit.heads / heads if self.by_unit else unit.value
         return ChosenUnit(
-            unit.type, heads, unit.value, unit.multiplier / unit.walls, unit.name, hidden, pk, army
+            unit.type, heads, value, unit.multiplier / unit.walls, unit.name, hidden, pk, army
         )
 
     @cached_property

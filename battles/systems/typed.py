@@ -21,10 +21,14 @@ _FIGURE_FIRST = re.compile(rf"{_FIGURE} (.*)")
 _ANOTHER_FIGURE = re.compile(r"(?:^| )[0-9][0-9.,/]* \S")
 
 
-def _named_figure(item: str) -> tuple[str, str]:
+def _short(item: str) -> str:
     if len(item) > MAX_NAME:
         raise ValidationError(f"“{shortened(item, 30)}” is too long. Put commas between them.")
-    if match := _FIGURE_LAST.fullmatch(item):
+    return item
+
+
+def _named_figure(item: str) -> tuple[str, str]:
+    if match := _FIGURE_LAST.fullmatch(_short(item)):
         return match[1] or "", match[2]
     if match := _FIGURE_FIRST.fullmatch(item):
         return match[2], match[1]
@@ -39,6 +43,11 @@ def named_figures(text: str, need_figures: bool = False) -> list[tuple[str, str]
         if _ANOTHER_FIGURE.search(name):
             raise ValidationError(f"“{item}” reads as more than one. Put a comma between them.")
     return named
+
+
+def bare_names(text: str) -> list[tuple[str, str]]:
+    """The same where no number is wanted, so that one is part of a name."""
+    return [(_short(item), "") for item in list_items(text, lambda item: True)]
 
 
 class ModifiersField(forms.CharField):

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
 from battles.forms.odds import OddsForm
+from battles.forms.rule_choice import WITH_ODDS
 from battles.forms.setup import SetupForm
 from battles.models import Battle
 from battles.play import steps
@@ -17,7 +18,7 @@ from battles.systems.odds import Odds
 from battles.systems.options import Options
 from battles.systems.table import SYSTEMS, USUAL_SYSTEM, system_of
 from battles.views.access import battle_view
-from battles.views.setup import assumptions, working
+from battles.views.setup import working
 from campaign.access import Request, campaign_for
 from campaign.forms.fields import problems
 from rules.house import HouseRules
@@ -76,7 +77,7 @@ def show_odds(request: Request) -> HttpResponse:
     for name, value in (usual if typed else usual | _EXAMPLE).items():
         typed.setdefault(name, str(value))
     form = OddsForm(typed)
-    context = {"form": form, "working": working(form), "assumptions": assumptions(typed)}
+    context = {"form": form, "working": working(form)}
     context |= _forecast(form.state, typed, in_depth=True)._asdict()
-    context |= {"in_general": [system.odds_in_general() for system in SYSTEMS.values()]}
+    context |= {"in_general": [SYSTEMS[name].odds_in_general() for name in WITH_ODDS]}
     return render(request, "odds/results.html" if request.htmx else "odds/page.html", context)

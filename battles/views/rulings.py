@@ -74,7 +74,7 @@ def _record(form: RulingForm) -> None:
             data["hidden"],
             why,
             data.get("returning", ()),
-            form.new_types(),
+            form.values.learnt(),
         )
     else:
         steps.rule(battle, revision, form.ruling(data), why)

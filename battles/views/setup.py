@@ -1,10 +1,10 @@
 """Setting a battle up."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.contrib import messages
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
@@ -17,8 +17,6 @@ from battles.reports.forces import forces
 from battles.secrecy.forces import visible_forces
 from battles.setup.beginning import begin, just_begun
 from battles.setup.rematch import rematch_plan
-from battles.systems.forms import AssumptionsForm
-from battles.systems.table import SYSTEMS
 from battles.values.knowledge import Knowledge, labels_of
 from battles.views.access import battle_view
 from battles.visible.report_parts import Balance, ReportedForce
@@ -50,17 +48,12 @@ def working(form: SidesForm) -> Working:
     )
 
 
-def assumptions(typed: QueryDict) -> list[AssumptionsForm]:
-    return [system.ASSUMPTIONS(typed) for system in SYSTEMS.values()]
-
-
 def _page(request: Request, form: SetupForm, refused: bool) -> HttpResponse:
     context = {
         "campaign": form.campaign,
         "form": with_choices(form),
         "refused": refused,
         "working": working(form),
-        "assumptions": assumptions(cast(QueryDict, form.data)),
     }
     if not refused:
         for part in (form, *form.parts()):
@@ -94,7 +87,7 @@ def set_up(request: Request, campaign_id: int) -> HttpResponse:
                 )
                 return first.get_absolute_url()
             battle = begin(campaign, plan)
-        if "to-the-end" in request.POST and not plan.paper:  # which has nothing to play
+        if "to-the-end" in request.POST and form.chosen.DECIDES and not plan.paper:
             steps.answer(battle, battle.revision, {}, pace="resolve")
         return battle.get_absolute_url()
 

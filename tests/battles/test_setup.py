@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from django.urls import reverse
 
-from battles.forms.force import tag
+from battles.forms.unknown import tag
 from battles.models import Battle
 from battles.replay.record import Record
 from campaign.models import Place, UnitType
@@ -35,7 +35,7 @@ def test_the_odds_say_what_would_change_the_ratio(owner, campaign):
 
 def test_an_unknown_type_asks_for_its_value_and_is_remembered(owner, campaign):
     refused = send(owner, "set_up", campaign, "6 war mammoths", THEIRS, title="Tusks")
-    assert "What is “war mammoths” worth" in text_of(refused)
+    assert "Give “war mammoths” its Combat value, or say what it counts as." in text_of(refused)
     assert table.form_data(refused)["title"] == "Tusks"
 
     key = tag(stem("war mammoths"))
@@ -44,6 +44,41 @@ def test_an_unknown_type_asks_for_its_value_and_is_remembered(owner, campaign):
     )
     assert Record(battle).state.values[0] == 180
     assert UnitType.objects.get(name="war mammoths").worth == Fraction(1, 2)
+
+
+def test_unknown_types_are_one_table_and_can_count_as_known_ones(owner, campaign):
+    troops, heavy = "10 huscarls, 2 trolls, 3 wargs", UnitType.objects.get(name="Heavy infantry")
+    page = table.parsed(send(owner, "preview", campaign, troops, "5 huscarls"))
+    (rows,) = page.iterfind(".//*[@id='unknown']//tbody")
+    assert [len(row.findall(".//input") + row.findall(".//select")) for row in rows] == [2, 2, 2]
+
+    huscarls, trolls, wargs = (tag(stem(name)) for name in ("huscarls", "trolls", "wargs"))
+    typed = {f"type-{huscarls}": heavy.pk, f"value-{trolls}": 20, f"value-{wargs}": 10}
+    both = send(owner, "set_up", campaign, troops, THEIRS, **typed, **{f"value-{huscarls}": 3})
+    assert "counts as Heavy infantry, so leave" in text_of(both)
+    assert Record(table.begin(campaign, troops, THEIRS, **typed)).state.values[0] == 150
+    assert Record(table.begin(campaign, "1 huscarl", THEIRS)).state.values[0] == 8
+    assert not UnitType.objects.filter(name="trolls").exists()  # its worth would be made up
+
+
+def test_with_one_system_one_figure_is_enough_to_keep_a_type(campaign):
+    campaign.systems = ["attrition"]
+    table.begin(campaign, "2 trolls", THEIRS, **{f"worth-{tag(stem('trolls'))}": 5})
+    assert UnitType.objects.get(name="trolls").worth == 5
+
+
+def test_the_defender_and_ties_wait_until_they_apply(owner, campaign):
+    def said(name="preview", **typed):
+        return text_of(send(owner, name, campaign, OURS, THEIRS, **typed))
+
+    Place.objects.create(campaign=campaign, name="Heath")
+    Place.objects.create(campaign=campaign, name="Mote", defence=2)
+    assert "Defended by" in said(place="Mote")
+    for typed in ({}, {"place": "Heath"}, {"place": "Mote", "system": "attrition"}):
+        assert "Defended by" not in said(**typed)
+    for name, words in (("preview", "about ties"), ("odds_at_setup", " tie")):
+        assert words not in said(name)
+        assert words in said(name, a_players="on")
 
 
 def test_allies_part_of_a_unit_and_a_typed_list_make_one_side(campaign):

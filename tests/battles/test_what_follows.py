@@ -3,7 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from battles.forms.force import tag
+from battles.forms.unknown import tag
 from battles.models import Battle
 from battles.play import steps
 from battles.replay.record import Record

@@ -67,15 +67,16 @@ def odds(state: TwelveD20State, assumed: Mapping[str, Any]) -> Odds:
         )
         for index, outcomes in zip(SIDES, expected.outcomes, strict=True)
     ]
-    ties = "ties just go on"
+    ties = ""
     if scenes:
         ties = (
             f"a tie is a scene for {labels.within(scenes.side)} that succeeds "
-            f"{in_words(scenes.success)} of the time and otherwise {FAILURES[scenes.failure]}"
+            f"{in_words(scenes.success)} of the time and otherwise {FAILURES[scenes.failure]}, "
+            "and that "
         )
     method = house_rules.CASUALTIES[house.casualties].lower()
     assumes = (
-        f"Assumes that {ties}, and that forces and ways out stay as they are. "
+        f"Assumes that {ties}forces and ways out stay as they are. "
         f"Casualties: {method}. Morale: {house_rules.MORALE[house.morale]}."
     )
     large = any(
