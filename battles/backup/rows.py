@@ -31,14 +31,14 @@ def prepare(file: CampaignFile, campaign: Campaign) -> list[Unsaved]:
         by_id[table.model] = _instances(table, rows)
         require(
             len(by_id[table.model]) == len(rows),
-            f"Two of its {table.name.replace('_', ' ')} have the same id.",
+            f"Two of its {table.noun} have the same id.",
         )
         for names in _unique_together(table.model):
             keys = [tuple(getattr(row, name) for name in names) for row in rows]
             keys = [key for key in keys if None not in key]
             require(
                 len(set(keys)) == len(keys),
-                f"Two of its {table.name.replace('_', ' ')} are the same one.",
+                f"Two of its {table.noun} are the same one.",
             )
     return [_linked(table, getattr(file, table.name), by_id, campaign) for table in TABLES]
 
@@ -84,7 +84,7 @@ def _linked(
             others = by_id[field.related_model]
             require(
                 others.keys() >= set(ids.values()),
-                f"One of its {table.name.replace('_', ' ')} refers to something that is not in the file.",
+                f"One of its {table.noun} refers to something that is not in the file.",
             )
             references[field] = [(own[row], others[other]) for row, other in ids.items()]
     return Unsaved(table.model, list(own.values()), references, by_id[Place])

@@ -25,6 +25,10 @@ class Table(NamedTuple):
     row: type[format.FileRow]
     path: str = "campaign"  # from a row to its campaign
 
+    @property
+    def noun(self) -> str:
+        return self.name.replace("_", " ")
+
     def rows_of(self, campaign: models.Campaign) -> QuerySet:
         rows: QuerySet = self.model.objects.filter(**{self.path: campaign})
         return rows.order_by("pk")
