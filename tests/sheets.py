@@ -3,9 +3,10 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from campaign.models import Army, Character, Domain, Place, UnitType
+from campaign.models import Army, Character, Column, Domain, Place, UnitType
 from campaign.reading import read_file
 from campaign.roster.revising import unit_rows
+from campaign.rule_sets import uses
 from tests.table import form_data, text_of
 
 
@@ -38,14 +39,23 @@ def downloaded(client, campaign, extension="csv"):
 def armies_of(campaign):
     """Every army with all that a download should carry, read without the download's help."""
     types = UnitType.objects.filter(campaign=campaign).in_bulk()
+    names = dict(Column.objects.filter(campaign=campaign).values_list("key", "name"))
+
+    def named(cells):
+        return {names.get(key, key): cell for key, cell in cells.items()}
+
+    def used(row, *fields):
+        return [getattr(row, field) for field in fields if uses(campaign, field)]
+
     return [
         (
-            *(army.name, army.hidden, army.morale, army.note, army.domain.name, army.domain.hidden),
+            *(named(army.own), named(army.domain.own), used(army, "morale")),
+            *(army.name, army.hidden, army.note, army.domain.name, army.domain.hidden),
             [each and (each.name, each.hidden) for each in (army.commander, army.place)],
             [
                 (
-                    *(u.key, u.heads, u.wounded, u.fields),
-                    *(getattr(types[u.type], f) for f in ("name", "value", "worth", "wage")),
+                    *(u.key, u.heads, u.wounded, named(u.fields), named(types[u.type].own)),
+                    *used(types[u.type], "name", "value", "worth", "wage"),
                 )
                 for u in unit_rows(army=army, archived=False)
             ],
@@ -54,9 +64,14 @@ def armies_of(campaign):
     ]
 
 
+def columns_of(campaign):
+    columns = Column.objects.filter(campaign=campaign, archived=False).order_by("pk")
+    return list(columns.values_list("name", "part", "numeric", "total"))
+
+
 def everything(campaign):
     live = {"campaign": campaign, "archived": False}
-    lists = (Domain, UnitType, Place, Character)
+    lists = (Domain, UnitType, Place, Character, Column)
     return armies_of(campaign), [
         list(m.objects.filter(**live).order_by("pk").values()) for m in lists
     ]

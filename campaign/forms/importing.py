@@ -9,11 +9,14 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from campaign.amounts import AmountInput
-from campaign.display.words import MAX_NAME, number
+from campaign.columns import Columns
+from campaign.display.words import MAX_NAME, listed, number
 from campaign.forms import fields
 from campaign.forms.uploads import file_box
-from campaign.models import Campaign
+from campaign.models import Campaign, UnitType
+from campaign.models.columns import OWNERS, TOTALS
 from campaign.reading import (
+    DOWNLOADED,
     MAX_FILE_BYTES,
     Question,
     UnreadableFile,
@@ -21,15 +24,24 @@ from campaign.reading import (
     read_file,
     read_roster,
 )
+from campaign.reading.own_headings import Keeping
 from campaign.roster.sheets.difference import Difference
+from campaign.roster.sheets.own_columns import NUMBER, WORDS, ColumnPlan, OwnColumns
 from campaign.roster.sheets.plans import Choices, TypePlan
+from campaign.roster.sheets.present import plain
 from campaign.roster.sheets.types import CHANGE, Types, figures
+from campaign.rule_sets import uses
 
 # More than these means that a column was misread.
 MOST_NEW_TYPES = 1_000
 MOST_NEW_ARMIES = 2_000
 MOST_ASKED = 100  # at a time
 MOST_PROBLEMS = 20
+
+_OWNERS = {part: name for part, name in OWNERS.items() if part != "place"} | {"": "Leave it out"}
+_HOLDS = {WORDS: "Words", NUMBER: "A number"} | {
+    total: f"A number, totalled {name.lower()}" for total, name in TOTALS.items() if total
+}
 
 
 def _either(label: str, **options: str) -> forms.ChoiceField:
@@ -74,9 +86,17 @@ class ImportForm(forms.Form):
         self.fields["army"].offer(campaign)  # type: ignore[attr-defined]
 
         self.answers = {n[4:]: str(self.sent[n]) for n in self.sent if n.startswith("ask-")}
-        self.reading = read_roster(self.sent.get("text", ""), self.answers)
+        self.columns = Columns(campaign.pk)
+        text = self.sent.get("text", "")
+        self.reading = read_roster(text, self.answers, self._keeping() if text else None)
         self.difference: Difference | None = None
         self.digest = ""
+
+    def _keeping(self) -> Keeping:
+        return Keeping(
+            {plain(each.name) for each in self.columns.by_key.values() if each.part != "place"},
+            {field for field in DOWNLOADED.values() if not uses(self.campaign, field)},
+        )
 
     def _with_file(self, data: QueryDict, files: MultiValueDict) -> QueryDict:
         answers = data.copy()
@@ -115,7 +135,7 @@ class ImportForm(forms.Form):
         return self.cleaned_data
 
     def _compare(self) -> None:
-        difference = Difference(self.campaign, self.reading.lines, self._choices())
+        difference = Difference(self.campaign, self.columns, self.reading.lines, self._choices())
         for count, most, what in (
             (len(difference.types.unsettled), MOST_NEW_TYPES, "unit types"),
             (sum(not plan.army.pk for plan in difference.armies.plans), MOST_NEW_ARMIES, "armies"),
@@ -127,6 +147,8 @@ class ImportForm(forms.Form):
                 )
         for plan in difference.types.unsettled:
             self._settle(difference.types, plan)
+        for column in difference.columns.new:
+            self._settle_column(difference.columns, column)
         difference.compare()
         self.difference, self.digest = difference, difference.digest()
         if problems := difference.findings.problems:
@@ -167,9 +189,20 @@ class ImportForm(forms.Form):
             self._answer(
                 f"{name}-{plan.tag}", AmountInput(label=label, initial=given[name]), given[name]
             )
+            if uses(self.campaign, name)
+            else given[name]
             for name, label in (("value", "Combat value"), ("worth", "Attrition worth"))
         )
         types.settle(plan, choice, value, worth)
+
+    def _settle_column(self, columns: OwnColumns, plan: ColumnPlan) -> None:
+        def chosen(name: str, label: str, options: dict[str, str], usual: str) -> str:
+            widget = forms.Select({"aria-label": f"{plan.column} {label}"})
+            box = forms.ChoiceField(choices=list(options.items()), required=False, widget=widget)
+            return str(self._answer(f"{name}-{plan.tag}", box, usual))
+
+        part = chosen("part", "belongs to", _OWNERS, plan.column.part if plan.kept else "")
+        columns.settle(plan, part, chosen("holds", "holds", _HOLDS, plan.holds) or plan.holds)
 
     def _answer(self, name: str, box: forms.Field, usual: Any) -> Any:
         """Add a box to the preview. It holds the usual answer until the referee gives another."""
@@ -189,6 +222,11 @@ class ImportForm(forms.Form):
         waiting = [each.key for each in findings.questions if each.key not in self.answers]
         later = set(waiting[MOST_ASKED:])
         return [*self.reading.questions, *(q for q in findings.questions if q.key not in later)]
+
+    def figures_of(self, kind: UnitType) -> str:
+        """Those that the campaign's rules read."""
+        both = (("value", "combat value"), ("worth", "worth"))
+        return listed(f"{n} {number(getattr(kind, f))}" for f, n in both if uses(self.campaign, f))
 
     @property
     def has_wages(self) -> bool:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from .headings import BRIEF, DOWNLOADED, likeness
+from .headings import ALWAYS, BRIEF, DOWNLOADED, likeness
 from .limits import MAX_COLUMNS, MAX_PHRASE, TOO_WIDE
 from .numbers import count_in
+from .own_headings import own_heading
 from .results import TooMuch
 from .secrecy import chosen_in
 from .text import SHEET, spaced, tidy
@@ -57,10 +58,11 @@ class Table:
     def downloaded(self) -> bool:
         """Even with its columns moved, or some taken out."""
         cells = self.headings.cells if self.headings else ()
+        plain = {cell for cell in cells if not own_heading(cell).part}
         return (
             tuple(cells[: len(BRIEF)]) == BRIEF
             or {"Unit id", "Army hidden"} <= {*cells}
-            or ({"Unit id", "Type", "Count"} <= {*cells} and {*cells} <= {"", *DOWNLOADED})
+            or ({"Unit id", "Type", "Count"} <= {*cells} and plain <= {"", *DOWNLOADED})
         )
 
     def with_one_each(self) -> "Table":
@@ -84,7 +86,7 @@ class Table:
 def find_tables(lines: Lines) -> list[Table]:
     """The tables in these numbered lines, or none if they are a typed list."""
     # A download's names may hold anything, even what looks like headings between semicolons.
-    downloaded = [each for each in ",\t" if lines and lines[0][1].startswith(each.join(BRIEF))]
+    downloaded = [each for each in ",\t" if lines and lines[0][1].startswith(each.join(ALWAYS))]
     separators = downloaded or _SEPARATORS
     scores = {separator: _score(lines, separator) for separator in separators}
     separator = max(scores, key=scores.__getitem__)

@@ -3,13 +3,15 @@
 import re
 from itertools import pairwise
 
-from campaign.display.words import shortened
+from campaign.display.words import folded, shortened
 
 from .cells import Table
-from .headings import DETAILS, LABELS, role
+from .headings import DETAILS, DOWNLOADED, LABELS, OWN, role
 from .numbers import count_in
+from .own_headings import Keeping, own_heading
 from .results import Question
 from .statistics import is_statistic
+from .text import unguarded
 from .words import NOTE, TOTAL, TROOPS
 
 ONE_EACH = "none"
@@ -20,8 +22,8 @@ _DETAILS = DETAILS
 
 
 class Columns:
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, table: Table, keeping: Keeping | None = None) -> None:
+        self.table, self.keeping = table, keeping
         self.cells: dict[int, list[str]] = {}
         for row in table.rows:
             filled = row.filled
@@ -32,6 +34,8 @@ class Columns:
         headings = table.headings.cells if table.headings else ()
         self.headings = {column: text for column, text in enumerate(headings) if text}
         self.roles = {column: role(text) for column, text in self.headings.items()}
+        if keeping:
+            self._claim(keeping)
         self.numbers: list[int] = []
         self.words: list[int] = []
         for column, cells in sorted(self.cells.items()):
@@ -42,6 +46,17 @@ class Columns:
                 self.numbers.append(column)
             if not all(map(count_in, cells)):
                 self.words.append(column)
+
+    def _claim(self, keeping: Keeping) -> None:
+        """The campaign's own headings come first, but not at the cost of the count or the type."""
+        for column, heading in self.headings.items():
+            found = self.roles[column]
+            needed = found in ("count", *LABELS) and self.headed(found) == [column]
+            needed &= found == "count" or not set(self.headed("type", "unit")) - {column}
+            needed |= self.table.downloaded and heading in DOWNLOADED
+            named = folded(unguarded(heading)) in keeping.names
+            if found in keeping.put_away or (named and not needed):
+                self.roles[column] = OWN
 
     def headed(self, *roles: str) -> list[int]:
         return [column for role in roles for column, found in self.roles.items() if found == role]
@@ -55,7 +70,9 @@ class Columns:
         unknown = [column for column in self.numbers if not self.roles.get(column)]
         if named:
             return likely or sorted(named + unknown)
-        possible = [column for column in self.numbers if self.roles.get(column) not in _DETAILS]
+        possible = [
+            column for column in self.numbers if self.roles.get(column) not in (*_DETAILS, OWN)
+        ]
         return [column for column in possible if not self._numbers_rows(column)] or possible
 
     def is_sure(self, counts: list[int]) -> bool:
@@ -96,8 +113,22 @@ class Columns:
             layout["name"] = names[0]
         return layout
 
-    def unused(self, layout: dict[str, int]) -> list[str]:
-        return [self._label(c) for c in sorted(self.cells) if c not in layout.values()]
+    def kept(self, layout: dict[str, int]) -> dict[str, int]:
+        """By heading, the other columns that an import keeps."""
+        kept: dict[str, int] = {}
+        for column, heading in self.headings.items() if self.keeping else ():
+            filled = column in self.cells and not self._numbers_rows(column)
+            if column not in layout.values() and (filled or own_heading(heading).part):
+                kept.setdefault(unguarded(self._as_written(column)), column)
+        return kept
+
+    def _as_written(self, column: int) -> str:
+        top = self.table.headings
+        exact = top and self.table.downloaded and "\n" not in top.written[column]
+        return top.written[column].strip() if top and exact else self.headings[column]
+
+    def unused(self, used: list[int]) -> list[str]:
+        return [self._label(c) for c in sorted(self.cells) if c not in used]
 
     def side_by_side(self) -> bool:
         labels = [self.headings[column].lower() for column in self.headed(*LABELS)]

@@ -8,9 +8,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from campaign.amounts import signed_amount
 from campaign.display.words import number
-from campaign.fields.kinds import Prose
-from campaign.fields.table import UNIT_FIELDS
+from campaign.fields.kinds import Figure, Prose
+from campaign.fields.table import UNIT_FIELDS, Field
 
 from .headings import BRIEF, DOWNLOADED
 from .line import IN_CELLS, Line
@@ -27,17 +28,19 @@ _PROSE = ("army_note", *(n for n, field in UNIT_FIELDS.items() if isinstance(fie
 _WIDE = ("domain", "army", "name", "type", "commander", "location", *_PROSE)
 
 
-def roster_csv(lines: Iterable[Line], headings: Sequence[str] = BRIEF) -> bytes:
+def roster_csv(
+    lines: Iterable[Line], headings: Sequence[str] = BRIEF, own: Sequence[str] = ()
+) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(headings)
-    for row in _rows(lines, headings):
+    writer.writerow([*headings, *map(_name, own)])
+    for row in _rows(lines, headings, own):
         writer.writerow([_number(cell) if type(cell) is Fraction else cell for cell in row])
     # Without a byte-order mark, Excel garbles every letter outside ASCII.
     return text.getvalue().encode("utf-8-sig")
 
 
-def roster_xlsx(lines: Iterable[Line], headings: Sequence[str]) -> bytes:
+def roster_xlsx(lines: Iterable[Line], headings: Sequence[str], own: Sequence[str] = ()) -> bytes:
     # Imported late, since it is slow to load.
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -46,8 +49,8 @@ def roster_xlsx(lines: Iterable[Line], headings: Sequence[str]) -> bytes:
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Roster")
     sheet.freeze_panes = "A2"
-    for at, heading in enumerate(headings, 1):
-        width = 24 if DOWNLOADED[heading] in _WIDE else len(heading) + 4
+    for at, heading in enumerate([*headings, *own], 1):
+        width = 24 if DOWNLOADED.get(heading) in _WIDE else len(heading) + 4
         sheet.column_dimensions[get_column_letter(at)].width = width
 
     def stored(value: Any) -> Any:
@@ -59,8 +62,8 @@ def roster_xlsx(lines: Iterable[Line], headings: Sequence[str]) -> bytes:
             return cell
         return None if value == "" else value
 
-    sheet.append(list(headings))
-    for row in _rows(lines, headings):
+    sheet.append([*headings, *(stored(_name(heading)) for heading in own)])
+    for row in _rows(lines, headings, own):
         sheet.append([stored(value) for value in row])
     book.save(file := io.BytesIO())
     return file.getvalue()
@@ -71,15 +74,28 @@ def as_written(text: str) -> str:
     return _NOT_IN_XML.sub("", printable(text)).strip()
 
 
+def as_cell(text: str) -> str:
+    return as_written(text).replace("\n", " ")
+
+
+def own_cell(field: Field, cell: str) -> Fraction | str:
+    """A number is written as one, so that a spreadsheet can add it up."""
+    amount = signed_amount(cell) if isinstance(field.kind, Figure) else None
+    return cell if amount is None else amount
+
+
 def note_in(cell: str) -> str:
     return _MARK.sub(lambda mark: _MEANINGS[mark[0]], cell)
 
 
-def _rows(lines: Iterable[Line], headings: Sequence[str]) -> Iterator[list[Any]]:
+def _rows(
+    lines: Iterable[Line], headings: Sequence[str], own: Sequence[str]
+) -> Iterator[list[Any]]:
     fields = [DOWNLOADED[heading] for heading in headings]
     for line in lines:
         blank = () if line.type else ("count", "wounded", *IN_CELLS)
-        yield [None if field in blank else _cell(field, line[field]) for field in fields]
+        cells = [None if field in blank else _cell(field, line[field]) for field in fields]
+        yield cells + [_cell("", line.own.get(heading)) for heading in own]
 
 
 def _cell(field: str, value: object) -> object:
@@ -94,11 +110,13 @@ def _cell(field: str, value: object) -> object:
 
 @lru_cache(maxsize=1024)
 def _name(name: str) -> str:
-    return guarded(as_written(name).replace("\n", " "))
+    return guarded(as_cell(name))
 
 
 @lru_cache(maxsize=1024)
 def _number(amount: Fraction) -> str:
+    if amount < 0:
+        return f"-{_number(-amount)}"
     text = number(amount).replace(",", "")
     # Excel takes 1/3 for a date, and 0 1/3 for a third.
     return f"0 {text}" if "/" in text and " " not in text else text

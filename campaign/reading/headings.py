@@ -7,6 +7,9 @@ from campaign.display.words import MAX_NAME
 from campaign.fields.table import UNIT_FIELDS, Field
 
 from .line import IN_CELLS
+from .own_headings import own_heading
+
+OWN = "own"  # the role of a column of the campaign's own
 
 # A download's columns, and what of a Line each holds. The order of these is released.
 DOWNLOADED = {
@@ -34,6 +37,7 @@ DOWNLOADED = {
     "Unit id": "key",
 } | {field.label: name for name, field in UNIT_FIELDS.items()}
 BRIEF = tuple(DOWNLOADED)[:9]  # all that a battle's list needs, and all that version 1 wrote
+ALWAYS = BRIEF[:6]  # whatever rules the campaign uses
 DETAILS = tuple(field for field in DOWNLOADED.values() if field not in ("name", "type", "count"))
 
 _NOISE = re.compile(r"(?<=.)[(\[][^()\[\]]*+[)\]]|[^\w#]|_")
@@ -78,6 +82,8 @@ LABELS = ("type", "unit", "class", "name")
 
 def role(heading: str) -> str:
     """What the column holds, or "" if the heading is not one that is known."""
+    if own_heading(heading).part:
+        return OWN
     known = _ROLE.fullmatch(_NOISE.sub("", heading[:MAX_NAME].lower()))
     return (known and known.lastgroup) or ""
 

@@ -38,6 +38,7 @@ class Line:
     domain_hidden: Hidden | None = None
     commander_hidden: Hidden | None = None
     location_hidden: Hidden | None = None
+    own: Mapping[str, Any] = field(default_factory=dict, hash=False)  # other cells, by heading
     # How it was read.
     exact: bool = field(default=False, compare=False)  # a download wrote it
     given: frozenset[str] = field(default=frozenset(), compare=False)  # blank on purpose, or filled

@@ -8,6 +8,7 @@ from campaign.display.words import MAX_NAME, shortened
 
 from .limits import MAX_LINES, MAX_PROBLEMS, MAX_ROWS, TOO_LONG
 from .line import Line
+from .own_headings import Keeping
 from .text import quoted
 
 
@@ -52,6 +53,7 @@ class Tally:
     """A reading under way."""
 
     answers: Mapping[str, str]
+    keeping: Keeping | None = None
     lines: list[Line] = field(default_factory=list)
     passed_over: list[PassedOver] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from .cells import find_tables
 from .limits import MAX_FILE_BYTES, MAX_LINES, TOO_LONG
 from .lists import read_list
+from .own_headings import Keeping
 from .results import Reading, Tally, TooMuch
 from .tables import read_tables
 from .text import printable, quoted
@@ -14,9 +15,11 @@ from .text import printable, quoted
 _EMPTY = re.compile(r'[\s,;|]*+|"?sep=.?"?[\s,;]*+', re.IGNORECASE)
 
 
-def read_roster(text: str, answers: Mapping[str, str] | None = None) -> Reading:
+def read_roster(
+    text: str, answers: Mapping[str, str] | None = None, keeping: Keeping | None = None
+) -> Reading:
     """Read a typed list or a table. `answers` are to an earlier reading's questions."""
-    tally = Tally(answers or {})
+    tally = Tally(answers or {}, keeping)
     try:
         lines = _numbered_lines(text)
         if tables := find_tables(lines):

@@ -13,18 +13,22 @@ from campaign.hiding import Hidden
 from .cells import Table, TableRow
 from .download import note_in
 from .line import IN_CELLS, Line, in_cells
-from .numbers import count_in, heads, per_head, units
+from .numbers import EITHER_WAY, count_in, heads, per_head, units
+from .own_headings import own_heading
 from .results import Unclear
 from .secrecy import chosen_in
 from .text import quoted, unguarded
 
-BLANK = ("", "-", "–", "—", "n/a", "none")
+_DASHES = ("", "-", "–", "—")
+BLANK = (*_DASHES, "n/a", "none")
 YES = ("yes", "y", "true", "1", "x", "✓", "✔", "hidden", "secret")
 NO = ("no", "n", "false", "0")
 _KEY = re.compile(r"[a-z0-9]{1,12}")
 
 
-def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, int]:
+def unit_in(
+    table: Table, row: TableRow, layout: dict[str, int], kept: dict[str, int]
+) -> tuple[Line, int]:
     exact = table.is_exact(row)
     cells = {field: text for field, at in layout.items() if (text := row[at]).lower() not in BLANK}
     # An empty cell says "none" in a download. Elsewhere only an empty Wounded does.
@@ -129,12 +133,26 @@ def unit_in(table: Table, row: TableRow, layout: dict[str, int]) -> tuple[Line, 
         domain_hidden=yes("domain_hidden"),
         commander_hidden=yes("commander_hidden"),
         location_hidden=yes("location_hidden"),
+        own=_own_cells(table, row, kept, exact),
         exact=exact,
         given=frozenset(given),
         coin="".join(coins),
         doubts=tuple(doubts),
     )
     return line, times
+
+
+def _own_cells(table: Table, row: TableRow, kept: dict[str, int], exact: bool) -> dict[str, str]:
+    if exact:
+        cells = {h: "".join(row.written[at : at + 1]).replace("\n", " ") for h, at in kept.items()}
+    else:
+        cells = {h: row[at] for h, at in kept.items() if row[at] not in _DASHES}
+    for heading, cell in cells.items() if table.separator != "," else ():
+        # Semicolons come from where 1.200 is twelve hundred, and pasted cells may.
+        doubtful = table.separator == ";" or ("." in cell and not exact)
+        if doubtful and EITHER_WAY.fullmatch(cell) and not own_heading(heading).words:
+            _amount(cell, own_heading(heading).name, table.separator)
+    return {heading: unguarded(cell.strip()) for heading, cell in cells.items()}
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,7 @@
 from .cells import Table, TableRow
 from .columns import Columns
 from .numbers import count_in
+from .own_headings import Keeping
 from .shapes import COUNT_FIRST
 from .statistics import is_statistic, without_statistics
 from .words import NUMBER
@@ -10,9 +11,9 @@ from .words import NUMBER
 _MAY_SHARE = ("", "count", "type", "unit")
 
 
-def columns_of(tables: list[Table]) -> list[Columns]:
+def columns_of(tables: list[Table], keeping: Keeping | None) -> list[Columns]:
     """Each table's columns, after giving such counts and types one each."""
-    found = [Columns(table) for table in tables]
+    found = [Columns(table, keeping) for table in tables]
     # Beside a better table, "3 May" in a title and "2 rounds" in a note are no units.
     ranks = [(bool(columns.headed("count")), bool(columns.headings)) for columns in found]
     best = max(ranks, default=None)
@@ -35,7 +36,7 @@ def _parted(columns: Columns) -> Columns:
         cells = ["Name" if c in names else "" for c in range(column)] + ["Count", "Type"]
         headings = TableRow(table.rows[0].number, cells, cells)
     rows = [_with(row, column, *(_parts(row[column]) or (row[column], ""))) for row in table.rows]
-    return Columns(Table(table.separator, headings, rows, table.sheet))
+    return Columns(Table(table.separator, headings, rows, table.sheet), columns.keeping)
 
 
 def _mostly_units(cells: list[str]) -> bool:

@@ -13,7 +13,7 @@ from .words import DATE, NOTE, TOTAL
 
 
 def read_tables(tables: list[Table], tally: Tally) -> None:
-    found = columns_of(tables)
+    found = columns_of(tables, tally.keeping)
     # Beside a table that names its counts, the rest are titles, price lists and notes.
     named = any(columns.headed("count") for columns in found)
     headed = any(columns.table.headings for columns in found)
@@ -34,7 +34,7 @@ def read_tables(tables: list[Table], tally: Tally) -> None:
         elif columns.is_sure(counts):
             _read_table(columns, counts[0], tally)
         elif (answer := tally.ask(question := columns.question(counts))) == ONE_EACH:
-            _read_table(Columns(table.with_one_each()), 0, tally)
+            _read_table(Columns(table.with_one_each(), tally.keeping), 0, tally)
         elif answer:
             _read_table(columns, int(answer), tally)
         else:
@@ -55,7 +55,8 @@ def _pass_over(rows: list[TableRow], why: str, tally: Tally) -> None:
 def _read_table(columns: Columns, count: int, tally: Tally) -> None:
     table, layout = columns.table, columns.layout(count)
     top = table.headings or table.rows[0]
-    for label in columns.unused(layout):
+    kept = columns.kept(layout)
+    for label in columns.unused([*layout.values(), *kept.values()]):
         tally.pass_over(top.number, label, "a column that is not used")
     so_far = 0
     for row in table.rows:
@@ -66,7 +67,7 @@ def _read_table(columns: Columns, count: int, tally: Tally) -> None:
                 tally.pass_over(row.number, row.text, why)
             else:
                 _check_width(table, row, count)
-                line, times = unit_in(table, row, layout)
+                line, times = unit_in(table, row, layout, kept)
                 if table.headings:
                     tally.add(line, times)
                 else:

@@ -1,6 +1,7 @@
 """Tidying text on its way in, and guarding it on its way out."""
 
 import re
+import unicodedata
 
 from campaign.display.words import shortened
 
@@ -20,8 +21,11 @@ _GUARDED = re.compile(rf"(^|[;\t])'{_FORMULA}")
 
 
 def printable(text: str) -> str:
-    """The text with one kind of line break, and no control characters but that and tabs."""
-    return _CONTROL.sub("", _BREAK.sub("\n", text))
+    """The text with one kind of line break, and no control characters but that and tabs.
+
+    An é is one character, however it was typed.
+    """
+    return unicodedata.normalize("NFC", _CONTROL.sub("", _BREAK.sub("\n", text)))
 
 
 def spaced(text: str) -> str:

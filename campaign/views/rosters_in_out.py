@@ -11,6 +11,7 @@ from django.urls import reverse
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.cells import Cells
+from campaign.columns import Columns
 from campaign.forms.fields import with_choices
 from campaign.forms.importing import ImportForm
 from campaign.ledger import strength
@@ -18,11 +19,11 @@ from campaign.models import Army, Campaign, Character, Domain
 from campaign.models.roster import LED_AND_PLACED
 from campaign.offers import offer_to_tell_new_owners
 from campaign.pages import download, posted
-from campaign.reading import DOWNLOADED, roster_csv, roster_xlsx
+from campaign.reading import roster_csv, roster_xlsx
 from campaign.roster.renames import announce_renames
 from campaign.roster.sheets import saving
 from campaign.roster.sheets.difference import Difference
-from campaign.roster.sheets.lines import roster_lines
+from campaign.roster.sheets.lines import Layout, roster_lines
 from campaign.rule_sets import uses
 from campaign.saving import submitted
 
@@ -77,7 +78,8 @@ def _chosen_armies(request: Request, campaign_id: int) -> tuple[Campaign, str, d
 def download_roster(request: Request, campaign_id: int, extension: str = "csv") -> HttpResponse:
     campaign, name, armies = _chosen_armies(request, campaign_id)
     write, content_type = _FORMATS[extension]
-    content = write(roster_lines(campaign, armies), list(DOWNLOADED))
+    layout = Layout(campaign, Columns(campaign.pk).by_key.values())
+    content = write(roster_lines(campaign, armies, layout), layout.headings, list(layout.own))
     return download(content, content_type, name, extension)
 
 

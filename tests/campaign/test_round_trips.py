@@ -10,11 +10,12 @@ import pytest
 from openpyxl import load_workbook
 
 from campaign.display.calendar import FIRST_DAY
-from campaign.models import Army, Place, Unit, UnitType
+from campaign.models import Army, Campaign, Place, Unit, UnitType
+from campaign.models.columns import OWNERS, TOTALS
 from campaign.places import marches
 from campaign.position import Position
 from tests import factories
-from tests.sheets import armies_of, bring_in, downloaded, preview
+from tests.sheets import armies_of, bring_in, columns_of, downloaded, preview
 from tests.table import text_of
 
 NAMES = [
@@ -24,6 +25,8 @@ NAMES = [
 ]
 NOTES = ["", "", "One\n\n,,,\n  two", '=1+1\n"x"', "a\tb ¶ \\¶ \\", "-", "Type,Count\nLevy,4"]
 AMOUNTS = [Fraction(n) for n in ("0", "1/3", "4/3", "1.125", "0.25", "1200", "6")]
+FIGURES = ["0", "−2", "1.125", "1,200", "−1/3", "33 1/3"]
+HEADINGS = [*NAMES, "Morale", "Wage", "Unit id", "2nd rank", "Cost (gp)", "Rank [army]"]
 
 
 def furnish(campaign, chance):
@@ -37,18 +40,39 @@ def furnish(campaign, chance):
         value, worth = chance.choices(AMOUNTS, k=2)
         return {"value": value, "worth": worth, "wage": chance.choice([None, *AMOUNTS])}
 
+    columns = [
+        factories.column(
+            campaign,
+            name,
+            part,
+            numeric=(numeric := not coin()),
+            total=chance.choice(list(TOTALS)) if numeric and part in ("type", "unit") else "",
+        )
+        for name, part in zip(chance.sample(HEADINGS, 6), [*OWNERS, "type"], strict=True)
+    ]
+
+    def cells(*parts):
+        return {
+            column.key: chance.choice(FIGURES if column.numeric else NAMES)
+            for column in columns
+            if column.part in parts and not coin()
+        }
+
     for kind in chance.sample(list(UnitType.objects.filter(campaign=campaign).order_by("pk")), 4):
         UnitType.objects.filter(pk=kind.pk).update(**figures())
     for name in named(6):
         UnitType.objects.create(campaign=campaign, name=name, archived=coin(), **figures())
     types = list(UnitType.objects.filter(campaign=campaign).order_by("pk"))
+    for kind in types:
+        UnitType.objects.filter(pk=kind.pk).update(own=cells("type"))
     places = [Place.objects.create(campaign=campaign, name=n, hidden=coin()) for n in named(4)]
     leaders = chance.sample(NAMES, 12)
     for realm in named(3):
-        domain = factories.Domain(campaign=campaign, name=realm, hidden=coin())
+        domain = factories.Domain(campaign=campaign, name=realm, hidden=coin(), own=cells("domain"))
         for name in named(4):
             army = factories.Army(campaign=campaign, domain=domain, name=name, hidden=coin())
             army.note, army.morale = chance.choice(NOTES), chance.randint(0, 100)
+            army.own = cells("army")
             army.place = chance.choice([None, *places])
             if not coin():
                 army.commander = factories.Character(army=army, name=leaders.pop(), hidden=coin())
@@ -62,6 +86,7 @@ def furnish(campaign, chance):
                     hidden=coin(),
                     note=chance.choice(NOTES),
                     wage=chance.choice([None, None, *AMOUNTS]),
+                    own=cells("type", "unit"),
                     position=chance.choice([None, *range(4)]),
                 )
                 factories.correct(unit, chance.choice([0, 1, 40, 1200]), chance.choice([0, 0, 7]))
@@ -70,20 +95,27 @@ def furnish(campaign, chance):
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
 @pytest.mark.parametrize("seed", range(12))
 def test_both_round_trips(owner, referee, campaign, seed, extension):
+    systems = [["12d20", "attrition"], ["other"], ["attrition"]][max(seed % 4 - 1, 0)]
+    Campaign.objects.update(systems=systems)
+    campaign.refresh_from_db()
     furnish(campaign, Random(seed))
     again = preview(owner, campaign, file=downloaded(owner, campaign, extension))
     assert "This changes nothing." in text_of(again)
     assert 'name="confirm"' not in again.text
 
     empty = factories.campaign_of(referee)
+    Campaign.objects.update(systems=systems)
+    empty.refresh_from_db()
     bring_in(owner, empty, file=downloaded(owner, campaign, extension))
     assert armies_of(empty) == armies_of(campaign)
+    assert columns_of(empty) == [each for each in columns_of(campaign) if each[1] != "place"]
 
 
 def test_a_workbook_holds_no_formula(owner, campaign):
     army = factories.Army(campaign=campaign, note="=1+1")
+    column = factories.column(campaign, "=A1", numeric=False)
     for name in NAMES:
-        factories.unit_of(army, 1, name=name, note=name)
+        factories.unit_of(army, 1, name=name, note=name, own={column.key: name})
     sheet = load_workbook(io.BytesIO(downloaded(owner, campaign, "xlsx").read())).active
     assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
 

@@ -36,7 +36,7 @@ class Armies:
         self._named_for: dict[int, tuple[Character, list[Army]]] = {}
         self._told: dict[tuple[str, ...], Hidden] = {}
         self._colours = count(len(rosters.domains.all))
-        self._outdated = set(filter(self._tells_of_a_former_army, rows))
+        self.outdated = set(filter(self._tells_of_a_former_army, rows))
         self._place(rows)
         for row in rows:
             row.army.rows.append(row)
@@ -144,7 +144,7 @@ class Armies:
         for row in rows:
             if (value := getattr(row.line, field)) not in (None, ""):
                 stale = row.source and _same(value, self.rosters.cells[row.source.army][field])
-                (left if stale or row in self._outdated else edited).append(value)
+                (left if stale or row in self.outdated else edited).append(value)
         values = edited or ([] if owner.pk else left[:1])
         return self.findings.agreed(owner.name, _HEADINGS.get(field, f"its {field}"), values)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from campaign.amounts import too_fine
+from campaign.columns import Columns
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME, counted, labelled, listed, number, shortened, troops
 from campaign.fields.kinds import Words, change
@@ -16,6 +17,8 @@ from campaign.reading.line import IN_CELLS
 from campaign.roster.revising import UnitRow
 from campaign.roster.sheets.armies import Armies
 from campaign.roster.sheets.matching import Matcher, name_by_unit
+from campaign.roster.sheets.own_cells import OwnCells
+from campaign.roster.sheets.own_columns import OwnColumns
 from campaign.roster.sheets.plans import ArmyPlan, Choices, Findings, RowPlan, tag
 from campaign.roster.sheets.present import Rosters, plain, spelling
 from campaign.roster.sheets.types import Types
@@ -27,11 +30,13 @@ _LONGEST = {"commander": MAX_NAME, "location": MAX_NAME, "army_note": MAX_PROSE}
 
 
 class Difference:
-    """Settle each of `types.unsettled`, and then call `compare`. Nothing here is saved."""
+    """Settle `types.unsettled` and `columns.new`, and then call `compare`. Nothing is saved."""
 
-    def __init__(self, campaign: Campaign, lines: Sequence[Line], choices: Choices) -> None:
+    def __init__(
+        self, campaign: Campaign, columns: Columns, lines: Sequence[Line], choices: Choices
+    ) -> None:
         keys = {line.key for line in lines if line.key}
-        self.rosters = rosters = Rosters(campaign, keys, choices.army)
+        self.rosters = rosters = Rosters(campaign, columns, keys, choices.army)
         self.lines, self.choices, self.findings = lines, choices, Findings(choices)
         rows = [RowPlan(line, *rosters.by_key.get(line.key, ())[:1]) for line in lines]
         self.rows = [row for row in rows if row.line.type]
@@ -39,6 +44,8 @@ class Difference:
         for plan in self.armies.plans:
             name_by_unit(rosters, plan)
         self.types = Types(rosters, self.rows, self.findings)
+        self.columns = OwnColumns(rosters, rows, self.findings)
+        self.cells = OwnCells(self.columns, self.armies, self.types)
         self._check()
 
     def _check(self) -> None:
@@ -58,6 +65,8 @@ class Difference:
         self.types.finish()
         if not self.choices.adding:
             Matcher(self.rosters, self.armies.plans, self.findings).match()
+        self.columns.finish()
+        self.cells.fill()
         keys = set(self.rosters.by_key)
         for row in self.rows:
             row.now = self._wanted(row, "" if row.line.key in keys else row.line.key)
@@ -69,6 +78,7 @@ class Difference:
                 )
         for plan in self.armies.plans:
             self._order(plan)
+        self.findings.remarks[:] = dict.fromkeys(self.findings.remarks)
 
     def _wanted(self, row: RowPlan, key: str) -> UnitRow:
         line, given = row.line, row.line.given
@@ -79,6 +89,7 @@ class Difference:
             if line[name] != (as_written(old) if isinstance(old := was.fields[name], str) else old)
         }
         fields |= {"wage": self._wage(row, was), "hidden": self._hidden(row, was)}
+        fields |= self.cells.of_unit(row, was)
         # Where the name is how the unit was found, another spelling of it is no change.
         same = spelling if row.source else plain
         if (line.name or (row.source and "name" in given)) and same(line.name) != same(was.name):
@@ -129,11 +140,9 @@ class Difference:
             told.insert(0, f"{number(was.heads)} → {number(now.heads)}")
         if was.wounded != now.wounded:
             told.append(change("wounded", was.wounded, now.wounded))
-        for name, field in UNIT_FIELDS.items():
-            if was.fields[name] != now.fields[name]:
-                told.append(
-                    self._known_to(now, name) or field.compared(was.fields[name], now.fields[name])
-                )
+        for name, field in (UNIT_FIELDS | self.cells.unit_fields).items():
+            if (old := was.fields.get(name, "")) != (new := now.fields.get(name, "")):
+                told.append(self._known_to(now, name) or field.compared(old, new))
         return told
 
     def _known_to(self, unit: UnitRow, field: str) -> str:
@@ -151,6 +160,7 @@ class Difference:
                 self._known_to(now, name) or UNIT_FIELDS[name].stated(now.fields[name])
                 for name in IN_CELLS
             ),
+            *(f.stated(now.fields.get(name, "")) for name, f in self.cells.unit_fields.items()),
         ]
         return [each for each in told if isinstance(each, str) and each]
 
@@ -198,7 +208,7 @@ class Difference:
     @property
     def changes_nothing(self) -> bool:
         """Apart from any absent units that are ticked."""
-        amended = any(plan.amended for plan in self.types.plans)
+        amended = self.columns.added or any(plan.amended for plan in self.types.plans)
         return not (amended or any(map(self.touches, self.armies.plans)))
 
     def outcome(self) -> str:
@@ -217,5 +227,9 @@ class Difference:
         pairs = [row.was and row.was.pk for row in self.rows]
         # A set's order differs from one process to the next.
         lines = [[*(vars(line) | {"given": sorted(line.given)}).values()] for line in self.lines]
-        state = self.rosters.state(), self.findings.warnings
+        state = (
+            self.rosters.state(),
+            self.findings.warnings,
+            [p.column.pk for p in self.columns.plans],
+        )
         return tag(lines, armies, pairs, state, self.choices.whole_wages)

@@ -2,14 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
+from campaign.columns import field_of
+from campaign.fields.table import Field
 from campaign.hiding import Hidden, on_leaving
-from campaign.models import Army, Campaign, UnitType
+from campaign.models import Army, Campaign, Column, UnitType
 from campaign.readers import names_by_key
-from campaign.reading import Line, in_cells
+from campaign.reading import DOWNLOADED, Line, in_cells
+from campaign.reading.download import own_cell
+from campaign.reading.own_headings import OwnHeading
 from campaign.reading.secrecy import OWN
-from campaign.roster.revising import unit_rows
+from campaign.roster.revising import UnitRow, unit_rows
+from campaign.rule_sets import uses
 
 RELATED = ("domain", "commander__army__domain", "place", "destination")  # of an army
 
@@ -48,28 +54,59 @@ def army_cells(army: Army, names: Mapping[str, str]) -> dict[str, Any]:
     }
 
 
-def roster_lines(campaign: Campaign, chosen: Iterable[int]) -> Iterator[Line]:
+class Layout:
+    """The columns of a campaign's download."""
+
+    def __init__(self, campaign: Campaign, columns: Iterable[Column]) -> None:
+        self.headings = [heading for heading, name in DOWNLOADED.items() if uses(campaign, name)]
+        # By heading, each of its own with whose cell it has. A unit may override its type's.
+        self.own: dict[str, tuple[Field, str]] = {}
+        for column in (each for each in columns if each.part != "place"):
+            field = field_of(column)
+            heading = OwnHeading(column.name, column.part, not column.numeric, field.total)
+            self.own[str(heading)] = field, column.part
+            if column.part == "type":
+                self.own[str(OwnHeading(column.name, "unit", heading.words))] = field, "unit"
+
+    def _own(self, **cells: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            heading: own_cell(field, cells[part].get(field.name, ""))
+            for heading, (field, part) in self.own.items()
+            if part in cells
+        }
+
+    def army_line(self, army: Army, names: Mapping[str, str]) -> Line:
+        own = self._own(army=army.own, domain=army.domain.own)
+        return Line(0, "", **army_cells(army, names), own=own)
+
+    def unit_line(self, of_army: Line, unit: UnitRow, kind: UnitType, hidden: Hidden) -> Line:
+        its: dict[str, Any] = {
+            "count": unit.heads,
+            "type": kind.name,
+            "name": unit.name,
+            "value": kind.value,
+            "worth": kind.worth,
+            "wounded": unit.wounded,
+            "fields": in_cells(unit.having(hidden=hidden).fields),
+            "type_wage": kind.wage,
+            "key": unit.key,
+            "own": {**of_army.own, **self._own(type=kind.own, unit=unit.fields)},
+        }
+        return Line(**vars(of_army) | its)
+
+
+def roster_lines(campaign: Campaign, chosen: Iterable[int], layout: Layout) -> Iterator[Line]:
     armies = Army.objects.filter(pk__in=list(chosen))
     types = UnitType.objects.filter(campaign=campaign).in_bulk()
     units, names = defaultdict(list), names_by_key(campaign.pk)
     for unit in unit_rows(army__in=armies, archived=False):
         units[unit.army].append(unit)
     for army in armies.select_related(*RELATED).order_by("pk"):
-        cells = army_cells(army, names)
+        line = layout.army_line(army, names)
         if not units[army.pk]:
-            yield Line(0, "", **cells)
+            yield line
         for unit in units[army.pk]:
-            kind, hidden = types[unit.type], by_name(unit.fields["hidden"], army.domain.key, names)
-            yield Line(
-                count=unit.heads,
-                type=kind.name,
-                name=unit.name,
-                value=kind.value,
-                worth=kind.worth,
-                wounded=unit.wounded,
-                fields=in_cells(unit.having(hidden=hidden).fields),
-                type_wage=kind.wage,
-                key=unit.key,
-                **cells,
-            )
-            cells["army_note"] = ""  # it may be long, so it is written once
+            hidden = by_name(unit.fields["hidden"], army.domain.key, names)
+            yield layout.unit_line(line, unit, types[unit.type], hidden)
+            if line.army_note:  # it may be long, so it is written once
+                line = replace(line, army_note="")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
+from campaign.columns import Columns
 from campaign.display.words import folded
 from campaign.groups import grouped
 from campaign.hiding import Hidden
@@ -62,8 +63,10 @@ def closest(alike: list[Part], name: str) -> list[Part]:
 class Rosters:
     """Only the armies that a sheet may be about are read, with their units."""
 
-    def __init__(self, campaign: Campaign, keys: set[str], chosen: int | None) -> None:
-        self.campaign = campaign
+    def __init__(
+        self, campaign: Campaign, columns: Columns, keys: set[str], chosen: int | None
+    ) -> None:
+        self.campaign, self.columns = campaign, columns
         self._live = {"campaign": campaign, "archived": False}
         self.army: dict[int, Army] = {}
         self.cells: dict[int, dict[str, Any]] = {}
@@ -153,6 +156,9 @@ class Rosters:
 
     def state(self) -> object:
         """Differs once the types, or the rosters that were read, have changed."""
-        types = [(t.pk, t.name, t.value, t.worth, t.wage) for t in self.known.all]
+        types = [(t.pk, t.name, t.value, t.worth, t.wage, t.own) for t in self.known.all]
         armies = sorted(self.army.items())
-        return types, [(pk, self.cells[pk], a.position, self.by_army.get(pk)) for pk, a in armies]
+        return types, [
+            (pk, self.cells[pk], a.position, a.own, a.domain.own, self.by_army.get(pk))
+            for pk, a in armies
+        ]

@@ -1,20 +1,24 @@
 """Posting a difference, so that one undo takes back all of it."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 from django.core.exceptions import ValidationError
 
 from campaign import ledger
+from campaign.fields.own import is_own
 from campaign.models import (
     Army,
     Character,
+    Column,
     Domain,
     Place,
     Posting,
     UnitType,
 )
 from campaign.models.ledger import LedgerRecord
+from campaign.places import sieges
 from campaign.position import Position
 from campaign.roster.commanders import appointments
 from campaign.roster.revising import UnitChange, UnitRow, new_positions, unit_records
@@ -38,7 +42,10 @@ def _create(model: Any, planned: list[tuple[Any, dict[str, Any]]]) -> list[Any]:
     new = [(part, amended) for part, amended in planned if part.pk is None]
     for part, amended in new:
         for field, value in amended.items():
-            setattr(part, field, value)
+            if is_own(field):
+                part.own[field] = value
+            else:
+                setattr(part, field, value)
     return list(model.objects.bulk_create(part for part, _ in new))
 
 
@@ -55,7 +62,8 @@ def _found(difference: Difference) -> list[LedgerRecord]:
     leaders = Character.objects.bulk_create(who for who, _ in armies.new_characters.values())
     places = Place.objects.bulk_create(list(armies.new_places.values()))
     places += {plan.place for plan in armies.plans if plan.place and plan.place.archived}
-    return ledger.arrivals(*domains, *hosts, *leaders, *types, *places)
+    columns = Column.objects.bulk_create(difference.columns.added)
+    return ledger.arrivals(*columns, *domains, *hosts, *leaders, *types, *places)
 
 
 def _amend(difference: Difference) -> Iterator[LedgerRecord]:
@@ -69,6 +77,10 @@ def _amend(difference: Difference) -> Iterator[LedgerRecord]:
         if plan.moves:
             there = Position(plan.place.pk if plan.place else None)
             yield from ledger.changes_to(plan.army, position=there)
+        elif plan.army.siege is not None and plan.army.domain_id != plan.domain.domain.pk:
+            turned = copy(plan.army)
+            turned.domain = plan.domain.domain
+            yield from sieges.endings_by_defection(turned)
     wanted = {plan.army: plan.commander for plan in plans if plan.appoints}
     yield from appointments(wanted, {plan.army.pk: plan.secret for plan in plans})
 

@@ -9,11 +9,12 @@ from typing import Any
 from campaign.display.words import number, unused_name
 from campaign.fields.table import FIELDS
 from campaign.groups import grouped
-from campaign.models import UnitType
+from campaign.models import Campaign, UnitType
 from campaign.reading import Line
 from campaign.roster.sheets.plans import Findings, RowPlan, TypePlan, tag
 from campaign.roster.sheets.present import Named, Rosters, identity, plain, spelling
 from campaign.roster.unit_types import ORDINARY_SOLDIER, also_called, stem
+from campaign.rule_sets import uses
 
 CHANGE = "change"  # a choice: the campaign's type takes the file's figures
 _FIELDS = FIELDS["type"]
@@ -35,17 +36,20 @@ class Types:
 
     def _plan(self, row: RowPlan) -> TypePlan:
         line, own = row.line, self.rosters.types[row.source.type] if row.source else None
+        strict = False
         if own and row.source:
             retyped = spelling(own.name) != spelling(line.type)
             old = [own] if retyped else []
             if retyped or not _fits(line, own):
                 old += self.rosters.former_types(row.source.pk)
             # A downloaded row that was given another type still has the old one's figures.
-            if any((line.value, line.worth) == (kind.value, kind.worth) for kind in old):
+            if any(_has_figures_of(line, kind) for kind in old):
                 given = line.given - {"type_wage"}
                 row.line = line = replace(line, value=None, worth=None, type_wage=None, given=given)
             own = None if retyped else own
-        strict = line.exact and line.value is not None
+        elif line.key:  # from another campaign, whose rules may read no figures
+            strict = line.exact
+        strict |= line.exact and line.value is not None
         written = (line.type, line.value, line.worth, strict, own and own.pk)
         if written not in self._plans:
             like = own or self._like(line, strict)
@@ -65,7 +69,9 @@ class Types:
         like = found[0] if found else None if strict else self.rosters.known.match(line.type)
         if like and not _fits(line, like):
             # An earlier import may have made a type for these figures.
-            earlier = self.named.find(_variant(line.type, **figures(line, like)))
+            earlier = self.named.find(
+                _variant(self.rosters.campaign, line.type, **figures(line, like))
+            )
             return next((kind for kind in earlier if _fits(line, kind)), like)
         return like
 
@@ -90,7 +96,8 @@ class Types:
         else:
             name = plan.line.type
             if name.casefold() in self.taken:
-                name = unused_name(_variant(name, value, worth), self.taken)
+                variant = _variant(self.rosters.campaign, name, value=value, worth=worth)
+                name = unused_name(variant, self.taken)
             self.taken.add(name.casefold())
             campaign = self.rosters.campaign
             plan.type = UnitType(campaign=campaign, name=name, value=value, worth=worth)
@@ -135,5 +142,13 @@ def _fits(line: Line, kind: UnitType) -> bool:
     return line.value in (None, kind.value) and line.worth in (None, kind.worth)
 
 
-def _variant(name: str, value: Fraction, worth: Fraction) -> str:
-    return f"{name[:60]} ({number(value)}, {number(worth)})"[:100]
+def _has_figures_of(line: Line, kind: UnitType) -> bool:
+    """Those that its download has, which go by the campaign's rules."""
+    if given := line.given & {"value", "worth"}:
+        return all(line[field] == getattr(kind, field) for field in given)
+    return line.type_wage == kind.wage
+
+
+def _variant(campaign: Campaign, name: str, **its: Fraction) -> str:
+    shown = ", ".join(number(figure) for field, figure in its.items() if uses(campaign, field))
+    return f"{name[:60]} ({shown})"[:100] if shown else name
