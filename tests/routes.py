@@ -36,7 +36,7 @@ class Route(NamedTuple):
 # Besides what a link reaches: the referee's addresses whose answers are meant for players.
 FOR_PLAYERS = {"export_battle", "export_chronicle", "download_feed", "picture", "view_as"}
 FOR_PLAYERS |= {"export_recap", "recap_card", "player_roster"}
-REFEREES_DOWNLOADS = {"roster_csv", "roster_xlsx", "download_campaign"}
+REFEREES_DOWNLOADS = {"roster_csv", "roster_xlsx", "places_csv", "download_campaign"}
 
 
 def patterns(within=None, prefix="", names=()):
@@ -187,6 +187,7 @@ def _rosters(campaign):
     unit = models.Unit.objects.get(campaign=c, name="Scouts")
     yield from (_route("change_unit", c, unit.pk, kind, variant=kind) for kind in UNIT_CHANGES)
     yield from (_route(name, c) for name in ("places", "calendar", "edit_calendar"))
+    yield from (_route(name, c) for name in ("import_places", "places_csv"))
     yield _route("preview_calendar", c, method="post")
     yield _route("read_day", c, query="?ahead&box=day&day=%2B6")
     yield from (_route(name, c) for name in ("map", "remove_map", "pin"))

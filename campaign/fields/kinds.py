@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from django import forms
 
-from campaign import hiding
+from campaign import hiding, pins
 from campaign.amounts import MAX_AMOUNT, AmountInput, FigureInput, WholeNumber, stored_amount
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME, number, shortened
@@ -42,6 +42,14 @@ class Figure(Words):
 
     def box(self) -> forms.Field:
         return FigureInput(max_length=self.most, required=False)
+
+
+@dataclass(frozen=True)
+class Spot(Words):
+    """A place's pin, as `campaign.pins` writes it."""
+
+    def from_text(self, text: str) -> str:
+        return pins.as_text(*pins.from_text(text))
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from campaign.fields.kinds import (
     Kind,
     Prose,
     Secrecy,
+    Spot,
     Tick,
     Whole,
     Words,
@@ -62,6 +63,10 @@ def _daily(was: Any, now: Any) -> str:
     if not now:
         return f"no longer falls by {shown(was)} a day"
     return f"falls by {shown(now)} a day" + (f", in place of {shown(was)}" if was else "")
+
+
+def _pinning(was: str, now: str) -> str:
+    return "unpinned" if not now else "pin moved" if was else "pinned"
 
 
 def _by_name(*fields: Field) -> dict[str, Field]:
@@ -129,6 +134,8 @@ FIELDS = {
         Field("stronghold", "A stronghold", Tick()),
         Field("income", "Income", Amount(MAX_MONEY)),
         _NOTE,
+        # Only an import posts it. On the map, a pin is simply moved.
+        Field("pin", "Pin", Spot(), _pinning),
     ),
     "character": _by_name(
         _NAME,

@@ -1,6 +1,5 @@
 """The roster import: what was read, the preview, and the referee's choices in it."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -12,16 +11,12 @@ from campaign.amounts import AmountInput
 from campaign.columns import Columns
 from campaign.display.words import MAX_NAME, listed, number
 from campaign.forms import fields
-from campaign.forms.uploads import file_box
+from campaign.forms.pasting import PastedForm
 from campaign.models import Campaign, UnitType
 from campaign.models.columns import OWNERS, TOTALS
 from campaign.reading import (
     DOWNLOADED,
-    MAX_FILE_BYTES,
     Question,
-    UnreadableFile,
-    other_alphabets,
-    read_file,
     read_roster,
 )
 from campaign.reading.own_headings import Keeping
@@ -48,23 +43,7 @@ def _either(label: str, **options: str) -> forms.ChoiceField:
     return forms.ChoiceField(label=label, choices=list(options.items()), widget=forms.RadioSelect)
 
 
-class ImportForm(forms.Form):
-    text = forms.CharField(
-        label="Paste a list, or cells from a sheet",
-        strip=False,
-        required=False,
-        widget=fields.text_box(8, placeholder="34 medium infantry\n12 archers", wrap="off"),
-    )
-    file = forms.FileField(
-        label="Or choose a file",
-        required=False,
-        help_text="CSV, TSV or xlsx.",
-        widget=file_box(
-            ".csv,.tsv,.txt,.md,.xlsx",
-            MAX_FILE_BYTES,
-            f"A roster can be up to {MAX_FILE_BYTES // 10**6} MB. Save only the roster, as CSV.",
-        ),
-    )
+class ImportForm(PastedForm):
     army = fields.ArmyChoice(None, label="Add to", required=False, empty_label="A new army")
     new_army = forms.CharField(label="New army’s name", max_length=MAX_NAME, required=False)
     new_domain = forms.CharField(label="Its domain", max_length=MAX_NAME, required=False)
@@ -97,31 +76,6 @@ class ImportForm(forms.Form):
             {plain(each.name) for each in self.columns.by_key.values() if each.part != "place"},
             {field for field in DOWNLOADED.values() if not uses(self.campaign, field)},
         )
-
-    def _with_file(self, data: QueryDict, files: MultiValueDict) -> QueryDict:
-        answers = data.copy()
-        if upload := files.get("file"):
-            for name in [name for name in answers if name.startswith("ask-")]:
-                del answers[name]
-            try:
-                read = read_file(upload.name, fields.bytes_of(upload, MAX_FILE_BYTES))
-                answers["text"], answers["alphabet"] = read
-            except UnreadableFile as error:
-                self.unreadable = str(error)
-        elif wanted := data.get("reread"):
-            others = other_alphabets(data.get("text", ""), data.get("alphabet", ""))
-            if wanted in others:
-                answers["text"], answers["alphabet"] = others[wanted], wanted
-        return answers
-
-    def alphabets(self) -> dict[str, str]:
-        """The others that a Windows file could be in, each with a word as it would then read."""
-        text = self.sent.get("text", "")
-        odd = re.search(r"[^\W\d]{0,12}[^\x00-\x7f‘’“”–—…•][^\W\d]{0,12}", text[:100_000])
-        return {
-            name: other[odd.start() : odd.end()] if odd else ""
-            for name, other in other_alphabets(text, self.sent.get("alphabet", "")).items()
-        }
 
     def clean(self) -> dict[str, Any]:
         if self.unreadable:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import OuterRef, Q
 
-from campaign import hiding
+from campaign import hiding, pins
 from campaign.amounts import signed_amount
 from campaign.display.words import number
 from campaign.fields.kinds import change, to_text
@@ -70,6 +70,9 @@ def apply(posting: Posting, records: Sequence[Amendment]) -> None:
         _fill_cells(cells)
         column = Column.objects.filter(campaign=posting.campaign_id, key=OuterRef("field"))
         posting.amendments.filter(field__startswith=PREFIX).update(column=column.values("pk"))
+    for key in [key for key in values if key.field == "pin"]:
+        x, y = pins.from_text(values.pop(key))
+        values |= {key._replace(field="x"): x, key._replace(field="y"): y}
     for (model, field), keys in grouped(values, lambda key: (key.model, key.field)).items():
         if len(alike := {values[key] for key in keys}) == 1:
             model.objects.filter(pk__in=[key.pk for key in keys]).update(**{field: alike.pop()})

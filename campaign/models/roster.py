@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 
+from campaign import pins
 from campaign.amounts import AmountField
 from campaign.display.colours import COLOURS
 from campaign.display.prose import MAX_PROSE
@@ -130,6 +131,10 @@ class Place(Archivable, WithColumns):
     # Its pin, as fractions of the map, so that a larger picture can take the map's place.
     x = models.FloatField(null=True, blank=True)
     y = models.FloatField(null=True, blank=True)
+
+    @property
+    def pin(self) -> str:
+        return pins.as_text(self.x, self.y)
 
 
 class Road(models.Model):

@@ -18,7 +18,7 @@ Lines = Sequence[tuple[int, str]]
 
 _ALIGNED = "  "
 _MAX_ALIGNED = 15
-_SEPARATORS = ("\t", "|", ";", ",", _ALIGNED)
+SEPARATORS = ("\t", "|", ";", ",", _ALIGNED)
 # The separator is chosen on the first lines alone, to keep a long roster quick.
 _SAMPLE = 60
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -87,13 +87,13 @@ def find_tables(lines: Lines) -> list[Table]:
     """The tables in these numbered lines, or none if they are a typed list."""
     # A download's names may hold anything, even what looks like headings between semicolons.
     downloaded = [each for each in ",\t" if lines and lines[0][1].startswith(each.join(ALWAYS))]
-    separators = downloaded or _SEPARATORS
+    separators = downloaded or SEPARATORS
     scores = {separator: _score(lines, separator) for separator in separators}
     separator = max(scores, key=scores.__getitem__)
     if not any(scores[separator]):
         return []
     sheets: list[list[TableRow]] = [[]]
-    for row in _rows(lines, separator):
+    for row in cut_rows(lines, separator):
         if row[0].startswith(SHEET) and len(row.filled) == 1:
             sheets.append([])
         if any(row.cells[MAX_COLUMNS:]):
@@ -128,7 +128,7 @@ def _score(lines: Lines, separator: str) -> tuple[int, int]:
         return 0, 0
     # Commas also stand inside numbers, and the "1" of "1,200 foot" is no cell.
     sample = [(n, _THOUSANDS.sub("", text[: 10 * MAX_PHRASE])) for n, text in lines[:_SAMPLE]]
-    rows = list(_rows(sample, separator))
+    rows = list(cut_rows(sample, separator))
     headed = max((likeness(row.cells) for row in rows), default=0)
     counted = sum(map(_is_unit, rows))
     if headed == 3 or (headed and counted):
@@ -147,7 +147,7 @@ def _is_unit(row: TableRow) -> bool:
     return not _WHOLE_UNIT.search(words[0][:MAX_PHRASE])
 
 
-def _rows(lines: Lines, separator: str) -> Iterator[TableRow]:
+def cut_rows(lines: Lines, separator: str) -> Iterator[TableRow]:
     if separator == _ALIGNED:
         cut = list(_aligned(lines))
     elif separator == "|":

@@ -56,8 +56,8 @@ def _ask_meaning(
     offered: dict[str, Meaning] = {}
     for meaning in meanings:
         if len(offered) < _MOST_OPTIONS and all(n and u.count and u.type for u, n in meaning):
-            answer = "+".join(f"{times}x{line.count}" for line, times in meaning)
-            offered.setdefault(answer, meaning)
+            key = "+".join(f"{times}x{line.count}" for line, times in meaning)
+            offered.setdefault(key, meaning)
     options = [(answer, _label(meaning)) for answer, meaning in offered.items()]
     question = Question(
         sha256(text.encode(errors="replace")).hexdigest()[:16],

@@ -31,10 +31,19 @@ _WIDE = ("domain", "army", "name", "type", "commander", "location", *_PROSE)
 def roster_csv(
     lines: Iterable[Line], headings: Sequence[str] = BRIEF, own: Sequence[str] = ()
 ) -> bytes:
+    return _csv([*headings, *map(_name, own)], _rows(lines, headings, own))
+
+
+def table_csv(headings: Sequence[str], rows: Iterable[Iterable[tuple[str, object]]]) -> bytes:
+    """Of other things than units. Each cell comes with the name of its field."""
+    return _csv(map(_name, headings), ([_cell(*each) for each in row] for row in rows))
+
+
+def _csv(headings: Iterable[str], rows: Iterable[list[Any]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([*headings, *map(_name, own)])
-    for row in _rows(lines, headings, own):
+    writer.writerow(headings)
+    for row in rows:
         writer.writerow([_number(cell) if type(cell) is Fraction else cell for cell in row])
     # Without a byte-order mark, Excel garbles every letter outside ASCII.
     return text.getvalue().encode("utf-8-sig")

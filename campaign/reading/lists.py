@@ -161,7 +161,8 @@ def _sections(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, int, str]
     top, top_depth = 0, (MAX_FILE_BYTES, True)
     for number, text in lines:
         bare = text.lstrip()
-        depth = len(text) - len(bare), bare[:1] in "-*•" and bare[1:2].isspace()
+        indent = len(text[: -len(bare)].expandtabs()) // 2  # one space is a slip
+        depth = indent, bare[:1] in "-*•" and bare[1:2].isspace()
         if depth <= top_depth:
             top, top_depth = number, depth
         yield top, number, text

@@ -5,7 +5,9 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-_MARKED = re.compile(r"(.+) \[(type|unit|army|domain)(?:, (words)|, total per (unit|head))?\]")
+_MARKED = re.compile(
+    r"(.+) \[(type|unit|army|domain|place)(?:, (words)|, total per (unit|head))?\]"
+)
 
 
 class OwnHeading(NamedTuple):

@@ -21,7 +21,7 @@ def read_roster(
     """Read a typed list or a table. `answers` are to an earlier reading's questions."""
     tally = Tally(answers or {}, keeping)
     try:
-        lines = _numbered_lines(text)
+        lines = numbered_lines(text)
         if tables := find_tables(lines):
             read_tables(tables, tally)
         else:
@@ -38,7 +38,7 @@ def read_roster(
     return tally.reading()
 
 
-def _numbered_lines(text: str) -> list[tuple[int, str]]:
+def numbered_lines(text: str) -> list[tuple[int, str]]:
     # A form sends each line break back as two characters.
     if len(text) - text.count("\r\n") > MAX_FILE_BYTES:
         raise TooMuch(TOO_LONG)

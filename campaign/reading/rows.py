@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import assert_never
 
-from campaign.amounts import priced, whole_in
+from campaign.amounts import EITHER_WAY, priced, whole_in
 from campaign.fields.kinds import Amount, Prose, Tick, Whole, Words
 from campaign.fields.table import UNIT_FIELDS, Field
 from campaign.hiding import Hidden
@@ -13,7 +13,7 @@ from campaign.hiding import Hidden
 from .cells import Table, TableRow
 from .download import note_in
 from .line import IN_CELLS, Line, in_cells
-from .numbers import EITHER_WAY, count_in, heads, per_head, units
+from .numbers import count_in, heads, per_head, units
 from .own_headings import own_heading
 from .results import Unclear
 from .secrecy import chosen_in

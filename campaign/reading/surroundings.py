@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     top: int  # the line that it is indented or bulleted under, or itself
     bulleted: bool
     unit: re.Match[str]
-    count: int
+    heads: int
     sized: bool  # its count was on a line of its own, as in a block of statistics
     headed: bool  # it follows a name with no count
 
@@ -35,9 +35,13 @@ class Entry(NamedTuple):
         return self.unit.re is COUNT_LAST
 
     @property
+    def bracketed(self) -> bool:
+        return self.counts_last and bool(self.unit["open"])
+
+    @property
     def may_be_a_rating(self) -> bool:
         plain = self.sized or manner(self.unit) == "x" or self.unit["type"][0].isdigit()
-        troops = self.count == 1 or sounds_like_troops(self.unit["type"])
+        troops = self.heads == 1 or sounds_like_troops(self.unit["type"])
         return self.counts_last and not (plain or troops)
 
 
@@ -65,11 +69,11 @@ def _nested(entries: Sequence[Entry]) -> Iterator[tuple[int, str]]:
     for each in entries:
         if each.top == each.number or not (top := tops.get(each.top)):
             continue
-        if each.may_be_a_rating and each.count <= top.count:
+        if each.may_be_a_rating and each.heads <= top.heads:
             yield each.number, DETAIL
         elif top.counts_last:
             yield top.number, HEADING
-            if each.count <= top.count:
+            if each.heads <= top.heads:
                 yield each.number, DETAIL
         elif each.bulleted or each.counts_last:  # spaces may only line up the counts
             yield each.number, DETAIL
@@ -81,6 +85,6 @@ def _headings(entries: Sequence[Entry]) -> Iterator[tuple[int, str]]:
         formation = _FORMATION.search(each.unit["type"]) and not _FORMATION.search(
             below.unit["type"]
         )
-        apart = manner(each.unit) == "(" and manner(below.unit) != "(" and not below.may_be_a_rating
+        apart = each.bracketed and not below.bracketed and not below.may_be_a_rating
         if each.counts_last and (formation or apart):
             yield each.number, HEADING

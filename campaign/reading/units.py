@@ -194,9 +194,9 @@ def add_row(number: int, cells: Sequence[str], line: Line, times: int, tally: Ta
     words = (c for c in cells if c != line.name and not count_in(c))
     rest = " ; ".join(map(without_its_number, words))[:MAX_PHRASE]
     each = times == 1 and any(count_in(cell) and EACH.search(cell) for cell in cells)
-    if each or loose_numbers(rest, line.count * times):
+    if each or cuts(line.type) or loose_numbers(rest, line.count * times):
         text = ", ".join(cells)[:MAX_PHRASE]
-        kind = first_words(text) if loose_numbers(line.type) else line.type
+        kind = first_words(text) if loose_numbers(line.type) or cuts(line.type) else line.type
         setting = Setting(number, "", True, text, kind, "")
         doubt = HOW_MANY if each else _TWO_NUMBERS
         ask_about(text, doubt, [[(replace(line, type=kind), times)]], setting, tally)

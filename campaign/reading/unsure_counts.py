@@ -13,7 +13,7 @@ from .words import CLASSES, DESCRIBING_WORD, GROUPS, HEADS, TITLE, TROOPS, patte
 SENTENCE_DOUBT = "may be a sentence, not a unit"
 HOW_MANY = "does not say how many units are of that size"
 _DETAIL = "may be about the unit before it"
-EACH = pattern(r"^[^(\[]*\b(?:each|apiece)$|\(\d++ (?:men |figures )?each\)")
+EACH = pattern(r"^\d++ per |^[^(\[]*\b(?:each|apiece)$|\(\d++ (?:men |figures )?each\)")
 _SENTENCE = pattern(rf"\b{VERB}\b")
 _A_GROUP = pattern(rf"\b{GROUPS}\b")
 _GROUPS = pattern(rf"\b(?!troops)(?:{GROUPS}|wings)(?<=s)$")

@@ -12,6 +12,7 @@ FILES = (
     "link_code",
     "roster_csv",
     "roster_xlsx",
+    "places_csv",
     "picture",
     "player_picture",
     "player_feed",

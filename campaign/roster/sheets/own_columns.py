@@ -55,7 +55,7 @@ class OwnColumns:
             found = present.find(name)
             column = found[0] if found else Column(campaign=rosters.campaign, name=name)
             key = column.key if found else identity(name, bool(part))
-            if column.part == "place":
+            if "place" in (column.part, part):
                 findings.remarks.append(f"“{name}” is a column of places. Give it another heading.")
             else:
                 plans.setdefault(key, ColumnPlan(tag(key), column)).headings[heading] = part

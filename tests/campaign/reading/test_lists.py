@@ -27,6 +27,7 @@ def units(text):
         "\x1b[32m40 spearmen\x1b[0m, 20 archers",
         "spearmen: 40, archers - 20",
         "spearmen x40\narchers (20)",
+        "spearmen (40)\n archers (20)",
         "spearmen 40\narchers = twenty",
         "spearmen, 40; archers, 20",
         "spearmen: 40 men\narchers: 20 strong",

@@ -1,0 +1,41 @@
+"""Places in from a sheet, and out as one."""
+
+from typing import cast
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from campaign import ledger
+from campaign.access import Request, campaign_for
+from campaign.forms.importing_places import PlacesForm
+from campaign.offers import offer_to_reverse
+from campaign.pages import download, posted
+from campaign.roster.sheets.places import PlacesDifference, places_csv
+from campaign.saving import submitted
+
+
+def import_places(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    form = PlacesForm(posted(request), request.FILES, campaign)
+
+    def save() -> str:
+        difference = cast(PlacesDifference, form.difference)
+        back, outcome = reverse("places", args=[campaign_id]), difference.outcome()
+        offer_to_reverse(request, outcome, difference.save(), back)
+        return back
+
+    if "confirm" in request.POST:
+        # The form compares the text with the places, which must not change before it is saved.
+        with ledger.locked(campaign):
+            if address := submitted(request, form, save):
+                return redirect(address)
+    form.is_valid()
+    context = {"campaign": campaign, "form": form, "difference": form.difference}
+    return render(request, "roster/import_places.html", context)
+
+
+def download_places(request: Request, campaign_id: int) -> HttpResponse:
+    campaign = campaign_for(request, campaign_id)
+    content = places_csv(campaign)
+    return download(content, "text/csv; charset=utf-8", f"{campaign.name} places", "csv")
