@@ -71,6 +71,8 @@ class ForceForm(forms.Form):
         super().__init__(data, prefix=prefix)
         self.system, self.yardstick, self.available = system, yardstick, available
         self.shows_dodge = shows_dodge(system, available.campaign)
+        if not system.DECIDES:
+            self.fields["troops"].widget.attrs["placeholder"] = "Such as 120 spearmen and 40 riders"
         if not self.shows_dodge:
             self.fields["characters"].label = "Other characters"
             self.fields["characters"].widget.attrs["placeholder"] = "Such as Edda, Brun"
@@ -104,11 +106,14 @@ class ForceForm(forms.Form):
         self.problems += reading.problems
         self.passed_over = [f"“{each.text}” ({each.why})" for each in reading.passed_over]
         lines = [line for line in reading.lines if line.count]
+        times = ", and put it in that unit’s Times box" if self.system.MODIFIERS.multiplies else ""
         self.problems += [
-            f"Take the multiplier out of “{line.type}”, and put it in that unit’s Times box."
+            f"Take the multiplier out of “{line.type}”{times}."
             for line in lines
             if _MULTIPLIER.search(line.type)
         ]
+        if times and any(map(_MULTIPLIER.search, reading.problems)):
+            self.problems.append(f"If that is a multiplier, take it out{times}.")
         if len(lines) > MAX_UNITS:
             self.problems.append(f"A side has at most {MAX_UNITS} units.")
         return [] if self.problems else lines

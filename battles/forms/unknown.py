@@ -43,8 +43,6 @@ class Unknown(NamedTuple):
 
 
 class UnknownTypesForm(forms.Form):
-    labels = LABELS
-
     def __init__(
         self,
         data: QueryDict,
@@ -54,6 +52,7 @@ class UnknownTypesForm(forms.Form):
     ) -> None:
         super().__init__(data)
         self.yardstick, self.campaign = yardstick, available.campaign
+        self.labels = LABELS
         self.unknown = {each.key: each for each in unknown}
         new = [each for each in self.unknown.values() if each.new]
         types = available.types.all if new else []
@@ -91,6 +90,7 @@ class UnknownTypesForm(forms.Form):
         return any(self.data.get(f"{m}-{key}") for m in self.others for key in self.unknown)
 
     def clean(self) -> dict[str, Any]:
+        missing = []
         for key, each in self.unknown.items():
             box, label = self.box(key), self.yardstick.label
             if box in self.errors or f"type-{key}" in self.errors:
@@ -99,8 +99,10 @@ class UnknownTypesForm(forms.Form):
             if typed and like:
                 self.add_error(box, f"“{each.name}” counts as {like}, so leave its {label} empty.")
             elif not (typed or like):
-                otherwise = ", or say what it counts as" if f"type-{key}" in self.fields else ""
-                self.add_error(box, f"Give “{each.name}” its {label}{otherwise}.")
+                missing.append(each.name)
+        if missing:
+            verb = f"and {len(missing) - 1:,} more count" if missing[1:] else "counts"
+            raise forms.ValidationError(f"Say what “{missing[0]}” {verb} for.")
         return self.cleaned_data
 
     def counts_as(self, key: str) -> UnitType | None:

@@ -71,7 +71,7 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
         return render(request, "battles/table.html", context)
     context |= {
         "has_odds": system.DECIDES and not state.setup.paper,
-        "assumed": system.ASSUMPTIONS(),
+        "assumed": system.ASSUMPTIONS() if any(s.players for s in record.state.sides) else None,
     }
     return render(request, "battles/battle.html", context)
 

@@ -134,7 +134,7 @@ def test_a_unit_with_no_figure_is_asked_for_and_keeps_it(owner, own, part, cell)
     army, enemy = host(own, 30, **({key: cell} if cell else {})), host(own, 9, "Orcs", **{key: "2"})
     left = {f"b-heads-{factories.unit_of(enemy, 5, 'Orcs').pk}": 0}
     refused = send(owner, "set_up", own, army, enemy, **left)
-    assert "its Rating" in text_of(refused)
+    assert "counts for." in text_of(refused)
     assert not Battle.objects.exists()
     (box,) = (name for name in form_data(refused) if name.startswith("strength-"))
     assert totals(table.begin(own, army, enemy, **left, **{box: "4.5"})) == [4.5, 2]

@@ -35,7 +35,7 @@ def test_the_odds_say_what_would_change_the_ratio(owner, campaign):
 
 def test_an_unknown_type_asks_for_its_value_and_is_remembered(owner, campaign):
     refused = send(owner, "set_up", campaign, "6 war mammoths", THEIRS, title="Tusks")
-    assert "Give “war mammoths” its Combat value, or say what it counts as." in text_of(refused)
+    assert "Say what “war mammoths” counts for." in text_of(refused)
     assert table.form_data(refused)["title"] == "Tusks"
 
     key = tag(stem("war mammoths"))
