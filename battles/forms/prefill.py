@@ -15,7 +15,7 @@ from battles.setup.plan import BattlePlan, ChosenForce, ChosenUnit
 from battles.setup.yardstick import Yardstick
 from battles.systems.forms import Typed
 from battles.systems.options import Options
-from battles.systems.table import SYSTEMS
+from battles.systems.table import SYSTEMS, USUAL_SYSTEM
 from campaign.display.words import number
 from campaign.models import Campaign
 from campaign.places.finding import PlaceFinder
@@ -26,8 +26,7 @@ from campaign.rule_sets import OTHER
 
 def blank(campaign: Campaign) -> QueryDict:
     data = QueryDict(mutable=True)
-    for name in campaign.systems:
-        _fill(data, SYSTEMS[name].OPTIONS.showing(Options(campaign.house_rules())))
+    _fill(data, SYSTEMS[USUAL_SYSTEM].OPTIONS.showing(Options(campaign.house_rules())))
     data["system"] = usual_system(campaign)
     return data
 
