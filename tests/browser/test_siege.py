@@ -79,7 +79,7 @@ def test_a_siege(desk, server, campaign, realm):
     press(desk, "Let time pass")
     shown(desk).to_contain_text("meet at Ford")
     press(desk, "Stop and fight")
-    desk.get_by_label("Defended by").select_option("1")
+    shown(desk).not_to_contain_text("Defended by")  # a ford has no defences
     fight_until_they_surrender(desk, "Bandits")
 
     desk.goto(home)
