@@ -14,7 +14,7 @@ from campaign.reading import (
     read_roster,
 )
 from campaign.reading.cells import find_tables
-from campaign.reading.roster import _numbered_lines
+from campaign.reading.roster import numbered_lines
 from tests.sheets import file_text
 
 ROSTER = [["Unit", "Count"], ["Marines", 80]]
@@ -202,5 +202,5 @@ def test_one_sheet_of_units_is_not_named_as_an_army():
 def test_line_breaks_in_a_cell_reach_its_row():
     note = 'Unpaid.\n\nOwed 1,200, they say\n"Soon"'
     data = workbook(Army=[["Unit", "Count", "Notes"], ["Foot", 4, note], ["Bows", 2]])
-    (table,) = find_tables(_numbered_lines(file_text("army.xlsx", data)))
+    (table,) = find_tables(numbered_lines(file_text("army.xlsx", data)))
     assert [list(row.written) for row in table.rows] == [["Foot", "4", note], ["Bows", "2", ""]]
