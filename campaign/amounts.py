@@ -81,10 +81,9 @@ def whole_in(written: str) -> int | None:
 def priced(text: str) -> tuple[str, str]:
     """A sum of money as its figure and any coin: "2 gp each" is "2" and "gp"."""
     price = _PRICE.fullmatch(text) if len(text) <= 80 else None
-    if not price or (price[1] and price[3]):
-        return text, ""
-    coin = (price[3] or "").lower()
-    return price[2], price[1] or ("" if coin == "each" else coin)
+    coin = (price[3] or "").lower() if price else ""
+    coin = "" if coin == "each" else coin
+    return (price[2], price[1] or coin) if price and not (price[1] and coin) else (text, "")
 
 
 def same_coin(one: str, other: str) -> bool:

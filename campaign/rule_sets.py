@@ -32,3 +32,7 @@ def strength_columns(campaign: Campaign) -> dict[str, Column]:
         campaign=campaign, archived=False, numeric=True, part__in=("type", "unit")
     )
     return {column.key: column for column in numbers.exclude(total="").order_by("pk")}
+
+
+def put_away(campaign: Campaign) -> set[str]:
+    return {field for field in _READ_BY if not uses(campaign, field)}

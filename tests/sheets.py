@@ -1,5 +1,7 @@
 """Importing and downloading rosters, through their pages."""
 
+import re
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -34,6 +36,11 @@ def boxes(page, prefix):
 def downloaded(client, campaign, extension="csv"):
     content = client.get(reverse(f"roster_{extension}", args=[campaign.pk])).content
     return SimpleUploadedFile(f"roster.{extension}", content)
+
+
+def unstamped(text):
+    """A download as earlier releases wrote it."""
+    return re.sub(r",(Download stamp|[a-z]{10}-[a-z]{10})\b", "", text)
 
 
 def armies_of(campaign):

@@ -12,12 +12,14 @@ from battles.secrecy import domains
 from battles.secrecy.changes import DomainChanges
 from battles.secrecy.maps import redact_map
 from battles.secrecy.sightings import redact_sightings
+from battles.secrecy.stores import KnownCells
 from battles.views.live import Content, drawn, live_page, own_domain
 from battles.views.previews import ground_for
 from campaign.access import link_or_preview
 from campaign.display.maps import Ground
 from campaign.models import Domain, PlayerLink
 from campaign.pages import download, paged
+from campaign.rule_sets import put_away
 
 
 def _domain(link: PlayerLink) -> Domain:
@@ -51,7 +53,9 @@ def show_history(request: HttpRequest, link: PlayerLink) -> Content:
 @require_safe
 def download_roster(request: HttpRequest, token: str) -> HttpResponse:
     domain = _domain(link_or_preview(request, token))
-    file = own_roster_csv(domain.name, domains.own_armies(domain))
+    cells = KnownCells(domain.campaign)
+    its, armies = cells.of("domain", [domain])[domain.pk], domains.own_armies(domain, cells)
+    file = own_roster_csv(domain.name, its, armies, put_away(domain.campaign))
     return download(file, "text/csv; charset=utf-8", domain.name, "csv")
 
 

@@ -78,7 +78,8 @@ _WAGE = Field(
     "wage",
     "Wage",
     Amount(),
-    headings="(?:(?:dai|week|month|year)ly)?(?:wages?|upkeep|pay)(?:each|(?:per|a)?(?:head|man))?",
+    headings="(?:(?:dai|week|month|year)ly)?(?:wages?|upkeep|pay)(?:each|(?:per|a)?(?:head|man))?"
+    "(?:(?:in)?[cgps]p)?(?:(?:per|a)?(?:day|week|month|year))?",
     per=" a head",
     players=True,
 )

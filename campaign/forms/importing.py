@@ -1,5 +1,6 @@
 """The roster import: what was read, the preview, and the referee's choices in it."""
 
+from fractions import Fraction
 from typing import Any
 
 from django import forms
@@ -15,17 +16,17 @@ from campaign.forms.pasting import PastedForm
 from campaign.models import Campaign, UnitType
 from campaign.models.columns import OWNERS, TOTALS
 from campaign.reading import (
-    DOWNLOADED,
     Question,
     read_roster,
 )
 from campaign.reading.own_headings import Keeping
-from campaign.roster.sheets.difference import Difference
+from campaign.reading.wages import Terms
+from campaign.roster.sheets.difference import MOST_RATES, Difference
 from campaign.roster.sheets.own_columns import NUMBER, WORDS, ColumnPlan, OwnColumns
-from campaign.roster.sheets.plans import Choices, TypePlan
+from campaign.roster.sheets.plans import Choices, TypePlan, tag
 from campaign.roster.sheets.present import plain
 from campaign.roster.sheets.types import CHANGE, Types, figures
-from campaign.rule_sets import uses
+from campaign.rule_sets import put_away, uses
 
 # More than these means that a column was misread.
 MOST_NEW_TYPES = 1_000
@@ -70,11 +71,12 @@ class ImportForm(PastedForm):
         self.reading = read_roster(text, self.answers, self._keeping() if text else None)
         self.difference: Difference | None = None
         self.digest = ""
+        self.rates: list[str] = []  # their boxes
 
     def _keeping(self) -> Keeping:
         return Keeping(
             {plain(each.name) for each in self.columns.by_key.values() if each.part != "place"},
-            {field for field in DOWNLOADED.values() if not uses(self.campaign, field)},
+            put_away(self.campaign),
         )
 
     def clean(self) -> dict[str, Any]:
@@ -103,6 +105,8 @@ class ImportForm(PastedForm):
             self._settle(difference.types, plan)
         for column in difference.columns.new:
             self._settle_column(difference.columns, column)
+        for terms in list(difference.rates)[:MOST_RATES]:
+            difference.rates[terms] = self._rate(terms)
         difference.compare()
         self.difference, self.digest = difference, difference.digest()
         if problems := difference.findings.problems:
@@ -158,6 +162,17 @@ class ImportForm(PastedForm):
         part = chosen("part", "belongs to", _OWNERS, plan.column.part if plan.kept else "")
         columns.settle(plan, part, chosen("holds", "holds", _HOLDS, plan.holds) or plan.holds)
 
+    def _rate(self, terms: Terms) -> Fraction | None:
+        """It is needed only to confirm, so that a first preview asks and does not refuse."""
+        box = AmountInput(
+            Fraction(1, 10_000),
+            label=f"What is 1 {terms}, in {Terms(self.campaign.coin, self.campaign.period)}?",
+            required="confirm" in self.sent,
+            error_messages={"required": "Give the rate, such as 0.1 or 30."},
+        )
+        self.rates.append(name := f"rate-{tag(terms)}")
+        return self._answer(name, box, "") or None
+
     def _answer(self, name: str, box: forms.Field, usual: Any) -> Any:
         """Add a box to the preview. It holds the usual answer until the referee gives another."""
         self.fields[name] = box
@@ -173,9 +188,12 @@ class ImportForm(PastedForm):
         if not self.difference:
             return list(self.reading.questions)
         findings = self.difference.findings
-        waiting = [each.key for each in findings.questions if each.key not in self.answers]
+        waiting = [key for key in findings.questions if key not in self.answers]
         later = set(waiting[MOST_ASKED:])
-        return [*self.reading.questions, *(q for q in findings.questions if q.key not in later)]
+        return [
+            *self.reading.questions,
+            *(q for q in findings.questions.values() if q.key not in later),
+        ]
 
     def figures_of(self, kind: UnitType) -> str:
         """Those that the campaign's rules read."""

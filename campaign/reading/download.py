@@ -10,12 +10,13 @@ from typing import Any
 
 from campaign.amounts import signed_amount
 from campaign.display.words import number
-from campaign.fields.kinds import Figure, Prose
-from campaign.fields.table import UNIT_FIELDS, Field
+from campaign.fields.kinds import Prose
+from campaign.fields.table import UNIT_FIELDS
 
 from .headings import BRIEF, DOWNLOADED
 from .line import IN_CELLS, Line
 from .secrecy import in_cell
+from .stamps import Stamp
 from .text import guarded, printable
 
 # A note stays on one line, so that no program on the way can lose its blank lines.
@@ -87,9 +88,9 @@ def as_cell(text: str) -> str:
     return as_written(text).replace("\n", " ")
 
 
-def own_cell(field: Field, cell: str) -> Fraction | str:
+def own_cell(cell: str, numeric: bool) -> Fraction | str:
     """A number is written as one, so that a spreadsheet can add it up."""
-    amount = signed_amount(cell) if isinstance(field.kind, Figure) else None
+    amount = signed_amount(cell) if numeric else None
     return cell if amount is None else amount
 
 
@@ -108,6 +109,8 @@ def _rows(
 
 
 def _cell(field: str, value: object) -> object:
+    if isinstance(value, Stamp):
+        return str(value)
     if isinstance(value, bool | tuple):
         return _name(in_cell(value))
     if isinstance(value, str) and value:

@@ -12,30 +12,34 @@ from .own_headings import own_heading
 OWN = "own"  # the role of a column of the campaign's own
 
 # A download's columns, and what of a Line each holds. The order of these is released.
-DOWNLOADED = {
-    "Domain": "domain",
-    "Army": "army",
-    "Name": "name",
-    "Type": "type",
-    "Count": "count",
-    "Wounded": "wounded",
-    "Combat value": "value",
-    "Worth": "worth",
-    "Hidden": "hidden",
-    "Wage": "wage",
-    "Type wage": "type_wage",
-    "Note": "note",
-    "Commander": "commander",
-    "Location": "location",
-    "Marching to": "destination",
-    "Morale": "morale",
-    "Army note": "army_note",
-    "Army hidden": "army_hidden",
-    "Domain hidden": "domain_hidden",
-    "Commander hidden": "commander_hidden",
-    "Location hidden": "location_hidden",
-    "Unit id": "key",
-} | {field.label: name for name, field in UNIT_FIELDS.items()}
+DOWNLOADED = (
+    {
+        "Domain": "domain",
+        "Army": "army",
+        "Name": "name",
+        "Type": "type",
+        "Count": "count",
+        "Wounded": "wounded",
+        "Combat value": "value",
+        "Worth": "worth",
+        "Hidden": "hidden",
+        "Wage": "wage",
+        "Type wage": "type_wage",
+        "Note": "note",
+        "Commander": "commander",
+        "Location": "location",
+        "Marching to": "destination",
+        "Morale": "morale",
+        "Army note": "army_note",
+        "Army hidden": "army_hidden",
+        "Domain hidden": "domain_hidden",
+        "Commander hidden": "commander_hidden",
+        "Location hidden": "location_hidden",
+        "Unit id": "key",
+    }
+    | {field.label: name for name, field in UNIT_FIELDS.items()}
+    | {"Download stamp": "stamp"}
+)
 BRIEF = tuple(DOWNLOADED)[:9]  # all that a battle's list needs, and all that version 1 wrote
 ALWAYS = BRIEF[:6]  # whatever rules the campaign uses
 DETAILS = tuple(field for field in DOWNLOADED.values() if field not in ("name", "type", "count"))
@@ -71,6 +75,7 @@ _SPELLINGS = {
     "army_note": "armynotes?",
     **{f"{part}_hidden": f"{part}hidden" for part in ("army", "domain", "commander", "location")},
     "key": "unitid",
+    "stamp": "downloadstamp",
     "other": ".*(?:cost|price|upkeep|wages?|pay|points|pts|total).*"
     "|hd|hp|ac|xp|gp|level|move|speed|id",
 }

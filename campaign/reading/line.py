@@ -8,6 +8,9 @@ from typing import Any
 from campaign.fields.table import BLANK_UNIT
 from campaign.hiding import Hidden
 
+from .stamps import Stamp
+from .wages import Terms
+
 
 @dataclass(frozen=True)
 class Line:
@@ -42,7 +45,8 @@ class Line:
     # How it was read.
     exact: bool = field(default=False, compare=False)  # a download wrote it
     given: frozenset[str] = field(default=frozenset(), compare=False)  # blank on purpose, or filled
-    coin: str = field(default="", compare=False)  # written beside its wage
+    terms: Terms = field(default=Terms(), compare=False)  # of its wage
+    stamp: Stamp | None = field(default=None, compare=False)  # its download's
     doubts: tuple[str, ...] = field(default=(), compare=False)  # about cells that were not used
 
     def __getitem__(self, name: str) -> Any:

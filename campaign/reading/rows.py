@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import assert_never
 
-from campaign.amounts import EITHER_WAY, priced, whole_in
+from campaign.amounts import EITHER_WAY, whole_in
 from campaign.fields.kinds import Amount, Prose, Tick, Whole, Words
 from campaign.fields.table import UNIT_FIELDS, Field
 from campaign.hiding import Hidden
@@ -17,7 +17,9 @@ from .numbers import count_in, heads, per_head, units
 from .own_headings import own_heading
 from .results import Unclear
 from .secrecy import chosen_in
+from .stamps import stamp_in
 from .text import quoted, unguarded
+from .wages import terms_in, wage_in
 
 _DASHES = ("", "-", "–", "—")
 BLANK = (*_DASHES, "n/a", "none")
@@ -34,7 +36,6 @@ def unit_in(
     # An empty cell says "none" in a download. Elsewhere only an empty Wounded does.
     given = {*(layout if exact else cells), *layout.keys() & {"wounded"}}
     doubts: list[str] = []
-    coins: list[str] = []
 
     def cell(field: str) -> str:
         return cells.get(field, "")
@@ -73,8 +74,7 @@ def unit_in(
         if not (text := cell(field.name)):
             return None
         if field.name == "wage":
-            text, coin = priced(text)
-            coins.append(coin)
+            text = wage_in(text)[0]
         try:
             amount = _amount(text, field.label.lower(), table.separator)
             whole = isinstance(field.kind, Whole)
@@ -112,6 +112,7 @@ def unit_in(
             times, count = 1, 0
         if not kind:
             raise Unclear(f"{quoted(row.text)} has a count but no type. Say what the troops are.")
+    heading = table.headings[layout.get("wage")] if table.headings else ""
     line = Line(
         count=count,
         type=kind,
@@ -136,7 +137,8 @@ def unit_in(
         own=_own_cells(table, row, kept, exact),
         exact=exact,
         given=frozenset(given),
-        coin="".join(coins),
+        terms=wage_in(cell("wage"))[1].or_else(terms_in(heading)),
+        stamp=stamp_in(cell("stamp")),
         doubts=tuple(doubts),
     )
     return line, times

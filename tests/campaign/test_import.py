@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from campaign.models import Army, Unit, UnitType
 from tests import factories
-from tests.sheets import boxes
+from tests.sheets import boxes, unstamped
 from tests.table import form_data, heads, submit, text_of
 
 
@@ -67,7 +67,8 @@ def test_a_download_imports_back_unchanged(owner, referee, sample):
     copy = factories.campaign_of(referee)
     address = reverse("import", args=[copy.pk])
     confirm(owner, address, submit(owner, address, {"file": SimpleUploadedFile("r.csv", first)}))
-    assert owner.get(reverse("roster_csv", args=[copy.pk])).content == first
+    second = owner.get(reverse("roster_csv", args=[copy.pk])).content
+    assert unstamped(second.decode()) == unstamped(first.decode())
 
 
 def test_a_windows_file_names_its_alphabet_and_can_be_read_in_another(owner, address):

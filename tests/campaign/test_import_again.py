@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign import ledger
 from campaign.ledger.history import lines_of
-from campaign.models import Army, Character, Place, Unit, UnitType
+from campaign.models import Army, Character, Domain, Place, Unit, UnitType
 from tests import factories
 from tests.sheets import boxes, bring_in, confirm, downloaded, everything, preview, send
 from tests.table import form_data, heads, text_of
@@ -108,11 +108,46 @@ def test_cells_about_an_army_may_be_on_one_row_but_must_agree(owner, campaign):
     assert (army.domain.name, army.commander.name, army.morale) == ("Wend", "Ulf", 9)
 
 
-def test_wages_may_be_for_whole_units_but_in_one_coin(owner, campaign):
+def test_wages_may_be_for_whole_units(owner, campaign):
     text = "Type,Count,Upkeep\nLevy,40,60 gp"
-    assert "in one coin" in text_of(preview(owner, campaign, text + "\nArchers,2,5 sp"))
     bring_in(owner, campaign, text, wages="unit")
     assert Unit.objects.get().wage == 1.5
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "terms"),
+    [
+        ("Wage", "3 sp", "sp a month"),
+        ("Wage (sp)", "3", "sp a month"),
+        ("Daily wage", "3", "gp a day"),
+        ("Pay per week", "£3 each", "£ a week"),
+        ("Upkeep", "3 sp/day", "sp a day"),
+    ],
+)
+def test_the_rate_of_other_wages_is_asked_for_once(owner, campaign, heading, cell, terms):
+    rows = f"Levy,4,{cell}\nArchers,2,{cell}\nMonster,1,7 GP a month"
+    page = preview(owner, campaign, f"Type,Count,{heading}\n{rows}")
+    assert f"What is 1 {terms}, in gp a month?" in text_of(page)
+    assert "Give the rate" in text_of(send(owner, page, confirm=""))
+    (rate,) = boxes(page, "rate-")
+    confirm(owner, page, **{rate: "1/2"})
+    assert [unit.wage for unit in Unit.objects.order_by("pk")] == [1.5, 1.5, 7]
+
+
+def test_an_accent_is_one_however_it_is_typed(owner, referee, campaign):
+    for name in ("Host", "Guard"):
+        factories.army_of(campaign, {"Levy": 3}, name=name, domain__name=f"{name} of Vale\u0301")
+    text = (
+        downloaded(owner, campaign).read().decode().replace("Guard of Valé", "Host of Vale\u0301")
+    )
+    empty = factories.campaign_of(referee)
+    bring_in(owner, empty, text)
+    assert [each.name for each in Domain.objects.filter(campaign=empty)] == ["Host of Valé"]
+    bring_in(owner, campaign, text)
+    assert (
+        Domain.objects.filter(campaign=campaign).count(),
+        len({a.domain_id for a in Army.objects.filter(campaign=campaign)}),
+    ) == (2, 1)
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,7 @@ def test_an_edited_download_sets_and_empties_cells_and_a_moved_row_takes_none(ow
     assert cells(Domain, "Faith") == ["Old gods", "None"]
     assert cells(UnitType, "Rating", name="Archers") == ["4"]
     assert (cells(Unit, "Rating")[1], cells(Unit, "Loyalty")[1]) == ("7", "")
+    assert "This changes nothing." in text_of(preview(owner, campaign, text))
 
 
 def test_columns_past_the_limit_or_too_long_are_left_out_and_it_says_so(owner, campaign):

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaign import ledger, links
 from campaign.ledger.amendments import PARTS
-from campaign.models import Unit
+from campaign.models import Campaign, Unit
 from campaign.models.columns import OWNERS
 from tests import factories, table
 from tests.campaign.test_own_cells import fill
@@ -56,3 +56,26 @@ def test_the_war_room_counts_only_the_troops_that_they_know_of(client, campaign)
     assert host.left() == "400"
     assert "Eats 100 · Food 600 (6 days left)" in change(host.eats, players=True)
     assert "Eats 100 · Food 600 100 levy Eats 1" in change(host.food, falls_by="")
+
+
+def test_their_spreadsheet_has_their_columns_and_a_store_as_they_know_it(client, campaign):
+    host = Host(campaign)
+    Campaign.objects.update(systems=["other"])
+    links.make(campaign, host.army.domain)
+    address = reverse("player_domain", args=[campaign.links.get(domain=host.army.domain).token])
+    fill(host.army, factories.column(campaign, "Plots", "army", numeric=False), "Treason")
+    fill(
+        host.army.domain,
+        factories.column(campaign, "=Faith", "domain", numeric=False, players=True),
+        "+Sun",
+    )
+    ledger.post(
+        campaign, "revise", ledger.changes_to(Unit.objects.get(pk=host.archers.pk), hidden=True)
+    )
+    ledger.post(campaign, "revise", ledger.changes_to(host.eats, players=True))
+    table.wait(campaign, 4)
+    top, row = (
+        client.get(f"{address.rstrip('/')}/roster.csv").content.decode("utf-8-sig").splitlines()
+    )
+    assert top == "Domain,Army,Name,Type,Count,Wounded,Eats,Food,'=Faith"
+    assert (host.left(), row.split(",")[3:]) == ("400", ["Levy", "100", "0", "1", "600", "'+Sun"])

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
-from campaign.amounts import too_fine
+from campaign.amounts import MAX_AMOUNT, too_fine
 from campaign.columns import Columns
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME, counted, labelled, listed, number, shortened, troops
@@ -14,8 +14,11 @@ from campaign.hiding import Hidden
 from campaign.models import Campaign
 from campaign.reading import Line, as_written
 from campaign.reading.line import IN_CELLS
+from campaign.reading.wages import Terms
 from campaign.roster.revising import UnitRow
 from campaign.roster.sheets.armies import Armies
+from campaign.roster.sheets.catching_up import CaughtUp
+from campaign.roster.sheets.former_names import rename
 from campaign.roster.sheets.matching import Matcher, name_by_unit
 from campaign.roster.sheets.own_cells import OwnCells
 from campaign.roster.sheets.own_columns import OwnColumns
@@ -27,18 +30,23 @@ from rules.values import MAX_HEADS
 _LONGEST = {"commander": MAX_NAME, "location": MAX_NAME, "army_note": MAX_PROSE} | {
     name: kind.most for name in IN_CELLS if isinstance(kind := UNIT_FIELDS[name].kind, Words)
 }
+MOST_RATES = 10
 
 
 class Difference:
-    """Settle `types.unsettled` and `columns.new`, and then call `compare`. Nothing is saved."""
+    """Settle `types.unsettled`, `columns.new` and `rates`, and `compare`. Nothing is saved."""
 
     def __init__(
         self, campaign: Campaign, columns: Columns, lines: Sequence[Line], choices: Choices
     ) -> None:
+        self.choices, self.findings = choices, Findings(choices)
+        self.written, self.since = lines, CaughtUp(campaign, lines, self.findings)
+        self.lines = lines = self.since.lines
         keys = {line.key for line in lines if line.key}
         self.rosters = rosters = Rosters(campaign, columns, keys, choices.army)
-        self.lines, self.choices, self.findings = lines, choices, Findings(choices)
         rows = [RowPlan(line, *rosters.by_key.get(line.key, ())[:1]) for line in lines]
+        if not self.since.stamped:
+            rename(rosters, rows, self.findings)
         self.rows = [row for row in rows if row.line.type]
         self.armies = Armies(rosters, rows, self.findings)
         for plan in self.armies.plans:
@@ -46,7 +54,17 @@ class Difference:
         self.types = Types(rosters, self.rows, self.findings)
         self.columns = OwnColumns(rosters, rows, self.findings)
         self.cells = OwnCells(self.columns, self.armies, self.types)
+        self.rates: dict[Terms, Fraction | None] = dict.fromkeys(
+            filter(None, map(self._other_terms, lines))
+        )
         self._check()
+
+    def _other_terms(self, line: Line) -> Terms | None:
+        """Those of its wage, unless they are the campaign's."""
+        campaign = self.rosters.campaign
+        usual = Terms(campaign.coin, campaign.period)
+        terms = line.terms.or_else(usual)
+        return None if terms.are(usual) or not line["wage"] else terms
 
     def _check(self) -> None:
         for line in self.lines:
@@ -56,15 +74,14 @@ class Difference:
                     self.findings.problems.append(
                         f"“{shortened(text, 60)}” is over {most:,} characters long. Shorten it."
                     )
-        if len(coins := sorted({line.coin for line in self.lines} - {""})) > 1:
-            self.findings.problems.append(
-                f"The wages are in {listed(coins[:4])}. Write them all in one coin."
-            )
+        if len(self.rates) > MOST_RATES:
+            some = listed(map(str, list(self.rates)[:4]))
+            self.findings.problems.append(f"The wages are in {some}, and more. Use one coin.")
 
     def compare(self) -> None:
         self.types.finish()
         if not self.choices.adding:
-            Matcher(self.rosters, self.armies.plans, self.findings).match()
+            Matcher(self.rosters, self.armies.plans, self.findings, self.since.unseen).match()
         self.columns.finish()
         self.cells.fill()
         keys = set(self.rosters.by_key)
@@ -117,14 +134,23 @@ class Difference:
         own: Fraction | None = was.fields["wage"]
         if "wage" not in line.given:
             return own
-        if wage is None or line.exact:
+        terms = self._other_terms(line)
+        if wage is None or (line.exact and not terms):
             return wage
-        if self.choices.whole_wages:
+        if terms:
+            if (rate := self.rates[terms]) is None:
+                return own
+            wage *= rate
+        if self.choices.whole_wages and not line.exact:
             if not (
                 everyone := line.count + (line.wounded if "wounded" in line.given else was.wounded)
             ):
                 return own
             wage /= everyone
+        if wage > MAX_AMOUNT:
+            self.findings.problems.append(
+                f"{self.label(row)} would have a wage of over {MAX_AMOUNT:,}."
+            )
         if too_fine(wage):
             wage = round(wage, 4)
         usual = row.type.amended.get("wage", row.type.type.wage)
@@ -168,7 +194,7 @@ class Difference:
         """A download's rows give the order. Units that it lacks keep their places."""
         if self.choices.adding or not any(row.line.key for row in plan.rows):
             return
-        staying: dict[int, RowPlan | UnitRow] = {unit.pk: unit for unit in plan.absent}
+        staying: dict[int, RowPlan | UnitRow] = {u.pk: u for u in (*plan.absent, *plan.unseen)}
         staying |= {r.was.pk: r for r in plan.units if r.was and r.was.army == plan.army.pk}
         present = self.rosters.by_army.get(plan.army.pk, ())
         unsorted = [staying[unit.pk] for unit in present if unit.pk in staying]
@@ -226,7 +252,7 @@ class Difference:
         armies = [(p.army.pk, p.army.name, p.domain.domain.name) for p in self.armies.plans]
         pairs = [row.was and row.was.pk for row in self.rows]
         # A set's order differs from one process to the next.
-        lines = [[*(vars(line) | {"given": sorted(line.given)}).values()] for line in self.lines]
+        lines = [[*(vars(line) | {"given": sorted(line.given)}).values()] for line in self.written]
         state = (
             self.rosters.state(),
             self.findings.warnings,

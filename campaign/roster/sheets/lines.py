@@ -6,14 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 from campaign.columns import field_of
+from campaign.fields.kinds import Figure
 from campaign.fields.table import Field
 from campaign.hiding import Hidden, on_leaving
 from campaign.models import Army, Campaign, Column, UnitType
 from campaign.readers import names_by_key
-from campaign.reading import DOWNLOADED, Line, in_cells
+from campaign.reading import DOWNLOADED, Line, as_written, in_cells
 from campaign.reading.download import own_cell
 from campaign.reading.own_headings import OwnHeading
 from campaign.reading.secrecy import OWN
+from campaign.reading.stamps import Stamp, note_mark, posting_mark
 from campaign.roster.revising import UnitRow, unit_rows
 from campaign.rule_sets import uses
 
@@ -70,7 +72,7 @@ class Layout:
 
     def _own(self, **cells: Mapping[str, Any]) -> dict[str, Any]:
         return {
-            heading: own_cell(field, cells[part].get(field.name, ""))
+            heading: own_cell(cells[part].get(field.name, ""), isinstance(field.kind, Figure))
             for heading, (field, part) in self.own.items()
             if part in cells
         }
@@ -79,7 +81,14 @@ class Layout:
         own = self._own(army=army.own, domain=army.domain.own)
         return Line(0, "", **army_cells(army, names), own=own)
 
-    def unit_line(self, of_army: Line, unit: UnitRow, kind: UnitType, hidden: Hidden) -> Line:
+    def unit_line(
+        self,
+        of_army: Line,
+        unit: UnitRow,
+        kind: UnitType,
+        hidden: Hidden,
+        stamp: Stamp | None = None,
+    ) -> Line:
         its: dict[str, Any] = {
             "count": unit.heads,
             "type": kind.name,
@@ -90,6 +99,7 @@ class Layout:
             "fields": in_cells(unit.having(hidden=hidden).fields),
             "type_wage": kind.wage,
             "key": unit.key,
+            "stamp": stamp,
             "own": {**of_army.own, **self._own(type=kind.own, unit=unit.fields)},
         }
         return Line(**vars(of_army) | its)
@@ -101,12 +111,20 @@ def roster_lines(campaign: Campaign, chosen: Iterable[int], layout: Layout) -> I
     units, names = defaultdict(list), names_by_key(campaign.pk)
     for unit in unit_rows(army__in=armies, archived=False):
         units[unit.army].append(unit)
+    latest = campaign.postings.order_by("pk").values_list("key", flat=True).last()
+    mark = latest and posting_mark(latest)
+
+    def stamp(note: str, army: Army) -> Stamp | None:
+        notes = note_mark(as_written(note)), note_mark(as_written(army.note))
+        return Stamp(mark, *notes) if mark else None
+
     for army in armies.select_related(*RELATED).order_by("pk"):
         line = layout.army_line(army, names)
         if not units[army.pk]:
-            yield line
+            yield replace(line, stamp=stamp("", army))
         for unit in units[army.pk]:
             hidden = by_name(unit.fields["hidden"], army.domain.key, names)
-            yield layout.unit_line(line, unit, types[unit.type], hidden)
+            its = stamp(unit.fields["note"], army)
+            yield layout.unit_line(line, unit, types[unit.type], hidden, its)
             if line.army_note:  # it may be long, so it is written once
                 line = replace(line, army_note="")

@@ -30,8 +30,12 @@ def name_by_unit(rosters: Rosters, plan: ArmyPlan) -> None:
 
 
 class Matcher:
-    def __init__(self, rosters: Rosters, plans: Sequence[ArmyPlan], findings: Findings) -> None:
+    def __init__(
+        self, rosters: Rosters, plans: Sequence[ArmyPlan], findings: Findings, unseen: set[int]
+    ) -> None:
+        """The units `unseen` have come since the sheet was downloaded."""
         self.rosters, self.plans, self.findings = rosters, plans, findings
+        self.unseen = unseen
         self.claimed: set[int] = set()
 
     def match(self) -> None:
@@ -41,7 +45,8 @@ class Matcher:
             self._by_name_and_type(plan)
         self._ask(rows)
         for plan in self.plans:
-            plan.absent = self._left(plan)
+            plan.absent = [unit for unit in self._left(plan) if unit.pk not in self.unseen]
+            plan.unseen = [unit for unit in self._left(plan) if unit.pk in self.unseen]
 
     def _pair(self, row: RowPlan, unit: UnitRow) -> None:
         row.was = unit
@@ -77,8 +82,8 @@ class Matcher:
         for row in rows:
             if same := by_heads.get(row.line.count):
                 self._pair(row, same.popleft())
-        if len(rows) == len(units):
-            left = [unit for unit in units if unit.pk not in self.claimed]
+        left = [unit for unit in units if unit.pk not in self.claimed]
+        if len(rows) == len(units) and self.unseen.isdisjoint(unit.pk for unit in left):
             for row, unit in zip([row for row in rows if not row.was], left, strict=True):
                 self._pair(row, unit)
 

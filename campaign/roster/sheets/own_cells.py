@@ -104,7 +104,7 @@ class OwnCells:
             return self.rosters.used
         plans = self.armies.plans
         outside = self.rosters.types_outside({plan.army.pk for plan in plans} - {None})
-        return outside | {unit.type for plan in plans for unit in plan.absent}
+        return outside | {unit.type for plan in plans for unit in (*plan.absent, *plan.unseen)}
 
     def _of(
         self,

@@ -68,6 +68,7 @@ class ArmyPlan:
     place: Place | None = None
     moves: bool = False
     absent: list[UnitRow] = field(default_factory=list)
+    unseen: list[UnitRow] = field(default_factory=list)  # its download never had them
     order: list["RowPlan | UnitRow"] = field(default_factory=list)  # if it changes
     told: list[str] = field(default_factory=list)
 
@@ -106,15 +107,20 @@ class Findings:
     problems: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # confirming the import overrules them
-    questions: list[Question] = field(default_factory=list)
+    questions: dict[str, Question] = field(default_factory=dict)
+    may_be_new: int = 0  # of them
     unanswered: set[str] = field(default_factory=set)
     secrets: list[str] = field(default_factory=list)  # better known in the file than now
 
-    def ask(self, key: str, prompt: str, options: dict[str, str]) -> str | None:
-        self.questions.append(Question(key, prompt, tuple(options.items())))
+    def ask(
+        self, key: str, prompt: str, options: dict[str, str], or_new: bool = True
+    ) -> str | None:
+        """Unless `or_new`, it must have an answer of its own."""
+        self.may_be_new += or_new
+        self.questions.setdefault(key, Question(key, prompt, tuple(options.items())))
         if (answer := self.choices.answers.get(key)) in options:
             return answer
-        if self.choices.rest_new:
+        if or_new and self.choices.rest_new:
             return NEW
         self.unanswered.add(key)
         return None

@@ -88,12 +88,13 @@ def _amend(difference: Difference) -> Iterator[LedgerRecord]:
 def _units(difference: Difference, plan: ArmyPlan) -> Iterator[UnitChange]:
     order: list[RowPlan | UnitRow] = plan.order or [*plan.units, *plan.absent]
     present = (each.was if isinstance(each, RowPlan) else each for each in order)
+    dropped = {unit.pk for unit in plan.absent if difference.drops(unit)}
     positions = new_positions(filter(None, present))
     for each in order:
         if isinstance(each, RowPlan):
             was, now = each.was, each.now._replace(army=plan.army.pk, type=each.type.type.pk)
         else:
-            was, now = each, each._replace(archived=difference.drops(each))
+            was, now = each, each._replace(archived=each.pk in dropped)
         if plan.order:
             now = now._replace(position=next(positions))
         elif was and was.army != now.army:

@@ -15,6 +15,7 @@ from tests.campaign.test_taking_back import take_back, take_back_with
 from tests.campaign.time import war
 from tests.campaign.time.war import address, home, host, send, where
 from tests.secrecy.scenes import put, read
+from tests.sheets import bring_in, downloaded
 from tests.table import form_data, submit, text_of, wait
 
 
@@ -246,6 +247,16 @@ def test_a_siege_rests_on_who_held_the_place(owner, campaign, siege):
     siege.besiege()
     take_back_with(owner, handover, "laid siege to Keep")
     assert "A stand-off at Keep" in home(owner, campaign)
+
+
+def test_an_import_that_takes_an_army_to_the_places_side_ends_its_siege(owner, campaign, siege):
+    siege.besiege()
+    text = downloaded(owner, campaign).read().decode()
+    bring_in(
+        owner, campaign, text.replace(f"{siege.horde.domain},Horde", f"{siege.ally.domain},Horde")
+    )
+    horde = Army.objects.get(name="Horde")
+    assert (horde.domain, horde.place, horde.siege) == (siege.ally.domain, siege.keep, None)
 
 
 class TestItsEnd:
