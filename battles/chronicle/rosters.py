@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from battles.visible.rosters import OwnArmy, Whereabouts
 from campaign.fields.own import Cell
 from campaign.fields.table import UNIT_FIELDS
-from campaign.reading.download import own_cell, roster_csv
+from campaign.reading.download import roster_csv, text_or_number
 from campaign.reading.headings import ALWAYS, DOWNLOADED
 from campaign.reading.line import IN_CELLS, Line, in_cells
 
@@ -41,5 +41,5 @@ def _lines(domain: str, cells: Sequence[Cell], armies: Sequence[OwnArmy]) -> Ite
                 commander=army.commander,
                 location=where.place,
                 destination=where.destination,
-                own={c.label: own_cell(c.text, c.numeric) for c in (*unit.cells, *shared)},
+                own={c.label: text_or_number(c.text, c.numeric) for c in (*unit.cells, *shared)},
             )

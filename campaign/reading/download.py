@@ -10,8 +10,8 @@ from typing import Any
 
 from campaign.amounts import signed_amount
 from campaign.display.words import number
-from campaign.fields.kinds import Prose
-from campaign.fields.table import UNIT_FIELDS
+from campaign.fields.kinds import Figure, Prose
+from campaign.fields.table import UNIT_FIELDS, Field
 
 from .headings import BRIEF, DOWNLOADED
 from .line import IN_CELLS, Line
@@ -88,7 +88,11 @@ def as_cell(text: str) -> str:
     return as_written(text).replace("\n", " ")
 
 
-def own_cell(cell: str, numeric: bool) -> Fraction | str:
+def own_cell(field: Field, cell: str) -> Fraction | str:
+    return text_or_number(cell, isinstance(field.kind, Figure))
+
+
+def text_or_number(cell: str, numeric: bool) -> Fraction | str:
     """A number is written as one, so that a spreadsheet can add it up."""
     amount = signed_amount(cell) if numeric else None
     return cell if amount is None else amount

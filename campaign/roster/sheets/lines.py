@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from campaign.columns import field_of
-from campaign.fields.kinds import Figure
 from campaign.fields.table import Field
 from campaign.hiding import Hidden, on_leaving
 from campaign.models import Army, Campaign, Column, UnitType
@@ -72,7 +71,7 @@ class Layout:
 
     def _own(self, **cells: Mapping[str, Any]) -> dict[str, Any]:
         return {
-            heading: own_cell(cells[part].get(field.name, ""), isinstance(field.kind, Figure))
+            heading: own_cell(field, cells[part].get(field.name, ""))
             for heading, (field, part) in self.own.items()
             if part in cells
         }
