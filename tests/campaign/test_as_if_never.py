@@ -9,8 +9,9 @@ Later changes are kept as they were posted. So the second time:
 
 - a number is typed as the difference that it was, and time passes with its lines that stand;
 - money goes to the purses that it went to, by hand if the page would now send it elsewhere;
+- a store falls by what was used at the time;
 - what a page decided for itself is put as it was: hiding what leaves a hidden army, a new domain's
-  colour, a restored namesake's name, and the units that a copy or freed captives make;
+  colour, a restored namesake's name, and the units and cells that a copy or freed captives make;
 - a battle has the day and the units that it had, which are lent to it if need be;
 - a change may turn out to change nothing.
 
@@ -18,6 +19,7 @@ These are excused:
 
 - What was never made stays in the archive, empty, and no story restores it from there.
 - Hiding something outlives whatever put it on the rosters.
+- The cells of an archived column are not compared, nor that a store would fall by it.
 - Remembered roads stay, and so does a place that was made by typing its name.
 - Sessions, prose and reminders are not posted, so they stay. A session's day is not compared.
 - Two may have shared a name for a while, so long as they no longer do.

@@ -17,7 +17,7 @@ from campaign import ledger, links, models
 from campaign.hiding import all_but, told
 from campaign.places import marches, sieges
 from campaign.referees import found_campaign
-from campaign.roster import alliances, changes, grid, musters, purses
+from campaign.roster import alliances, changes, editing, grid, musters, purses
 from campaign.roster.revising import UnitRow
 from rules import battle as rules
 from rules.state import Decided
@@ -57,6 +57,20 @@ class Rivals(World):
         self.ours = next((a for a in self.armies if a.domain == self.reader), self.armies[0])
         self.lair = self.add(models.Army, self.word(), domain=self.cabal)
         factories.unit_of(self.lair, STRONG, "Monster")
+        self.lay_in_stores()
+
+    def lay_in_stores(self):
+        """Hidden troops will eat from them too."""
+        eats = factories.column(self.campaign, "Eats", "type", total="head", players=True)
+        models.UnitType.objects.filter(campaign=self.campaign).update(own={eats.key: "1"})
+        for part, holders in (("army", self.armies), ("place", self.towns)):
+            fed = {"falls_by": eats.key, "players": True}
+            store = factories.column(self.campaign, f"Food of the {part}", part, **fed)
+            private = factories.column(self.campaign, self.word(), part, numeric=False)
+            for holder in holders:
+                held = 900_000 + (holder.domain != self.reader) * self.secret.randint(1, 999)
+                holder.refresh_from_db()
+                editing.edit(holder, (), {store.key: f"{held:,}", private.key: self.word()})
 
     def host(self, domain):
         army = self.add(models.Army, f"{domain} host", domain=domain)

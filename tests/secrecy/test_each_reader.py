@@ -70,7 +70,7 @@ def test_each_reader_gets_the_same_from_two_wars_of_rivals(
     told = "".join(first[-1].values())
     assert "The outriders" in told
     own = ("Night Riders", "Hollow", "Osric, of Foe", "The turncoats went over to")
-    own += ("Latecomers", "back pay", "For the ferry")
+    own += ("Latecomers", "back pay", "For the ferry", "Food of the army", "days left")
     assert [words in told for words in own] == [bool(reader)] * len(own)
 
 

@@ -1,7 +1,7 @@
 """A campaign small enough for changes to get in each other's way, with one of everything."""
 
 from campaign import ledger
-from campaign.models import Campaign, Captives, Entry, Place, Reminder, UnitType
+from campaign.models import Army, Campaign, Captives, Entry, Place, Reminder, UnitType
 from campaign.places import marches
 from campaign.roster import archiving, grid, musters
 from campaign.roster.revising import UnitRow
@@ -49,6 +49,15 @@ def furnish(campaign):
     levy = UnitRow(guard.pk, units[0].type_id, heads=5)
     grid.revise(guard, grid.Revision([(levy, None)], joins=2))
 
+    eats = factories.column(campaign, "Eats", "type", total="head")
+    food = factories.column(campaign, "Food", "army", falls_by=eats.key)
+    grain = factories.column(campaign, "Grain", "place", falls=5)
+    factories.column(campaign, "Banner", "unit", numeric=False)
+    factories.column(campaign, "Fame", "domain")
+    UnitType.objects.update(own={eats.key: "1"})
+    Army.objects.filter(pk__in=(host.pk, foe.pk)).update(own={food.key: "200"})
+    Place.objects.filter(pk=keep.pk).update(own={grain.key: "12"})
+
     # Rivals whom no story can do away with, so that anything can be known to just one.
     for key in RIVALS:
         campaign.links.create(domain=factories.Domain(**own, name=key, key=key, archived=True))
@@ -58,6 +67,7 @@ def furnish(campaign):
     factories.army_of(campaign, {"Levy": 7}, name="Eel-men", domain=fen)
     for part in (
         fen,
+        factories.column(campaign, "Omens", "army"),
         old,
         factories.unit_of(host, 8, "Levy"),
         factories.Character(army=foe, name="Wulf"),

@@ -43,6 +43,8 @@ FAMILIES = (
     _named("hidden", "press hide", "press show", "move"),
     ("besiege", "surrender", "ally", "march by a route", "let time pass", "let time pass"),
     _named("import"),
+    ("let time pass", "let time pass", "recruit", *_named("a store", "army's cell")),
+    ("split", "merge", "copy an army", *_named("columns", "'s cell")),
     _named("captive"),
     tuple(CHANGES),
 )

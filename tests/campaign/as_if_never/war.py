@@ -13,6 +13,7 @@ from campaign.models import (
     Campaign,
     Captives,
     Character,
+    Column,
     Domain,
     Entry,
     GameSession,
@@ -42,7 +43,7 @@ def _columns(model, *but):
 
 COLUMNS = {
     model: _columns(model, "campaign", "key", "course")
-    for model in (Domain, UnitType, Place, Army, Character, Reminder, GameSession)
+    for model in (Domain, UnitType, Place, Army, Character, Column, Reminder, GameSession)
 } | {
     Unit: _columns(Unit, "campaign", "key", "position"),  # `in_order` stands for the position
     Captives: ["unit", "captor"],  # the rest is copied from its battle
@@ -66,6 +67,13 @@ def war():
                 name: Row(other, value) if other and value else value
                 for name, other, value in zip(columns, others, values, strict=True)
             }
+    columns = {each.key: Row(Column, each.pk) for each in Column.objects.all()}
+    in_use = {key: row for key, row in columns.items() if not found[row]["archived"]}
+    for values in found.values():
+        if "own" in values:
+            values["own"] = {in_use[k]: cell for k, cell in values["own"].items() if k in in_use}
+        if "falls_by" in values:
+            values["falls_by"] = in_use.get(values["falls_by"])
     sums = Entry.objects.values_list("unit", "captives", "army")
     for unit, band, army, *numbers in sums.annotate(Sum("heads"), Sum("wounded")):
         if any(numbers):

@@ -3,6 +3,7 @@
 from tests.campaign.as_if_never.changes import (
     aftermath,
     battles,
+    columns,
     grid,
     imports,
     panels,
@@ -12,6 +13,6 @@ from tests.campaign.as_if_never.changes import (
 
 CHANGES = {
     name: change
-    for module in (grid, units, panels, imports, time, battles, aftermath)
+    for module in (grid, units, panels, columns, imports, time, battles, aftermath)
     for name, change in module.CHANGES.items()
 }

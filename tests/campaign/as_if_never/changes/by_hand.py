@@ -2,9 +2,11 @@
 
 from contextlib import contextmanager
 
+from campaign.amounts import signed_amount
+from campaign.fields.own import packed, shifted
 from campaign.forms.roster import FORMS
 from campaign.ledger.payments import balances
-from campaign.models import Character, Domain, Unit
+from campaign.models import Character, Column, Domain, Posting, Unit
 from tests.campaign.as_if_never.browser import Refused
 
 PANELS = {form._meta.model: kind for kind, form in reversed(FORMS.items())}
@@ -32,6 +34,51 @@ def put(referee, part, field, value):
         in_grid(referee, part, {field: value})
     else:
         referee.send("edit", PANELS[type(part)], part, **{field: value})
+
+
+def put_cell(referee, part, column, text):
+    if isinstance(part, Unit):
+        in_grid(referee, part, {column: text})
+    else:
+        referee.send("edit", PANELS[type(part)], part, **{column: text})
+
+
+def cells_as_they_were(referee, part):
+    """Those that a new row took from another, the first time."""
+    own = part.own
+    columns = referee.same(Column.objects.filter(key__in=own, archived=False).order_by("pk"))
+    texts = referee.kept([column and own.get(column.key) for column in columns])
+    then = {column.key: text for column, text in zip(columns, texts, strict=True) if column}
+    for key in Column.objects.filter(archived=False).values_list("key", flat=True):
+        if part.own.get(key) != then.get(key):
+            put_cell(referee, part, key, then.get(key, ""))
+
+
+@contextmanager
+def stores(referee):
+    """Each falls by what it did the first time, whoever would now have been there to use it."""
+    yield
+    posting = Posting.objects.filter(kind="time").latest("pk")
+    used = list(posting.amendments.exclude(by="").order_by("pk"))
+    holders = referee.same([each.army or each.place for each in used])
+    columns = referee.same([each.column for each in used])
+    amounts = referee.kept([each.by for each in used])
+    if not referee.again:
+        return
+    for each in used:
+        _set_cell(each.army or each.place, each.field, each.was)
+    for holder, column, by in zip(holders, columns, amounts, strict=True):
+        if holder and column:
+            holder.refresh_from_db()
+            _set_cell(
+                holder, column.key, shifted(holder.own.get(column.key, ""), signed_amount(by))
+            )
+
+
+def _set_cell(holder, key, text):
+    holder.refresh_from_db()
+    holder.own = packed(holder.own | {key: text})["own"]
+    holder.save(update_fields=["own"])
 
 
 @contextmanager

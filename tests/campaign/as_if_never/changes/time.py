@@ -10,10 +10,10 @@ from campaign.places.sieges import BESIEGERS, able_to_besiege
 from campaign.time.due import KINDS, falls_due
 from campaign.time.kinds.meetings import held_up
 from tests.campaign.as_if_never.browser import Refused
-from tests.campaign.as_if_never.changes.by_hand import money, side_effect
+from tests.campaign.as_if_never.changes.by_hand import money, side_effect, stores
 from tests.campaign.as_if_never.changes.values import live
 
-# What each kind of line is about. A meeting posts nothing.
+# What each kind of line is about. The last three post nothing.
 SUBJECTS = {
     "arrival": Army,
     "recovery": Unit,
@@ -21,6 +21,7 @@ SUBJECTS = {
     "income": Domain,
     "wages": Domain,
     "reminder": Reminder,
+    "shortage": None,
     "meeting": None,
     "siege": None,
 }
@@ -119,14 +120,14 @@ def let_time_pass(referee):
         raise Refused("Wounded recovered who were not yet due to.")
     unpaid = [(row and row.pk, n) for kind, row, n in referee.left_out if kind == BACK_PAY]
     paydays = {pk for kind, pk in gone if kind in KINDS and KINDS[kind].ON_PAYDAY}
-    with money(referee, but=paydays, less=unpaid):
+    with money(referee, but=paydays, less=unpaid), stores(referee):
         referee.save(form, typed)
 
 
 def _meeting(referee, days):
     """One to stop at, with its button. The second time, only that many days pass."""
     for n, line in enumerate(() if referee.again else falls_due(referee.campaign, days)):
-        if line.armies and referee.random.random() < 0.6:
+        if (line.armies or line.kind == "shortage") and referee.random.random() < 0.6:
             referee.marks.add(("due", line.kind))
             return line, {"stop": n}
     return None, {}

@@ -8,7 +8,14 @@ from campaign.ledger.strength import captives_held, unit_count, unit_counts
 from campaign.models import Army, Character, Domain, Unit, UnitType
 from campaign.models.roster import IN_ORDER
 from campaign.roster.changes import FREEINGS
-from tests.campaign.as_if_never.changes.by_hand import in_grid, money, put, save_grid, side_effect
+from tests.campaign.as_if_never.changes.by_hand import (
+    cells_as_they_were,
+    in_grid,
+    money,
+    put,
+    save_grid,
+    side_effect,
+)
 from tests.campaign.as_if_never.changes.values import live
 
 
@@ -72,6 +79,8 @@ def copy(referee):
             referee.save(referee.open("army", army), {f"{c}-new0": v for c, v in cells.items()})
             for field in UNIT_FIELDS:
                 put(referee, Unit.objects.latest("pk"), field, unit.fields[field])
+    for part in (army, *army.units.order_by("pk")):
+        cells_as_they_were(referee, part)
 
 
 def _free(referee, kind, form, typed):
@@ -107,6 +116,7 @@ def _as_it_was_formed(referee, unit):
         in_grid(referee, unit, {"type": kind.name})
     for field in UNIT_FIELDS:
         put(referee, unit, field, referee.kept(getattr(unit, field)))
+    cells_as_they_were(referee, unit)
 
 
 def free_character(kind, referee):
