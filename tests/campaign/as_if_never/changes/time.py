@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 
+from campaign.groups import grouped
 from campaign.ledger.payments import BACK_PAY
 from campaign.models import Army, Domain, Place, Reminder, Unit
 from campaign.places.sides import Allies
@@ -126,11 +127,13 @@ def let_time_pass(referee):
 
 def _meeting(referee, days):
     """One to stop at, with its button. The second time, only that many days pass."""
-    for n, line in enumerate(() if referee.again else falls_due(referee.campaign, days)):
-        if (line.armies or line.kind == "shortage") and referee.random.random() < 0.6:
-            referee.marks.add(("due", line.kind))
-            return line, {"stop": n}
-    return None, {}
+    lines, draw = [] if referee.again else falls_due(referee.campaign, days), referee.random
+    stops = grouped((n for n in lines if n.armies or n.kind == "shortage"), lambda n: n.kind)
+    if not stops or draw.random() > 0.7:
+        return None, {}
+    line = draw.choice(draw.choice(list(stops.values())))
+    referee.marks.add(("due", line.kind))
+    return line, {"stop": lines.index(line)}
 
 
 def _instead(referee, line):
