@@ -1,6 +1,6 @@
 """What the rosters hold in a campaign's own columns, for pages: cells, totals and days left."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -86,7 +86,9 @@ class Cells:
         own = self.of("army", armies)
         return {pk: self.totals(units.get(pk, [])) + cells for pk, cells in own.items()}
 
-    def headings(self, rows: ByRow) -> list[Cell]:
-        """A cell from each column in which any of these has one."""
-        found = {cell.key: cell for cells in rows.values() for cell in cells}
+    def headings(self, rows: ByRow, always: Iterable[str] = ()) -> list[Cell]:
+        """A cell from each column in which any of these has one, and from the columns `always`."""
+        columns = (self.columns.by_key[key] for key in always)
+        found = {each.key: Cell(each.key, each.name, "", each.numeric) for each in columns}
+        found |= {cell.key: cell for cells in rows.values() for cell in cells}
         return [found[key] for key in self.columns.by_key if key in found] if found else []

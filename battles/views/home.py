@@ -39,12 +39,12 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
     unsettled = stand_offs(campaign)
     besieged = {each.place: each.since or 0 for each in unsettled if each.besieged}
     cells, armies = Cells(campaign), with_columns(list(page))
-    own = cells.of_armies(armies) if armies else {}
+    own, in_place = (cells.of_armies(armies), cells.fields("army")) if armies else ({}, {})
     context = {
         "campaign": campaign,
         "cells": own,
-        "headings": cells.headings(own),
-        "in_place": cells.fields("army") if armies else {},
+        "headings": cells.headings(own, in_place),
+        "in_place": in_place,
         "session": campaign.sessions.first(),
         "unfinished": list(unfinished.for_lists()[:_AT_A_GLANCE]),
         "named_captives": list(

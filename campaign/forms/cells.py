@@ -30,6 +30,7 @@ class StoreInput(CellInput):
     def __init__(self, field: Field, held: str) -> None:
         super().__init__(field, held)
         self.help_text = "Type what it holds, or +200 or -50."
+        self.widget.attrs["class"] = "short store"
 
     @staticmethod
     def is_change(typed: str) -> bool:
@@ -37,6 +38,8 @@ class StoreInput(CellInput):
 
     def clean(self, value: Any) -> str | Fraction:
         text = forms.CharField.clean(self, value)
+        if self.is_change(added := text.removeprefix(self.initial).strip()):  # as in 1,000+200
+            text = added
         if text == self.initial or not self.is_change(text):
             return str(super().clean(text))
         by = typed_amount(text, -MAX_MONEY, MAX_MONEY)

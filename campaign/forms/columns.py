@@ -18,9 +18,9 @@ _BUILT_IN = {folded(each) for each in (*DOWNLOADED, "Fit")}
 _CELLS = {
     "type": "Each unit type has a cell, and a unit can have its own in place of that.",
     "unit": "Each unit has a cell, in its army’s grid.",
-    "army": "Each army has a cell.",
-    "domain": "Each domain has a cell.",
-    "place": "Each place has a cell.",
+    "army": "Each army has a cell, on the home page and in its Edit panel.",
+    "domain": "Each domain has a cell, in its Edit panel.",
+    "place": "Each place has a cell, in its Edit panel.",
 }
 _THEIRS = {"type": "their own units", "domain": "their own domain"}
 

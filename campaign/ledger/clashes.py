@@ -1,12 +1,13 @@
 """What a reversal must not leave behind: two of one name, or the living inside the archived."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import product
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
-from campaign.columns import TOO_MANY
+from campaign.columns import TOO_MANY, can_fall_by
 from campaign.fields.own import MAX_COLUMNS
 from campaign.groups import grouped
 from campaign.ledger.effects import Key
@@ -23,12 +24,14 @@ _NOUNS: dict[Any, str] = {
     UnitType: "unit type",
     Column: "column",
 }
+_FALLING = ("archived", "numeric", "total", "falls", "falls_by")  # of a column
 
 
 def in_the_way(change: Posting, values: Values, turned: Collection[int]) -> Iterator[Posting]:
     """For each clash, the latest of the later postings that brought it about."""
     campaign = change.campaign
     clashes = [*_strays(values), *_namesakes(campaign.pk, values), *_crowding(campaign.pk, values)]
+    clashes += _stores_astray(change, values)
     if clashes:
         past = Timeline(campaign, [key for keys, _ in clashes for key in keys], change.pk)
     for keys, refusal in clashes:
@@ -82,6 +85,28 @@ def _crowding(campaign: int, values: Values) -> Iterator[tuple[list[Key], str]]:
     back = (k for k, archived in values.items() if k[::2] == (Column, "archived") and not archived)
     if any(back) and len(list(_rows(values, Column, Q(campaign=campaign)))) > MAX_COLUMNS:
         yield [], TOO_MANY
+
+
+def _stores_astray(change: Posting, values: Values) -> Iterator[tuple[list[Key], str]]:
+    """Those that would newly be set to fall by a column which cannot be fallen by."""
+    if not _touched(values, Column, *_FALLING):
+        return
+    columns = {each.key: each for each in Column.objects.filter(campaign=change.campaign_id)}
+    already = set(_astray(columns))
+    for column, name in product(columns.values(), _FALLING):
+        setattr(column, name, values.get(Key(Column, column.pk, name), getattr(column, name)))
+    for store, source in set(_astray(columns)) - already:
+        # Archiving it was agreed to, and its store only waits for it.
+        if not (source.archived and change.kind == "archive"):
+            keys = [Key(Column, each.pk, name) for each in (store, source) for name in _FALLING]
+            yield keys, f"{store} could then not fall by {source}. Change those columns first."
+
+
+def _astray(columns: Mapping[str, Column]) -> Iterator[tuple[Column, Column]]:
+    for store in columns.values():
+        source = None if store.archived else columns.get(store.falls_by)
+        if source and (source.archived or not can_fall_by(store, source)):
+            yield store, source
 
 
 def _namesakes(campaign: int, values: Values) -> Iterator[tuple[list[Key], str]]:

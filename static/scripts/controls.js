@@ -109,3 +109,6 @@
 
   document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 }
+
+// Typing +200 in a store's box replaces what it holds, as in the grid.
+document.addEventListener("focusin", ({ target }) => target.matches?.("input.store") && target.select());

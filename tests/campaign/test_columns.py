@@ -94,6 +94,19 @@ def test_what_a_store_falls_by_stays_a_total(owner, host):
     assert "Food falls by it" in text_of(edit(owner, "columns", host.eats, {"total": ""}))
 
 
+def test_a_store_rests_on_the_column_that_it_falls_by(owner, campaign, host):
+    mouths = factories.column(campaign, "Mouths", "army")
+    adding = last(campaign)
+    edit(owner, "columns", host.food, {"falls_by": mouths.key})
+    take_back_with(owner, adding, "Food: falls by Mouths a day, in place of Eats")
+    assert Column.objects.get(name="Food").falls_by == host.eats.key
+
+
+def test_an_armys_empty_column_can_be_filled_from_the_home_page(owner, campaign, host):
+    factories.column(campaign, "Loyalty", "army")
+    assert "—: change Loyalty of Host" in page(owner, "home", campaign)
+
+
 def test_the_grid_has_cells_placeholders_and_totals(owner, campaign, host):
     key = host.eats.key
     assert "Eats: Type a number" in text_of(in_grid(owner, host.levy, **{key: "lots"}))
@@ -114,7 +127,8 @@ def test_words_left_in_a_column_of_numbers_hold_nothing_up(owner, host):
 
 
 @pytest.mark.parametrize(
-    ("typed", "left"), [("+200", "1,200"), ("-50", "950"), ("−5000", "0"), ("200", "200")]
+    ("typed", "left"),
+    [("+200", "1,200"), ("-50", "950"), ("−5000", "0"), ("200", "200"), ("1,000 + 5", "1,005")],
 )
 def test_a_store_rises_falls_or_is_set(owner, host, typed, left):
     edit(owner, "cells", host.army, {host.food.key: typed})
