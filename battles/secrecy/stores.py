@@ -12,7 +12,7 @@ from campaign.fields.own import shifted
 from campaign.fields.table import Field
 from campaign.groups import grouped
 from campaign.models import Amendment, Army
-from campaign.time.stores import Store
+from campaign.time.stores import Store, Stores
 
 
 class KnownCells(Cells):
@@ -22,7 +22,9 @@ class KnownCells(Cells):
         return {key: field for key, field in super().fields(part).items() if field.players}
 
     def stores(self, holders: Sequence[Any]) -> list[Store]:
-        """A number that no longer falls may still be short of what hidden troops once used."""
+        """At today's use, since they are not told who is due to join or leave."""
+        falling = Stores(self.campaign, self.columns, lines=()).of(holders)
+        # A number that no longer falls may still be short of what hidden troops once used.
         still = [
             Store(holder, column, held, [])
             for holder in holders
@@ -30,7 +32,7 @@ class KnownCells(Cells):
             if (column := self.columns.by_key.get(key)) and column not in self.columns.falling
             if (held := signed_amount(text)) is not None
         ]
-        return known_stores([*super().stores(holders), *still])
+        return known_stores([*falling, *still])
 
 
 def known_stores(stores: Sequence[Store]) -> list[Store]:

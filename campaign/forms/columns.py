@@ -13,8 +13,9 @@ from campaign.forms.parts import PartForm
 from campaign.models import Column
 from campaign.models.columns import OWNERS
 from campaign.reading.headings import DOWNLOADED
+from campaign.reading.places import PLACE_HEADINGS
+from campaign.rule_sets import uses
 
-_BUILT_IN = {folded(each) for each in (*DOWNLOADED, "Fit")}
 _CELLS = {
     "type": "Each unit type has a cell, and a unit can have its own in place of that.",
     "unit": "Each unit has a cell, in its army’s grid.",
@@ -65,10 +66,17 @@ class ColumnForm(PartForm):
         whose = "its units" if column.part == "army" else "its holder’s units that stand there"
         box.help_text = f"A totalled column of {whose}, or another number of the {column.part}."
 
+    def _built_in(self) -> set[str]:
+        """The headings of the sheets that it would be in. Those that are put away are free."""
+        headings = (
+            PLACE_HEADINGS if self.instance.part == "place" else DOWNLOADED | {"Fit": "count"}
+        )
+        return {folded(heading) for heading, name in headings.items() if uses(self.campaign, name)}
+
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         if name != self.instance.name:
-            if folded(name) in _BUILT_IN:
+            if folded(name) in self._built_in():
                 raise ValidationError(
                     f"Sheets have a heading “{name}” already. Choose another, such as “Own {name}”."
                 )

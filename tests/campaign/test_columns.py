@@ -60,6 +60,12 @@ def test_a_name_that_a_sheet_could_not_tell_apart_is_refused(owner, campaign, ho
     assert Column.objects.count() == 2
 
 
+def test_a_heading_that_is_put_away_is_free(owner, campaign):
+    war.settle(campaign, systems=["other"])
+    add(owner, campaign, "unit", name="Morale")
+    assert Column.objects.get().name == "Morale"
+
+
 def test_no_way_leads_past_the_limit(owner, campaign):
     old = factories.column(campaign, "Old")
     archiving.archive(old)

@@ -7,6 +7,7 @@ from campaign import ledger, links
 from campaign.ledger.amendments import PARTS
 from campaign.models import Campaign, Unit
 from campaign.models.columns import OWNERS
+from campaign.roster import musters
 from tests import factories, table
 from tests.campaign.test_own_cells import fill
 from tests.campaign.time import war
@@ -54,6 +55,8 @@ def test_the_war_room_counts_only_the_troops_that_they_know_of(client, campaign)
     assert "Eats" not in change(Unit.objects.get(pk=host.archers.pk), hidden=True)
     table.wait(campaign, 4)
     assert host.left() == "400"
+    campaign.refresh_from_db()
+    musters.give_notice(host.levy, campaign.today + 2)  # of which they are not told
     assert "Eats 100 · Food 600 (6 days left)" in change(host.eats, players=True)
     assert "Eats 100 · Food 600 100 levy Eats 1" in change(host.food, falls_by="")
 

@@ -50,6 +50,13 @@ def unit_field(name, referee):
     _bring_in(referee, [row])
 
 
+def place(referee):
+    name, note, across = referee.pick(live(Place)).name, referee.word(), referee.number(1, 99)
+    text = f'Name,Note,Pin\n{name},{note},"{across}, 50"'
+    form = Form(referee.client.post(referee.address("import_places"), {"text": text}))
+    referee.save(form, confirm="")
+
+
 def numbers(referee):
     unit = referee.pick(live(Unit))
     now = unit_count(unit)
@@ -117,6 +124,7 @@ CHANGES = {
     **{f"import a unit's {name}": partial(unit_field, name) for name in UNIT_FIELDS},
     **{f"import an army's {name}": partial(army_cell, name) for name in _ARMY_CELLS},
     "import numbers": numbers,
+    "import a place": place,
     "import a move": move,
     "import without a unit": drop,
     "import an old id": old_id,
