@@ -83,7 +83,7 @@ class ImportForm(PastedForm):
         if self.unreadable:
             raise ValidationError({"file": self.unreadable})
         if self.reading.problems:
-            raise ValidationError(list(self.reading.problems))
+            raise ValidationError(list(self.reading.unasked) or "Say how these lines are meant.")
         if not self.reading.lines:
             raise ValidationError({"text": "Paste some units, or choose a file."})
         if not self.errors:

@@ -9,7 +9,7 @@ from campaign.display.words import MAX_NAME, shortened
 from .accounting import each_as_the_count
 from .limits import MAX_QUESTIONS
 from .line import Line
-from .results import Question, Tally, Unclear
+from .results import Question, Tally, Unanswered, Unclear
 from .text import quoted
 
 # The units that a line would be.
@@ -61,12 +61,12 @@ def _ask_meaning(
     options = [(answer, _label(meaning)) for answer, meaning in offered.items()]
     question = Question(
         sha256(text.encode(errors="replace")).hexdigest()[:16],
-        f"How is {quoted(text)} meant?",
+        f"{quoted(text)} {doubt}. How is it meant?",
         (*options, (_LEAVE_OUT, "Not a unit: leave it out")),
     )
     answer = tally.ask(question) if len(tally.questions) < MAX_QUESTIONS else None
     if answer is None:
-        raise Unclear(
+        raise (Unanswered if question.key in tally.questions else Unclear)(
             f"{quoted(text)} {doubt}. Write a unit as “40 spearmen”, with no other number, "
             "or begin the line with “# ” to leave it out."
         )

@@ -34,6 +34,7 @@ class Reading:
     passed_over: tuple[PassedOver, ...] = ()
     problems: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()  # answered ones too; the others are also problems
+    unasked: tuple[str, ...] = ()  # the problems that no question about a line settles
 
 
 class UnreadableFile(ValueError):
@@ -42,6 +43,10 @@ class UnreadableFile(ValueError):
 
 class Unclear(Exception):
     """One line cannot be read without guessing. The others still are."""
+
+
+class Unanswered(Unclear):
+    """It is asked about too, for a page that can show questions."""
 
 
 class TooMuch(Exception):
@@ -58,6 +63,7 @@ class Tally:
     passed_over: list[PassedOver] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     questions: dict[str, Question] = field(default_factory=dict)
+    asked: set[str] = field(default_factory=set)  # of the problems
     steps: int = 0
     sheets: list[tuple[str, int]] = field(default_factory=list)  # each with its first unit's place
 
@@ -107,12 +113,19 @@ class Tally:
         except Unclear as problem:
             self.step()
             self.problems.append(f"Line {number}: {problem}")
+            if isinstance(problem, Unanswered):
+                self.asked.add(self.problems[-1])
 
     def reading(self) -> Reading:
-        problems = self.problems[:MAX_PROBLEMS]
-        if more := len(self.problems) - len(problems):
-            problems.append(f"And {more:,} more.")
-        passed_over = sorted(self.passed_over, key=lambda passed: passed.line)
         return Reading(
-            tuple(self.lines), tuple(passed_over), tuple(problems), tuple(self.questions.values())
+            tuple(self.lines),
+            tuple(sorted(self.passed_over, key=lambda passed: passed.line)),
+            _the_first(self.problems),
+            tuple(self.questions.values()),
+            _the_first([each for each in self.problems if each not in self.asked]),
         )
+
+
+def _the_first(problems: list[str]) -> tuple[str, ...]:
+    more = len(problems) - MAX_PROBLEMS
+    return (*problems[:MAX_PROBLEMS], *([f"And {more:,} more."] if more > 0 else []))

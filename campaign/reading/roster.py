@@ -27,7 +27,7 @@ def read_roster(
         else:
             read_list(lines, tally)
     except TooMuch as refusal:
-        return Reading(problems=(str(refusal),))
+        return Reading(problems=(str(refusal),), unasked=(str(refusal),))
     if lines and not tally.lines and not tally.problems:
         seen = ", ".join(f"line {p.line}, {quoted(p.text)}" for p in tally.passed_over[:3])
         tally.problems.append(

@@ -43,6 +43,14 @@ def save(client, army, typed, form=None):
     return client.post(army.get_absolute_url(), form | typed, follow=True)
 
 
+def test_cells_take_what_an_import_takes_but_no_other_coin(owner, army, units):
+    unit = units[0]
+    assert "Type it in gp" in text_of(save(owner, army, {f"wage-{unit.pk}": "2 sp"}))
+    save(owner, army, {f"wage-{unit.pk}": "2 gp", f"heads-{unit.pk}": "1 200"})
+    (row,) = unit_rows(pk=unit.pk)
+    assert (row.heads, row.fields["wage"]) == (1200, 2)
+
+
 def ticked(action, *units):
     return {"do": action} | {f"tick-{unit.pk}": "on" for unit in units}
 

@@ -83,3 +83,10 @@ def test_a_windows_file_names_its_alphabet_and_can_be_read_in_another(owner, add
     assert "Central European (Hrřđ)" in text_of(preview)
     confirm(owner, address, preview)
     assert Unit.objects.get().name == "Hrøð"
+
+
+def test_a_doubtful_line_is_a_question_and_not_also_an_error(owner, campaign):
+    address = reverse("import", args=[campaign.pk])
+    page = text_of(owner.post(address, {"text": "Ashby Foot   grit 9   4 stands"}))
+    assert "has two numbers. How is it meant? One unit of 9 Ashby Foot" in page
+    assert "Write a unit as" not in page
