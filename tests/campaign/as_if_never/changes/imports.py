@@ -30,12 +30,12 @@ def _cell(value):
     return ("yes" if value else "no") if isinstance(value, bool) else value
 
 
-def _bring_in(referee, rows, ticks=None, **choices):
+def _bring_in(referee, rows, ticks=None, page="import", **choices):
     text = StringIO()
     sheet = csv.DictWriter(text, rows[0])
     sheet.writeheader()
     sheet.writerows({heading: _cell(value) for heading, value in row.items()} for row in rows)
-    address = referee.address("import")
+    address = referee.address(page)
     form = Form(referee.client.post(address, {"text": text.getvalue(), **choices}))
     try:
         referee.save(form, ticks, confirm="", reveal="on")
@@ -112,6 +112,15 @@ def everything_new(referee):
     put(referee, domain, "colour", referee.kept(domain.colour))
 
 
+def place_cells(referee):
+    place = referee.pick(live(Place))
+    if place.archived:
+        raise Refused(f"{place} is archived.")
+    pin = {"Pin X": referee.number(0, 100), "Pin Y": referee.number(0, 100)}
+    row = {"Name": referee.name_of(place), "Note": referee.word(), **pin}
+    _bring_in(referee, [row], page="import_places", move_pins="on")
+
+
 _BRIEF = ("Domain", "Army", "Name", "Type", "Count", "Unit id")
 _ARMY_CELLS = {
     "Morale": lambda referee, army: another(referee, army, "morale"),
@@ -123,6 +132,7 @@ _ARMY_CELLS = {
 CHANGES = {
     **{f"import a unit's {name}": partial(unit_field, name) for name in UNIT_FIELDS},
     **{f"import an army's {name}": partial(army_cell, name) for name in _ARMY_CELLS},
+    "import a place's note and pin": place_cells,
     "import numbers": numbers,
     "import a place": place,
     "import a move": move,
