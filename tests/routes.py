@@ -94,6 +94,10 @@ def furnish(campaign):
     siege = table.begin(campaign, ours, theirs, title="[siege]", system="attrition", layout="siege")
     table.answer(siege, {"encounter": 1})
     table.turn(siege, 50, 5, 50, 5)
+    other = table.begin_other(campaign, ours, theirs, title="[other]")
+    dice = {"formula_0": "24d20 counting 16 or more", "formula_1": "3d6kh2+1"}
+    table.play(other, "The lines met.", percent_0=10, heads_1=12, **dice)
+    table.play(other, do="ask", dice_1="6 2 4", **dice)
     for battle in Battle.objects.filter(campaign=campaign, title__startswith="["):
         ours_key = battle.participants.get(domain=home).key
         battle.update(shared=True, player_dice="type", disclosed=[[ours_key, ""]])
@@ -215,7 +219,7 @@ def _rosters(campaign):
 
 
 def _battles(campaign):
-    c, stages = campaign.pk, ("open", "siege", "decided", "finished")
+    c, stages = campaign.pk, ("open", "siege", "other", "decided", "finished")
     battles = {stage: table.titled(campaign, f"[{stage}]") for stage in stages}
 
     def of(stage, name, *args, variant="", **details):
@@ -226,6 +230,7 @@ def _battles(campaign):
     for stage in stages:
         yield from (of(stage, name) for name in ("battle", "report", "rematch", "odds_now"))
     yield of("open", "player_rolls")
+    yield of("other", "answer", method="post")
     yield from (_route("edit_table", c), _route("find", c, query="?find=e"))
     yield from (_route(name, c) for name in ("sightings", "add_sighting"))
     yield _route("edit_sighting", c, _latest(Sighting, c))
@@ -273,7 +278,7 @@ def for_players(campaign):
         yield _route(f"player_{name}", token, who="anyone")
     for name in ("history", "roster", "sightings"):
         yield _route(f"player_{name}", token, who="anyone")
-    for stage in ("open", "siege", "finished"):
+    for stage in ("open", "siege", "other", "finished"):
         slug = table.titled(campaign, f"[{stage}]").slug
         yield _route("player_battle", token, slug, who="anyone", variant=stage)
     for name in ("player_recap", "player_recap_card"):

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from copy import copy
 from functools import lru_cache
 
 import html5lib
@@ -61,6 +62,18 @@ def begin(campaign, first, second, **typed):
     if "slug" in typed:
         battle.update(slug=typed["slug"])
     return battle
+
+
+def begin_other(campaign, first, second, **typed):
+    """Under other rules, whether or not the campaign has put them away since."""
+    using = copy(campaign)
+    using.systems = ["other"]
+    return begin(using, first, second, system="other", **typed)
+
+
+def play(battle, words="", **typed):
+    """A round under other rules. `heads_0` stands for heads-0."""
+    return answer(battle, {key.replace("_", "-"): each for key, each in typed.items()}, note=words)
 
 
 def answer(battle, typed=None, **more):

@@ -275,6 +275,10 @@ class AftermathForm(ConfirmingForm, RevisionForm):
         beaten = record.state.on_the_field(index) and record.state.lost_by(index)
         return bool(beaten) and not saves
 
+    def say_fates(self, whose: str) -> str:
+        say = "No saves were rolled, so say" if self.record.system.DECIDES else "Say"
+        return f"{say} what became of {whose}."
+
     def decisions(self) -> Decisions:
         data = self.cleaned_data
         if self.shrunk and self.data.get("shortfall") != self.shortfall:

@@ -26,7 +26,7 @@ def to_decide(form: AftermathForm) -> str:
     decisions, state = form.decisions(), form.record.state
     for index in SIDES:
         if form.fates_unrolled(index):
-            return "No saves were rolled, so say what became of the characters."
+            return form.say_fates("the characters")
         no_captor = not (decisions.captors[index] or form.battle.rehearsal)
         if no_captor and _has_captives(form, decisions, index):
             return "Say who holds the captives."

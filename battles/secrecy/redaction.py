@@ -18,7 +18,7 @@ from battles.visible.battles import Stakes, VisibleBattle, VisiblePhoto
 from battles.visible.estimates import one_chance_in
 from campaign.display.calendar import Calendar
 from campaign.display.words import folded
-from campaign.models import Column
+from campaign.models import Amendment, Column
 from rules.values import SIDES
 
 
@@ -63,9 +63,14 @@ def _redact_each(
 
 
 def _columns_for_players(campaign_id: int) -> set[str]:
-    """By name, which is all that a battle keeps. One that has been renamed is not shown."""
-    shown = Column.objects.filter(campaign=campaign_id, players=True, part__in=("type", "unit"))
-    return set(shown.values_list("name", flat=True))
+    """Their names, present and past, since a battle keeps only the name of its strength."""
+    columns = Column.objects.filter(campaign=campaign_id, part__in=("type", "unit"))
+    renamings = Amendment.objects.filter(column__in=columns, field="name")
+    names = [
+        *columns.values_list("name", "players"),
+        *renamings.values_list("was", "column__players"),
+    ]
+    return {name for name, shown in names if shown} - {name for name, shown in names if not shown}
 
 
 def _photos(battles: Sequence[Battle], audience: Audience) -> dict[int, list[VisiblePhoto]]:

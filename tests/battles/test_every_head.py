@@ -69,7 +69,11 @@ class Campaign(RuleBasedStateMachine):
             sides = pick(able, first), pick(able.exclude(pk=pick(able, first).pk), second)
             if not all(any(table.heads(army)) for army in sides):
                 return
-            battle = table.begin(self.campaign, *sides, mode="paper")
+            if taken % 2:
+                battle = table.begin(self.campaign, *sides, mode="paper")
+            else:  # only the first unit loses any, since `post` types over its losses
+                battle = table.begin_other(self.campaign, *sides)
+                table.play(battle, **{f"whole-{Record(battle).state.sides[1].units[0].key}": "on"})
             table.rule(battle, Decided(0, "rout"))
         if now:
             self.post(-1, lost, taken)
@@ -164,5 +168,5 @@ class Campaign(RuleBasedStateMachine):
 
 
 def test_every_head_is_in_one_place_and_the_past_stays_as_it_was(db):
-    run_state_machine_as_test(Campaign, settings=settings(max_examples=10, stateful_step_count=20))
+    run_state_machine_as_test(Campaign, settings=settings(max_examples=14, stateful_step_count=20))
     assert len(Campaign.done) == 9

@@ -1,4 +1,4 @@
-"""Random legal answers, rulings and undos in both systems, through the stored steps."""
+"""Random legal answers, rulings and undos in every system, through the stored steps."""
 
 from contextlib import suppress
 from fractions import Fraction
@@ -41,6 +41,8 @@ def random_battle(campaign, system, chance):
         "mode": chance.choice(["battle"] * 9 + ["paper"]),
         "all_or_nothing": chance.choice(["", "on"]),
     }
+    if system == "other":
+        return table.begin_other(campaign, *armies, mode=typed["mode"])
     return table.begin(campaign, *armies, system=system, **typed)
 
 
@@ -61,8 +63,19 @@ def random_ruling(battle, state, chance):
     )
 
 
+def random_round(state, chance):
+    typed = {"do": chance.choice(["", "roll", "ask", "record", "record", "end"]), "victor": 0}
+    for index, side in enumerate(state.sides):
+        typed[f"formula-{index}"] = chance.choice(["", "2d6-3", "9d20>=16", "3d6kh2"])
+        typed[f"{chance.choice(['percent', 'heads'])}-{index}"] = chance.choice([0, 1, 7, 50, 100])
+        typed |= {f"whole-{unit.key}": "on" for unit in side.units if chance.random() < 0.15}
+    return typed
+
+
 def random_move(battle, state, chance):
     question, draw = rules.ask(state), chance.random()
+    if question and draw < 0.6 and not question.has_usual_answer:
+        return table.answer(battle, random_round(state, chance))
     if question and draw < 0.6:
         typed = {choice.key: chance.choice(choice.options) for choice in question.choices}
         return table.answer(battle, typed, pace=chance.choice(["step", "step", "roll-on"]))
@@ -79,7 +92,7 @@ def everyone(campaign):
     return units, held, list(Character.objects.order_by("pk").values_list("status", "captor"))
 
 
-@pytest.mark.parametrize("system", ["12d20", "attrition"])
+@pytest.mark.parametrize("system", list(rules.SYSTEMS))
 @given(chance=st.randoms(use_true_random=True))
 def test_every_battle_can_end_and_every_head_is_accounted_for(campaign, system, chance):
     with rolled_back():
@@ -93,7 +106,9 @@ def test_every_battle_can_end_and_every_head_is_accounted_for(campaign, system, 
             with suppress(RuleError):
                 states.append(random_move(battle, states[-1], chance).state)
             assert Record(battle).state == states[-1]
-        if battle.status == "open":
+        if battle.status == "open" and system == "other":
+            table.rule(battle, Decided(0, "defeat"))
+        elif battle.status == "open":
             table.resolve(battle)
 
         record = Record(battle)

@@ -115,9 +115,14 @@ def _at_the_table(build, post, campaign):
     for _ in range(120):
         table.answer(long, {"encounter": 5})
         table.turn(long, 50, 10, 50, 10)
+    own_game = table.begin_other(campaign, first, second)
+    dice = {"formula-0": "24d20 counting 16 or more", "formula-1": "1d100", "heads-0": 1}
+    for _ in range(5):
+        table.answer(own_game, dice)
     for name, battle, action, typed in (
         ("step, 12d20", pitched, "answer", {}),
         ("step, turn 121 of Attrition", long, "answer", {}),
+        ("step, round 6 of other rules", own_game, "answer", dice),
         ("step, moving the party", table.titled(campaign, "[siege]"), "move_party", {"zone": "z2"}),
         ("step, playing to the end", pitched, "answer", {"pace": "resolve"}),
     ):
