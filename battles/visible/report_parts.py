@@ -44,6 +44,7 @@ class Entry:
     figures: str = ""  # what of the text belongs with the dice, since the story leaves it out
     topic: str = ""  # of the dice, if they are not the round's own
     note: str = ""
+    note_is_news: bool = False  # it says what happened, so the TV has it too
     private: bool = False
     ruling: bool = False
     resolved: bool = False

@@ -49,7 +49,8 @@ class RoundQuestion(Question, frozen=True):
         has_losses = any(each != Losses() for each in losses)
         # With no word on what to do, dice come first, so that the losses can follow from them.
         dice_first = has_dice and not (has_losses or any(self.thrown))
-        action = typed.get("do") or ("roll" if dice_first else "record")
+        usual = "end" if typed.get("victor") else "roll" if dice_first else "record"
+        action = typed.get("do") or usual
         if action not in ACTIONS:
             raise RuleError("Press one of the buttons.")
         if action == "roll" and not has_dice:

@@ -5,7 +5,8 @@
   function focusQuestion() {
     const question = table.querySelector(".question");
     // On a phone, a focused box would raise the keyboard over the dice.
-    const boxes = matchMedia("(pointer: coarse)").matches ? ".primary" : "input:not([type=hidden])";
+    const next = question.querySelector("[data-next]") ? "[data-next]" : "input:not([type=hidden])";
+    const boxes = matchMedia("(pointer: coarse)").matches ? ".primary" : next;
     (question.querySelector(boxes) ?? question.querySelector(".primary")).focus();
     // What has just happened heads the question, and must not be scrolled away to show its button.
     if (question.getBoundingClientRect().top < 0) question.scrollIntoView();

@@ -109,9 +109,10 @@ def test_players_roll_only_when_asked(owner, campaign, battle):
     address = parsed(page).find(".//form").get("action")
     assert Client().post(address, form_data(page).dict() | {"faces": "6 5"}).status_code == 302
     assert "= 14 on 2d6 + 3" in text_of(owner.get(battle.get_absolute_url()))
-    assert "The host rolled 14." in text_of(send(owner, battle, {"do": "roll"}))
+    assert "The host rolled 14." in text_of(send(owner, battle, {"do": "roll", "note": "Horns."}))
     assert "Your roll" not in text_of(phone(campaign))
-    assert "The host rolled 14." in text_of(phone(campaign, "player_screen"))
+    screen = text_of(phone(campaign, "player_screen"))
+    assert all(words in screen for words in ("The host rolled 14.", "Horns."))
 
 
 def test_the_rounds_add_up_to_the_aftermath_and_outlast_the_campaign_file(

@@ -14,6 +14,7 @@ def test_enter_rolls_first_and_ticks_add_up(desk, server, campaign):
     desk.goto(server.url + table.begin_other(campaign, host, horde).get_absolute_url())
     desk.keyboard.type("24d20 counting 16 or more\n")
     expect(desk.locator(".round .die")).to_have_count(24)
+    expect(desk.locator("[name=percent-0]")).to_be_focused()
 
     desk.locator("[name=heads-0]").fill("20")
     desk.get_by_role("button", name="Roll the dice").click()

@@ -146,6 +146,10 @@ def test_the_ending_takes_the_last_losses_and_rolls_nothing(state, typed, ending
     assert (sum(toll.lost.values()), sum(toll.captured.values())) == (lost, captured)
 
 
+def test_choosing_a_victor_is_enough_to_end_it(state):
+    assert played(state, {"victor": 1, "formula-0": "2d6"}).outcome.victor == 1
+
+
 def test_it_never_plays_itself(state):
     assert [*resolve(state, Random(1)), *roll_on(state, Random(1))] == []
 

@@ -39,7 +39,7 @@ def battle_of(referee, secret, shown, figures="close"):
     for number, domain in enumerate((None, ours.domain)):
         campaign.links.create(pk=10**6 + number, token=f"t{number}", domain=domain)
     battle = table.begin(campaign, ours, theirs, system="other", slug="0" * 10)
-    battle.update(enemy_figures=figures)
+    battle.update(enemy_figures=figures, changed=timezone.now())
     return battle
 
 

@@ -7,7 +7,7 @@ from battles.visible.battles import Fact, Figures, HeadsLost, VisibleBattle, Vis
 from battles.visible.hands import hand, score
 from battles.visible.report_parts import Entry, ForceLine, Gauge, Picture, ReportedForce
 from campaign.display.words import counted, listed, number, troops, within
-from rules.values import SIDES
+from rules.values import SIDES, round_half_up
 
 LABEL = "Other rules"
 _MOST_NAMED = 6  # units ticked off
@@ -31,7 +31,8 @@ def pictures(battle: VisibleBattle) -> list[Picture]:
 
 def figure(strength: Fraction | int) -> str:
     """What is left of a unit's strength is seldom round, and is shown to two places."""
-    return f"{float(strength):,.2f}".rstrip("0").removesuffix(".")
+    whole, hundredths = divmod(round_half_up(Fraction(strength) * 100), 100)
+    return f"{whole:,}.{hundredths:02}".rstrip("0").removesuffix(".")
 
 
 def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
@@ -47,6 +48,7 @@ def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
 
 def _round(seen: RoundSeen, battle: VisibleBattle, entry: Entry) -> str:
     labels, said = battle.labels, []
+    entry.note_is_news = True
     for side in SIDES:
         if roll := seen.rolls[side]:
             entry.hands.append(hand(labels, side, roll, battle.for_referees))
@@ -79,7 +81,7 @@ def add_strength(force: ReportedForce, figures: Figures) -> None:
     measure = figures.strength.measure
     force.rows = [
         row._replace(
-            working=f"{number(unit.lost)} lost" if unit.lost else "",
+            working=f"({number(unit.lost)} lost)" if unit.lost else "",
             figure=figure((unit.heads - unit.lost) * unit.value),
         )
         for row, unit in zip(force.rows, figures.units, strict=True)
