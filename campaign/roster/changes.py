@@ -116,6 +116,7 @@ def free_captives(
     with ledger.locked(band.campaign):
         records: list[LedgerRecord] = [Entry(captives=band, heads=-count)]
         if home and kind != "perish":
+            _check_on_the_rosters(home)
             new = [] if isinstance(home, Unit) else _unit_for(band, home, new_type)
             records += Entry(unit_id=(new or [home])[0].pk, heads=count), *ledger.arrivals(*new)
         army = home.army if isinstance(home, Unit) else home or (band.unit and band.unit.army)

@@ -5,6 +5,7 @@ Every head is always in exactly one place, and what History has said it goes on 
 
 from contextlib import ExitStack, contextmanager
 
+import pytest
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from hypothesis import settings
@@ -165,6 +166,16 @@ class Campaign(RuleBasedStateMachine):
                 now.get(key) == lines for key, lines in self.said.items() if key[0] == repr(subject)
             )
             self.said |= now
+
+
+def test_captives_cannot_be_freed_into_an_archived_army(campaign):
+    armies = [factories.army_of(campaign, {"Levy": 60}) for _ in "ab"]
+    battle = table.begin(campaign, *armies, mode="paper")
+    table.rule(battle, Decided(0, "surrender"))
+    table.post_losses(battle)
+    archiving.archive(armies[1])
+    with pytest.raises(ValidationError, match="is archived"):
+        changes.free_captives(strength.captives_held(campaign).get(), "release", 5, armies[1])
 
 
 def test_every_head_is_in_one_place_and_the_past_stays_as_it_was(db):
