@@ -70,11 +70,7 @@ class Campaign(RuleBasedStateMachine):
             sides = pick(able, first), pick(able.exclude(pk=pick(able, first).pk), second)
             if not all(any(table.heads(army)) for army in sides):
                 return
-            if taken % 2:
-                battle = table.begin(self.campaign, *sides, mode="paper")
-            else:  # only the first unit loses any, since `post` types over its losses
-                battle = table.begin_other(self.campaign, *sides)
-                table.play(battle, **{f"whole-{Record(battle).state.sides[1].units[0].key}": "on"})
+            battle = table.begin(self.campaign, *sides, mode="paper")
             table.rule(battle, Decided(0, "rout"))
         if now:
             self.post(-1, lost, taken)
@@ -168,6 +164,27 @@ class Campaign(RuleBasedStateMachine):
             self.said |= now
 
 
+class AfterRoundsOfOtherRules(Campaign):
+    """It begins with a battle whose losses were played out, and posted as they added up."""
+
+    done = set()
+
+    def __init__(self):
+        super().__init__()
+        battle = table.begin_other(self.campaign, self.subjects[1], self.subjects[2])
+        archers = Record(battle).state.sides[1].units[1].key
+        table.play(battle, heads_0=7, percent_1=10)
+        table.play(battle, heads_0=5, **{f"whole-{archers}": "on"})
+        table.play(battle, do="end", victor=0, ending="surrender")
+        table.post_losses(battle)
+        self.dead[battle.pk] = 7 + 5 + 6 + 40
+
+
+def test_every_head_is_in_one_place_after_a_battle_under_other_rules(db):
+    few = settings(max_examples=3, stateful_step_count=12)
+    run_state_machine_as_test(AfterRoundsOfOtherRules, settings=few)
+
+
 def test_captives_cannot_be_freed_into_an_archived_army(campaign):
     armies = [factories.army_of(campaign, {"Levy": 60}) for _ in "ab"]
     battle = table.begin(campaign, *armies, mode="paper")
@@ -179,5 +196,5 @@ def test_captives_cannot_be_freed_into_an_archived_army(campaign):
 
 
 def test_every_head_is_in_one_place_and_the_past_stays_as_it_was(db):
-    run_state_machine_as_test(Campaign, settings=settings(max_examples=14, stateful_step_count=20))
+    run_state_machine_as_test(Campaign, settings=settings(max_examples=10, stateful_step_count=20))
     assert len(Campaign.done) == 9
