@@ -35,9 +35,7 @@ MOST_ASKED = 100  # at a time
 MOST_PROBLEMS = 20
 
 _OWNERS = {part: name for part, name in OWNERS.items() if part != "place"} | {"": "Leave it out"}
-_HOLDS = {WORDS: "Words", NUMBER: "A number"} | {
-    total: f"A number, totalled {name.lower()}" for total, name in TOTALS.items() if total
-}
+_HOLDS = {WORDS: "Words", NUMBER: "A number"} | {t: f"Total per {t}" for t in TOTALS if t}
 
 
 def _either(label: str, **options: str) -> forms.ChoiceField:

@@ -21,8 +21,8 @@ from .stamps import stamp_in
 from .text import quoted, unguarded
 from .wages import terms_in, wage_in
 
-_DASHES = ("", "-", "–", "—")
-BLANK = (*_DASHES, "n/a", "none")
+_NOTHING = ("", "-", "–", "—", "n/a")
+BLANK = (*_NOTHING, "none")
 YES = ("yes", "y", "true", "1", "x", "✓", "✔", "hidden", "secret")
 NO = ("no", "n", "false", "0")
 _KEY = re.compile(r"[a-z0-9]{1,12}")
@@ -148,7 +148,7 @@ def _own_cells(table: Table, row: TableRow, kept: dict[str, int], exact: bool) -
     if exact:
         cells = {h: "".join(row.written[at : at + 1]).replace("\n", " ") for h, at in kept.items()}
     else:
-        cells = {h: row[at] for h, at in kept.items() if row[at] not in _DASHES}
+        cells = {h: "" if row[at].lower() in _NOTHING else row[at] for h, at in kept.items()}
     for heading, cell in cells.items() if table.separator != "," else ():
         # Semicolons come from where 1.200 is twelve hundred, and pasted cells may.
         doubtful = table.separator == ";" or ("." in cell and not exact)

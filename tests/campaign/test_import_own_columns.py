@@ -11,9 +11,9 @@ from tests.table import text_of
 
 SHEET = """#,Domain,Army,Type,Count,Rating,Loyalty,Supplies,Faith
 1,Wend,Host,Levy,40,1,+2,"1,200",Old gods
-2,Wend,Host,Archers,20,2.5,-1,"1,200",Old gods
+2,Wend,Host,Archers,20,2.5,-1,1200,Old gods
 3,Wend,Guard,Levy,10,1,0,300,Old gods
-4,Fen,Raiders,Archers,5,2.5,,80,None
+4,Fen,Raiders,Archers,5,2.5,n/a,80,None
 """
 
 

@@ -106,11 +106,11 @@ class Layout:
 
 def roster_lines(campaign: Campaign, chosen: Iterable[int], layout: Layout) -> Iterator[Line]:
     armies = Army.objects.filter(pk__in=list(chosen))
+    latest = campaign.postings.order_by("pk").values_list("key", flat=True).last()
     types = UnitType.objects.filter(campaign=campaign).in_bulk()
     units, names = defaultdict(list), names_by_key(campaign.pk)
     for unit in unit_rows(army__in=armies, archived=False):
         units[unit.army].append(unit)
-    latest = campaign.postings.order_by("pk").values_list("key", flat=True).last()
     mark = latest and posting_mark(latest)
 
     def stamp(note: str, army: Army) -> Stamp | None:

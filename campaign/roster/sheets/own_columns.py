@@ -32,7 +32,7 @@ class ColumnPlan:
         """The row's cell, or None if the sheet does not say. Only a download says "nothing"."""
         headings = (h for h, part in self.headings.items() if not parts or part in parts)
         cells = [row.line.own[each] for each in headings if each in row.line.own]
-        return max(reversed(cells), key=bool) if cells else None
+        return max(reversed(cells), key=bool) if any(cells) or (cells and row.line.exact) else None
 
 
 def figure_in(cell: str) -> str | None:
@@ -90,10 +90,11 @@ class OwnColumns:
         if not any(row.line.domain for row in rows):
             del owners["domain"]
         groups = {part: grouped(rows, owner).values() for part, owner in owners.items()}
+        cells = {row: figure_in(cell := plan.written(row) or "") or cell for row in rows}
         constant = (
             part
             for part, each in groups.items()
-            if all(len({plan.written(row) or "" for row in own}) == 1 for own in each)
+            if all(len({cells[row] for row in own}) == 1 for own in each)
         )
         return min(constant, key=lambda part: len(groups[part]))
 

@@ -75,7 +75,9 @@ def cells_of(line: Line, own: Mapping[str, str]) -> Iterator[SheetCell]:
     """Those that it gives. `own` has the part of each heading that is known."""
     for part, names in _PARTS.items():
         yield from (SheetCell(name, part) for name in names if name in line.given)
-    yield from (SheetCell(name, own[name], own=True) for name in line.own if name in own)
+    for heading, cell in line.own.items():
+        if heading in own and (cell or line.exact):
+            yield SheetCell(heading, own[heading], own=True)
 
 
 def with_cells(line: Line, cells: Mapping[SheetCell, Any]) -> Line:
