@@ -5,11 +5,16 @@ import io
 import re
 
 import pytest
+from django.urls import reverse
 
+from battles.backup.restore import restore
 from campaign import ledger
 from campaign.models import Army, Column, Domain, Place, Unit, UnitType
 from campaign.places import marches
 from tests import factories
+from tests.campaign.as_if_never import stories
+from tests.campaign.as_if_never.first import First
+from tests.campaign.as_if_never.start import furnish
 from tests.sheets import bring_in, confirm, downloaded, everything, preview, send, unstamped
 from tests.table import heads, text_of
 
@@ -169,3 +174,34 @@ def test_without_a_stamp_ids_find_a_renamed_army_and_domain(owner, campaign, she
 
     Army.objects.filter(name="Guard").update(name="Watch")  # as earlier releases did
     assert "Which army is Guard? Watch, which has" in text_of(preview(owner, campaign, text))
+
+
+def test_a_column_that_was_archived_stays_so(sheet):
+    sheet.post(sheet.food, archived=True)
+    page = text_of(sheet.preview())
+    assert "“Food” has been archived since the download" in page
+    assert "This changes nothing. " in page
+
+
+def test_the_stamp_outlasts_a_restore(owner, referee, campaign, sheet):
+    factories.correct(sheet.levy, 70, 0)
+    file = owner.get(reverse("download_campaign", args=[campaign.pk]))
+    restored = restore(file.getvalue(), referee)
+    assert "This changes nothing. " in text_of(preview(owner, restored, sheet.text()))
+
+
+@pytest.mark.parametrize("seed", [1, 10, 24])
+def test_whatever_has_happened_a_download_that_was_not_edited_changes_nothing(
+    owner, campaign, seed
+):
+    furnish(campaign)
+    first, steps = First(owner, campaign), stories.entangled(seed)
+    for step in steps[:3]:
+        first.play(step)
+    file = downloaded(owner, campaign)
+    for step in steps[3 : 3 + 2 * len(steps) // 3]:
+        first.play(step)
+    page = preview(owner, campaign, file=file)
+    assert "changed both" not in text_of(page)
+    page = send(owner, page, **dict.fromkeys(re.findall(r'name="(ask-\w+)"', page.text), "app"))
+    assert 'name="confirm"' not in page.text, (first.told, text_of(page).partition("What would")[2])

@@ -8,6 +8,7 @@ from campaign.display.words import labelled, number
 from campaign.groups import grouped
 from campaign.models import Army, UnitType
 from campaign.reading import Line
+from campaign.reading.own_headings import own_heading
 from campaign.reading.stamps import note_mark
 from campaign.roster.revising import UnitRow
 from campaign.roster.sheets.plans import Findings, tag
@@ -39,13 +40,19 @@ class Download:
         self._types = KnownTypes(now.named[UnitType].all)
         self._parts = {heading: part for heading, (_, part) in now.layout.own.items()}
         today = {(f.name, part): heading for heading, (f, part) in now.layout.own.items()}
-        # A column may have been renamed, or given another total.
+        # A column may have been renamed, given another total, or archived.
         self._headings = {
-            heading: today.get((field.name, part), heading)
+            heading: today.get((field.name, part))
             for heading, (field, part) in then.layout.own.items()
         }
 
     def caught_up(self, lines: dict[int, Line]) -> dict[int, Line]:
+        headings = {heading for line in lines.values() for heading in line.own}
+        self.findings.remarks += [
+            f"The column “{own_heading(heading).name}” has been archived since the download."
+            for heading, now in self._headings.items()
+            if not now and heading in headings
+        ]
         lines = {at: self._reheaded(line) for at, line in lines.items()}
         for key, copies in grouped(lines, lambda at: lines[at].key).items():
             if (unit := self.by_key.get(key)) and not self.findings.choices.adding:
@@ -61,7 +68,8 @@ class Download:
     def _reheaded(self, line: Line) -> Line:
         if all(self._headings.get(heading, heading) == heading for heading in line.own):
             return line
-        return replace(line, own={self._headings.get(h, h): cell for h, cell in line.own.items()})
+        own = {self._headings.get(heading, heading): cell for heading, cell in line.own.items()}
+        return replace(line, own={heading: cell for heading, cell in own.items() if heading})
 
     def _row(self, at: int, line: Line) -> Line:
         unit = self.by_key.get(line.key)
