@@ -1,8 +1,9 @@
 """One short table, which asks for each figure that a battle needs and the campaign has not got."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 from zlib import crc32
 
 from django import forms
@@ -25,7 +26,8 @@ def tag(text: str) -> str:
     return f"{crc32(text.encode()):08x}"
 
 
-class Unknown(NamedTuple):
+@dataclass(frozen=True)
+class Unknown:
     """A type that is new, or else a type or a unit that has an empty cell."""
 
     key: str
