@@ -60,6 +60,8 @@ def test_every_kind_of_change_is_taken_back_as_if_never(owner):
         changes = random.sample(untried, min(9, len(untried))) or random.sample(list(CHANGES), 4)
         if any(table == "due" for table, *_ in missing):
             changes.insert(0, "let time pass")
+        if not untried and ("posting", "defect") in missing:  # with more to it, it is another kind
+            changes = ["edit armies: domain"]
         if not untried and ("record", "Reliance") in missing:  # only some corrections have one
             changes = [name for name in CHANGES if name.startswith("correct the")]
         stories.check(owner, stories.story(random, changes), look)
