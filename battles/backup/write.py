@@ -9,13 +9,12 @@ from msgspec import Raw
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Settings
 from battles.backup.tables import COURSES, DOCUMENTS, TABLES
 from battles.values import storage
+from campaign.ledger.posting import at_one_moment
 from campaign.models import Campaign, Place
-
-_TRIES = 20
 
 
 def write(campaign: Campaign) -> bytes:
-    campaign, rows = _at_one_moment(campaign)
+    campaign, rows = at_one_moment(campaign, _read)
     own = Settings(*(getattr(campaign, name) for name in Settings.__struct_fields__))
     file = storage.encode(CampaignFile(FORMAT, VERSION, own, **_numbered(rows)))
     if len(file) > settings.MAX_CAMPAIGN_BYTES:
@@ -26,17 +25,9 @@ def write(campaign: Campaign) -> bytes:
     return file
 
 
-def _at_one_moment(campaign: Campaign) -> tuple[Campaign, list[list[Any]]]:
-    """Every change raises `updates`, so rows read while it stood still are of one moment.
-
-    The campaign's lock would hold up play, and could not be taken on a full disk.
-    """
-    for _ in range(_TRIES):
-        now = Campaign.objects.get(pk=campaign.pk)
-        rows = [list(t.rows_of(now).values_list(*t.row.__struct_fields__)) for t in TABLES]
-        if Campaign.objects.filter(pk=now.pk, updates=now.updates).exists():
-            return now, rows
-    raise ValidationError("The campaign kept changing while it was being read. Try again.")
+def _read(campaign: Campaign) -> tuple[Campaign, list[list[Any]]]:
+    tables = (t.rows_of(campaign).values_list(*t.row.__struct_fields__) for t in TABLES)
+    return campaign, list(map(list, tables))
 
 
 def _numbered(stored: list[list[Any]]) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """Posting. What each kind of record does is in its own module."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Literal, cast
+from typing import Literal, TypeVar, cast
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, OuterRef, Subquery
 
@@ -16,6 +17,8 @@ from campaign.models import Assignment, Campaign, Defection, Entry, GameSession,
 from campaign.models.campaigns import new_token
 from campaign.models.ledger import MAX_REASON, LedgerRecord
 
+T = TypeVar("T")
+_TRIES = 20
 _held: ContextVar[int | None] = ContextVar("locked campaign", default=None)
 
 
@@ -34,6 +37,19 @@ def locked(campaign: Campaign) -> Iterator[None]:
             yield
         finally:
             _held.reset(outer)
+
+
+def at_one_moment(campaign: Campaign, read: Callable[[Campaign], T]) -> T:
+    """Every change raises `updates`, so rows read while it stood still are of one moment.
+
+    The campaign's lock would hold up play, and could not be taken on a full disk.
+    """
+    for _ in range(_TRIES):
+        now = Campaign.objects.get(pk=campaign.pk)
+        found = read(now)
+        if Campaign.objects.filter(pk=now.pk, updates=now.updates).exists():
+            return found
+    raise ValidationError("The campaign kept changing while it was being read. Try again.")
 
 
 def post(

@@ -15,11 +15,12 @@ from campaign.columns import Columns
 from campaign.forms.fields import with_choices
 from campaign.forms.importing import ImportForm
 from campaign.ledger import strength
+from campaign.ledger.posting import at_one_moment
 from campaign.models import Army, Campaign, Character, Domain
 from campaign.models.roster import LED_AND_PLACED
 from campaign.offers import offer_to_tell_new_owners
 from campaign.pages import download, posted
-from campaign.reading import roster_csv, roster_xlsx
+from campaign.reading import Line, roster_csv, roster_xlsx
 from campaign.roster.renames import announce_renames
 from campaign.roster.sheets import saving
 from campaign.roster.sheets.difference import Difference
@@ -76,10 +77,15 @@ def _chosen_armies(request: Request, campaign_id: int) -> tuple[Campaign, str, d
 
 
 def download_roster(request: Request, campaign_id: int, extension: str = "csv") -> HttpResponse:
-    campaign, name, armies = _chosen_armies(request, campaign_id)
+    def read(campaign: Campaign) -> tuple[str, Layout, list[Line]]:
+        _, name, armies = _chosen_armies(request, campaign_id)
+        layout = Layout(campaign, Columns(campaign.pk).by_key.values())
+        return name, layout, list(roster_lines(campaign, armies, layout))
+
+    # Its stamp must be true of every cell.
+    name, layout, lines = at_one_moment(campaign_for(request, campaign_id), read)
     write, content_type = _FORMATS[extension]
-    layout = Layout(campaign, Columns(campaign.pk).by_key.values())
-    content = write(roster_lines(campaign, armies, layout), layout.headings, list(layout.own))
+    content = write(lines, layout.headings, list(layout.own))
     return download(content, content_type, name, extension)
 
 

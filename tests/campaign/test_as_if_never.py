@@ -41,6 +41,8 @@ from tests.campaign.as_if_never.first import Fault
 from tests.campaign.as_if_never.start import furnish
 
 MOST_STORIES = 40
+# What these changes only sometimes post.
+RARE = {("record", "Reliance"): "correct the", ("posting", "defect"): "edit armies: domain"}
 FIRST, _, LAST = os.environ.get("AS_IF_NEVER", "0-11").partition("-")
 
 
@@ -60,10 +62,8 @@ def test_every_kind_of_change_is_taken_back_as_if_never(owner):
         changes = random.sample(untried, min(9, len(untried))) or random.sample(list(CHANGES), 4)
         if any(table == "due" for table, *_ in missing):
             changes.insert(0, "let time pass")
-        if not untried and ("posting", "defect") in missing:  # with more to it, it is another kind
-            changes = ["edit armies: domain"]
-        if not untried and ("record", "Reliance") in missing:  # only some corrections have one
-            changes = [name for name in CHANGES if name.startswith("correct the")]
+        if not untried and (rare := tuple(RARE[each] for each in RARE if each in missing)):
+            changes = [name for name in CHANGES if name.startswith(rare)]
         stories.check(owner, stories.story(random, changes), look)
         if not missing:
             break
