@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from django.db.models import F, Field, Model, UniqueConstraint
+from msgspec import json
 
 from battles.backup.format import CampaignFile
 from battles.backup.soundness import require
 from battles.backup.tables import COURSES, DOCUMENTS, TABLES, Table
-from battles.values import storage
 from campaign.models import Campaign, Place
 from campaign.position import Course
 
@@ -53,8 +53,10 @@ def _instances(table: Table, rows: list[Any]) -> dict[int, Model]:
 
 def _stored(field: Field, value: Any) -> Any:
     if field.name in DOCUMENTS:
-        blank = field.blank and bytes(value) == b"null"
-        return "" if blank else storage.write(DOCUMENTS[field.name](value))
+        if field.blank and bytes(value) == b"null":
+            return ""
+        DOCUMENTS[field.name](value)  # only to check it: it is kept as its release wrote it
+        return json.format(bytes(value), indent=-1).decode()
     if field.name in COURSES:
         return Course.of(*value)
     # A moment at the very end of the calendar overflows here, and not in the database.

@@ -239,7 +239,8 @@ def _check_battle(record: Record, linked: set[tuple[str, str]]) -> None:
     needed = {("unit", unit.key) for side in record.state.sides for unit in side.units if unit.army}
     for side in record.state.sides:
         armies = {"", *(army.key for army in side.armies)}
-        require(all(each.army in armies for each in (*side.units, *side.characters)), "armies")
+        require({unit.army for unit in side.units} <= armies, "armies")
+        require({each.army for each in side.characters} <= armies, "armies")
         needed |= {("army", a.key) for a in side.armies} | {
             ("domain", a.domain.key) for a in side.armies
         }

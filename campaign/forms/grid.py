@@ -134,7 +134,8 @@ class GridForm(MergingForm, forms.Form):
         chosen = [hidden for unit in units if (hidden := told(unit.fields["hidden"]))]
         rivals = chosen or (army.domain.run_by_players and has_rivals(campaign.pk))
         self.columns = dict(_FOR_RIVALS if rivals else COLUMNS)
-        ticks = {n: self.columns.pop(n) for n in list(self.columns) if n in ("hidden", "own")}
+        last: list[str] = ["hidden", "own"]
+        ticks = {name: self.columns.pop(name) for name in last if name in self.columns}
         self.columns |= {**own_columns, **ticks}
         self.labels = {name: column.label for name, column in (_FOR_RIVALS | self.columns).items()}
         self.domains = names_by_key(campaign.pk) if set(chosen) - {(army.domain.key,)} else {}

@@ -41,7 +41,7 @@ class CaughtUp:
                 return sheets.get(line.stamp.posting)
             return None if line.key else latest
 
-        lines, gone = dict(enumerate(self.lines)), {}
+        lines, gone = dict(enumerate(self.lines)), dict[int, str]()
         for sheet, places in grouped(range(len(lines)), lambda at: its(self.lines[at])).items():
             if sheet:
                 lines |= sheet.caught_up({at: lines[at] for at in places})

@@ -22,7 +22,7 @@ def rename(rosters: Rosters, rows: Sequence[RowPlan], findings: Findings) -> Non
         posting__campaign=rosters.campaign,
         field="name",
     ).values_list("army", "domain", "was")
-    former = {(army, domain, plain(was)) for army, domain, was in renamings}
+    former: set[tuple] = {(army, domain, plain(was)) for army, domain, was in renamings}
     named = rosters.armies_named(line.army for line, _ in strays)
     domains = {
         line.domain: army.domain.name

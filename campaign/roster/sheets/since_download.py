@@ -145,7 +145,7 @@ class Download:
     def _changed(self, cell: SheetCell, line: Line, then: Line, now: Line) -> bool:
         """Whether the app's has. Another name for the same thing is no change."""
         if cell.field in NOTES and line.stamp:
-            return note_mark(cell.plainly(cell.of(now))) != getattr(line.stamp, cell.name)
+            return bool(note_mark(cell.plainly(cell.of(now))) != getattr(line.stamp, cell.name))
         if cell.field in _WHERE:
             moved = (self._renamed(each, then[each], then) != now[each] for each in _WHERE)
             return cell.field == "location" and any(moved)

@@ -146,7 +146,7 @@ def _has_figures_of(line: Line, kind: UnitType) -> bool:
     """Those that its download has, which go by the campaign's rules."""
     if given := line.given & {"value", "worth"}:
         return all(line[field] == getattr(kind, field) for field in given)
-    return line.type_wage == kind.wage
+    return bool(line.type_wage == kind.wage)
 
 
 def _variant(campaign: Campaign, name: str, **its: Fraction) -> str:

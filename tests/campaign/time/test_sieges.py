@@ -1,11 +1,12 @@
 """Allies, stand-offs and sieges."""
 
 import pytest
+from django.core.exceptions import ValidationError
 
 from battles.play import steps
 from battles.replay.record import Record
 from battles.setup.plan import ChosenForce, ChosenUnit
-from campaign import links
+from campaign import ledger, links
 from campaign.ledger.strength import unit_count
 from campaign.models import Army, Place
 from campaign.roster import purses
@@ -72,6 +73,26 @@ def test_two_allies_of_the_holder_can_fight_there_but_not_besiege_it(owner, camp
     siege.relieve()
     page = home(owner, campaign)
     assert ("A stand-off at Keep" in page, "Besiege" in page) == (True, False)
+
+
+def test_peace_is_not_redone_under_a_siege_that_it_never_ended(owner, campaign, siege):
+    siege.besiege()
+    lifted = ledger.reverse(campaign.postings.latest("pk"))
+    submit(owner, address("allies", siege.horde.domain), {"allies": siege.guard.domain_id})
+    broken = ledger.reverse(campaign.postings.latest("pk"))
+    ledger.reverse(lifted)
+    with pytest.raises(ValidationError, match="Horde would then besiege its own side at Keep"):
+        ledger.reverse(broken)
+
+
+def test_a_siege_is_not_resumed_by_an_army_that_has_since_changed_sides(owner, campaign, siege):
+    siege.besiege()
+    send(siege.horde, "Steppe")
+    leaving = campaign.postings.latest("pk")
+    war.edit(owner, "armies", siege.horde, domain=siege.guard.domain_id)
+    take_back_with(owner, leaving, "passes from")
+    horde = Army.objects.get(pk=siege.horde.pk)
+    assert (horde.siege, horde.domain) == (3, siege.horde.domain)
 
 
 def test_an_alliance_can_be_taken_back(owner, campaign, siege):
