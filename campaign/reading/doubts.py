@@ -1,6 +1,7 @@
 """Asking how a line is meant, where it can be read in more than one way."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -47,6 +48,14 @@ def ask_about(
     )
     singly = [[(line, 1)] for line in lines]
     _ask_meaning(setting.number, text, doubt, [*meanings, *singly, *together], tally)
+
+
+def ask_about_row(
+    number: int, text: str, line: Line, times: int, others: Sequence[Line], tally: Tally
+) -> None:
+    """Its count has other numbers beside it, as in "500 (300 fit)"."""
+    meanings = [[(replace(line, count=each.count), times)] for each in (line, *others)]
+    _ask_meaning(number, text, "has more than one number for its count", meanings, tally)
 
 
 def _ask_meaning(

@@ -1,7 +1,9 @@
 """Tables: pasted cells, CSV, Markdown, and workbooks once they are text."""
 
+from .accounting import each_as_the_count
 from .cells import Table, TableRow
 from .columns import ONE_EACH, Columns
+from .doubts import ask_about_row
 from .lists import read_list_line
 from .numbers import count_in, heads
 from .results import Tally, Unclear
@@ -68,7 +70,10 @@ def _read_table(columns: Columns, count: int, tally: Tally) -> None:
             else:
                 _check_width(table, row, count)
                 line, times = unit_in(table, row, layout, kept)
-                if table.headings:
+                aside = "".join(row[count].partition("(")[1:])
+                if aside and (others := each_as_the_count(aside, line.type)):
+                    ask_about_row(row.number, row.text, line, times, others, tally)
+                elif table.headings:
                     tally.add(line, times)
                 else:
                     add_row(row.number, row.filled, line, times, tally)

@@ -98,3 +98,12 @@ def test_a_table_can_be_read_as_one_soldier_to_a_row():
         (1, "Footman", "Aldo"),
         (1, "Archer", "Berta"),
     ]
+
+
+@pytest.mark.parametrize("heading", ["", "Type,Count\n"])
+def test_a_second_number_beside_a_count_is_asked_about(heading):
+    text = f"{heading}Levy,500 (300 fit)\nArchers,40 (veterans)"
+    (question,) = read_roster(text).questions
+    assert [answer for answer, _ in question.options] == ["1x500", "1x300", "none"]
+    lines = read_roster(text, {question.key: "1x300"}).lines
+    assert [(line.count, line.type) for line in lines] == [(300, "Levy"), (40, "Archers")]
