@@ -14,7 +14,7 @@ from battles.visible.battles import SideLabels
 from campaign import known
 from campaign.hiding import told
 from campaign.models import Domain
-from campaign.readers import names_by_key
+from campaign.readers import run_by_players
 from rules import battle as rules
 from rules.values import SIDES
 
@@ -32,11 +32,15 @@ def onlookers(record: Record, labels: SideLabels) -> Onlookers:
     battle, looking = record.battle, _looking(record, labels)
     if not (battle.shared and battle.hidden and battle.status == "open"):
         return looking
-    names, knowing = names_by_key(battle.campaign_id), told(battle.hidden)
-    missing = (key for key in told(all_but_its_own(record)) if key not in knowing)
+    players = list(run_by_players(battle.campaign_id).values_list("pk", "key", "name"))
+    knowing = told(battle.hidden)
+    others = [pk for pk, key, _ in players if key not in knowing]
+    there = battle.participants.filter(Q(domain__in=others) | Q(home_domain__in=others))
+    # Few battles have any, so only those are looked into.
+    fought = told(all_but_its_own(record)) if there.exists() else ()
     return looking._replace(
-        told=tuple(sorted(names[key] for key in knowing if key in names)),
-        untold=tuple(sorted(names[key] for key in missing)),
+        told=tuple(name for _, key, name in players if key in knowing),
+        untold=tuple(name for pk, key, name in players if pk in others and key in fought),
     )
 
 
