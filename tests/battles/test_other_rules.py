@@ -123,6 +123,7 @@ def test_the_rounds_add_up_to_the_aftermath_and_outlast_the_campaign_file(
     archers = Record(battle).state.sides[0].units[1].key
     submit(owner, battle.url("ruling", "withdraw") + "?side=0", {"units": archers})
     send(owner, battle, {"percent-0": "10", "percent-1": "50", "do": "end", "victor": "0"})
+    assert "In the rounds120" in text_of(owner.get(battle.url("aftermath")))  # none were rolled
     table.post_losses(battle)
     assert [table.heads(army) for army in armies] == [[90, 50], [120]]
     submit(owner, battle.url("correct_losses"), {f"lost-{archers}": 4})
