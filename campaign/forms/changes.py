@@ -8,6 +8,7 @@ from django import forms
 from django.db.models import Field, Q
 
 from campaign.amounts import AmountInput
+from campaign.columns import Columns
 from campaign.display.words import MAX_NAME, listed, number, troops
 from campaign.forms import fields
 from campaign.forms.confirming import ConfirmingForm
@@ -43,9 +44,20 @@ class UnitChangeForm(PostingForm):
     def prepare(self) -> None:
         pass
 
+    def _tell_of_totals(self, box: str, what_follows: str) -> None:
+        """A figure for a whole unit does not follow its heads, so an army's total will move."""
+        columns = Columns(self.campaign.pk).of("unit").values()
+        whole = [c for c in columns if c.total == "unit" and self.now.counts_for(c, 1)]
+        if figures := listed([column.stated(self.now.cell(column.name)) for column in whole]):
+            told = f"{what_follows.format(figures)} You can change that in the grid."
+            self.fields[box].help_text = f"{self.fields[box].help_text} {told}".strip()
+
 
 class SplitForm(UnitChangeForm):
     name = forms.CharField(label="Name of the new unit", max_length=MAX_NAME, required=False)
+
+    def prepare(self) -> None:
+        self._tell_of_totals("heads", "Each part will count for the whole {}.")
 
 
 class MergeForm(ConfirmingForm, UnitChangeForm):
@@ -53,6 +65,7 @@ class MergeForm(ConfirmingForm, UnitChangeForm):
 
     def prepare(self) -> None:
         del self.fields["heads"]
+        self._tell_of_totals("into", "Its {} is not added to the other’s.")
         alike = unit_counts(army=self.unit.army_id, type=self.unit.type_id, archived=False)
         self.fields["into"].choices = [  # type: ignore[attr-defined]
             (unit.pk, f"{unit.name} {troops(unit.heads, unit.type)}")
@@ -86,6 +99,7 @@ class TransferForm(UnitChangeForm):
     army = fields.ArmyChoice(None, label="To", empty_label="Choose…")
 
     def prepare(self) -> None:
+        self._tell_of_totals("heads", "If only some go, each part will count for the whole {}.")
         army: Any = self.fields["army"]
         army.offer(self.campaign)
         army.queryset = army.queryset.exclude(pk=self.unit.army_id)

@@ -192,6 +192,22 @@ def test_a_merge_that_would_drop_a_cell_asks_first(owner, campaign, host):
     assert unit_count(host.levy).heads == 105
 
 
+@pytest.mark.parametrize(
+    ("kind", "told"),
+    [
+        ("split", "Each part will count for the whole Rating 4.5."),
+        ("transfer", "each part will count for the whole Rating 4.5."),
+        ("merge", "Its Rating 4.5 is not added"),
+    ],
+)
+def test_a_change_that_moves_a_total_says_so(owner, campaign, host, kind, told):
+    rating = factories.column(campaign, "Rating", total="unit")
+    address = reverse("change_unit", args=[campaign.pk, host.levy.pk, kind])
+    assert "in the grid" not in text_of(owner.get(address))
+    fill(host.levy, rating, "4.5")
+    assert told in text_of(owner.get(address))
+
+
 def test_the_grid_takes_what_an_import_takes(owner, host):
     in_grid(owner, host.levy, heads="1 200", wage="2 gp")
     edit(owner, "armies", host.army, {"morale": "8.0"})
