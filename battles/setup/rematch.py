@@ -17,6 +17,7 @@ from battles.values.hiding import SHORT_NAMES, SIDE_NAMES, SITE, Hiding
 from battles.values.knowledge import kept_unnamed, labels_of
 from battles.values.storage import Aftermath
 from campaign.hiding import TABLE
+from campaign.ledger import mergers
 from campaign.models import Army, Character, Handover, Place, Unit
 from rules import forces
 from rules.battle import replay
@@ -132,15 +133,27 @@ class _Muster:
         fought = [self.ids[army.key] for side in setup.sides for army in side.armies]
         armies = Army.objects.filter(campaign=battle.campaign_id, archived=False)
         self.armies = armies.in_bulk([*fought, *self.saved.values()])
+        self.went = mergers.went(battle.campaign_id)
         self.everyone = Character.objects.filter(campaign=battle.campaign_id)
         keys = (each.key for side in setup.sides for each in side.characters)
         self.cast = self.everyone.in_bulk([self.ids[key] for key in keys if key in self.ids])
 
     def force(self, side: Side) -> ChosenForce:
-        units = list(filter(None, map(self._unit, side.units)))
+        units = self._as_merged(list(filter(None, map(self._unit, side.units))))
         pks = [*(self.ids[army.key] for army in side.armies), *(unit.army for unit in units)]
         armies = [self.armies[pk] for pk in dict.fromkeys(pks) if pk in self.armies]
         return ChosenForce(units, armies, list(filter(None, map(self._character, side.characters))))
+
+    def _as_merged(self, units: list[ChosenUnit]) -> list[ChosenUnit]:
+        """The heads of one that has since joined another come as part of that."""
+        listed: dict[int, ChosenUnit] = {}
+        for unit in units:
+            if unit.pk:
+                pk = mergers.onward(unit.pk, self.went)[-1]
+                before = listed.get(pk, unit._replace(heads=0))
+                keeps = unit if pk == unit.pk else before
+                listed[pk] = keeps._replace(pk=pk, heads=before.heads + unit.heads)
+        return [*listed.values(), *(unit for unit in units if not unit.pk)]
 
     def _unit(self, unit: forces.Unit) -> ChosenUnit | None:
         """The rosters know their own losses, and typed survivors may have been saved to them."""

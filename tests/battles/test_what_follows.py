@@ -12,7 +12,7 @@ from battles.upgrades_to_3 import key_captives
 from campaign import ledger
 from campaign.ledger.strength import captives_held, unit_counts
 from campaign.models import Army, Character, Place, UnitType
-from campaign.roster import purses
+from campaign.roster import changes, purses
 from campaign.roster.unit_types import stem
 from rules import battle as rules
 from rules.state import Decided, Returned, Withdrew
@@ -116,6 +116,15 @@ def test_a_rematch_fields_only_the_living(owner, campaign, saved):
     side = rematch(owner, battle)[0]
     assert [(unit.heads, bool(unit.army)) for unit in side.units] == [(30, saved)]
     assert ([each.name for each in side.characters], side.modifiers) == (["Edda"], ())
+
+
+def test_a_rematch_fields_the_survivors_of_units_since_merged(owner, red, blue):
+    first = red.units.get()
+    second = factories.unit_of(red, 100, first.type.name, name="Second")
+    battle = paper(red, blue, 0)
+    table.post_losses(battle, {box(battle, "lost"): 20, box(battle, "lost", unit=1): 30})
+    changes.merge(second, first)
+    assert [unit.heads for unit in rematch(owner, battle)[0].units] == [150]
 
 
 def test_a_rematch_leaves_out_the_dead_who_were_archived(owner, campaign, red, blue):
