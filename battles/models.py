@@ -13,7 +13,17 @@ from campaign import known, ledger
 from campaign.display.prose import MAX_PROSE
 from campaign.display.words import MAX_NAME
 from campaign.hiding import TABLE, Hidden, HiddenField, knows
-from campaign.models import Army, Campaign, Character, Domain, GameSession, Picture, Place, Unit
+from campaign.models import (
+    Army,
+    Campaign,
+    Character,
+    Domain,
+    GameSession,
+    Message,
+    Picture,
+    Place,
+    Unit,
+)
 from campaign.models.campaigns import PLAYER_DICE
 from campaign.models.ledger import LATEST_FIRST
 from campaign.position import Point, at, towards
@@ -227,6 +237,8 @@ class Sighting(models.Model):
     day = models.IntegerField(null=True)
     words = models.CharField(max_length=MAX_SIGHTING)
     size = models.IntegerField(null=True)
+    # Without one, it was told at once.
+    message = models.OneToOneField(Message, models.CASCADE, null=True, related_name="sighting")
     # What Sighted named in the words: the army, the domain that it then had, and its goal.
     army = models.ForeignKey(Army, models.CASCADE, null=True, related_name="+")
     owner = models.ForeignKey(Domain, models.CASCADE, null=True, related_name="+")

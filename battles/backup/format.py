@@ -12,6 +12,7 @@ from msgspec import Meta, Raw, Struct
 from campaign.display.calendar import MAX_DAY
 from campaign.display.months import MAX_LEAP_EVERY, MAX_WEEKDAYS_TEXT
 from campaign.ledger.payments import BACK_PAY
+from campaign.models.messages import MAX_WORDS
 from campaign.time.due import KINDS
 from rules.house import CasualtyMethod, DodgeSave, MoraleCheck
 from rules.values import MAX_HEADS, Frozen, Key
@@ -90,6 +91,7 @@ class Settings(Frozen, frozen=True):
     morale_target: Small
     dodge: DodgeSave
     encounters: Prose
+    takes_orders: bool
     sharing: Literal["private", "posted", "live"]
     player_dice: Literal["off", "tap", "type"]
 
@@ -133,6 +135,7 @@ class Domain(Described, frozen=True):
     key: DomainKey
     players: bool
     linked: bool
+    ready_on: Day | None
     purse: bool
 
 
@@ -492,7 +495,34 @@ class Photo(FileRow, frozen=True):
     moment: Annotated[str, _text(40)]
 
 
+class Message(FileRow, frozen=True):
+    key: Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
+    kind: Literal["order", "letter", "news"]
+    state: Literal["waiting", "sent", "carried out", "done", "refused", "withdrawn", "lost"]
+    sender: int | None
+    by_players: bool
+    signed: Name
+    reader: int | None
+    copy_of: int | None
+    words: Annotated[str, _text(MAX_WORDS)]
+    reply: Annotated[str, _text(MAX_WORDS)]
+    army: int | None
+    posting: int | None
+    battle: Annotated[str, Meta(pattern=r"\A([0-9a-f]{10})?\Z")]
+    revealed: bool
+    relayed: Annotated[str, _text(16)]
+    written: Moment
+    day: Day
+    arrives: Day | None
+
+
+class Waypoint(FileRow, frozen=True):
+    message: int
+    place: int
+
+
 class Sighting(FileRow, frozen=True):
+    message: int | None
     domain: int | None
     place: int | None
     day: Day | None
@@ -542,4 +572,6 @@ class CampaignFile(Frozen, frozen=True):
     steps: list[Step]
     participants: list[Participant]
     photos: list[Photo]
+    messages: list[Message]
+    waypoints: list[Waypoint]
     sightings: list[Sighting]

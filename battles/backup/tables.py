@@ -76,5 +76,7 @@ TABLES = (
     Table("steps", battles.Step, format.Step, "battle__campaign"),
     Table("participants", battles.Participant, format.Participant, "battle__campaign"),
     Table("photos", battles.Photo, format.Photo, "battle__campaign"),
+    Table("messages", models.Message, format.Message),
+    Table("waypoints", models.Waypoint, format.Waypoint, "message__campaign"),
     Table("sightings", battles.Sighting, format.Sighting),
 )

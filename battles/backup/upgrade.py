@@ -130,6 +130,7 @@ def _from_version_2(file: dict[str, Any]) -> None:
     for place in file["places"]:
         place["note"] = ""
     _add_columns(file)
+    _add_messages(file)
 
 
 def _add_columns(file: dict[str, Any]) -> None:
@@ -140,3 +141,12 @@ def _add_columns(file: dict[str, Any]) -> None:
             row["own"] = {}
     for amendment in file["amendments"]:
         amendment |= {"column": None, "by": "", "by_known": ""}
+
+
+def _add_messages(file: dict[str, Any]) -> None:
+    file |= {"messages": [], "waypoints": []}
+    file["campaign"]["takes_orders"] = False
+    for domain in file["domains"]:
+        domain["ready_on"] = None
+    for sighting in file["sightings"]:
+        sighting["message"] = None

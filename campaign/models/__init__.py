@@ -25,6 +25,7 @@ from campaign.models.ledger import (
     Reliance,
     Retyping,
 )
+from campaign.models.messages import Message, Waypoint
 from campaign.models.pictures import Picture
 from campaign.models.roster import Alliance, Army, Character, Domain, Place, Road, Unit, UnitType
 from campaign.models.time import Move, Notice, Passage, Payment, Reminder, ReminderTick
@@ -49,6 +50,7 @@ __all__ = [
     "Invitation",
     "Membership",
     "Merger",
+    "Message",
     "Move",
     "Notice",
     "Pact",
@@ -68,4 +70,5 @@ __all__ = [
     "Road",
     "Unit",
     "UnitType",
+    "Waypoint",
 ]

@@ -66,6 +66,7 @@ class Campaign(models.Model):
     morale_target = models.SmallIntegerField(default=7)
     dodge = models.CharField("Dodge", max_length=20, choices=DODGE, default="under")
     encounters = models.TextField(max_length=MAX_PROSE, default=usual_encounters)
+    takes_orders = models.BooleanField(default=False)  # and letters, through domains' links
     # What a new battle starts with
     sharing = models.CharField(max_length=10, choices=SHARING, default="private")
     player_dice = models.CharField(max_length=10, choices=PLAYER_DICE, default="off")
@@ -122,7 +123,7 @@ class Invitation(models.Model):
 
 
 class PlayerLink(models.Model):
-    """A read-only way in: for the whole table, or for the players of one domain."""
+    """A way in: for the whole table, or for the players of one domain."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="links")
     domain = models.ForeignKey("Domain", models.CASCADE, null=True, related_name="links")

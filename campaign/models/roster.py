@@ -92,6 +92,7 @@ class Domain(Described, WithColumns):
     key = models.CharField(max_length=9, default=new_domain_key, editable=False)
     # It has had a link. No revoking, archiving or taking back makes it any less the players'.
     linked = models.BooleanField(default=False, editable=False)
+    ready_on = models.IntegerField(null=True, editable=False)  # the day its players had sent all
     colour = models.CharField(max_length=20, choices={name: name.title() for name in COLOURS})
     players = models.BooleanField("the players run it", default=False)
     purse = models.BooleanField("it keeps a purse", default=False)
