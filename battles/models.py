@@ -249,6 +249,13 @@ class Sighting(models.Model):
     def __str__(self) -> str:
         return self.words
 
+    def remove(self) -> None:
+        """With the news of it, which has no words of its own."""
+        (self.message or self).delete()
+
+    def days_to_go(self, today: int) -> int:
+        return max(0, (self.message.arrives or today) - today) if self.message else 0
+
     def withheld_for(self) -> list[str]:
         """The names of what is hidden from any of those whom it was told to."""
         reader = self.domain.key if self.domain else TABLE

@@ -10,6 +10,7 @@ from battles.models import MAX_SIGHTING, Sighting
 from campaign.display.words import within
 from campaign.forms import fields
 from campaign.forms.merging import MergingForm
+from campaign.forms.sighted import days_on_the_road
 from campaign.hiding import TABLE, knows
 from campaign.models import Campaign, Domain
 from campaign.places.finding import PlaceFinder
@@ -39,7 +40,9 @@ class SightingForm(forms.Form):
         )
         if campaign.day is not None:
             self.fields["day"] = fields.DayField(campaign, label="Seen on", required=False)
-        self.order_fields(["words", "place", "day", "size", "domain"])
+        if campaign.takes_orders or initial.get("days"):
+            self.fields["days"] = days_on_the_road("Days until it reaches them")
+        self.order_fields(["words", "place", "day", "size", "domain", "days"])
 
     def clean_words(self) -> str:
         return " ".join(self.cleaned_data["words"].split())
@@ -64,9 +67,13 @@ class SightingForm(forms.Form):
         return self.today if day is None and not undated else day
 
     def fill(self, sighting: Sighting) -> Sighting:
-        for name in self.fields.keys() - {"place"}:
+        for name in self.fields.keys() - {"place", "days"}:
             setattr(sighting, name, self.cleaned_data[name])
         return sighting
+
+    def days(self) -> int | None:
+        """None, if when it arrives was left as it is."""
+        return self.cleaned_data["days"] or 0 if "days" in self.changed_data else None
 
 
 class EditSightingForm(MergingForm, SightingForm):

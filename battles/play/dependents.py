@@ -30,7 +30,7 @@ def resting_on(reversal: Reversal) -> Iterator[Dependent]:
             words = f"The losses of “{battle}” are kept in its aftermath, for you to post again."
         yield Dependent(words, partial(_take_back, battle, archive, day), postings)
     for sighting in Sighting.objects.filter(days, campaign=campaign).order_by("pk"):
-        yield Dependent(f"The sighting “{sighting}” is removed for good.", sighting.delete)
+        yield Dependent(f"The sighting “{sighting}” is removed for good.", sighting.remove)
 
 
 def _short_of_someone(reversal: Reversal) -> set[int]:

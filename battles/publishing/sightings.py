@@ -6,20 +6,39 @@ from campaign import ledger
 from campaign.display.words import folded, within
 from campaign.hiding import TABLE, knows
 from campaign.ledger import strength
-from campaign.models import Army, Place
+from campaign.models import Army, Message, Place
+from campaign.places import marches
 from campaign.places.finding import saved_place
 from rules.values import MAX_HEADS
 
 
-def tell(sighting: Sighting, place: Place | None) -> None:
-    with ledger.locked(sighting.campaign):
+def tell(
+    sighting: Sighting, place: Place | None, days: int | None = None, sent: int | None = None
+) -> None:
+    """It reaches them `days` after it is `sent`, or after today. With none, that stays as it is."""
+    campaign = sighting.campaign
+    with ledger.locked(campaign):
         sighting.place = saved_place(place) if place else None
+        today = marches.today(campaign) if days else campaign.today
+        if days and sighting.day is None:
+            sighting.day = today  # or it would have no age to show
+        sent = today if sent is None else sent
+        if not sighting.message and (days or (campaign.takes_orders and not sighting.pk)):
+            sighting.message = Message(
+                campaign=campaign, kind="news", state="sent", day=sent, arrives=sent
+            )
+        if news := sighting.message:
+            if news.reader_id != sighting.domain_id:
+                news.reader, news.relayed = sighting.domain, ""
+            if days is not None:
+                news.state, news.arrives = "sent", sent + days
+            news.save()
         sighting.save()
 
 
 def remove(sighting: Sighting) -> None:
     with ledger.locked(sighting.campaign):
-        sighting.delete()
+        sighting.remove()
 
 
 def note_what_it_names(sighting: Sighting, army: Army | None) -> None:

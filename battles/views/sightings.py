@@ -12,6 +12,7 @@ from battles.forms.sightings import EditSightingForm, SightingForm
 from battles.models import Sighting
 from battles.publishing import sightings
 from campaign.access import Request, campaign_for, part_for
+from campaign.display.words import counted
 from campaign.models import Army, Domain
 from campaign.pages import paged, panel, posted, stay
 from campaign.saving import locking, saved_before
@@ -25,7 +26,7 @@ def _asked_for(request: Request, name: str) -> int | None:
 def list_sightings(request: Request, campaign_id: int) -> HttpResponse:
     campaign, pk = campaign_for(request, campaign_id), _asked_for(request, "domain")
     domain = part_for(request, Domain, campaign_id, pk=pk) if pk else None
-    told = campaign.sightings.select_related("domain", *Sighting.NAMED)
+    told = campaign.sightings.select_related("domain", "message", *Sighting.NAMED)
     if domain:
         told = told.filter(Q(domain=None) | Q(domain=domain))
     page = paged(request, told.order_by(F("day").desc(nulls_last=True), "-pk"))
@@ -45,8 +46,9 @@ def add_sighting(request: Request, campaign_id: int) -> HttpResponse:
     def save() -> None:
         sighting = form.fill(Sighting(campaign=campaign))
         sightings.note_what_it_names(sighting, army)
-        sightings.tell(sighting, form.cleaned_data["place"])
-        messages.success(request, f"{sighting.domain or 'Everyone'} has been told.")
+        sightings.tell(sighting, form.cleaned_data["place"], days := form.days())
+        when = f"will hear of it in {counted(days, 'day')}" if days else "has been told"
+        messages.success(request, f"{sighting.domain or 'Everyone'} {when}.")
 
     back = reverse("sightings", args=[campaign_id])
     title = "A sighting or a rumour"
@@ -58,7 +60,9 @@ def edit_sighting(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     if address := saved_before(request):
         return stay(request, address)
     sighting = part_for(request, Sighting, campaign_id, pk=pk)
-    form = EditSightingForm(posted(request), sighting.campaign, model_to_dict(sighting))
+    days = sighting.days_to_go(sighting.campaign.today) or None
+    initial = model_to_dict(sighting) | {"days": days}
+    form = EditSightingForm(posted(request), sighting.campaign, initial)
     if removing := "remove" in request.POST:
         form.fields.clear()
 
@@ -70,7 +74,7 @@ def edit_sighting(request: Request, campaign_id: int, pk: int) -> HttpResponse:
             form.fill(sighting)
             if "words" in form.changed_data:
                 sightings.note_what_it_names(sighting, None)
-            sightings.tell(sighting, form.cleaned_data["place"])
+            sightings.tell(sighting, form.cleaned_data["place"], form.days())
 
     return panel(
         request,
