@@ -20,6 +20,7 @@ from battles.systems.table import SYSTEMS
 from campaign import ledger
 from campaign.display.calendar import FIRST_DAY
 from campaign.ledger.strength import unit_counts
+from campaign.messages import dealing
 from campaign.models import Army, Campaign, Character, Domain, Place, Referee, UnitType
 from campaign.pictures import store
 from campaign.pictures.cleaning import CleanPicture, verified
@@ -218,7 +219,23 @@ def add_sample(referee: Referee, **_: Any) -> Campaign:
     _pursuit(sample, fyrd, raiders, road)
     for domain in (None, ours):
         sample.campaign.links.create(domain=domain)
+    _orders(sample, fyrd, fort)
     return sample.campaign
+
+
+def _orders(sample: Sample, fyrd: Army, fort: Place) -> None:
+    campaign = sample.campaign
+    dealing.take_orders(campaign, True)
+    order = campaign.messages.create(
+        kind="order",
+        sender=fyrd.domain,
+        by_players=True,
+        army=fyrd,
+        words="Once the road is clear, join Wulfwaru at the fort. Light no fires.",
+        day=campaign.today,
+    )
+    order.route.create(place=fort)
+    dealing.write_letter(fyrd.domain, "Ulfkell", "Send Hrafn home, and we may talk of salt.", 8)
 
 
 def _raid(sample: Sample, fyrd: Army, raiders: Army, site: Place) -> None:

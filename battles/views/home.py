@@ -13,6 +13,7 @@ from campaign.access import Request, campaign_for
 from campaign.cells import Cells
 from campaign.display.words import folded
 from campaign.ledger import strength
+from campaign.messages import desk
 from campaign.models import Campaign, Character
 from campaign.pages import paged, search_text, searched
 from campaign.places.map import referees_map
@@ -27,6 +28,7 @@ from campaign.time.line import MAX_SPAN
 
 _AT_A_GLANCE = 8
 _ARMIES = 40
+_ORDERS = 12
 _LATELY = 30  # days
 
 
@@ -57,6 +59,7 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
         "stand_offs": unsettled,
         "systems": SYSTEMS,
         "arrears": [(pk, name, -held) for pk, name, held in purses if held < 0],
+        "desk": desk.at_a_glance(campaign, _ORDERS),
         "next": [],
         "passed": None,
     }

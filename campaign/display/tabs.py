@@ -13,7 +13,14 @@ class Tab(NamedTuple):
 
 TABS = {
     "Home": Tab(
-        {"home": "Situation", "map": "Map", "places": "Places", "calendar": "Calendar"}, ("time",)
+        {
+            "home": "Situation",
+            "orders": "Orders",
+            "map": "Map",
+            "places": "Places",
+            "calendar": "Calendar",
+        },
+        ("time",),
     ),
     "Battles": Tab({"battles": "Battles"}),
     "Armies": Tab(
@@ -38,16 +45,17 @@ class Link(NamedTuple):
     current: bool
 
 
-def tabs(campaign: int, path: str) -> tuple[list[Link], list[Link]]:
+def tabs(campaign: int, path: str, takes_orders: bool) -> tuple[list[Link], list[Link]]:
     """The tabs, and the pages under the one that this path is in."""
-    return _tabs(campaign, path.split("/")[3] if path.count("/") > 2 else "?")
+    return _tabs(campaign, path.split("/")[3] if path.count("/") > 2 else "?", takes_orders)
 
 
 @lru_cache(maxsize=256)
-def _tabs(campaign: int, section: str) -> tuple[list[Link], list[Link]]:
+def _tabs(campaign: int, section: str, takes_orders: bool) -> tuple[list[Link], list[Link]]:
     top, under = [], []
     for label, tab in TABS.items():
-        addresses = {title: reverse(name, args=[campaign]) for name, title in tab.pages.items()}
+        used = (page for page in tab.pages.items() if takes_orders or page[0] != "orders")
+        addresses = {title: reverse(name, args=[campaign]) for name, title in used}
         pages = [Link(title, to, to.split("/")[3] == section) for title, to in addresses.items()]
         current = section in tab.more or any(page.current for page in pages)
         top.append(Link(label, pages[0].address, current))

@@ -16,7 +16,7 @@ from campaign.places.roads import Roads
 
 MOST_LEGS = 12
 _SPARE = 2  # rows for more stops
-_LEGS = [("to", "days"), *((f"to{n}", f"days{n}") for n in range(2, MOST_LEGS + 1))]
+LEGS = [("to", "days"), *((f"to{n}", f"days{n}") for n in range(2, MOST_LEGS + 1))]
 _SEVERAL = re.compile(r"\s*\d{1,4}(?:(?:\s*[+;]\s*|,\s+|\s+)\d{1,2})+\s*")
 
 
@@ -28,10 +28,8 @@ class MarchForm(forms.Form):
     ) -> None:
         """`asked` has the boxes as the map has filled them in so far."""
         typed = asked if data is None else data
-        used = max(
-            (n for n, (to, _) in enumerate(_LEGS, 1) if typed.get(to, "").strip()), default=1
-        )
-        self.legs = _LEGS[: used + _SPARE]
+        used = max((n for n, (to, _) in enumerate(LEGS, 1) if typed.get(to, "").strip()), default=1)
+        self.legs = LEGS[: used + _SPARE]
         self.used = used
         super().__init__(data and _days_apart(data, used))
         self.has_goal, self.army, self.finder = has_goal, army, PlaceFinder(army.campaign)
@@ -100,12 +98,12 @@ class MarchForm(forms.Form):
 
 def _days_apart(data: QueryDict, legs: int) -> QueryDict:
     """The days of all the legs can be typed in one of their boxes."""
-    for first, (_, box) in enumerate(_LEGS[:legs]):
+    for first, (_, box) in enumerate(LEGS[:legs]):
         if _SEVERAL.fullmatch(data.get(box, "")[:100]):
             each = re.findall(r"\d+", str(data[box]))
             if len(each) == legs - first:
                 data = data.copy()
-                for (_, own), days in zip(_LEGS[first:], each, strict=False):
+                for (_, own), days in zip(LEGS[first:], each, strict=False):
                     data[own] = days
                 break
     return data

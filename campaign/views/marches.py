@@ -1,7 +1,7 @@
 """Orders for an army."""
 
 from django.forms import Form
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
@@ -22,32 +22,40 @@ from campaign.saving import locking
 _ORDERS = {"halt": marches.halt, "on": marches.march_on, "back": marches.turn_back}
 
 
-@locking
-def march(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    army = part_for(request, Army, campaign_id, "domain", *LED_AND_PLACED, pk=pk)
-    data, order = posted(request), _ORDERS.get(request.POST.get("order", ""))
+def has_goal(request: Request) -> bool:
+    return request.POST.get("order") not in _ORDERS
+
+
+def as_sent(request: Request) -> QueryDict | None:
+    data = posted(request)
     if data and "road" in data:
         # This button says it all, whatever was left in the boxes.
         data = data.copy()
         for box in [box for box in data if box.startswith(("to", "days"))]:
             del data[box]
         data["to"] = request.POST["road"]
-    form = MarchForm(data, army, order is None, request.GET)
+    return data
 
-    def save() -> Posting:
-        given = form.cleaned_data
-        if order:
-            return order(army, given["reason"])
-        (goal, days), *onward = given["legs"]
-        posting = marches.march(army, goal, days, given["reason"], onward)
-        for place in dict.fromkeys(place for place, _ in given["legs"] if place.pk):
-            offer_to_tell(request, army, place)
-        return posting
 
+def give(request: Request, form: MarchForm) -> Posting:
+    army, given = form.army, form.cleaned_data
+    if not form.has_goal:
+        return _ORDERS[request.POST["order"]](army, given["reason"])
+    (goal, days), *onward = given["legs"]
+    posting = marches.march(army, goal, days, given["reason"], onward)
+    for place in dict.fromkeys(place for place, _ in given["legs"] if place.pk):
+        offer_to_tell(request, army, place)
+    return posting
+
+
+@locking
+def march(request: Request, campaign_id: int, pk: int) -> HttpResponse:
+    army = part_for(request, Army, campaign_id, "domain", *LED_AND_PLACED, pk=pk)
+    form = MarchForm(as_sent(request), army, has_goal(request), request.GET)
     return panel(
         request,
         form,
-        save,
+        lambda: give(request, form),
         title=f"{army}: march",
         submit="March",
         back=reverse("home", args=[campaign_id]),

@@ -12,6 +12,7 @@ from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.time import PassingForm, SpanForm
 from campaign.ledger.reversing import RestsOnIt
+from campaign.messages import desk
 from campaign.models import Campaign, Posting
 from campaign.offers import offer_to_reverse, reversal_address
 from campaign.pages import posted
@@ -101,6 +102,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
     if "refresh" in request.POST and request.htmx:
         return render(request, "time/reckoned.html", context)
     context["no_purse"] = pays_wages_with_no_purse(campaign, today + days, lines)
+    context["unattended"] = desk.unattended(campaign)
     context |= {"met": " ".join(met), "stops_at": stopping.stops_at}
     return render(request, "time/passing.html", context)
 
