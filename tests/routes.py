@@ -14,10 +14,12 @@ from campaign import ledger, links, models, referees
 from campaign.forms.changes import UNIT_CHANGES
 from campaign.forms.roster import FORMS
 from campaign.ledger.amendments import PARTS
+from campaign.messages import dealing, writing
 from campaign.pictures import store
 from campaign.pictures.cleaning import cleaned
 from campaign.places import marches
 from campaign.roster import archiving, purses
+from campaign.views.dealing import DEALS
 from rules.state import Decided
 from tests import factories, table
 
@@ -115,7 +117,18 @@ def furnish(campaign):
     campaign.memberships.create(referee=factories.Referee())
     referees.invite(campaign)
     archiving.archive(factories.column(campaign, "Omens", "domain"))
+    _add_messages(campaign, home, ours, theirs, fort)
     return campaign
+
+
+def _add_messages(campaign, home, ours, theirs, fort):
+    dealing.take_orders(campaign, True)
+    writing.write(home, writing.Draft("[order]", ours, [fort]))
+    writing.write(home, writing.Draft("[letter]", reader=theirs.domain))
+    noted = models.Message(campaign=campaign)
+    dealing.note_order(noted, theirs.domain, theirs, [fort], "[noted]", campaign.today + 4)
+    for days in (0, 4):
+        dealing.write_letter(home, "A friend", "Beware the ford.", days)
 
 
 def add_columns(campaign):
@@ -136,7 +149,8 @@ def add_columns(campaign):
 
 
 def every_route(campaign):
-    return [*_site(campaign), *_rosters(campaign), *_battles(campaign), *for_players(campaign)]
+    referees_own = _site, _rosters, _orders, _battles
+    return [route for part in (*referees_own, for_players) for route in part(campaign)]
 
 
 def _route(name, *args, query="", **details):
@@ -216,6 +230,18 @@ def _rosters(campaign):
     yield _route("take_back_posting", c, _latest(models.Posting, c, battle="", kind="payment"))
     yield _route("free_captives", c, _latest(models.Captives, c))
     yield _route("free_character", c, _latest(models.Character, c, status="captive"))
+
+
+def _orders(campaign):
+    c = campaign.pk
+    order, letter, noted = (
+        _latest(models.Message, c, words=words) for words in ("[order]", "[letter]", "[noted]")
+    )
+    yield from (_route(name, c) for name in ("orders", "write_letter", "note_order"))
+    yield _route("take_orders", c, method="post")
+    yield from (_route("carry_out", c, order), _route("change_order", c, noted))
+    others = {"send": letter, "lose": letter, "read": letter, "drop": noted, "put-back": noted}
+    yield from (_route("deal", c, others.get(kind, order), kind, variant=kind) for kind in DEALS)
 
 
 def _battles(campaign):

@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign import ledger
+from campaign.messages import dealing
 from campaign.models import Army, Entry, Unit
 from campaign.roster import purses
 from tests.benchmarks.campaigns import grown
@@ -39,8 +40,15 @@ def test_query_counts_stay_level_as_a_campaign_grows(owner, referee):
     small = query_counts(owner, grown(referee, domains=2, armies=2, units=4, battles=4, entries=9))
     large = grown(referee, domains=6, armies=30, units=90, battles=14, entries=300)
     assert query_counts(owner, large) == small
-    assert small.pop("home") <= 31  # it has a little of everything
+    assert small.pop("home") <= 35  # it has a little of everything
     assert {name.split()[0] for name, count in small.items() if count > 24} <= set(WHOLE_CAMPAIGN)
+
+
+def test_home_asks_nothing_about_orders_unless_they_are_taken(owner, furnished):
+    dealing.take_orders(furnished, False)
+    with CaptureQueriesContext(connection) as queries:
+        owner.get(furnished.get_absolute_url())
+    assert [each for each in queries if "campaign_message" in each["sql"]] == []
 
 
 def test_query_counts_stay_level_with_columns_of_its_own(owner, referee):

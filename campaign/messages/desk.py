@@ -15,6 +15,8 @@ from campaign.readers import run_by_players
 WAITING, ON_ITS_WAY, PAST = "Waiting for you", "On their way", "Past"
 RELATED = ("sender", "reader", "army__domain", "posting", "copy_of__reader")
 
+SIGHTED = {"sighted": F("sighting__words"), "sighted_id": F("sighting")}  # what news tells of
+
 
 class Item(NamedTuple):
     message: Message
@@ -101,7 +103,7 @@ def everything(campaign: Campaign, domain: Domain | None) -> QuerySet[Message]:
         default=-F("pk"),
         output_field=IntegerField(),
     )
-    rows = own.select_related(*RELATED).annotate(sighted=F("sighting__words"))
+    rows = own.select_related(*RELATED).annotate(**SIGHTED)
     if domain:
         rows = rows.filter(Q(sender=domain) | Q(reader=domain) | Q(kind="news", reader=None))
     return rows.order_by(section, turn, "pk")

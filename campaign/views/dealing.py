@@ -31,8 +31,8 @@ def taking_orders(request: Request, campaign_id: int) -> Campaign:
     return campaign
 
 
-def item_for(request: Request, campaign_id: int, pk: int, **lookup: Any) -> Item:
-    lookup |= {"pk": pk, "campaign__takes_orders": True}
+def item_for(request: Request, campaign_id: int, pk: int) -> Item:
+    lookup = {"pk": pk, "campaign__takes_orders": True}
     message = part_for(request, Message, campaign_id, *desk.RELATED, **lookup)
     return desk.items(message.campaign, [message])[0]
 

@@ -20,7 +20,7 @@ from campaign.views.dealing import about, has_changed, item_for, not_done, takin
 
 @locking
 def carry_out(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    item = item_for(request, campaign_id, pk, kind="order")
+    item = item_for(request, campaign_id, pk)
     order, changed = item.message, has_changed(request, item)
     if "carry-out" not in item.deals:
         return too_late(request, item)
@@ -86,7 +86,7 @@ def note_order(request: Request, campaign_id: int) -> HttpResponse:
 
 @locking
 def change_order(request: Request, campaign_id: int, pk: int) -> HttpResponse:
-    item = item_for(request, campaign_id, pk, kind="order")
+    item = item_for(request, campaign_id, pk)
     if "change" not in item.deals:
         return too_late(request, item)
     form = NoteForm(posted(request), item.message.campaign, request.GET, item)

@@ -2,20 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from django.db.models import TextField
+from django.db.models.functions import Coalesce
+
 from campaign.display.words import shortened, within
 from campaign.models import Campaign, Message
 from campaign.models.ledger import LedgerRecord
 from campaign.time.line import Due
 
 NAME, BOX, ON_PAYDAY = "message", "", False
+_SAID = Coalesce("sighting__words", "words", output_field=TextField())
 
 
 def due(campaign: Campaign, end: int) -> Iterator[Due]:
     if not campaign.takes_orders:
         return
     coming = campaign.messages.on_their_way(campaign.today).filter(arrives__lte=end)
-    for each in coming.select_related("sender", "reader", "army"):
-        words = shortened(" ".join(each.words.split()), 60)
+    for each in coming.select_related("sender", "reader", "army").annotate(said=_SAID):
+        words = shortened(" ".join(each.said.split()), 60)
         text = _event(each) + (f": “{words}”" if words else "")
         yield Due(each.arrives or end, NAME, each.pk, text, warning=True)
 
