@@ -27,8 +27,9 @@ class WordsField(forms.CharField):
 
 
 def _days(label: str, least: int = 0, **options: Any) -> fields.WholeNumber:
-    missing = {"required": "Say how many days it takes."}
-    return fields.WholeNumber(least, MAX_MARCH, label=label, error_messages=missing, **options)
+    box = fields.WholeNumber(least, MAX_MARCH, label=label, **options)
+    box.error_messages["required"] = "Say how many days it takes."
+    return box
 
 
 def _arrival(**options: Any) -> fields.WholeNumber:

@@ -241,7 +241,7 @@ def test_noting_orders_for_one_army_after_another(owner, campaign, thar, host):
 def test_the_referees_letter_arrives_in_its_days(owner, campaign, thar):
     typed = {"words": "Beware.", "signed": "A friend", "days": "2"}
     submit(owner, reverse("write_letter", args=[campaign.pk]), typed)
-    line = "A letter from A friend reaches Thar: “Beware.”"
+    line = "A letter signed “A friend” reaches Thar: “Beware.”"
     assert (war.lines(war.preview(owner, campaign, 7)), read_by(thar)) == ([line], [])
     war.let_pass(owner, campaign, 2)
     assert [(each.signed, each.words) for each in read_by(thar)] == [("A friend", "Beware.")]
@@ -334,4 +334,4 @@ def test_players_words_are_plain_text(owner, campaign, thar, host):
 def test_the_sample_has_an_order_waiting_and_a_letter_on_its_way(owner, sample):
     said = war.home(owner, sample)
     assert "The Saltmere fyrd → Ulfkell’s Fort" in said
-    assert "A letter from Ulfkell reaches Saltmere" in said
+    assert "A letter signed “Ulfkell” reaches Saltmere" in said

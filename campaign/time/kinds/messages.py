@@ -33,8 +33,9 @@ def _event(message: Message) -> str:
         return f"An order reaches {whom}" if message.army else f"An order from {whom} arrives"
     if message.kind == "news":
         return f"News {'of a battle ' if message.battle else ''}reaches {reader}"
-    writer = message.sender.name if message.sender else message.signed
-    letter = f"letter from {within(writer)}" if writer else "letter"
+    letter = f"letter signed “{message.signed}”" if message.signed else "letter"
+    if message.sender:
+        letter = f"letter from {within(message.sender.name)}"
     return f"A {letter} {'is read by' if message.copy_of_id else 'reaches'} {reader}"
 
 
