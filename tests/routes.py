@@ -53,6 +53,8 @@ def patterns(within=None, prefix="", names=()):
 
 def furnish(campaign):
     """Add a battle at each stage, captives, links, a co-referee and an invitation."""
+    campaign.takes_orders = True
+    campaign.save(update_fields=["takes_orders"])
     home = factories.Domain(campaign=campaign, name="Home", players=True, description="Ours.")
     ours = factories.army_of(
         campaign, {"Medium infantry": 120, "Archers": 40, "Heavy cavalry": 4}, domain=home
@@ -302,7 +304,7 @@ def for_players(campaign):
     token = campaign.links.get(domain__name="Home").token
     for name in ("chronicle", "world", "domain", "feed", "map", "table", "screen"):
         yield _route(f"player_{name}", token, who="anyone")
-    for name in ("history", "roster", "sightings"):
+    for name in ("history", "roster", "sightings", "orders"):
         yield _route(f"player_{name}", token, who="anyone")
     for stage in ("open", "siege", "other", "finished"):
         slug = table.titled(campaign, f"[{stage}]").slug

@@ -83,9 +83,9 @@ def test_looking_changes_nothing(furnished, owner):
     assert write(furnished) == before
 
 
-def test_players_pages_take_no_posts_but_a_roll(furnished, client):
+def test_players_pages_take_no_posts_but_rolls_and_orders(furnished, client):
     for route in every_route(furnished):
-        if route.address.startswith("/p/") and route.name != "player_roll":
+        if route.address.startswith("/p/") and route.name not in ("player_roll", "player_orders"):
             assert client.post(route.address).status_code == 405, route
 
 

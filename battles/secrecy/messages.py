@@ -14,7 +14,6 @@ from campaign.display.words import unused_name
 from campaign.groups import grouped
 from campaign.messages.writing import changeable, written_by
 from campaign.models import Army, Domain, Message, Place, Waypoint
-from campaign.position import Position
 
 Named = TypeVar("Named", Army, Domain, Place)
 # A letter that was lost reads as one that was sent on.
@@ -40,7 +39,7 @@ def nameable_by(domain: Domain, has_map: bool) -> Nameable:
     """Only places that their pages show: another may be no more than a rival's goal."""
     reader, standing = domain.key, {"campaign": domain.campaign_id, "archived": False}
     armies = _by_name(known.armies(reader).filter(domain=domain, **standing))
-    near = [getattr(army, f"{end}_id") for army in armies.values() for end in Position._fields[:2]]
+    near = [pk for army in armies.values() for pk in (army.place_id, army.destination_id) if pk]
     shown = Q(domain=domain) | Q(pk__in=near) | (Q(x__isnull=False) if has_map else Q())
     return Nameable(
         armies,
@@ -51,8 +50,11 @@ def nameable_by(domain: Domain, has_map: bool) -> Nameable:
 
 def _by_name(rows: QuerySet[Named]) -> dict[str, Named]:
     named: dict[str, Named] = {}
+    taken: set[str] = set()
     for row in rows.order_by("name__natural", "pk"):
-        named[unused_name(row.name, named) if row.name in named else row.name] = row
+        name = unused_name(row.name, taken)
+        named[name] = row
+        taken.add(name.casefold())
     return named
 
 
@@ -124,11 +126,13 @@ def redact_messages(domain: Domain, messages: Sequence[Message]) -> list[Visible
             place = sighting.place.name if sighting.place else ""
             seen = seen._replace(words=sighting.words, place=place, size=sighting.size)
         late = keeps_time and message.arrives != seen.day
+        # Its writers may since have addressed it to another.
+        to = original.reader_id if original and original.written <= message.written else None
         return seen._replace(
             arrived=calendar.write(message.arrives) if late else "",
             signed=message.signed,
             intercepted=original is not None,
-            to=domains.get(original.reader_id or 0, "") if original else "",
+            to=domains.get(to or 0, ""),
             battle=message.battle,
             battle_title=titles.get(message.battle, ""),
         )

@@ -17,6 +17,7 @@ from markupsafe import Markup
 from battles.secrecy.maps import shared_ground
 from battles.views.previews import banner_for
 from campaign.access import is_preview, link_for, link_or_preview
+from campaign.messages.writing import may_write
 from campaign.models import Domain, PlayerLink
 from campaign.pages import shared_url
 
@@ -31,10 +32,14 @@ class Content(NamedTuple):
     summary: str = ""  # these two are for link previews
     card: str = ""
     unshared: bool = False  # only a referee's preview gets such a one
+    above: Callable[[], str] = str  # draws what no poll replaces
 
 
 def own_domain(link: PlayerLink) -> Domain | None:
-    return link.domain if link.domain and link.domain.knows_itself else None
+    if link.domain is None or not link.domain.knows_itself:
+        return None
+    link.domain.campaign = link.campaign
+    return link.domain
 
 
 def _mark(token: str, *shown: object) -> str:
@@ -49,7 +54,8 @@ def drawn(request: HttpRequest, link: PlayerLink, name: str, **context: object) 
 
 def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[str, Any]:
     domain, has_map = own_domain(link), shared_ground(link.campaign) is not None
-    shown = content.title, content.html, link.campaign.name, has_map, domain.name if domain else ""
+    own, writes = domain.name if domain else "", domain is not None and may_write(domain)
+    shown = content.title, content.html, link.campaign.name, has_map, own, writes
     # Of what is shown, so that a secret change is no change at all.
     seen = sha256(repr(shown).encode()).hexdigest()[:16]
     return {
@@ -57,7 +63,8 @@ def _context(request: HttpRequest, link: PlayerLink, content: Content) -> dict[s
         "content": content._replace(html=Markup(content.html)),
         "token": link.token,
         "campaign_name": link.campaign.name,
-        "own": shown[-1],
+        "own": own,
+        "writes": writes,
         "has_map": has_map,
         "banner": banner_for(link),
         "seen": seen,
@@ -109,6 +116,14 @@ def _poll(request: HttpRequest, token: str, build: Callable[[PlayerLink], Conten
     return HttpResponse(html)
 
 
+def whole_page(
+    request: HttpRequest, link: PlayerLink, content: Content, status: int = 200
+) -> HttpResponse:
+    more = {"address": shared_url(request, request.path), "above": Markup(content.above())}
+    context = _context(request, link, content) | more
+    return render(request, "players/page.html", context, status=status)
+
+
 def live_page(view: Callable[..., Content]) -> Callable[..., HttpResponse]:
     """Hands a view its link, and serves what it returns as a page or as the answer to a poll."""
 
@@ -119,8 +134,6 @@ def live_page(view: Callable[..., Content]) -> Callable[..., HttpResponse]:
         if "seen" in request.GET and "HX-Request" in request.headers and not is_preview(token):
             return _poll(request, token, lambda link: view(request, link, **more))
         link = link_or_preview(request, token)
-        context = _context(request, link, view(request, link, **more))
-        address = shared_url(request, request.path)
-        return render(request, "players/page.html", context | {"address": address})
+        return whole_page(request, link, view(request, link, **more))
 
     return serve

@@ -1,9 +1,6 @@
 """A battle on a player's phone or a TV: following the table, and rolling their own dice."""
 
-from time import time
-
 from django.contrib.auth.decorators import login_not_required
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
@@ -19,6 +16,7 @@ from battles.reports.build import report
 from battles.secrecy.audience import players_of
 from battles.secrecy.questions import own_throws
 from battles.secrecy.redaction import Extent, redact
+from battles.views.limiting import Rate
 from battles.views.live import Content, drawn, live_page
 from battles.views.previews import battles_for
 from battles.visible.hands import hand
@@ -30,7 +28,7 @@ from rules.values import RuleError
 
 AT_THE_TABLE = 1500  # milliseconds between polls
 MAX_FACES = 8 * MAX_DICE  # letters in one box
-MOST_TRIES, WITHIN = 30, 10  # requests to roll from one link, in so many seconds
+ROLLS = Rate("rolls", most=30, within=10)
 
 
 def _battle(request: HttpRequest, link: PlayerLink, battle: Battle) -> Content:
@@ -82,12 +80,6 @@ def show_screen(request: HttpRequest, link: PlayerLink) -> Content:
     return Content(title, html, AT_THE_TABLE)
 
 
-def _too_often(token: str) -> bool:
-    key = f"rolls {token} {time() // WITHIN}".replace(" ", ":")
-    cache.add(key, 0, 2 * WITHIN)
-    return cache.incr(key) > MOST_TRIES
-
-
 @login_not_required
 @csrf_exempt  # the link itself is the secret, and no cookie stands for it
 @require_POST
@@ -96,7 +88,7 @@ def roll(request: HttpRequest, token: str, slug: str) -> HttpResponse:
     back = reverse("player_battle", args=[token, slug])
     if is_preview(token):
         status, refusal = 409, "This is only a preview. Roll for them on the battle’s own page."
-    elif _too_often(token):
+    elif ROLLS.exceeded_by(token):
         status, refusal = 429, "That is too many tries at once. Wait a few seconds."
     else:
         try:

@@ -73,12 +73,12 @@ def withdraw(domain: Domain, key: str) -> None:
             raise DealtWith
 
 
-def set_ready(domain: Domain, day: int, ready: bool = True) -> None:
-    """`day` is the one that they saw."""
+def set_ready(domain: Domain, day: int | None) -> None:
+    """On the day that they saw; with none, they are not ready after all."""
     with _writing(domain) as now:
-        if ready and day != now.campaign.today:
+        if day is not None and day != now.campaign.today:
             raise ValidationError("The date has changed meanwhile. Look at the news first.")
-        Domain.objects.filter(pk=now.pk).update(ready_on=day if ready else None)
+        Domain.objects.filter(pk=now.pk).update(ready_on=day)
 
 
 def may_write(domain: Domain) -> bool:

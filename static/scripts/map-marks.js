@@ -180,5 +180,5 @@
     arrange(map, gone.signal);
   }
   meetMap();
-  document.addEventListener("htmx:afterSettle", meetMap);
+  for (const drawn of ["htmx:afterSettle", "map:drawn"]) document.addEventListener(drawn, meetMap);
 }

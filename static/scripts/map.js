@@ -183,5 +183,5 @@
   }
   meetMap();
   document.addEventListener("htmx:beforeSwap", () => lookingAt());
-  document.addEventListener("htmx:afterSettle", meetMap);
+  for (const drawn of ["htmx:afterSettle", "map:drawn"]) document.addEventListener(drawn, meetMap);
 }

@@ -12,9 +12,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.serverResponse) document.getElementById("announcer").textContent = "";
 });
 
-// A refused roll has words of its own, and is no sign that the table is out of reach.
+// A refused roll or order has words of its own, and is no sign that the table is out of reach.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.target.id === "not-rolled" && [409, 429].includes(detail.xhr.status)) {
+  if (["not-rolled", "not-done", "writing"].includes(detail.target.id) && [409, 429].includes(detail.xhr.status)) {
     Object.assign(detail, { shouldSwap: true, isError: false });
   }
 });

@@ -14,7 +14,7 @@ from battles.play import steps
 from battles.replay.record import Record
 from battles.secrecy.sharing import Sharing, share
 from battles.systems.table import SYSTEMS
-from battles.views.player_table import MOST_TRIES
+from battles.views.player_table import ROLLS
 from campaign.models import Campaign
 from rules import battle as rules
 from rules.forces import Modifier
@@ -172,9 +172,9 @@ def test_the_tv_shows_the_manpower_that_is_left(campaign, battle, armies):
 
 
 def test_tries_are_limited(battle, armies, monkeypatch):
-    monkeypatch.setattr("battles.views.player_table.time", lambda: 0)
+    monkeypatch.setattr("battles.views.limiting.time", lambda: 0)
     (form,) = asked(armies[0])
-    statuses = [send(form, faces="x").status_code for _ in range(MOST_TRIES + 1)]
+    statuses = [send(form, faces="x").status_code for _ in range(ROLLS.most + 1)]
     assert (set(statuses[:-1]), statuses[-1]) == ({409}, 429)
     assert send(asked(armies[1])[0]).status_code == 200
 
