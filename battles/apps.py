@@ -6,9 +6,15 @@ class BattlesConfig(AppConfig):
 
     def ready(self) -> None:
         from battles.play.dependents import resting_on
+        from battles.publishing.encounters import offers_at
         from battles.sample.building import add_sample
+        from battles.secrecy.tellings import follow_the_news
+        from campaign.ledger.passages import FOLLOWERS
         from campaign.ledger.reversing import FINDERS
+        from campaign.time.encounters import SCOUTS
         from campaign.views.accounts import sample_wanted
 
         sample_wanted.connect(add_sample)
         FINDERS.append(resting_on)
+        FOLLOWERS.append(follow_the_news)
+        SCOUTS.append(offers_at)

@@ -9,12 +9,19 @@ from battles.models import ENEMY_FIGURES, PLAYERS_SIDES, Battle, Step
 from battles.replay.record import Record
 from battles.secrecy.exactness import Exactness
 from battles.secrecy.sharing import Secrets, Sharing
+from battles.secrecy.tellings import days_to_go
 from battles.values.knowledge import labels_of
+from campaign.display.words import within
 from campaign.forms.fields import PRIVATE, PUBLIC, date_box, text_box
 from campaign.forms.known_to import known_to
 from campaign.forms.merging import MergingForm
 from campaign.forms.roster import offer_day
+from campaign.forms.sighted import days_on_the_road
+from campaign.hiding import knows
 from campaign.models.campaigns import PLAYER_DICE
+from campaign.readers import run_by_players
+
+_NEWS = "news-"
 
 
 class WordsForm(MergingForm, forms.ModelForm):
@@ -123,6 +130,18 @@ class SharingForm(MergingForm, forms.Form):
             del self.fields["player_dice"]
         if record.setup.paper or not record.system.DECIDES:
             del self.fields["odds"]
+        if battle.campaign.takes_orders and not battle.rehearsal:
+            self._offer_news(battle)
+
+    def _offer_news(self, battle: Battle) -> None:
+        riding, boxes = days_to_go(battle), []
+        for domain in run_by_players(battle.campaign_id):
+            if not knows(domain.key, battle.secret):
+                boxes.append(name := f"{_NEWS}{domain.pk}")
+                label = f"Days until {within(domain.name)} hears of it"
+                self.fields[name] = days_on_the_road(label, blank="Never")
+                self.initial[name] = riding.get(domain.pk)
+        self.order_fields(["known_to", "shared", *boxes])
 
     def _toggled(self, name: str) -> dict[str, bool]:
         now, seen = (
@@ -139,6 +158,11 @@ class SharingForm(MergingForm, forms.Form):
             **{name: self.cleaned_data[name] for name in plain},
             hide=self._toggled("hidden"),
             disclose=disclose,
+            news={
+                int(name.removeprefix(_NEWS)): self.cleaned_data[name]
+                for name in self.changed_data
+                if name.startswith(_NEWS)
+            },
         )
 
 

@@ -1,11 +1,14 @@
 """Telling players of a sighting or a rumour, and taking it back."""
 
+from collections.abc import Iterable
+
 from battles.models import Sighting
 from battles.visible.estimates import estimate
 from campaign import ledger
 from campaign.display.words import folded, within
 from campaign.hiding import TABLE, knows
 from campaign.ledger import strength
+from campaign.ledger.strength import UnitCount
 from campaign.models import Army, Message, Place
 from campaign.places import marches
 from campaign.places.finding import saved_place
@@ -62,11 +65,20 @@ def suggested_sighting(army: Army) -> dict[str, object]:
     point = army.position.point(army.campaign.today)
     nearest = max(point, key=lambda each: (each[1], each[0] == army.destination_id), default=None)
     place = Place.objects.get(pk=nearest[0]) if nearest else None
-    heads = strength.total(strength.unit_counts(army=army, hidden=False)).heads
-    who = "An army" if army.secret else army.name
-    goal = army.destination if army.destination and not army.destination.hidden else None
-    return {
-        "words": f"{who}, on the road to {within(goal.name)}" if goal else who,
-        "place": place.pk if place and not place.hidden else None,
-        "size": min(estimate(heads, close=True), MAX_HEADS) if heads else None,
-    }
+    seen = as_seen(army, TABLE, place, army.destination, strength.unit_counts(army=army))
+    return {"words": seen.words, "place": seen.place_id, "size": seen.size}
+
+
+def as_seen(
+    army: Army, reader: str, place: Place | None, goal: Place | None, units: Iterable[UnitCount]
+) -> Sighting:
+    """Unsaved, and without whatever is hidden from this reader."""
+    place, goal = (each if each and knows(reader, each.hidden) else None for each in (place, goal))
+    heads = sum(unit.heads for unit in units if knows(reader, unit.fields["hidden"]))
+    seen = Sighting(words="An army", place=place, goal=goal)
+    if knows(reader, army.secret):
+        seen.words, seen.army, seen.owner = army.name, army, army.domain
+    if goal:
+        seen.words += f", on the road to {within(goal.name)}"
+    seen.size = min(estimate(heads, close=True), MAX_HEADS) if heads else None
+    return seen

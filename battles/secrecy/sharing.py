@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from battles.models import Battle
 from battles.replay.record import Record
+from battles.secrecy import tellings
 from battles.secrecy.audience import players_domains
 from battles.secrecy.exactness import Exactness
 from battles.secrecy.participants import roster_statuses
@@ -74,6 +75,7 @@ class Sharing(NamedTuple):
     odds: bool | None = None
     hide: Mapping[str, bool] = {}
     disclose: Mapping[tuple[str, str], bool] = {}  # a player's domain, to another or to everyone
+    news: Mapping[int, int | None] = {}  # by domain, the days until it hears; or that it will not
 
 
 def share(battle: Battle, chosen: Sharing) -> None:
@@ -86,10 +88,14 @@ def share(battle: Battle, chosen: Sharing) -> None:
         names = "shared", "player_dice", "players_side", "enemy_figures"
         plain = {name: getattr(chosen, name) for name in names}
         changes: dict[str, object] = {name: v for name, v in plain.items() if v is not None}
+        was = battle.secret
+        outright: Hidden = hidden is not False  # a tick that is merely left in place tells nobody
         if chosen.shared and not battle.shared:
-            usual = all_but_its_own(record)  # and any who were told before it was made private
-            again = usual and all_but([*told(usual), *told(battle.hidden)])
-            changes |= {"changed": timezone.now(), "hidden": again}
+            changes["changed"] = timezone.now()
+        sharing = chosen.shared and hidden is None
+        if sharing and (not battle.shared or tellings.known_only_by_news(battle)):
+            outright = all_but_its_own(record)  # and any who were told before it was made private
+            changes["hidden"] = outright and all_but([*told(outright), *told(battle.hidden)])
         # Telling one more must change nothing for those who were told before.
         if chosen.shared and (hidden is None or not battle.shared):
             changes["shown"] = timezone.now()
@@ -102,6 +108,12 @@ def share(battle: Battle, chosen: Sharing) -> None:
         disclosed = dict.fromkeys(map(tuple, battle.disclosed), True) | dict(chosen.disclose)
         changes["disclosed"] = [list(pair) for pair in sorted(disclosed) if disclosed[pair]]
         battle.update(overrides=_overrides(Secrets(record), chosen.hide), **changes)
+        if battle.secret != was or outright is not True:
+            tellings.give_way(battle, was, outright)
+        if was is not True and hidden is None and not battle.shared:
+            tellings.call_back(battle)
+        if chosen.news:
+            tellings.send(battle, chosen.news)
 
 
 def all_but_its_own(record: Record) -> Hidden:

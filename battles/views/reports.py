@@ -74,8 +74,12 @@ def share_battle(request: Request, battle: Battle) -> HttpResponse:
     form = SharingForm(posted(request), Record(battle))
 
     def save() -> str:
-        share(battle, form.sharing())
-        messages.success(request, "Shared." if battle.shared else "Saved. Players cannot see it.")
+        share(battle, chosen := form.sharing())
+        if any(chosen.news.values()):
+            messages.success(request, "Saved. The news is on its way.")
+        else:
+            said = "Shared." if battle.shared else "Saved. Players cannot see it."
+            messages.success(request, said)
         return request.path
 
     if address := submitted(request, form, save):

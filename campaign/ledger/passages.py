@@ -1,15 +1,18 @@
 """Passages: the campaign's present day changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q
 
+from campaign.ledger import message_days
 from campaign.ledger.effects import Effect, Key, replaces, today
 from campaign.ledger.records import Line, Subject, held_by
 from campaign.models import Campaign, Passage, Posting
 
 NAMES: tuple[str, ...] = ()
+# Each is called once the day has changed. Battles live a layer above, and add theirs.
+FOLLOWERS: list[Callable[[Campaign], None]] = []
 
 
 def stamp(records: Sequence[Passage]) -> None:
@@ -22,7 +25,10 @@ def apply(posting: Posting, records: Sequence[Passage]) -> None:
             raise ValidationError("The date has changed since.")
         if posting.reverses_id:
             _redate(posting, each.was, each.day)
+            message_days.redate(posting.original, each.was, each.day)
         posting.campaign.day = each.day
+        for follow in FOLLOWERS:
+            follow(posting.campaign)
 
 
 def _redate(turning: Posting, was: int, today: int) -> None:

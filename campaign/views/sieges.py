@@ -5,12 +5,14 @@ from django.urls import reverse
 
 from campaign.access import Request, part_for
 from campaign.display.words import listed, within
+from campaign.forms import sighted
 from campaign.forms.sieges import AlliesForm, BesiegeForm, SurrenderForm
-from campaign.models import Army, Domain, Place
+from campaign.models import Army, Domain, Place, Posting
 from campaign.pages import panel, posted
 from campaign.places import sieges
 from campaign.roster import alliances
 from campaign.saving import locking
+from campaign.time import encounters
 
 
 def _whose(place: Place, army: str) -> int | None:
@@ -26,10 +28,21 @@ def besiege(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     form = BesiegeForm(posted(request), place, siege.blockade if siege else True)
     domain = _whose(place, request.GET.get("army", ""))
     attackers = [within(army.name) for army in sieges.able_to_besiege(place, domain)]
+    offered = sighted.offer_forms(posted(request), encounters.at_a_siege(place))
+
+    def save() -> Posting:
+        sightings = sighted.chosen(offered, place.campaign.today)
+        begun = sieges.besiege(place, form.cleaned_data["blockade"], domain)
+        for offer, words, days in sightings:
+            offer.tell(words, days)
+        return begun
+
     return panel(
         request,
         form,
-        lambda: sieges.besiege(place, form.cleaned_data["blockade"], domain),
+        save,
+        template="roster/besiege.html",
+        offered=offered,
         title=f"Besiege {within(place.name)}" + (f", with {listed(attackers)}" * bool(attackers)),
         submit="Besiege it",
         back=reverse("home", args=[campaign_id]),

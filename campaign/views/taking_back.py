@@ -19,8 +19,9 @@ from campaign.forms.changes import (
 )
 from campaign.ledger import history
 from campaign.ledger.left_alone import left_alone
+from campaign.ledger.message_days import on_their_way_again
 from campaign.ledger.reversing import Reversal, previewed, went_with
-from campaign.models import Posting
+from campaign.models import Campaign, Posting
 from campaign.offers import offer_to_reverse
 from campaign.pages import go, posted, stay
 from campaign.readers import Secrets
@@ -86,10 +87,17 @@ def _what_it_would_do(posting: Posting) -> dict[str, Any]:
         "armies": list(dict.fromkeys(army for line in told[asked].lines for army in line.armies)),
         "why_not": why_not,
         "left_alone": list(left_alone(reversal)) if reversal else [],
+        "undelivered": _undelivered(reversal) if reversal else "",
         "also": reversal.also if reversal else [],
         "agreed": reversal.token if reversal else "",
         "given_away": _given_away(posting, reversal) if reversal else "",
     }
+
+
+def _undelivered(reversal: Reversal) -> str:
+    campaign = reversal.campaign
+    day = reversal.changing(Campaign, "today").get(campaign.pk)
+    return "" if day is None else on_their_way_again(campaign, day)
 
 
 def _losses_that_went_with(posting: Posting) -> list[str]:

@@ -10,14 +10,17 @@ from django.views.decorators.http import require_POST
 
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
+from campaign.forms import sighted
 from campaign.forms.time import PassingForm, SpanForm
+from campaign.groups import grouped
+from campaign.ledger.message_days import on_their_way_again
 from campaign.ledger.reversing import RestsOnIt
 from campaign.messages import desk
 from campaign.models import Campaign, Posting
 from campaign.offers import offer_to_reverse, reversal_address
 from campaign.pages import posted
 from campaign.saving import locking, saved_before, submitted
-from campaign.time import passing, stopping
+from campaign.time import encounters, passing, stopping
 from campaign.time.due import KINDS, falls_due
 from campaign.time.kinds import arrivals
 from campaign.time.kinds.meetings import held_up
@@ -58,6 +61,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         lines = stopping.following(campaign, lines, request.POST.dict(), today + days)
     form = PassingForm(posted(request), campaign, today + days, lines, as_sent)
     met = stopping.meetings_in(lines)
+    offered = sighted.offer_forms(posted(request), encounters.at_meetings(campaign, lines))
     stops = {
         f"{n}{ending}": stop
         for n, line in enumerate(lines)
@@ -88,7 +92,10 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         chosen = arrivals.in_turn(lines, form.cleaned_data["lines"])
         kept = [due for key, due in chosen.items() if later.get(key) != due.day]
         kept = [held_up(meeting, due) for due in kept] if meeting else kept
+        sightings = sighted.chosen(offered, end)
         passing.let_time_pass(campaign, today, end, kept, form.cleaned_data["reason"])
+        for offer, words, on_the_road in sightings:
+            offer.tell(words, on_the_road)
         messages.success(request, f"It is now {campaign.calendar.write(end)}.")
         if question := stopping.third_parties(campaign, stop):
             messages.warning(request, question)
@@ -104,6 +111,9 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
     context["no_purse"] = pays_wages_with_no_purse(campaign, today + days, lines)
     context["unattended"] = desk.unattended(campaign)
     context |= {"met": " ".join(met), "stops_at": stopping.stops_at}
+    context["offered"] = grouped(
+        offered, lambda f: (f.offer.encounter.key, f.offer.encounter.armies)
+    )
     return render(request, "time/passing.html", context)
 
 
@@ -111,6 +121,8 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
 def take_time_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     posting = part_for(request, Posting, campaign_id, pk=pk, kind="time")
     campaign = posting.campaign
+    start = posting.passages.values_list("was", flat=True).first()
+    undelivered = "" if start is None else on_their_way_again(campaign, start)
     try:
         done = ledger.reverse(posting)
     except RestsOnIt:
@@ -120,4 +132,6 @@ def take_time_back(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     else:
         words = f"It is {campaign.calendar.write(campaign.day)} again."
         offer_to_reverse(request, words, done, campaign.get_absolute_url())
+        if undelivered:
+            messages.warning(request, undelivered)
     return redirect(campaign)
