@@ -72,6 +72,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("sessions/<int:number>/recap/discord/", discord.post_recap, name="recap_to_discord"),
     path("share/discord/", discord.set_channel, name="set_discord_channel"),
     path("share/discord/<int:pk>/", discord.remove_channel, name="remove_discord_channel"),
+    path("news/discord/", discord.post_news, name="news_to_discord"),
     path("sightings/", sightings.list_sightings, name="sightings"),
     path("sightings/new/", sightings.add_sighting, name="add_sighting"),
     path("sightings/<int:pk>/", sightings.edit_sighting, name="edit_sighting"),

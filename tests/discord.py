@@ -54,17 +54,7 @@ class StandIn:
         if edited and self.messages.get(edited, {}).get("place") != place:
             return refusal(404, 10008)
 
-        head = f"Content-Type: {request.headers['Content-Type']}\r\n\r\n".encode()
-        parts = {
-            part.get_param("name", header="Content-Disposition"): part
-            for part in message_from_bytes(head + request.content).get_payload()
-        }
-        payload = json.loads(parts.pop("payload_json").get_payload(decode=True))
-        files = {}
-        for listed in payload["attachments"]:
-            part = parts.pop(f"files[{listed['id']}]")
-            files[part.get_filename()] = part.get_payload(decode=True)
-        assert not parts
+        payload, files = read(request)
         check(payload, files)
 
         key = edited or str(1000 + len(self.requests))
@@ -74,14 +64,33 @@ class StandIn:
         return httpx.Response(204)
 
 
+def read(request):
+    if request.headers["Content-Type"] == "application/json":
+        return json.loads(request.content), {}
+    head = f"Content-Type: {request.headers['Content-Type']}\r\n\r\n".encode()
+    parts = {
+        part.get_param("name", header="Content-Disposition"): part
+        for part in message_from_bytes(head + request.content).get_payload()
+    }
+    payload = json.loads(parts.pop("payload_json").get_payload(decode=True))
+    files = {}
+    for listed in payload["attachments"]:
+        part = parts.pop(f"files[{listed['id']}]")
+        files[part.get_filename()] = part.get_payload(decode=True)
+    assert not parts
+    return payload, files
+
+
 def check(payload, files):
     assert payload["allowed_mentions"] == {"parse": []}
     assert length(payload.get("content", "")) <= 2000
     assert all(len(content) <= 10 * 2**20 for content in files.values())
-    assert all(length(each["description"]) <= 1024 for each in payload["attachments"])
-    assert len(payload["embeds"]) <= 10
+    assert all(length(each["description"]) <= 1024 for each in payload.get("attachments", ()))
+    embeds = payload.get("embeds", ())
+    assert len(embeds) <= 10
+    assert embeds or payload["content"].strip()
     texts = []
-    for embed in payload["embeds"]:
+    for embed in embeds:
         assert embed["image"]["url"].removeprefix("attachment://") in files
         fields = embed.get("fields", [])
         assert len(fields) <= 25

@@ -183,7 +183,7 @@ def _site(campaign):
     yield _route("invite", c, method="post")
     yield _route("uninvite", c, _latest(models.Invitation, c), method="post")
     yield _route("remove_referee", c, _latest(models.Membership, c), method="post")
-    yield _route("set_discord_channel", c)
+    yield from (_route(name, c) for name in ("set_discord_channel", "news_to_discord"))
     yield _route("remove_discord_channel", c, _latest(DiscordChannel, c))
     yield _route("link_code", c, _latest(models.PlayerLink, c))
     yield _route("change_link", c, _latest(models.PlayerLink, c), method="post")

@@ -52,6 +52,10 @@ def send(webhook: Webhook, message: Message, message_id: str = "") -> str:
     query = {"thread_id": webhook.thread_id} if webhook.thread_id else {}
     agent = f"DiscordBot (marchwarden, {version('marchwarden')})"
     timeout = httpx.Timeout(SECONDS_TO_ANSWER, connect=SECONDS_TO_CONNECT)
+    body: dict[str, Any] = {"json": message.payload}
+    if message.card:
+        files = {"files[0]": (CARD, message.card, "image/png")}
+        body = {"data": {"payload_json": json.dumps(message.payload)}, "files": files}
     try:
         with httpx.Client(timeout=timeout, follow_redirects=False) as client:
             answer = client.request(
@@ -59,8 +63,7 @@ def send(webhook: Webhook, message: Message, message_id: str = "") -> str:
                 f"{address}/messages/{message_id}" if message_id else address,
                 params=query if message_id else query | {"wait": "true"},
                 headers={"User-Agent": agent},
-                data={"payload_json": json.dumps(message.payload)},
-                files={"files[0]": (CARD, message.card, "image/png")},
+                **body,
             )
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
         raise NotPosted(

@@ -55,7 +55,8 @@ def destinations(subject: Subject) -> list[Destination]:
     ]
 
 
-def _obstacle(subject: Subject, channel: DiscordChannel, players: set[int]) -> Obstacle | None:
+def closed(channel: DiscordChannel, players: set[int]) -> Obstacle | None:
+    """Why nothing at all can be posted to it."""
     share, domain = reverse("share", args=[channel.campaign_id]), channel.domain
     if channel.gone:
         why = "Its webhook was deleted in Discord, or its address was not copied whole."
@@ -66,6 +67,13 @@ def _obstacle(subject: Subject, channel: DiscordChannel, players: set[int]) -> O
     if domain and domain.pk not in players:
         why = f"No players run {domain}, so its secrets are yours and nothing is posted to it."
         return Obstacle(why, "Make it a link", share)
+    return None
+
+
+def _obstacle(subject: Subject, channel: DiscordChannel, players: set[int]) -> Obstacle | None:
+    if obstacle := closed(channel, players):
+        return obstacle
+    domain = channel.domain
     if not (subject.obstacle or knows(domain.key if domain else TABLE, subject.hidden)):
         why = f"{domain or 'The whole table'} has not been told of this battle."
         return Obstacle(why, "Tell them", subject.telling)

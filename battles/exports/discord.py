@@ -53,8 +53,12 @@ def _with_headings(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def write(blocks: Iterable[Block]) -> list[str]:
+    return in_pieces(_with_headings(blocks))
+
+
+def in_pieces(texts: Iterable[str]) -> list[str]:
     pieces: list[str] = []
-    for paragraph in _with_headings(blocks):
+    for paragraph in texts:
         for joint, part in _parts(paragraph):
             if pieces and length(pieces[-1] + joint + part) <= MESSAGE:
                 pieces[-1] += joint + part

@@ -12,12 +12,18 @@ from battles.exports.text import paragraphs, printable
 # Together they stay under the 6,000 characters that an embed may have in all.
 TITLE, DESCRIPTION, ALT_TEXT = 256, 4096, 1024
 CARD = "card.png"
+_NO_PREVIEWS = 4
 SHORTENED = "Shortened to fit Discord. The rest is in the chronicle."
 
 
 class Message(NamedTuple):
     payload: dict[str, Any]
-    card: bytes
+    card: bytes = b""
+
+
+def plain(text: str) -> Message:
+    """Of text that is escaped, and fits. No address in it gets a preview."""
+    return Message({"content": text, "allowed_mentions": {"parse": []}, "flags": _NO_PREVIEWS})
 
 
 def message(post: Post) -> Message:

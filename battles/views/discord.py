@@ -3,17 +3,18 @@
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
 
-from battles.discord import channels, posting
+from battles.discord import channels, posting, relaying, unsent
 from battles.discord.client import NotPosted
 from battles.discord.subjects import Subject, battle_subject, recap_subject
 from battles.forms.discord import ChannelForm, PostForm
 from battles.models import Battle, DiscordChannel
 from battles.views.access import battle_view
 from campaign.access import Request, campaign_for, part_for
+from campaign.display.words import listed, within
 from campaign.models import GameSession
 from campaign.pages import panel, posted, stay
 from campaign.saving import locking, saved_before
@@ -65,6 +66,31 @@ def post_battle(request: Request, battle: Battle) -> HttpResponse:
 
 def post_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
     return _post(request, recap_subject(part_for(request, GameSession, campaign_id, number=number)))
+
+
+@sensitive_variables()
+def post_news(request: Request, campaign_id: int) -> HttpResponse:
+    """Each channel gets just what the page showed for it, or nothing."""
+    campaign, failures = campaign_for(request, campaign_id), {}
+    parcels = unsent.parcels(campaign)
+    if request.method == "POST":
+        shown, sent = request.POST.getlist("shown"), []
+        for parcel in (each for each in parcels if each.items):
+            try:
+                if parcel.token not in shown:
+                    raise NotPosted("This has changed since you looked, so it was not sent.")
+                relaying.relay(parcel)
+                sent.append(within(str(parcel.channel.domain)))
+            except NotPosted as error:
+                failures[parcel.channel.pk] = str(error)
+        if sent:
+            messages.success(request, f"Posted to Discord for {listed(sent)}.")
+        if not failures:
+            more = any(each.has_more for each in parcels) or not sent
+            return redirect(request.path if more else campaign)
+        parcels = unsent.parcels(campaign)
+    context = {"campaign": campaign, "parcels": parcels, "failures": failures}
+    return render(request, "battles/discord_news.html", context)
 
 
 @sensitive_variables()

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from battles.discord.unsent import anything_unsent
 from battles.models import STATUSES, Battle
 from battles.systems.table import SYSTEMS
 from battles.views import finding
@@ -62,6 +63,7 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
         "desk": desk.at_a_glance(campaign, _ORDERS),
         "next": [],
         "passed": None,
+        "unsent": anything_unsent(campaign),
     }
     if campaign.day is not None:
         # Working out every domain's wages can wait for the preview. Sieges have their own list.
