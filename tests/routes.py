@@ -53,8 +53,6 @@ def patterns(within=None, prefix="", names=()):
 
 def furnish(campaign):
     """Add a battle at each stage, captives, links, a co-referee and an invitation."""
-    campaign.takes_orders = True
-    campaign.save(update_fields=["takes_orders"])
     home = factories.Domain(campaign=campaign, name="Home", players=True, description="Ours.")
     ours = factories.army_of(
         campaign, {"Medium infantry": 120, "Archers": 40, "Heavy cavalry": 4}, domain=home

@@ -6,9 +6,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from battles.models import Sighting
+from battles.publishing.sightings import tell
 from battles.views.player_messages import WRITES
 from campaign import links
 from campaign.access import preview_token
+from campaign.messages import dealing
 from campaign.messages.writing import MOST_STOPS, MOST_WAITING, Draft, write
 from campaign.models import Army, Campaign, Domain, Message, Place
 from campaign.models.messages import MAX_WORDS
@@ -233,3 +236,29 @@ def test_the_poll_leaves_the_box_alone_and_queries_stay_level(thar, agra):
     polled = thar.client.get(f"{thar.address}?seen=0", headers=HTMX).text
     assert "No. 3" in polled
     assert "<textarea" not in polled
+
+
+def test_news_shows_its_true_age_and_goes_with_what_it_tells_of(campaign, thar, agra):
+    ford = Place.objects.get(name="Ford")
+    tell(Sighting(campaign=campaign, words="Smoke", day=8, size=300), ford, days=2)
+    battle = table.begin(campaign, agra.army, "9 levy", title="The rout")
+    battle.update(shared=True)
+    news = {"kind": "news", "state": "sent", "day": 10, "arrives": 12}
+    campaign.messages.create(reader=thar.domain, battle=battle.slug, **news)
+    assert [words for words in ("Smoke", "The rout") if words in thar.reads()] == []
+    table.wait(campaign, 2)
+    assert "Smoke Ford · About 300 strong · Day 8, 4 days ago · Reached you Day 12" in thar.reads()
+    assert "The rout Day 10, 2 days ago" in thar.reads()
+    assert ("Smoke" in agra.reads(), "The rout" in agra.reads()) == (True, False)
+    battle.update(shared=False)
+    Place.objects.filter(pk=ford.pk).update(hidden=True)
+    assert "What you send will be listed here" in thar.reads()
+
+
+def test_a_third_domain_reads_a_letter_as_it_was(campaign, thar, agra):
+    keld, letter = Phone(campaign, "Keld"), thar.send("Let us talk.", to="Agra")
+    dealing.let_read(letter, keld.domain, letter.signed, 0)
+    assert "An intercepted letter from Thar to Agra Let us talk." in keld.reads()
+    Phone(campaign, "Zor")
+    thar.send("Other words.", to="Zor", change=letter.key)
+    assert "An intercepted letter from Thar Let us talk." in keld.reads()

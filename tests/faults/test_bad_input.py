@@ -43,7 +43,7 @@ def test_no_form_fails_and_a_refusal_says_why(furnished, owner, junk):
                 tried.add(box)
                 with rolled_back():
                     response = getattr(owner, method)(action, data | {name: junk})
-                refused = (409, 429) if action.endswith("/roll/") else (429,)
+                refused = (409, 429) if action.startswith("/p/") else (429,)
                 assert response.status_code in (200, 302, 404, *refused), box
                 if (method, response.status_code) == ("post", 200) and "<main" in response.text:
                     said = re.findall(r'class="(?:wrong|notice error)"', response.text)
