@@ -14,7 +14,13 @@ from msgspec.structs import asdict
 from battles.backup import rows
 from battles.backup.faults import in_plain_words
 from battles.backup.format import FORMAT, VERSION, CampaignFile, Header
-from battles.backup.soundness import Unsound, check_pictures, check_rosters, check_stored_battles
+from battles.backup.soundness import (
+    Unsound,
+    check_messages,
+    check_pictures,
+    check_rosters,
+    check_stored_battles,
+)
 from battles.backup.upgrade import upgraded
 from battles.values import storage
 from campaign.models import Campaign, Membership, Referee
@@ -43,6 +49,7 @@ def check(data: bytes) -> Checked:
         check_pictures(file)
         campaign = Campaign(**asdict(file.campaign))
         tables = rows.prepare(file, campaign)
+        check_messages(file)
         check_stored_battles(file)
     except (msgspec.DecodeError, UnicodeError, Unsound) as error:
         raise ValidationError(f"{_DAMAGED} {in_plain_words(error)}") from error

@@ -169,6 +169,49 @@ def _possible(position: Position, places: set[int]) -> bool:
     )
 
 
+def check_messages(file: CampaignFile) -> None:
+    by_id, slugs = {each.id: each for each in file.messages}, {b.slug for b in file.battles}
+    require(all(map(_whole, file.messages)), "One of its orders, letters or news is not complete.")
+    require(
+        all(each.battle in slugs for each in file.messages if each.battle),
+        "Some of its news is of a battle that is not in the file.",
+    )
+    originals = (by_id[each.copy_of] for each in file.messages if each.copy_of is not None)
+    require(
+        all(each.kind == "letter" and each.copy_of is None for each in originals),
+        "One of its letters is a reading of something that is no letter.",
+    )
+    require(
+        all(by_id[stop.message].kind == "order" for stop in file.waypoints),
+        "One of its routes belongs to no order.",
+    )
+    told = ((each, by_id[each.message]) for each in file.sightings if each.message is not None)
+    require(
+        all(news.kind == "news" and news.reader == seen.domain for seen, news in told),
+        "One of its sightings does not agree with the news of it.",
+    )
+
+
+def _whole(message: format.Message) -> bool:
+    states = {
+        "order": ("waiting", "carried out", "done", "refused", "withdrawn"),
+        "letter": ("waiting", "sent", "lost", "withdrawn"),
+        "news": ("sent", "lost"),
+    }
+    needs = {
+        "sender": message.kind == "order" or message.by_players,
+        "reader": message.kind == "letter" or message.battle,
+        "arrives": message.state == "sent",
+    }
+    return (
+        message.state in states[message.kind]
+        and all(getattr(message, name) is not None for name in needs if needs[name])
+        and (message.kind == "news" or not message.battle)
+        and (message.kind == "letter" or message.copy_of is None)
+        and (bool(message.battle) or not message.revealed)
+    )
+
+
 def check_pictures(file: CampaignFile) -> None:
     maps = [row.role for row in file.pictures if row.role != "photo"]
     require(len(set(maps)) == len(maps), "It has two maps.")

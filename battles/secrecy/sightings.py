@@ -1,7 +1,6 @@
 """What players know of others: what the referee has told them, and what shared battles showed."""
 
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from django.db.models import F, Q, QuerySet
 
@@ -25,7 +24,7 @@ def _not_withheld(reader: str) -> QuerySet:
     """One whose place, or anything that Sighted named in it, is hidden is withheld whole."""
     told = Sighting.objects.filter(known.if_any(reader, *Sighting.NAMED))
     return told.order_by(F("day").desc(nulls_last=True), "-pk").values_list(
-        "message", "words", "day", "size", "place__name", "place__archived", "place__x", "place__y"
+        "words", "day", "size", "place__name", "place__archived", "place__x", "place__y"
     )
 
 
@@ -35,29 +34,18 @@ def redact_sightings(
     """Latest first."""
     told, battles = (MOST_TOLD, MOST_BATTLES) if everything else (LATEST_TOLD, LATEST_BATTLES)
     audience = players_of(domain)
-    seen = [_visible(campaign, *row[1:]) for row in _told(campaign, audience)[:told]]
-    seen += _from_battles(campaign, audience, battles)
+    seen = [*_told(campaign, audience, told), *_from_battles(campaign, audience, battles)]
     return sorted(seen, key=lambda each: (each.day is None, -(each.day or 0)))
 
 
-def sightings_in(
-    campaign: Campaign, domain: Domain | None, messages: Collection[int]
-) -> dict[int, VisibleSighting]:
-    """By the id of its message. One that is withheld, or still on its way, is left out."""
-    rows = _told(campaign, players_of(domain)).filter(message__in=messages) if messages else ()
-    return {row[0]: _visible(campaign, *row[1:]) for row in rows}
-
-
-def _told(campaign: Campaign, audience: Audience) -> QuerySet:
+def _told(campaign: Campaign, audience: Audience, most: int) -> Iterator[VisibleSighting]:
+    calendar = campaign.calendar
     theirs = Q(domain=None) | Q(domain=audience.domain)
     heard = Q(message=None) | Q(message__state="sent", message__arrives__lte=campaign.today)
-    return _not_withheld(audience.reader).filter(theirs, heard, campaign=campaign)
-
-
-def _visible(campaign: Campaign, *row: Any) -> VisibleSighting:
-    words, day, size, place, archived, x, y = row
-    spot = None if archived or x is None else (x, y or 0)
-    return VisibleSighting(words, place or "", spot, day, campaign.calendar.write(day), size)
+    rows = _not_withheld(audience.reader).filter(theirs, heard, campaign=campaign)
+    for words, day, size, place, archived, x, y in rows[:most]:
+        spot = None if archived or x is None else (x, y or 0)
+        yield VisibleSighting(words, place or "", spot, day, calendar.write(day), size)
 
 
 def _from_battles(campaign: Campaign, audience: Audience, most: int) -> Iterator[VisibleSighting]:

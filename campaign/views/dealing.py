@@ -1,7 +1,7 @@
 """The referee's page of orders, letters and news, and what can be done to each."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django import forms
 from django.contrib import messages
@@ -84,6 +84,8 @@ def list_messages(request: Request, campaign_id: int) -> HttpResponse:
     page = paged(request, desk.everything(campaign, chosen), _PAGE)
     context = {"campaign": campaign, "page": page, "items": desk.items(campaign, page)}
     context |= {"players": desk.players(campaign), "domains": domains, "chosen": chosen}
+    channels = cast(Any, campaign).discord_channels  # they belong to the layer above
+    context["has_channels"] = channels.exclude(domain=None).exists()
     return render(request, "orders/list.html", context)
 
 

@@ -21,7 +21,9 @@ These are excused:
 - Hiding something outlives whatever put it on the rosters.
 - The cells of an archived column are not compared, nor that a store would fall by it.
 - Remembered roads stay, and so does a place that was made by typing its name.
-- Sessions, prose and reminders are not posted, so they stay. A session's day is not compared.
+- Sessions, prose, letters and reminders are not posted, so they stay.
+- A session's day is not compared.
+- No order is carried out a second time.
 - Two may have shared a name for a while, so long as they no longer do.
 - A battle that waits for its losses holds no move up. Its own record is not compared.
 - Losses are not posted a second time once survivors were saved, nor survivors after a type changed.
@@ -68,6 +70,13 @@ def test_every_kind_of_change_is_taken_back_as_if_never(owner):
         if not missing:
             break
     assert not missing, "No story posted these and took them back. Add to as_if_never/changes/."
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_orders_and_letters_follow_time_and_marches(owner, seed):
+    changes = ["write a letter", "carry out an order", "let time pass", "write a letter"]
+    changes += ["tell of a sighting", "let time pass", "carry out an order"]
+    stories.check(owner, stories.story(Random(seed), changes))
 
 
 @pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))

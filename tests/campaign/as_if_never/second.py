@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from campaign.groups import grouped
-from campaign.models import GameSession, Reminder
+from campaign.models import GameSession, Message, Reminder
 from tests.campaign.as_if_never.browser import Refused
 from tests.campaign.as_if_never.changes import CHANGES
 from tests.campaign.as_if_never.changes.panels import STAND_IN
@@ -98,4 +98,4 @@ def _in_the_war(row, values):
         return True
     if row.model is Reminder:
         return not values["done"]
-    return not values.get("archived", True)
+    return row.model is Message or not values.get("archived", True)

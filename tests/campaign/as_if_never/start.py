@@ -13,7 +13,7 @@ RIVALS = ("drival001", "drival002")
 def furnish(campaign):
     UnitType.objects.exclude(name__in=("Levy", "Archers", "Monster")).delete()
     UnitType.objects.update(wage=1)
-    Campaign.objects.update(day=1, recovery_days=4, period_days=3)
+    Campaign.objects.update(day=1, recovery_days=4, period_days=3, takes_orders=True)
     campaign.refresh_from_db()
     own = {"campaign": campaign}
     wend = factories.Domain(**own, name="Wend", purse=True, players=True)
@@ -61,6 +61,11 @@ def furnish(campaign):
     # Rivals whom no story can do away with, so that anything can be known to just one.
     for key in RIVALS:
         campaign.links.create(domain=factories.Domain(**own, name=key, key=key, archived=True))
+
+    for army in armies:
+        order = {"kind": "order", "sender": army.domain, "army": army, "by_players": True}
+        campaign.messages.create(**order, words="March", day=1)
+    campaign.messages.create(kind="letter", state="sent", reader=wend, day=1, arrives=3)
 
     fen = factories.Domain(**own, name="Fen")
     old = factories.army_of(campaign, {"Levy": 9}, name="Old guard", domain=mark)

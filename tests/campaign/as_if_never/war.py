@@ -17,6 +17,7 @@ from campaign.models import (
     Domain,
     Entry,
     GameSession,
+    Message,
     Place,
     Reminder,
     Unit,
@@ -49,6 +50,7 @@ COLUMNS = {
     Captives: ["unit", "captor"],  # the rest is copied from its battle
     Battle: ["title", "day", "status"],
     Sighting: ["words", "day"],
+    Message: ["kind", "sender", "reader", "words", "day", "arrives"],
     Campaign: ["day"],
 }
 
@@ -90,6 +92,8 @@ def war():
             "behind": behind,
             "onward": {n: {Row(Place, pk): days} for n, (pk, days) in enumerate(onward)},
         }
+    for pk in Message.objects.open().values_list("pk", flat=True):
+        found[Row(Message, pk)]["open"] = True
     for domain, money in balances().items():
         if money:
             found[Row(Domain, domain)]["money"] = money

@@ -6,6 +6,7 @@ from tests.campaign.as_if_never.changes import (
     columns,
     grid,
     imports,
+    messages,
     panels,
     time,
     units,
@@ -13,6 +14,6 @@ from tests.campaign.as_if_never.changes import (
 
 CHANGES = {
     name: change
-    for module in (grid, units, panels, columns, imports, time, battles, aftermath)
+    for module in (grid, units, panels, columns, imports, time, battles, aftermath, messages)
     for name, change in module.CHANGES.items()
 }

@@ -14,7 +14,7 @@ from tests.campaign.as_if_never.browser import Refused
 from tests.campaign.as_if_never.changes.by_hand import money, side_effect, stores
 from tests.campaign.as_if_never.changes.values import live
 
-# What each kind of line is about. The last three post nothing.
+# What each kind of line is about. The last four post nothing.
 SUBJECTS = {
     "arrival": Army,
     "recovery": Unit,
@@ -22,6 +22,7 @@ SUBJECTS = {
     "income": Domain,
     "wages": Domain,
     "reminder": Reminder,
+    "message": None,
     "shortage": None,
     "meeting": None,
     "siege": None,
@@ -128,7 +129,7 @@ def let_time_pass(referee):
 def _meeting(referee, days):
     """One to stop at, with its button. The second time, only that many days pass."""
     lines, draw = [] if referee.again else falls_due(referee.campaign, days), referee.random
-    stops = grouped((n for n in lines if n.armies or n.kind == "shortage"), lambda n: n.kind)
+    stops = grouped((n for n in lines if n.can_stop), lambda n: n.kind)
     if not stops or draw.random() > 0.7:
         return None, {}
     line = draw.choice(draw.choice(list(stops.values())))
