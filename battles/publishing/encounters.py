@@ -30,8 +30,8 @@ def offers_at(campaign: Campaign, encounters: Sequence[Encounter]) -> Iterator[O
                 goal = places.get(_heading(army, each, campaign.today))
                 seen = sightings.as_seen(army, domain.key, nearest, goal, units.get(army.pk, ()))
                 seen.campaign, seen.domain, seen.day = campaign, domain, each.day
-                details = [within(army.name), seen.size and f"about {number(seen.size)} strong"]
-                label = f"Tell {within(domain.name)} of {', '.join(filter(None, details))}"
+                size = f", about {number(seen.size)} strong" if seen.size else ""
+                label = f"Tell {within(domain.name)} of {within(army.name)}{size}"
                 key = f"{each.key}-{domain.pk}-{army.pk}"
                 yield Offer(key, each, label, seen.words, MAX_SIGHTING, partial(_tell, seen))
 

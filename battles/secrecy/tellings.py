@@ -23,7 +23,7 @@ def days_to_go(battle: Battle) -> dict[int, int]:
     """By the domain that it is on its way to."""
     today = battle.campaign.today
     riding = _news_of(battle).filter(arrives__gt=today).values_list("reader", "arrives")
-    return {reader: arrives - today for reader, arrives in riding}
+    return {reader: (arrives or today) - today for reader, arrives in riding}
 
 
 def send(battle: Battle, days: Mapping[int, int | None]) -> None:
