@@ -76,7 +76,6 @@ def _content(request: HttpRequest, link: PlayerLink, box: str = "", refusal: str
         today=campaign.today,
         date=campaign.calendar.write(campaign.day),
         ready=domain.ready_on == campaign.today,
-        previewing=is_preview(link.token),
         choices=choices_of(names),
         places=list(names.places),
         map=picture and map_of(link, picture),
