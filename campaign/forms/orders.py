@@ -95,7 +95,7 @@ class NoteForm(forms.Form):
         data["army"] = Army.objects.get(pk=pk) if kind == "army" else None
         if kind:
             data["domain"] = data["army"].domain if data["army"] else Domain.objects.get(pk=pk)
-        data["route"] = route = []
+        data["route"] = route = list[Place]()
         for box in self.stops:
             if not (place := data.get(box)):
                 continue

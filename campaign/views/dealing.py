@@ -44,11 +44,11 @@ def has_changed(request: Request, item: Item) -> bool:
     return request.GET.get("seen", item.seen) != item.seen
 
 
-def about(request: Request, item: Item) -> dict[str, Any]:
+def about(request: Request, item: Item, title: str, **more: Any) -> dict[str, Any]:
     """What every panel for an order or a letter is drawn with."""
     campaign = item.message.campaign
-    back = reverse("orders", args=[campaign.pk])
-    return {"campaign": campaign, "back": back, "item": item, "changed": has_changed(request, item)}
+    context = {"campaign": campaign, "back": reverse("orders", args=[campaign.pk]), "title": title}
+    return context | {"item": item, "changed": has_changed(request, item)} | more
 
 
 def not_done(
@@ -62,7 +62,7 @@ def not_done(
 
 
 def too_late(request: Request, item: Item) -> HttpResponse:
-    context = about(request, item) | {"title": "Nothing was done", "changed": False, "late": True}
+    context = about(request, item, "Nothing was done", changed=False, late=True)
     return not_done(request, forms.Form(), **context)
 
 
@@ -197,8 +197,7 @@ def deal(request: Request, campaign_id: int, pk: int, kind: str) -> HttpResponse
         return too_late(request, item)
     title, submit, form_class, act = DEALS[kind]
     form = form_class(posted(request), item)
-    context = about(request, item) | {"title": title, "submit": submit}
-    context["can_close"] = kind == "reply" and item.is_open
+    context = about(request, item, title, submit=submit, can_close=kind == "reply" and item.is_open)
     if has_changed(request, item):
         return not_done(request, form, **context)
 

@@ -34,12 +34,12 @@ def carry_out(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     army = armies.get(chosen or str(named))
     # The army is the one that the panel showed, or nothing is done.
     if army is None or (not changed and request.POST.get("army", str(army.pk)) != str(army.pk)):
-        choice = about(request, item) | {"title": "Which army?", "armies": list(armies.values())}
+        choice = about(request, item, "Which army?", armies=list(armies.values()))
         return not_done(request, forms.Form(), "orders/which_army.html", **choice)
     data = None if changed else marches.as_sent(request)
     form = CarryingOutForm(data, army, marches.has_goal(request), item)
-    context = about(request, item) | {"title": f"{army}: march", "submit": "March"}
-    context |= {"template": "orders/carry_out.html", "can_besiege": False}
+    context = about(request, item, f"{army}: march", submit="March", can_besiege=False)
+    context["template"] = "orders/carry_out.html"
     if changed:
         return not_done(request, form, **context)
 
@@ -90,8 +90,7 @@ def change_order(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     if "change" not in item.deals:
         return too_late(request, item)
     form = NoteForm(posted(request), item.message.campaign, request.GET, item)
-    context = about(request, item) | {"title": "Change the order", "submit": "Save"}
-    context["template"] = "orders/note.html"
+    context = about(request, item, "Change the order", submit="Save", template="orders/note.html")
     if has_changed(request, item):
         return not_done(request, form, **context)
 

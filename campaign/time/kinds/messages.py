@@ -1,6 +1,7 @@
 """An order, a letter or news arrives. Nothing is posted, since that follows from the date."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, cast
 
 from django.db.models import TextField
 from django.db.models.functions import Coalesce
@@ -18,10 +19,11 @@ def due(campaign: Campaign, end: int) -> Iterator[Due]:
     if not campaign.takes_orders:
         return
     coming = campaign.messages.on_their_way(campaign.today).filter(arrives__lte=end)
-    for each in coming.select_related("sender", "reader", "army").annotate(said=_SAID):
+    rows = coming.select_related("sender", "reader", "army").annotate(said=_SAID)
+    for each in cast(Iterable[Any], rows):
         words = shortened(" ".join(each.said.split()), 60)
         text = _event(each) + (f": “{words}”" if words else "")
-        yield Due(each.arrives or end, NAME, each.pk, text, warning=True)
+        yield Due(each.arrives, NAME, each.pk, text, warning=True)
 
 
 def _event(message: Message) -> str:
