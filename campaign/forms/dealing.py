@@ -53,7 +53,7 @@ class DealingForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, item: Item) -> None:
         super().__init__(data)
-        self.message, self.seen = item.message, item.seen
+        self.message = item.message
         self.add_boxes()
 
     def add_boxes(self) -> None:

@@ -24,7 +24,7 @@ def _archived(place: Place) -> str:
 
 class CarryingOutForm(MarchForm):
     def __init__(self, data: QueryDict | None, army: Army, has_goal: bool, item: Item) -> None:
-        self.seen, route = item.seen, [place.pk for place in item.route]
+        route = [place.pk for place in item.route]
         if route[1:] and route[0] == army.position.stands_at(item.today):
             del route[0]  # the route was drawn from where it stands
         asked = QueryDict(mutable=True)
@@ -52,7 +52,7 @@ class NoteForm(forms.Form):
         super().__init__(data, initial={box: asked.get(box, "") for box in ("whom", "day")})
         self.campaign, finder = campaign, PlaceFinder(campaign)
         if item:
-            order, self.seen = item.message, item.seen
+            order = item.message
             whom = f"army-{order.army_id}" if order.army_id else f"domain-{order.sender_id}"
             self.initial = {"whom": whom, "day": order.arrives, "words": order.words}
             self.initial |= {box: at.pk for box, at in zip(_STOPS, item.route, strict=False)}

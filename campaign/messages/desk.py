@@ -54,8 +54,8 @@ class Item(NamedTuple):
         return can | {"reply"} if message.by_players else can
 
     @property
-    def seen(self) -> str:
-        """A digest of all that the referee acts on."""
+    def digest(self) -> str:
+        """Of all that the referee acts on."""
         m = self.message
         said = m.words, m.signed, m.reply, m.sender_id, m.reader_id, m.army_id
         whole = *said, [place.pk for place in self.route], m.state, self.is_open, m.arrives

@@ -40,8 +40,8 @@ def item_for(request: Request, campaign_id: int, pk: int) -> Item:
 def has_changed(request: Request, item: Item) -> bool:
     """Since it was shown, in the form that is sent or in the list that this was opened from."""
     if request.method == "POST":
-        return request.POST.get("seen") != item.seen
-    return request.GET.get("seen", item.seen) != item.seen
+        return request.POST.get("shown") != item.digest
+    return request.GET.get("shown", item.digest) != item.digest
 
 
 def about(request: Request, item: Item, title: str, **more: Any) -> dict[str, Any]:

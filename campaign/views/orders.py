@@ -30,7 +30,7 @@ def carry_out(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     }
     named = order.army_id or (next(iter(armies)) if len(armies) == 1 else None)
     # A choice of army was made for the order as it then was.
-    chosen = request.GET.get("army") if request.GET.get("seen") == item.seen else None
+    chosen = request.GET.get("army") if request.GET.get("shown") == item.digest else None
     army = armies.get(chosen or str(named))
     # The army is the one that the panel showed, or nothing is done.
     if army is None or (not changed and request.POST.get("army", str(army.pk)) != str(army.pk)):
