@@ -40,7 +40,8 @@ def carry_out(request: Request, campaign_id: int, pk: int) -> HttpResponse:
     form = CarryingOutForm(data, army, marches.has_goal(request), item)
     context = about(request, item, f"{army}: march", submit="March", can_besiege=False)
     context["template"] = "orders/carry_out.html"
-    if changed:
+    if changed:  # its route is the new order's
+        form.initial["reason"] = request.POST.get("reason", "")
         return not_done(request, form, **context)
 
     def save() -> Posting:
