@@ -40,15 +40,17 @@ def test_query_counts_stay_level_as_a_campaign_grows(owner, referee):
     small = query_counts(owner, grown(referee, domains=2, armies=2, units=4, battles=4, entries=9))
     large = grown(referee, domains=6, armies=30, units=90, battles=14, entries=300)
     assert query_counts(owner, large) == small
-    assert small.pop("home") <= 35  # it has a little of everything
+    assert small.pop("home") <= 36  # it has a little of everything, and five are for orders
     assert {name.split()[0] for name, count in small.items() if count > 24} <= set(WHOLE_CAMPAIGN)
 
 
-def test_home_asks_nothing_about_orders_unless_they_are_taken(owner, furnished):
-    dealing.take_orders(furnished, False)
+def test_home_asks_nothing_about_orders_unless_they_are_taken(owner, referee):
+    campaign = grown(referee, domains=2, armies=2, units=4, battles=4, entries=9)
+    dealing.take_orders(campaign, False)
     with CaptureQueriesContext(connection) as queries:
-        owner.get(furnished.get_absolute_url())
+        owner.get(campaign.get_absolute_url())
     assert [each for each in queries if "campaign_message" in each["sql"]] == []
+    assert len(queries) <= 31
 
 
 def test_query_counts_stay_level_with_columns_of_its_own(owner, referee):
