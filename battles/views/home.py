@@ -1,16 +1,17 @@
 """The situation, and the list of battles."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from battles.discord.unsent import anything_unsent
-from battles.models import STATUSES, Battle
+from battles.models import STATUSES, Battle, DiscordChannel
 from battles.systems.table import SYSTEMS
 from battles.views import finding
-from campaign.access import Request, campaign_for
+from campaign.access import Request, campaign_for, campaigns_of
 from campaign.cells import Cells
 from campaign.display.words import folded
 from campaign.ledger import strength
@@ -31,10 +32,14 @@ _AT_A_GLANCE = 8
 _ARMIES = 40
 _ORDERS = 12
 _LATELY = 30  # days
+_DOMAINS_CHANNELS = Exists(
+    DiscordChannel.objects.filter(campaign=OuterRef("pk")).exclude(domain=None)
+)
 
 
 def show_home(request: Request, campaign_id: int) -> HttpResponse:
-    campaign = campaign_for(request, campaign_id)
+    own_campaigns = campaigns_of(request).annotate(has_channels=_DOMAINS_CHANNELS)
+    campaign: Any = get_object_or_404(own_campaigns, pk=campaign_id)
     page = paged(request, listed_armies(campaign), _ARMIES)
     unfinished = campaign.battles.real().filter(status__in=("open", "decided"))
     named = Character.objects.filter(campaign=campaign, status="captive", archived=False)
@@ -63,7 +68,7 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
         "desk": desk.at_a_glance(campaign, _ORDERS),
         "next": [],
         "passed": None,
-        "unsent": anything_unsent(campaign),
+        "unsent": campaign.has_channels and anything_unsent(campaign),
     }
     if campaign.day is not None:
         # Working out every domain's wages can wait for the preview. Sieges have their own list.
