@@ -49,6 +49,7 @@ def effects(record: Move) -> Iterator[Effect]:
     yield from on_the_rosters(Place, *(leg.place for leg in record.course.onward))
     if record.place_id and record.siege is not None:  # against whoever held it then
         yield Needs(Key(Place, record.place_id, "domain_id"))
+        yield Needs(Key(Army, record.army_id, "domain_id"))  # and for whoever it served
     # Setting out, halting, turning, arriving and besieging all count from the day.
     if (
         record.destination_id
