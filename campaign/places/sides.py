@@ -41,14 +41,20 @@ class Allies:
         return 2 if friends[0] == friends[1] else friends.index(True)
 
 
-def days_with_heads(armies: Collection[int], today: int) -> Callable[[int, int], bool]:
+def days_with_heads(
+    armies: Collection[int], today: int, put_off: Collection[int]
+) -> Callable[[int, int], bool]:
     """Whether one of them has any, fit or wounded, on a day to come. Units may join and leave."""
-    rows = Unit.objects.filter(army__in=armies).values_list("army", "archived", "joins", "leaves")
+    rows = Unit.objects.filter(army__in=armies).values_list(
+        "pk", "army", "archived", "joins", "leaves"
+    )
     counted = rows.annotate(
         n=Sum(F("entries__heads") + F("entries__wounded")), waiting=Max("joins_with")
     )
     spans: dict[int, list[tuple[int, float]]] = defaultdict(list)
-    for army, archived, joins, leaves, heads, waiting in counted:
+    for pk, army, archived, joins, leaves, heads, waiting in counted:
+        if pk in put_off:
+            joins = leaves = None
         first = joins if archived and waiting else today if heads and not archived else None
         if first is not None:
             spans[army].append((first, inf if leaves is None else leaves))

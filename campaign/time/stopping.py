@@ -10,7 +10,7 @@ from django.urls import reverse
 from campaign.display.words import listed, within
 from campaign.models import Campaign
 from campaign.time.due import in_order
-from campaign.time.kinds import arrivals, meetings, sieges
+from campaign.time.kinds import arrivals, meetings, musters, sieges
 from campaign.time.line import Due
 
 
@@ -56,13 +56,14 @@ def third_parties(campaign: Campaign, stop: Stop | None) -> str:
 def following(
     campaign: Campaign, lines: list[Due], typed: Mapping[str, str], end: int
 ) -> list[Due]:
-    """The same lines, but with the meetings that follow from the arrivals as they were typed."""
+    """The same lines, but with the meetings that follow from the arrivals and musters as typed."""
     legs = [line for line in lines if line.kind == arrivals.NAME]
     kept = arrivals.in_turn(legs, dict(_as_typed(campaign, legs, typed)))
-    if kept == {line.key: line for line in legs}:
+    put_off = {n.subject for n in lines if n.kind == musters.NAME and f"keep-{n.key}" not in typed}
+    if kept == {line.key: line for line in legs} and not put_off:
         return lines
     days = {(n.subject, n.leg): kept[n.key].day if n.key in kept else None for n in legs}
-    met = (line for line in meetings.given(campaign, days) if line.day <= end)
+    met = (line for line in meetings.given(campaign, days, put_off) if line.day <= end)
     return in_order([*(line for line in lines if line.kind != meetings.NAME), *met])
 
 

@@ -77,7 +77,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         shown = request.POST.get("met", "").split()
         if met != shown and ("stop" in request.POST or set(met) - set(shown)):
             raise ValidationError(
-                "With those arrivals changed, armies meet otherwise. Check it, and go on."
+                "With those lines changed, armies meet otherwise. Check it, and go on."
             )
         stop = stops.get(request.POST.get("stop", ""))
         meeting = stop.line if stop else None

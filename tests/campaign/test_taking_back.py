@@ -9,9 +9,10 @@ from campaign.ledger import history
 from campaign.ledger.wounded import batches
 from campaign.models import Army, Captives, Character, Domain, Entry, Place, Unit, UnitType
 from campaign.roster import changes
+from campaign.roster.sheets.plans import NEW
 from tests import factories, sheets, table
 from tests.campaign.time import war
-from tests.table import archive, form_data, heads, in_grid, submit, text_of
+from tests.table import archive, form_data, heads, in_grid, parsed, submit, text_of
 
 TWO_ARMIES = "Domain,Army,Type,Count\nNorth,Van,Levy,30\nNorth,Rear,Archers,20"
 
@@ -296,7 +297,9 @@ def test_a_name_that_another_has_taken_since_is_in_the_way(owner, campaign, host
 def test_a_restored_unit_gives_up_an_id_that_an_import_has_used(owner, campaign, levy):
     file = sheets.downloaded(owner, campaign)
     archive(owner, "units", levy)
-    sheets.bring_in(owner, campaign, file=file)
+    page = sheets.preview(owner, campaign, file=file)
+    (again,) = parsed(page).iterfind(f".//input[@type='radio'][@value='{NEW}']")
+    sheets.confirm(owner, sheets.send(owner, page, **{again.get("name"): NEW}))
     archive(owner, "units", levy, "restore")
     first, second = Unit.objects.filter(archived=False).order_by("pk")
     assert first.key != second.key == levy.key

@@ -1,7 +1,7 @@
 """Two domains' armies meet. Nothing is posted: the referee may stop time there, and fight."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
 from math import ceil
@@ -41,8 +41,13 @@ def due(campaign: Campaign, end: int) -> list[Due]:
     return given(campaign, {})
 
 
-def given(campaign: Campaign, days: Mapping[tuple[int, int], int | None]) -> list[Due]:
-    """If these legs, each by its army and its number, ended on these days, or not at all."""
+def given(
+    campaign: Campaign, days: Mapping[tuple[int, int], int | None], put_off: Collection[int] = ()
+) -> list[Due]:
+    """If these legs, each by its army and its number, ended on these days, or not at all.
+
+    The units that are `put_off` neither join nor leave.
+    """
     today = campaign.today
     placed = Army.objects.filter(campaign=campaign, archived=False).order_by("pk")
     rows = placed.exclude(place=None, destination=None)
@@ -58,7 +63,8 @@ def given(campaign: Campaign, days: Mapping[tuple[int, int], int | None]) -> lis
         armies.append(Marcher(pk, domain, name, position, stops))
     if not (meetings := [*_at_places(armies), *_on_roads(armies, today)]):
         return []
-    has_heads = days_with_heads({army.pk for each in meetings for army in each.armies}, today)
+    met = {army.pk for each in meetings for army in each.armies}
+    has_heads = days_with_heads(met, today, put_off)
     meetings = [
         each._replace(armies=there)
         for each in meetings

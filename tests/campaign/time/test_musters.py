@@ -14,6 +14,7 @@ from campaign.roster import back_pay, purses
 from tests import factories, table
 from tests.campaign.time.war import (
     address,
+    confirm,
     home,
     let_pass,
     lines,
@@ -234,9 +235,12 @@ def test_those_who_stay_after_all_are_paid(owner, dated, red):
 def test_those_who_stay_are_not_paid_beyond_a_stop(owner, dated, red, blue):
     dismiss(owner, red, day="Day 3")
     send(blue, "Ash", 9)
-    (stop, *_) = parsed(preview(owner, dated, 14)).iterfind(".//*[@name='stop']")
-    staying = {f"keep-muster-{red.units.get().pk}-3": None, "stop": stop.get("value")}
-    let_pass(owner, dated, 14, staying)
+    page, staying = preview(owner, dated, 14), {f"keep-muster-{red.units.get().pk}-3": None}
+    assert "meet at Ash" not in text_of(page)
+    page = confirm(owner, page, staying)
+    assert "armies meet otherwise" in text_of(page)
+    (stop, *_) = parsed(page).iterfind(".//*[@name='stop']")
+    confirm(owner, page, {"stop": stop.get("value")})
     assert (today(dated), purse(red.domain)) == (10, 9300)
 
 
