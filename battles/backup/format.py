@@ -514,6 +514,8 @@ class Message(FileRow, frozen=True):
     written: Moment
     day: Day
     arrives: Day | None
+    given: Moment | None
+    given_on: Day | None
 
 
 class Waypoint(FileRow, frozen=True):

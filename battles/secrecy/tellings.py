@@ -12,6 +12,7 @@ from battles.models import Battle
 from campaign.groups import grouped
 from campaign.hiding import Hidden, all_but, knows, told
 from campaign.models import Campaign, Message
+from campaign.models.messages import setting_out
 from campaign.places import marches
 
 
@@ -34,7 +35,7 @@ def send(battle: Battle, days: Mapping[int, int | None]) -> None:
         riding = _news_of(battle).filter(reader=domain, arrives__gt=today)
         if span is None:
             riding.delete()
-        elif not riding.update(arrives=today + span):
+        elif not riding.update(**setting_out(today, today + span)):
             campaign.messages.create(
                 kind="news",
                 state="sent",

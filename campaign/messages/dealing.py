@@ -1,9 +1,11 @@
 """What the referee does with orders and letters. None of it changes the war."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from campaign import ledger
 from campaign.models import Army, Campaign, Domain, Message, Place, Posting, Waypoint
+from campaign.models.messages import setting_out
 from campaign.places import marches
 
 
@@ -25,6 +27,11 @@ def _after(campaign: Campaign, days: int) -> int:
     return marches.today(campaign) + days if days else campaign.today
 
 
+def _in_days(campaign: Campaign, days: int) -> dict[str, Any]:
+    arrives = _after(campaign, days)
+    return setting_out(arrives - days, arrives)
+
+
 def mark_carried_out(order: Message, march: Posting) -> None:
     _change(order, state="carried out", posting=march)
 
@@ -39,7 +46,7 @@ def close(message: Message, state: str) -> None:
 
 def delay(order: Message, days: int) -> None:
     with ledger.locked(order.campaign):
-        _change(order, arrives=_after(order.campaign, days))
+        _change(order, **_in_days(order.campaign, days))
 
 
 def put_back(message: Message) -> None:
@@ -88,10 +95,9 @@ def send_on(letter: Message, days: int, signed: str, words: str) -> None:
     """In so many days from today. With none, one that has arrived keeps its day."""
     campaign = letter.campaign
     with ledger.locked(campaign):
-        arrives = _after(campaign, days)
-        if not days and letter.state == "sent" and letter.arrives is not None:
-            arrives = min(arrives, letter.arrives)
-        _change(letter, state="sent", arrives=arrives, signed=signed, words=words)
+        has_come = letter.state == "sent" and (letter.arrives or 0) <= campaign.today
+        when = {} if has_come and not days else _in_days(campaign, days)
+        _change(letter, state="sent", signed=signed, words=words, **when)
 
 
 def let_read(letter: Message, reader: Domain, signed: str, days: int) -> Message:
@@ -107,5 +113,5 @@ def let_read(letter: Message, reader: Domain, signed: str, days: int) -> Message
             signed=signed,
             words=letter.words,
             day=letter.day,
-            arrives=_after(campaign, days),
+            **_in_days(campaign, days),
         )

@@ -73,6 +73,8 @@ class Migration(migrations.Migration):
                 ("written", models.DateTimeField(default=django.utils.timezone.now)),
                 ("day", models.IntegerField()),
                 ("arrives", models.IntegerField(null=True)),
+                ("given", models.DateTimeField(null=True)),
+                ("given_on", models.IntegerField(null=True)),
                 (
                     "army",
                     models.ForeignKey(

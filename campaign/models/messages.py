@@ -1,6 +1,7 @@
 """Orders, letters and news. None of them changes the war, so none is a posting."""
 
 import secrets
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -26,6 +27,11 @@ STATES = {
 def new_message_key() -> str:
     """Random, so that it says nothing of how many others there are."""
     return secrets.token_hex(8)
+
+
+def setting_out(today: int, arrives: int) -> dict[str, Any]:
+    """The fields of one that is given its days now."""
+    return {"arrives": arrives, "given": timezone.now(), "given_on": today}
 
 
 class MessageQuerySet(models.QuerySet["Message"]):
@@ -69,6 +75,9 @@ class Message(models.Model):
     written = models.DateTimeField(default=timezone.now)
     day = models.IntegerField()  # on which it was sent
     arrives = models.IntegerField(null=True)
+    # When it was given its days, and the day that they count from, if not as it was written.
+    given = models.DateTimeField(null=True)
+    given_on = models.IntegerField(null=True)
 
     objects = MessageQuerySet.as_manager()
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from battles.secrecy.sharing import Sharing, share
 from campaign import ledger, links
+from campaign.messages import dealing
 from campaign.models import Message
 from tests import factories, table
 from tests.campaign.time.war import (
@@ -131,6 +132,16 @@ def test_news_of_a_battle_can_be_called_back(owner, campaign, armies, battle, ho
     assert "Green" not in knowing(battle, armies)
 
 
+def test_an_older_letter_that_was_sent_on_since_keeps_its_days_too(campaign, armies):
+    letter = campaign.messages.create(kind="letter", day=5, reader=armies[0].domain, words="Come")
+    passing = table.wait(campaign, 7)
+    dealing.send_on(letter, 3, "Blue", "Come")
+    undone = ledger.reverse(passing)
+    assert campaign.messages.values_list("day", "arrives").get() == (5, 8)
+    ledger.reverse(undone)
+    assert campaign.messages.values_list("day", "arrives").get() == (5, 15)
+
+
 def test_what_was_written_since_keeps_its_days_on_the_road(campaign, armies):
     def write(kind, day, arrives, **more):
         campaign.messages.create(kind=kind, day=day, arrives=arrives, words="Come", **more)
@@ -140,7 +151,7 @@ def test_what_was_written_since_keeps_its_days_on_the_road(campaign, armies):
 
     write("letter", 5, 9, state="sent")
     passing = table.wait(campaign, 7)
-    write("letter", 5, 9, state="sent", copy_of=campaign.messages.get())
+    dealing.let_read(campaign.messages.get(), armies[2].domain, "Red", 4)
     write("letter", 12, 15, state="sent")
     write("order", 12, None, by_players=True)
     write("order", 12, 20)
