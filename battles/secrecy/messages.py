@@ -99,7 +99,7 @@ def redact_messages(domain: Domain, messages: Sequence[Message]) -> list[Visible
     stops = Waypoint.objects.filter(known.itself(reader, "place"), message__in=messages)
     routes = grouped(stops.order_by("pk").values_list("message", "place__name"), lambda s: s[0])
     still_open = dict(written_by(domain).open().values_list("pk", "arrives"))
-    titles = _titles(domain, (each.battle for each in messages))
+    battles = _battles(domain, (each.battle for each in messages))
     calendar, keeps_time = campaign.calendar, campaign.day is not None
 
     def dated(message: Message, key: str, day: int | None) -> VisibleMessage:
@@ -121,7 +121,10 @@ def redact_messages(domain: Domain, messages: Sequence[Message]) -> list[Visible
 
     def received(message: Message) -> VisibleMessage:
         sighting, original = getattr(message, "sighting", None), message.copy_of
-        seen = dated(message, "", sighting.day if sighting else message.day)
+        title, fought = battles.get(message.battle, ("", None))
+        # News is as old as what it tells of, whenever its rider set out.
+        day = message.day if fought is None else fought
+        seen = dated(message, "", sighting.day if sighting else day)
         if sighting:
             place = sighting.place.name if sighting.place else ""
             seen = seen._replace(words=sighting.words, place=place, size=sighting.size)
@@ -134,7 +137,7 @@ def redact_messages(domain: Domain, messages: Sequence[Message]) -> list[Visible
             intercepted=original is not None,
             to=domains.get(to or 0, ""),
             battle=message.battle,
-            battle_title=titles.get(message.battle, ""),
+            battle_title=title,
         )
 
     def is_own(message: Message) -> bool:
@@ -143,11 +146,13 @@ def redact_messages(domain: Domain, messages: Sequence[Message]) -> list[Visible
     return [own(each) if is_own(each) else received(each) for each in messages]
 
 
-def _titles(domain: Domain, slugs: Iterable[str]) -> dict[str, str]:
+def _battles(domain: Domain, slugs: Iterable[str]) -> dict[str, tuple[str, int | None]]:
+    """The title and the day of each."""
     told = domain.campaign.battles.known_to(domain.key).filter(slug__in=set(slugs) - {""})
     battles = list(told.select_related("session"))
     seen = redact_each(battles, players_of(domain), HEADING) if battles else ()
-    return {each.slug: each.title or each.labels.matchup for each in seen}
+    days = {each.slug: each.day for each in battles}
+    return {each.slug: (each.title or each.labels.matchup, days[each.slug]) for each in seen}
 
 
 def to_change(domain: Domain, key: str) -> VisibleMessage | None:

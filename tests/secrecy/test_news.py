@@ -95,6 +95,15 @@ def test_a_private_battle_reaches_one_domain_and_is_taken_back(owner, campaign, 
     assert knowing(battle, armies) == ["Green"]
 
 
+def test_news_of_a_battle_is_as_old_as_the_battle(owner, campaign, armies, battle):
+    table.wait(campaign, 2)
+    send_news(owner, battle, armies[2], 3)
+    table.wait(campaign, 3)
+    link = links.make(campaign, armies[2].domain)
+    read = text_of(Client().get(reverse("player_orders", args=[link.token])))
+    assert "Day 5, 5 days ago · Reached you Day 10" in read
+
+
 def test_telling_one_more_changes_nothing_for_others(owner, campaign, armies, battle):
     share(battle, Sharing(shared=True))
     before = battle.shown, battle.changed
