@@ -9,6 +9,7 @@ from django.db.models import Case, F, IntegerField, Q, QuerySet, When
 
 from campaign.display.words import counted, listed, within
 from campaign.groups import grouped
+from campaign.hiding import inside, knows
 from campaign.models import Campaign, Domain, Message, Place, Waypoint
 from campaign.readers import run_by_players
 
@@ -74,7 +75,21 @@ class Item(NamedTuple):
     @property
     def troubles(self) -> list[str]:
         gone = (f"{place} has been archived." for place in self.route if place.archived)
-        return [each for each in dict.fromkeys((self.army_trouble, *gone)) if each and self.is_open]
+        found = dict.fromkeys((self.army_trouble, *gone, *self._unseen()))
+        return [each for each in found if each and self.is_open]
+
+    def _unseen(self) -> list[str]:
+        """What is hidden since it was written, so that its writers now read another order."""
+        sender, army = self.message.sender, self.message.army
+        if not (self.message.by_players and sender):
+            return []
+        named = [(army.name, inside(army.hidden, army.domain.hidden))] if army else []
+        named += [(place.name, place.hidden) for place in self.route]
+        return [
+            f"{name} is now hidden from its writers, who see this order without it."
+            for name, hidden in named
+            if not knows(sender.key, hidden)
+        ]
 
 
 def items(campaign: Campaign, messages: Iterable[Message]) -> list[Item]:

@@ -188,6 +188,17 @@ def test_an_archived_place_is_not_marched_to(owner, campaign, order):
     assert waiting(campaign) == [order]
 
 
+def test_the_referee_is_told_what_its_writers_no_longer_see(owner, campaign, thar, order):
+    Place.objects.filter(name="Birch").update(hidden=(thar.key,))
+    assert "hidden from its writers" not in war.home(owner, campaign)
+    Place.objects.filter(name="Cedar").update(hidden=True)
+    Army.objects.update(hidden=True)
+    assert (read_by(thar)[0].army, read_by(thar)[0].route) == ("", ["Birch"])
+    said = war.home(owner, campaign)
+    for name in ("First Host", "Cedar"):
+        assert f"{name} is now hidden from its writers" in said
+
+
 def test_replying_refusing_marking_done_and_putting_back(owner, campaign, thar, order):
     def seen():
         return read_by(thar)[0].fate, read_by(thar)[0].reply
