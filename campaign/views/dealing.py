@@ -70,9 +70,8 @@ def too_late(request: Request, item: Item) -> HttpResponse:
 def switch(request: Request, campaign_id: int) -> HttpResponse:
     wanted = "on" in request.POST
     dealing.take_orders(campaign_for(request, campaign_id), wanted)
-    said = (
-        "on. They come to your home page." if wanted else "off. What is on its way still arrives."
-    )
+    off = "off. News still arrives, but players cannot read letters until you turn them on again."
+    said = "on. They come to your home page." if wanted else off
     messages.success(request, f"Orders and letters are {said}")
     return redirect("share", campaign_id)
 

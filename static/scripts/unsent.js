@@ -88,6 +88,8 @@
   for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
     document.addEventListener(failure, ({ detail: { elt, xhr } }) => {
       const why = xhr.status === 404 ? "the referee is not taking orders from this link" : "the referee’s table did not answer";
+      // The table did answer, so the page has not lost touch.
+      if (xhr.status === 404 && elt.matches("form")) document.getElementById("trouble").hidden = true;
       if (elt === form()) say(`Not sent: ${why}. `, kept ? "Your words are kept in this browser, to send later." : ON_THE_PAGE);
       else if (elt.matches("form")) document.getElementById("not-done").textContent = `Not done: ${why}.`;
     });

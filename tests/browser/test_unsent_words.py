@@ -38,3 +38,14 @@ def test_unsent_words_survive_a_poll_a_reload_and_a_server_that_is_off(page, ser
     assert (
         page.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('unsent'))") == []
     )
+
+
+def test_a_table_that_takes_no_orders_is_not_out_of_touch(page, server, furnished):
+    link = furnished.links.get(domain__name="Home")
+    page.route("**/*seen=*", lambda poll: None)  # an answer to one would clear the notice anyway
+    page.goto(server.url + reverse("player_orders", args=[link.token]))
+    page.get_by_label("Your words").fill("Light no fires.")
+    dealing.take_orders(furnished, False)
+    page.get_by_role("button", name="Send").click()
+    expect(page.get_by_text("Not sent: the referee is not taking orders")).to_be_visible()
+    assert page.locator("#trouble").is_hidden()
