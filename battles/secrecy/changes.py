@@ -4,7 +4,7 @@ Reasons stay with the referee: they name battles and units freely.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -73,19 +73,25 @@ class DomainChanges:
         has_money = domain.purse and reader is None
         self.payments = known_payments(domain) if has_money else Payment.objects.none()
 
-    def postings(self, **filters: Any) -> QuerySet:
+    def postings(self) -> QuerySet:
         """The ids of those that its players may know of, latest first."""
-        others = self.moves, self.fates, self.defections, self.payments
-        seen = self.entries.values("posting").union(
-            *(o.values("posting") for o in others), all=True
-        )
         restated = {row.posting for row in self.restated}
-        postings = Posting.objects.filter(Q(pk__in=seen) | Q(pk__in=restated), **filters)
+        postings = Posting.objects.filter(Q(pk__in=self._seen()) | Q(pk__in=restated))
         return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
 
-    def redact(self, postings: Iterable[int]) -> list[OwnChange]:
+    def in_sessions(self, sessions: Collection[int]) -> list[OwnChange]:
+        # Read apart: as a subquery, PostgreSQL may run it again for every posting.
+        seen = {*self._seen(posting__session__in=sessions), *(row.posting for row in self.restated)}
+        return self.redact(seen, session__in=sessions)
+
+    def _seen(self, **filters: Any) -> QuerySet:
+        records = self.entries, self.moves, self.fates, self.defections, self.payments
+        first, *others = (r.filter(**filters).values_list("posting", flat=True) for r in records)
+        return first.union(*others, all=True)
+
+    def redact(self, postings: Collection[int], **filters: Any) -> list[OwnChange]:
         """Latest first."""
-        wanted = Posting.objects.filter(pk__in=postings).order_by(*LATEST_FIRST)
+        wanted = Posting.objects.filter(pk__in=postings, **filters).order_by(*LATEST_FIRST)
         columns = "session__number", "day", "kind", "battle"
         rows = {pk: row for pk, *row in wanted.values_list("pk", *columns)}
         numbers = list(self._numbers(rows))
@@ -196,8 +202,8 @@ class ChangesToPassOn(DomainChanges):
             moves = self.moves.annotate(began=began)
             self.moves = moves.exclude(began__in=self.untold, posting__kind="time")
 
-    def redact(self, postings: Iterable[int]) -> list[OwnChange]:
-        return [each for each in super().redact(postings) if not each.untold]
+    def redact(self, postings: Collection[int], **filters: Any) -> list[OwnChange]:
+        return [each for each in super().redact(postings, **filters) if not each.untold]
 
     def _entries(self, postings: Collection[int]) -> list[Row]:
         """Without the recovery of those battles' wounded."""
