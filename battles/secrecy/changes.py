@@ -73,21 +73,19 @@ class DomainChanges:
         has_money = domain.purse and reader is None
         self.payments = known_payments(domain) if has_money else Payment.objects.none()
 
-    def postings(self) -> QuerySet:
+    def postings(self) -> list[int]:
         """The ids of those that its players may know of, latest first."""
-        restated = {row.posting for row in self.restated}
-        postings = Posting.objects.filter(Q(pk__in=self._seen()) | Q(pk__in=restated))
-        return postings.order_by(*LATEST_FIRST).values_list("pk", flat=True)
+        postings = Posting.objects.filter(pk__in=self._seen())
+        return list(postings.order_by(*LATEST_FIRST).values_list("pk", flat=True))
 
     def in_sessions(self, sessions: Collection[int]) -> list[OwnChange]:
-        # Read apart: as a subquery, PostgreSQL may run it again for every posting.
-        seen = {*self._seen(posting__session__in=sessions), *(row.posting for row in self.restated)}
-        return self.redact(seen, session__in=sessions)
+        return self.redact(self._seen(posting__session__in=sessions), session__in=sessions)
 
-    def _seen(self, **filters: Any) -> QuerySet:
+    def _seen(self, **filters: Any) -> set[int]:
+        """Read apart: as a subquery, PostgreSQL may run it again for every posting."""
         records = self.entries, self.moves, self.fates, self.defections, self.payments
         first, *others = (r.filter(**filters).values_list("posting", flat=True) for r in records)
-        return first.union(*others, all=True)
+        return {*first.union(*others, all=True), *(row.posting for row in self.restated)}
 
     def redact(self, postings: Collection[int], **filters: Any) -> list[OwnChange]:
         """Latest first."""
