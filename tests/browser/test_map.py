@@ -107,6 +107,7 @@ def test_a_known_road_takes_a_token_a_pin_and_a_confirmation(home):
 
 
 def test_mouse_and_keys_pan_and_zoom_and_names_keep_their_size(home):
+    home.locator(".map-window").scroll_into_view_if_needed()  # the sample's orders come first
     name = home.locator(".pin-name", has_text="Wend ford")
     whole, height, pointer = sheet(home), name.bounding_box()["height"], on_screen(home, 0.4, 0.4)
     home.mouse.move(*pointer)
