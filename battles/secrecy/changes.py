@@ -75,25 +75,21 @@ class DomainChanges:
 
     def postings(self) -> list[int]:
         """The ids of those that its players may know of, latest first."""
-        postings = Posting.objects.filter(pk__in=self._seen())
+        records = self.entries, self.moves, self.fates, self.defections, self.payments
+        first, *others = (each.values_list("posting", flat=True) for each in records)
+        # Read apart: as a subquery, PostgreSQL may run it again for every posting.
+        seen = {*first.union(*others, all=True), *(row.posting for row in self.restated)}
+        postings = Posting.objects.filter(pk__in=seen)
         return list(postings.order_by(*LATEST_FIRST).values_list("pk", flat=True))
 
-    def in_sessions(self, sessions: Collection[int]) -> list[OwnChange]:
-        return self.redact(self._seen(posting__session__in=sessions), session__in=sessions)
-
-    def _seen(self, **filters: Any) -> set[int]:
-        """Read apart: as a subquery, PostgreSQL may run it again for every posting."""
-        records = self.entries, self.moves, self.fates, self.defections, self.payments
-        first, *others = (r.filter(**filters).values_list("posting", flat=True) for r in records)
-        return {*first.union(*others, all=True), *(row.posting for row in self.restated)}
-
-    def redact(self, postings: Collection[int], **filters: Any) -> list[OwnChange]:
-        """Latest first."""
-        wanted = Posting.objects.filter(pk__in=postings, **filters).order_by(*LATEST_FIRST)
+    def redact(self, **which: Any) -> list[OwnChange]:
+        """Whatever these postings did to it, latest first."""
+        wanted = Posting.objects.filter(**which).order_by(*LATEST_FIRST)
         columns = "session__number", "day", "kind", "battle"
         rows = {pk: row for pk, *row in wanted.values_list("pk", *columns)}
-        numbers = list(self._numbers(rows))
-        fought = casts(self.domain.campaign_id, {row[3] for row in rows.values()}, self.reader)
+        numbers, moves, sums = list(self._numbers(rows)), list(self._moves(rows)), self._sums(rows)
+        slugs = {rows[each[0]][3] for own in (numbers, moves, sums) for each in own}
+        fought = casts(self.domain.campaign_id, slugs, self.reader)
         one_ended = {posting for posting, _, line in numbers if not line.source}
         changes: dict[int, dict[bool, OwnChange]] = {pk: {} for pk in rows}
 
@@ -113,7 +109,7 @@ class DomainChanges:
 
         for posting, unit, line in numbers:
             change(posting, ("unit", unit)).numbers.append(line)
-        for posting, army, goal, move in self._moves(rows):
+        for posting, army, goal, move in moves:
             unseen = fought.get(rows[posting][3], _NO_BATTLE).unseen
             if ("place", goal) not in unseen and ("army", army) not in unseen:
                 change(posting).moves.append(move)
@@ -121,7 +117,7 @@ class DomainChanges:
             change(posting).fates.append(OwnFate(name, status))
         for posting, defection in self._defections(rows):
             change(posting).defections.append(defection)
-        for (posting, purpose, reason, _), amount in self._sums(rows).items():
+        for (posting, purpose, reason, _), amount in sums.items():
             change(posting, money=True).payments.append(OwnPayment(purpose, amount, reason))
         return [each for own in changes.values() for each in own.values()]
 
@@ -200,8 +196,8 @@ class ChangesToPassOn(DomainChanges):
             moves = self.moves.annotate(began=began)
             self.moves = moves.exclude(began__in=self.untold, posting__kind="time")
 
-    def redact(self, postings: Collection[int], **filters: Any) -> list[OwnChange]:
-        return [each for each in super().redact(postings, **filters) if not each.untold]
+    def redact(self, **which: Any) -> list[OwnChange]:
+        return [each for each in super().redact(**which) if not each.untold]
 
     def _entries(self, postings: Collection[int]) -> list[Row]:
         """Without the recovery of those battles' wounded."""

@@ -82,7 +82,7 @@ def redact_history(changes: DomainChanges, postings: Sequence[int]) -> VisibleHi
         campaign.coin,
         campaign.calendar,
         campaign.day,
-        changes.redact(postings),
+        changes.redact(pk__in=postings),
     )
 
 

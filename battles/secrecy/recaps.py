@@ -38,7 +38,7 @@ def redact_recaps(
             own = DomainChanges(domain, domain.key)
         else:
             own = ChangesToPassOn(domain, audience.reader)
-        for change in own.in_sessions(pks)[::-1]:
+        for change in own.redact(session__in=pks)[::-1]:
             changes[change.session].append(change)
     calendar = campaign.calendar
     for session in sessions:
