@@ -172,8 +172,11 @@ def test_what_players_cannot_see_is_not_posted(owner, battle, channel, discord, 
 
 
 def test_a_domains_channel_gets_its_own_view_unless_hidden(owner, campaign, channel, discord):
-    ours, theirs = (factories.Domain(campaign=campaign, players=True) for _ in range(2))
-    armies = [factories.army_of(campaign, {"Levy": 137}, domain=d) for d in (ours, theirs)]
+    # Named, since a factory's "Army 1370" would pass for a leak.
+    ours, theirs = (factories.Domain(campaign=campaign, players=True, name=n) for n in "AB")
+    armies = [
+        factories.army_of(campaign, {"Levy": 137}, domain=d, name="Host") for d in (ours, theirs)
+    ]
     battle = table.begin(campaign, armies[0], "50 archers")
     battle.update(shared=True)
     set_channel(owner, campaign, address(2), ours)

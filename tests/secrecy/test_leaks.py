@@ -27,8 +27,12 @@ class War:
 
     def __init__(self, owner, campaign):
         self.owner, self.campaign = owner, campaign
-        self.ours = factories.army_of(campaign, {"Levy": 137}, domain__players=True)
-        self.theirs = factories.army_of(campaign, {"Levy": 171})
+        # Named, since a factory's "Army 1370" would pass for a leak.
+        ours = {"name": "Vanguard", "domain__name": "Wend", "domain__players": True}
+        self.ours = factories.army_of(campaign, {"Levy": 137}, **ours)
+        self.theirs = factories.army_of(
+            campaign, {"Levy": 171}, name="Horde", domain__name="Steppe"
+        )
         self.table_link = campaign.links.create()
         self.own_link = campaign.links.create(domain=self.ours.domain)
 
