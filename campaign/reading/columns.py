@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from campaign.display.words import folded, shortened
 
+from .accounting import sounds_like_troops
 from .cells import Table
 from .headings import DETAILS, DOWNLOADED, LABELS, OWN, role
 from .numbers import count_in
@@ -17,8 +18,8 @@ from .words import NOTE, TOTAL, TROOPS
 ONE_EACH = "none"
 
 _BULLET = re.compile(r"\d{1,4}[.)]|[•*·]")
+_FIGURE_FIRST = re.compile(r"[-+~d]?\d++(?!st\b|nd\b|rd\b|th\b)", re.IGNORECASE)  # not "1st Foot"
 _ROW_NUMBERS = ("#", "no", "nr", "num", "number")
-_DETAILS = DETAILS
 
 
 class Columns:
@@ -71,7 +72,7 @@ class Columns:
         if named:
             return likely or sorted(named + unknown)
         possible = [
-            column for column in self.numbers if self.roles.get(column) not in (*_DETAILS, OWN)
+            column for column in self.numbers if self.roles.get(column) not in (*DETAILS, OWN)
         ]
         return [column for column in possible if not self._numbers_rows(column)] or possible
 
@@ -90,7 +91,7 @@ class Columns:
     def layout(self, count: int) -> dict[str, int]:
         """The column for each field of a Line that the table has."""
         layout = {"count": count}
-        layout |= {detail: self.headed(detail)[0] for detail in _DETAILS if self.headed(detail)}
+        layout |= {detail: self.headed(detail)[0] for detail in DETAILS if self.headed(detail)}
         labels = [column for column in self.headed(*LABELS) if column != count]
         spare = [c for c in self.words if c != count and self.roles.get(c, "") in ("", "count")]
         spare = [c for c in spare if not all(map(is_statistic, self.cells[c]))] or spare
@@ -102,6 +103,7 @@ class Columns:
             if not self.table.downloaded:
                 types.sort(key=lambda column: column not in self.words)
         else:
+            spare = [c for c in spare if not all(map(_FIGURE_FIRST.match, self.cells[c]))] or spare
             names = types = [column for column in spare if column < count][::-1][:2] or spare[:1]
             after = [column for column in spare if column > count][:1]
             # "Red Hand, 60, Archers" ends with its type, but "Archers, 60, unpaid" does not.
@@ -112,6 +114,19 @@ class Columns:
         if names := [column for column in names if column not in layout.values()]:
             layout["name"] = names[0]
         return layout
+
+    def type_question(self, layout: dict[str, int]) -> Question | None:
+        """With no headings, "Veteran Pikes, elite, 100" does not say which is the type."""
+        chosen = layout.get("type")
+        if self.headings or chosen is None or self._may_be_types(chosen):
+            return None
+        rivals = [c for c in self.words if c < chosen and self._may_be_types(c)]
+        options = tuple((str(column), self._label(column)) for column in (*rivals, chosen))
+        return Question("type", "Which column holds the type?", options) if rivals else None
+
+    def _may_be_types(self, column: int) -> bool:
+        cells = self.cells[column][:100]
+        return any(sounds_like_troops(cell) and not is_statistic(cell) for cell in cells)
 
     def kept(self, layout: dict[str, int]) -> dict[str, int]:
         """By heading, the other columns that an import keeps."""

@@ -6,7 +6,7 @@ from .columns import ONE_EACH, Columns
 from .doubts import ask_about_row
 from .lists import read_list_line
 from .numbers import count_in, heads
-from .results import Tally, Unclear
+from .results import Question, Tally, Unclear
 from .rows import BLANK, unit_in
 from .shared_cells import columns_of
 from .text import quoted
@@ -40,13 +40,17 @@ def read_tables(tables: list[Table], tally: Tally) -> None:
         elif answer:
             _read_table(columns, int(answer), tally)
         else:
-            # First, so that it is never among the problems left off a long list.
-            tally.problems.insert(
-                0,
-                f"Line {top.number}: which column holds the count: "
-                f"{' or '.join(label for key, label in question.options if key != ONE_EACH)}? "
-                "Choose it, or make it the only column headed Count.",
-            )
+            _unanswered(top, question, "count", tally)
+
+
+def _unanswered(top: TableRow, question: Question, what: str, tally: Tally) -> None:
+    # First, so that it is never among the problems left off a long list.
+    tally.problems.insert(
+        0,
+        f"Line {top.number}: which column holds the {what}: "
+        f"{' or '.join(label for key, label in question.options if key != ONE_EACH)}? "
+        f"Choose it, or make it the only column headed {what.capitalize()}.",
+    )
 
 
 def _pass_over(rows: list[TableRow], why: str, tally: Tally) -> None:
@@ -57,6 +61,12 @@ def _pass_over(rows: list[TableRow], why: str, tally: Tally) -> None:
 def _read_table(columns: Columns, count: int, tally: Tally) -> None:
     table, layout = columns.table, columns.layout(count)
     top = table.headings or table.rows[0]
+    if question := columns.type_question(layout):
+        if not (answer := tally.ask(question)):
+            _unanswered(top, question, "type", tally)
+            return
+        if int(answer) != layout["type"]:
+            layout = {"count": count, "type": int(answer)}
     kept = columns.kept(layout)
     for label in columns.unused([*layout.values(), *kept.values()]):
         tally.pass_over(top.number, label, "a column that is not used")

@@ -7,7 +7,7 @@ from .doubts import Setting
 from .limits import MAX_PHRASE
 from .phrases import Phrase
 from .shapes import ARTICLE, ASIDE, COUNT_FIRST, COUNT_LAST, LABEL, VERB, manner, unit_shape
-from .statistics import without_statistics
+from .statistics import cuts, without_statistics
 from .words import CLASSES, DESCRIBING_WORD, GROUPS, HEADS, TITLE, TROOPS, pattern
 
 SENTENCE_DOUBT = "may be a sentence, not a unit"
@@ -33,6 +33,8 @@ def doubt_of(unit: re.Match[str], setting: Setting) -> str:
         kind = DESCRIBING_WORD.split(without_statistics(kind))[0]
         wordy = unit.re is ARTICLE and setting.alone and len(kind.split()) > 3
         return SENTENCE_DOUBT if wordy or _SENTENCE.search(kind.partition(" ")[2]) else ""
+    if manner(unit) == "x" and cuts(kind):  # "Heavy Foot @ 6 pts x2"
+        return "may count units or heads"
     if manner(unit) == " " and _CLASS.search(kind):
         return "may give a level, not a count"
     if manner(unit) in "( " and TITLE.search(kind) and not _A_GROUP.search(kind):

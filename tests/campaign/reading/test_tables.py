@@ -107,3 +107,20 @@ def test_a_second_number_beside_a_count_is_asked_about(heading):
     assert [answer for answer, _ in question.options] == ["1x500", "1x300", "none"]
     lines = read_roster(text, {question.key: "1x300"}).lines
     assert [(line.count, line.type) for line in lines] == [(300, "Levy"), (40, "Archers")]
+
+
+@pytest.mark.parametrize("between", ["1d6 unit, 3 hits", "4+ save"])
+def test_a_figure_is_never_taken_for_the_type(between):
+    assert read_roster(f"Veteran Pikes, {between}, 100 men").lines == (Line(100, "Veteran Pikes"),)
+
+
+@pytest.mark.parametrize("between", ["elite", "elite, drilled", "2HD, bite 1d6"])
+def test_with_no_headings_a_doubtful_type_is_asked_about(between):
+    text = f"Veteran Pikes, {between}, 100"
+    asked = read_roster(text)
+    assert ([each.key for each in asked.questions], asked.lines) == (["type"], ())
+    assert read_roster(text, answers={"type": "0"}).lines == (Line(100, "Veteran Pikes"),)
+
+
+def test_a_multiple_after_a_price_is_asked_about():
+    assert read_roster("Heavy Foot @ 6 pts x2").questions
