@@ -11,9 +11,10 @@ from campaign.columns import TOO_MANY, can_fall_by
 from campaign.fields.own import MAX_COLUMNS
 from campaign.groups import grouped
 from campaign.ledger.effects import Key
+from campaign.ledger.peace import peace_in_the_way
 from campaign.ledger.strength import with_heads
 from campaign.ledger.timeline import Timeline
-from campaign.models import Alliance, Army, Column, Domain, Place, Posting, Unit, UnitType
+from campaign.models import Army, Column, Domain, Place, Posting, Unit, UnitType
 
 Values = Mapping[Key, Any]  # as they would be
 _OWNERS: tuple[tuple[Any, str, Any], ...] = ((Unit, "army", Army), (Army, "domain", Domain))
@@ -31,7 +32,8 @@ def in_the_way(change: Posting, values: Values, turned: Collection[int]) -> Iter
     """For each clash, the latest of the later postings that brought it about."""
     campaign = change.campaign
     clashes = [*_strays(values), *_namesakes(campaign.pk, values), *_crowding(campaign.pk, values)]
-    clashes += [*_stores_astray(change, values), *_sieges_of_friends(campaign.pk, values)]
+    clashes += _stores_astray(change, values)
+    yield from peace_in_the_way(change, values, turned)
     if clashes:
         past = Timeline(campaign, [key for keys, _ in clashes for key in keys], change.pk)
     for keys, refusal in clashes:
@@ -107,28 +109,6 @@ def _astray(columns: Mapping[str, Column]) -> Iterator[tuple[Column, Column]]:
         source = None if store.archived else columns.get(store.falls_by)
         if source and (source.archived or not can_fall_by(store, source)):
             yield store, source
-
-
-def _sieges_of_friends(campaign: int, values: Values) -> Iterator[tuple[list[Key], str]]:
-    """Peace ends a siege when it is made, and so cannot end one that was not there then."""
-    armies = _touched(values, Army, "position", "domain_id")
-    if not (armies or _touched(values, Place, "domain_id") or _touched(values, Alliance, "holds")):
-        return
-    wanted = Q(siege__isnull=False) | Q(pk__in=armies)
-    for army in Army.objects.filter(wanted, campaign=campaign, archived=False):
-        keys = [Key(Army, army.pk, "position"), Key(Army, army.pk, "domain_id")]
-        position = values.get(keys[0], army.position)
-        if position.siege is None:
-            continue
-        place = Place.objects.get(pk=position.place_id)
-        keys.append(Key(Place, place.pk, "domain_id"))
-        both = [values.get(keys[1], army.domain_id), values.get(keys[2], place.domain_id)]
-        friends = both[0] == both[1]
-        for alliance in Alliance.objects.filter(first__in=both, second__in=both):
-            keys.append(Key(Alliance, alliance.pk, "holds"))
-            friends = values.get(keys[-1], alliance.holds)
-        if friends and any(key in values for key in keys):
-            yield keys, f"{army} would then besiege its own side at {place}. End that siege first."
 
 
 def _namesakes(campaign: int, values: Values) -> Iterator[tuple[list[Key], str]]:

@@ -95,6 +95,18 @@ def test_a_siege_is_not_resumed_by_an_army_that_has_since_changed_sides(owner, c
     assert (horde.siege, horde.domain) == (3, siege.horde.domain)
 
 
+def test_a_siege_is_not_resumed_across_a_peace_that_would_have_ended_it(owner, campaign, siege):
+    siege.besiege()
+    send(siege.horde, "Steppe")
+    leaving = campaign.postings.latest("pk")
+    submit(owner, address("allies", siege.horde.domain), {"allies": siege.guard.domain_id})
+    peace = campaign.postings.latest("pk")
+    war.edit(owner, "places", siege.keep, domain=host(campaign, "Bandits").domain_id)
+    take_back_with(owner, leaving, "allies")
+    peace.refresh_from_db()
+    assert (Army.objects.get(pk=siege.horde.pk).siege, peace.stands) == (3, False)
+
+
 def test_an_alliance_can_be_taken_back(owner, campaign, siege):
     domain = siege.ally.domain
     assert "Allied with" in text_of(owner.get(domain.get_absolute_url()))
