@@ -42,7 +42,7 @@ from tests.campaign.as_if_never.changes import CHANGES
 from tests.campaign.as_if_never.first import Fault
 from tests.campaign.as_if_never.start import furnish
 
-MOST_STORIES = 40
+MOST_STORIES = 80  # it stops as soon as everything is covered
 # What these changes only sometimes post.
 RARE = {("record", "Reliance"): "correct the", ("posting", "defect"): "edit armies: domain"}
 FIRST, _, LAST = os.environ.get("AS_IF_NEVER", "0-11").partition("-")

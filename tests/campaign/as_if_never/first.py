@@ -64,7 +64,9 @@ class First:
     def __init__(self, client, campaign):
         self.client, self.browser = client, Browser(client, campaign)
         self.war, self.made, self.moments, self.told = war(), [], [], []
-        self.start = {row: repr(row) for row in self.war}
+        # Not by their ids, which depend on the tests that ran before.
+        rows = sorted(self.war, key=lambda row: (row.model.__name__, row.pk))
+        self.start = {row: f"start {n}" for n, row in enumerate(rows)}
         self.old = set(Posting.objects.values_list("pk", flat=True))
         self.stands, self.standing, self.trimmed = {}, [], {}
 

@@ -91,6 +91,8 @@ class Aftermath:
     def taker(self, side):
         if self.referee.kept("taker" in self.form.boxes):
             others = live(Domain).filter(pk__in=filter(None, self.form.offered["taker"]))
+            if not self.referee.again:
+                others = others.exclude(pk=self.now("taker") or 0)
             self.typed["taker"] = self.referee.pick(others)
 
     def plunder(self, side):
