@@ -11,7 +11,7 @@ from campaign.columns import TOO_MANY, can_fall_by
 from campaign.fields.own import MAX_COLUMNS
 from campaign.groups import grouped
 from campaign.ledger.effects import Key
-from campaign.ledger.peace import peace_in_the_way
+from campaign.ledger.siege_endings import endings_missed
 from campaign.ledger.strength import with_heads
 from campaign.ledger.timeline import Timeline
 from campaign.models import Army, Column, Domain, Place, Posting, Unit, UnitType
@@ -33,7 +33,7 @@ def in_the_way(change: Posting, values: Values, turned: Collection[int]) -> Iter
     campaign = change.campaign
     clashes = [*_strays(values), *_namesakes(campaign.pk, values), *_crowding(campaign.pk, values)]
     clashes += _stores_astray(change, values)
-    yield from peace_in_the_way(change, values, turned)
+    yield from endings_missed(change, values, turned)
     if clashes:
         past = Timeline(campaign, [key for keys, _ in clashes for key in keys], change.pk)
     for keys, refusal in clashes:

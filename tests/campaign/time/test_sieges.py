@@ -9,6 +9,7 @@ from battles.setup.plan import ChosenForce, ChosenUnit
 from campaign import ledger, links
 from campaign.ledger.strength import unit_count
 from campaign.models import Army, Place
+from campaign.places import sieges
 from campaign.roster import purses
 from rules.state import Decided
 from tests import table
@@ -105,6 +106,17 @@ def test_a_siege_is_not_resumed_across_a_peace_that_would_have_ended_it(owner, c
     take_back_with(owner, leaving, "allies")
     peace.refresh_from_db()
     assert (Army.objects.get(pk=siege.horde.pk).siege, peace.stands) == (3, False)
+
+
+def test_a_siege_is_not_resumed_across_a_surrender_to_somebody_else(owner, campaign, siege):
+    siege.besiege()
+    send(siege.horde, "Steppe")
+    leaving = campaign.postings.latest("pk")
+    bandits = host(campaign, "Bandits", "Keep")
+    sieges.besiege(siege.keep, True, bandits.domain_id)
+    sieges.surrender(siege.keep, bandits.domain_id)
+    take_back_with(owner, leaving, "Keep surrendered")
+    assert Place.objects.get(pk=siege.keep.pk).domain == siege.guard.domain
 
 
 def test_an_alliance_can_be_taken_back(owner, campaign, siege):

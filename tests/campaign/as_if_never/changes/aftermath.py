@@ -92,7 +92,7 @@ class Aftermath:
         if self.referee.kept("taker" in self.form.boxes):
             others = live(Domain).filter(pk__in=filter(None, self.form.offered["taker"]))
             if not self.referee.again:
-                others = others.exclude(pk=self.now("taker") or 0)
+                others = others.exclude(pk=self.form.data.get("taker") or 0)
             self.typed["taker"] = self.referee.pick(others)
 
     def plunder(self, side):

@@ -1,4 +1,4 @@
-"""Peace ends a siege when it is made, and so cannot end one that was not there then."""
+"""Peace or a conquest ends a siege at once, and so cannot end one that was not there then."""
 
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
@@ -7,16 +7,16 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 
 from campaign.ledger.effects import Key
-from campaign.ledger.timeline import Timeline
+from campaign.ledger.timeline import Step, Timeline
 from campaign.models import Alliance, Army, Place, Posting
 
 _SIDES = {(Army, "position"), (Army, "domain_id"), (Place, "domain_id"), (Alliance, "holds")}
 
 
-def peace_in_the_way(
+def endings_missed(
     change: Posting, values: Mapping[Key, Any], turned: Collection[int]
 ) -> Iterator[Posting]:
-    """The later postings by which an army would have come to besiege its own side, if briefly."""
+    """The later postings that would have ended a siege which is to be resumed."""
     touched = [key for key in values if (key.model, key.field) in _SIDES]
     if not touched:
         return
@@ -24,10 +24,10 @@ def peace_in_the_way(
     for army in Army.objects.filter(wanted, campaign=change.campaign_id, archived=False):
         position = values.get(Key(Army, army.pk, "position"), army.position)
         if position.siege is not None:
-            yield from _peace_under(army, position.place_id, change, values, turned)
+            yield from _ending(army, position.place_id, change, values, turned)
 
 
-def _peace_under(
+def _ending(
     army: Army, place: int, change: Posting, values: Mapping[Key, Any], turned: Collection[int]
 ) -> Iterator[Posting]:
     where, ours = Key(Army, army.pk, "position"), Key(Army, army.pk, "domain_id")
@@ -44,19 +44,24 @@ def _peace_under(
     past = Timeline(change.campaign, keys, change.pk)
     siege = past.value(where, turned)
     then: dict[Key, Any] = {}
-    among_friends = False
+    over = False
     for step in past.standing(turned):
         then |= step.sets
         both = frozenset((then[ours], then[theirs]))
         friends = len(both) == 1 or (both in alliances and then[alliances[both]])
-        among_friends = friends and then[where] == siege
-        if among_friends and step.posting and step.posting.order >= change.order:
+        over = then[where] == siege and (friends or _is_conquest(step, theirs, where))
+        if over and step.posting and step.posting.order >= change.order:
             if step.posting == change:
                 break
             yield step.posting
             return
-    if among_friends:
+    if over:
         name = past.rows[Place][place]
-        raise ValidationError(
-            f"{army} would then besiege its own side at {name}. End that siege first."
-        )
+        whom = "its own side" if friends else "those who took it"
+        raise ValidationError(f"{army} would then besiege {whom} at {name}. End that siege first.")
+
+
+def _is_conquest(step: Step, holder: Key, position: Key) -> bool:
+    """By a battle or a surrender, which ends every siege of the place."""
+    by_arms = step.posting is not None and (step.posting.battle or step.posting.kind == "siege")
+    return bool(by_arms) and holder in step.sets and position not in step.sets
