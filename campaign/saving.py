@@ -13,7 +13,7 @@ from django.http import HttpResponse, QueryDict
 
 from campaign import ledger
 from campaign.access import Request, campaign_for
-from campaign.models import Receipt
+from campaign.models import Campaign, Receipt
 from rules.values import RuleError
 
 SAVED = messages.INFO + 1  # a message with no words, which lets the browser drop its draft
@@ -78,6 +78,18 @@ def submitted(request: Request, form: BaseForm, save: Callable[[], str]) -> str 
     if address and not request.htmx:
         messages.add_message(request, SAVED, "saved", "saved")
     return address
+
+
+def confirmed(
+    request: Request, campaign: Campaign, form: BaseForm, save: Callable[[], str]
+) -> str | None:
+    """As `submitted`, for a form that is only previewed until its Confirm button is pressed."""
+    if "confirm" in request.POST:
+        # What the form compares itself with must not change before it is saved.
+        with ledger.locked(campaign):
+            return submitted(request, form, save)
+    form.is_valid()
+    return None
 
 
 def _save_once(request: Request, form: BaseForm, save: Callable[[], str]) -> str | None:

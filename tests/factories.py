@@ -14,6 +14,12 @@ BACKEND = "django.contrib.auth.backends.ModelBackend"
 PASSWORD = "salt-marsh-road"
 
 
+def _lettered(noun):
+    """In order, with no digit that a search for a leaked figure could find."""
+    letters = str.maketrans("0123456789", "bcdfghjklm")
+    return factory.Sequence(lambda n: f"{noun} {n:05}".translate(letters))
+
+
 class Referee(DjangoModelFactory):
     class Meta:
         model = models.Referee
@@ -26,7 +32,7 @@ class Domain(DjangoModelFactory):
     class Meta:
         model = models.Domain
 
-    name = factory.Sequence("Domain {}".format)
+    name = _lettered("Domain")
     colour = "forest"
 
 
@@ -34,7 +40,7 @@ class Army(DjangoModelFactory):
     class Meta:
         model = models.Army
 
-    name = factory.Sequence("Army {}".format)
+    name = _lettered("Army")
     domain = factory.SubFactory(Domain, campaign=factory.SelfAttribute("..campaign"))
 
 
@@ -42,7 +48,7 @@ class Character(DjangoModelFactory):
     class Meta:
         model = models.Character
 
-    name = factory.Sequence("Captain {}".format)
+    name = _lettered("Captain")
     campaign = factory.SelfAttribute("army.campaign")
 
 

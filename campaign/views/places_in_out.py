@@ -6,13 +6,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from campaign import ledger
 from campaign.access import Request, campaign_for
 from campaign.forms.importing_places import PlacesForm
 from campaign.offers import offer_to_reverse
 from campaign.pages import download, posted
 from campaign.roster.sheets.places import PlacesDifference, places_csv
-from campaign.saving import submitted
+from campaign.saving import confirmed
 
 
 def import_places(request: Request, campaign_id: int) -> HttpResponse:
@@ -25,12 +24,8 @@ def import_places(request: Request, campaign_id: int) -> HttpResponse:
         offer_to_reverse(request, outcome, difference.save(), back)
         return back
 
-    if "confirm" in request.POST:
-        # The form compares the text with the places, which must not change before it is saved.
-        with ledger.locked(campaign):
-            if address := submitted(request, form, save):
-                return redirect(address)
-    form.is_valid()
+    if address := confirmed(request, campaign, form, save):
+        return redirect(address)
     context = {"campaign": campaign, "form": form, "difference": form.difference}
     return render(request, "roster/import_places.html", context)
 

@@ -8,7 +8,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
 from campaign.cells import Cells
 from campaign.columns import Columns
@@ -26,7 +25,7 @@ from campaign.roster.sheets import saving
 from campaign.roster.sheets.difference import Difference
 from campaign.roster.sheets.lines import Layout, roster_lines
 from campaign.rule_sets import uses
-from campaign.saving import submitted
+from campaign.saving import confirmed
 
 _FORMATS = {
     "csv": (roster_csv, "text/csv; charset=utf-8"),
@@ -49,12 +48,8 @@ def import_roster(request: Request, campaign_id: int) -> HttpResponse:
         announce_renames(posting, request, back)
         return back
 
-    if "confirm" in request.POST:
-        # The form compares the text with the rosters, which must not change before it is saved.
-        with ledger.locked(campaign):
-            if address := submitted(request, form, save):
-                return redirect(address)
-    form.is_valid()
+    if address := confirmed(request, campaign, form, save):
+        return redirect(address)
     context = {"campaign": campaign, "form": with_choices(form), "difference": form.difference}
     return render(request, "roster/import.html", context)
 
