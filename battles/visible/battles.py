@@ -5,6 +5,7 @@ from datetime import date, datetime
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
+from battles.visible.happenings import Happening
 from battles.visible.rosters import OwnChange
 from campaign.display.calendar import Calendar
 from campaign.display.words import within
@@ -269,3 +270,4 @@ class VisibleRecap(NamedTuple):
     days: tuple[int, int] | None  # the first and the last of those that passed
     battles: Sequence[VisibleBattle]
     changes: Sequence[OwnChange]  # earliest first
+    happenings: Sequence[Happening] = ()  # by day, and then as they were posted
