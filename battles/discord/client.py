@@ -18,7 +18,13 @@ if TYPE_CHECKING:
 
 SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 5, 20
 _UNKNOWN_MESSAGE = 10008
+_NO_SUCH_WEBHOOK = (10015, 50027)  # unknown, and the wrong token
+_BLOCKED = "The server’s filters blocked it. Change the words or links, or its AutoMod rules."
 _ADVICE = {
+    10003: "It knows no such thread. Check the thread’s id, and replace the channel’s address.",
+    200000: _BLOCKED,
+    200001: _BLOCKED,
+    240000: _BLOCKED,
     50083: "The thread is archived. Write something in it to open it again.",
     160005: "The thread is locked. Unlock it in Discord.",
     220001: "The channel is a forum, so its address needs ?thread_id= and a thread’s id after it.",
@@ -51,13 +57,12 @@ def send(webhook: Webhook, message: Message, message_id: str = "") -> str:
     address = f"https://discord.com/api/v10/webhooks/{webhook.id}/{webhook.token}"
     query = {"thread_id": webhook.thread_id} if webhook.thread_id else {}
     agent = f"DiscordBot (marchwarden, {version('marchwarden')})"
-    timeout = httpx.Timeout(SECONDS_TO_ANSWER, connect=SECONDS_TO_CONNECT)
     body: dict[str, Any] = {"json": message.payload}
     if message.card:
         files = {"files[0]": (CARD, message.card, "image/png")}
         body = {"data": {"payload_json": json.dumps(message.payload)}, "files": files}
     try:
-        with httpx.Client(timeout=timeout, follow_redirects=False) as client:
+        with _client() as client:
             answer = client.request(
                 "PATCH" if message_id else "POST",
                 f"{address}/messages/{message_id}" if message_id else address,
@@ -65,7 +70,11 @@ def send(webhook: Webhook, message: Message, message_id: str = "") -> str:
                 headers={"User-Agent": agent},
                 **body,
             )
-    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
+    except httpx.ProxyError:
+        raise NotPosted(
+            "The proxy of the computer running Marchwarden refused it, so nothing was sent."
+        ) from None
+    except (httpx.ConnectError, httpx.ConnectTimeout):
         raise NotPosted(
             "Discord could not be reached, so nothing was sent. "
             "Check that the computer running Marchwarden is on the internet."
@@ -73,6 +82,25 @@ def send(webhook: Webhook, message: Message, message_id: str = "") -> str:
     except httpx.HTTPError:
         raise _unknown("Discord did not answer", message_id) from None
     return _read(answer, message_id)
+
+
+def _client() -> "httpx.Client":
+    """It reads the computer's proxy and certificate settings. A proxy's may hold a password."""
+    import httpx
+
+    timeout = httpx.Timeout(SECONDS_TO_ANSWER, connect=SECONDS_TO_CONNECT)
+    try:
+        return httpx.Client(timeout=timeout, follow_redirects=False)
+    except OSError:
+        fault = "certificates that it cannot read. Correct or remove SSL_CERT_FILE"
+    except (ImportError, ValueError, httpx.InvalidURL):
+        fault = (
+            "a proxy that it cannot use, such as a SOCKS one. "
+            "Check ALL_PROXY, HTTPS_PROXY, HTTP_PROXY and NO_PROXY"
+        )
+    raise NotPosted(
+        f"Nothing was sent. The computer running Marchwarden names {fault}, and start it again."
+    )
 
 
 def _read(answer: "httpx.Response", editing: str) -> str:
@@ -87,11 +115,11 @@ def _read(answer: "httpx.Response", editing: str) -> str:
         raise NotPosted(f"Discord is getting too many messages. Wait {wait}, and try again.")
     if status == 404 and editing and code == _UNKNOWN_MESSAGE:
         raise MessageGone("That message was deleted in Discord. You can post it afresh.")
-    if status in (401, 404):
+    if code in _NO_SUCH_WEBHOOK:  # a bare 404 may be for a thread, or a proxy's own
         raise WebhookGone("Discord does not know that webhook, so nothing was posted.")
     if status < 400:
         raise NotPosted("The answer pointed to another address, where Marchwarden will not go.")
-    advice = _ADVICE.get(code, "Try again later, or copy the text from the export page.")
+    advice = _ADVICE.get(code, "Check the channel’s address, or copy the text in by hand.")
     raise NotPosted(f"Discord refused it (error {code or status}). {advice}")
 
 

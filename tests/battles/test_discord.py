@@ -1,6 +1,7 @@
 """Posting to Discord, against a stand-in."""
 
 import logging
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
@@ -29,7 +30,7 @@ from tests import factories, table
 from tests.discord import TOKEN, StandIn, address, check, refusal
 from tests.table import form_data, text_of
 
-DRAW = png.draw
+DRAW, CLIENT = png.draw, httpx.Client
 
 
 @pytest.fixture(autouse=True)
@@ -257,6 +258,13 @@ def test_a_webhook_that_is_gone_is_never_tried_again(
         (lambda: httpx.Response(429, headers={"Retry-After": "600"}), "Wait 10 minutes"),
         (lambda: refusal(429, [], retry_after="soon"), "Wait a minute"),
         (lambda: refusal(400, 220001), "forum"),
+        (lambda: refusal(404, 10003), "no such thread"),
+        (lambda: refusal(400, 10003), "no such thread"),
+        (lambda: refusal(400, 200000), "filters blocked it"),
+        (lambda: refusal(400, 240000), "filters blocked it"),
+        (lambda: httpx.Response(404, text="<html>"), "error 404"),
+        (lambda: httpx.Response(401, text="<html>"), "error 401"),
+        (raising(httpx.ProxyError), "proxy"),
         (lambda: httpx.Response(403, text="<html>"), "error 403"),
         (lambda: httpx.Response(307, headers={"Location": address(2)}), "another address"),
         (raising(httpx.ConnectError), "nothing was sent"),
@@ -271,6 +279,40 @@ def test_a_failure_is_explained_and_can_be_tried_again(
     assert TOKEN not in page.text
     assert len(discord.requests) == 1
     discord.before = lambda: None
+    send(owner, battle, channel)
+    assert len(discord.messages) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("ALL_PROXY", "socks5://me:hunter2@proxy.invalid:1080"),
+        ("HTTPS_PROXY", "gopher://me:hunter2@proxy.invalid"),
+        ("HTTPS_PROXY", "http://me:hunter2@proxy.invalid:port"),
+        ("SSL_CERT_FILE", "missing.pem"),
+        ("SSL_CERT_FILE", __file__),
+    ],
+)
+def test_a_setting_that_httpx_refuses_is_named_and_leaves_no_doubt(
+    owner, battle, channel, discord, monkeypatch, name, value
+):
+    stand_in = httpx.Client
+
+    def client(**options):
+        CLIENT(**options).close()  # only made, since the stand-in's reads no settings
+        return stand_in(**options)
+
+    with monkeypatch.context() as patch:
+        for each in [each for each in os.environ if each.lower().endswith("_proxy")]:
+            patch.delenv(each)
+        patch.setenv(name, value)
+        patch.setitem(sys.modules, "socksio", None)
+        patch.setattr(httpx, "Client", client)
+        page = text_of(press(owner, battle))
+    assert "Nothing was sent" in page
+    assert name in page
+    assert "hunter2" not in page
+    assert not discord.requests
     send(owner, battle, channel)
     assert len(discord.messages) == 1
 
