@@ -41,10 +41,21 @@ def _moment(day: date, place: int) -> str:
     return (noon if noon <= now else min(midnight, now)).isoformat(timespec="seconds")
 
 
-def header(title: str, name: str, day: date, place: int = 0) -> dict[str, str]:
-    """Front matter that suits both. `place` keeps one day's posts in order."""
+def header(title: str, name: str, day: date | None, place: int = 0) -> dict[str, str]:
+    """Front matter that suits both. `place` keeps one day's posts in order.
+
+    The permalink is Jekyll's usual one. Left to itself, it would take the day from the moment, in
+    the builder's time zone. What has no day of its own is dated today, outside its address.
+    """
     slug = readable_name(title, name)
-    return {"layout": "post", "title": title, "date": _moment(day, place), "slug": slug}
+    folder = day.isoformat().replace("-", "/") + "/" if day else ""
+    return {
+        "layout": "post",
+        "title": title,
+        "date": _moment(day or timezone.localdate(), place),
+        "slug": slug,
+        "permalink": f"/{folder}{slug}.html",
+    }
 
 
 class Blog(NamedTuple):
@@ -52,7 +63,23 @@ class Blog(NamedTuple):
     folder: str  # of a post's pictures, with {} for that name
     link: Callable[[str], str]  # from a picture's path to how its post refers to it
     card: Callable[[str], dict[str, str]]  # and to the front matter for a card
+    layout: str = "post"
+    files: Sequence[File] = ()
 
+
+# Most of GitHub Pages' themes have no `post` layout, and Jekyll cannot fall back from one to
+# another. So the zip brings its own, whose classes are minima's.
+_LAYOUT = """---
+layout: default
+---
+<article class="post">
+  <header class="post-header">
+    <h1 class="post-title">{{ page.title | escape }}</h1>
+    <p class="post-meta">{{ page.date | date: "%b %-d, %Y" }}</p>
+  </header>
+  <div class="post-content">{{ content }}</div>
+</article>
+"""
 
 HUGO = Blog(
     "content/posts/{}/index.md".format,
@@ -65,6 +92,8 @@ JEKYLL = Blog(
     "assets/marchwarden/{}/",
     lambda path: f"{{{{ '/{path}' | relative_url }}}}",
     lambda path: {"image": f"/{path}"},
+    "marchwarden",
+    [("_layouts/marchwarden.htm", _LAYOUT)],  # so that a blog's own .html wins, and is kept
 )
 BLOGS = {"hugo": HUGO, "jekyll": JEKYLL}
 
@@ -87,11 +116,13 @@ def _pictures(post: Post, as_png: bool) -> dict[Pictured, File]:
 
 def for_blog(blog: Blog, posts: Sequence[Post], campaign: int) -> Iterator[File]:
     """`posts` are earliest first."""
+    yield from blog.files
     places = (n for _, day in groupby(posts, lambda post: post.date) for n, _ in enumerate(day))
     for number, (post, place) in enumerate(zip(posts, places, strict=True)):
         name = lasting_name(post, campaign)
         folder, pictures = blog.folder.format(name), _pictures(post, as_png=False)
-        fields = header(post.title, name, post.date, place) | {"description": post.summary}
+        fields = header(post.title, name, post.date, place)
+        fields |= {"layout": blog.layout, "description": post.summary}
         if len(posts) - number <= CARDS:
             fields |= blog.card(folder + _COVER)
             yield folder + _COVER, png.draw(post.card())

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from datetime import date
 from typing import Literal, NamedTuple
 
+from django.utils import timezone
+
 from battles.exports import blogs, discord, html, markdown
 from battles.exports.archive import Fetch
 from battles.exports.outline import Block, photos_in
@@ -14,7 +16,7 @@ from battles.exports.pictures import Addresses
 class Document(NamedTuple):
     name: str  # which no edit changes
     title: str
-    date: date
+    date: date | None  # the whole war has none
     blocks: list[Block]
     fetch: Fetch
     front_matter: bool = False
@@ -32,7 +34,8 @@ class Format(NamedTuple):
     def file_name(self, document: Document) -> str:
         if document.front_matter and self.extension == "md":
             return blogs.jekyll_name(document.name)
-        return f"{document.date} {blogs.readable_name(document.title, document.name)}"
+        day = document.date or timezone.localdate()
+        return f"{day} {blogs.readable_name(document.title, document.name)}"
 
 
 def _markdown(document: Document) -> list[str]:

@@ -7,7 +7,6 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils import timezone
 from markupsafe import Markup
 
 from battles.chronicle import war
@@ -175,7 +174,7 @@ def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
     document = Document(
         f"chronicle-c{campaign.pk}",
         without_links(campaign.name),
-        timezone.localdate(),
+        None,
         list(war.outline(whole_war(campaign, audience), dice)),
         partial(stored_pictures, campaign),
     )

@@ -3,15 +3,16 @@
 import os
 import re
 import subprocess
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from io import BytesIO
+from itertools import product
 from zipfile import ZipFile
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from battles.exports import blogs
+from battles.exports import blogs, markdown
 from battles.publishing.zips import WAR_ZIPS
 from tests import factories, needs
 from tests.publishing import AWKWARD, SECRET, TITLES, awkward_war, followed_links, war_zip
@@ -31,10 +32,24 @@ JEKYLL = {
     "_config.yml": "theme: minima\nurl: https://blog.example\nbaseurl: /war",
     "index.md": "---\nlayout: home\n---",
 }
-BUILDS = {
-    "hugo": (HUGO, ["--destination", "built"]),
-    "jekyll": (JEKYLL, ["build", "--destination", "built", "--strict_front_matter"]),
+# As most of GitHub Pages' themes are: one layout, which prints no title.
+ONE_LAYOUT = JEKYLL | {
+    "_config.yml": "url: https://blog.example\nbaseurl: /war",
+    "_layouts/default.html": (
+        '<meta property="og:image" content="{{ page.image | absolute_url }}">'
+        '<header class="site-header">Blog</header>{{ content }}'
+    ),
+    "index.md": (
+        "---\nlayout: default\n---\n"
+        '{% for post in site.posts %}<a href="{{ post.url | relative_url }}">Post</a>{% endfor %}'
+    ),
 }
+BLOGS = {
+    "hugo": ("hugo", HUGO),
+    "minima": ("jekyll", JEKYLL),
+    "one layout": ("jekyll", ONE_LAYOUT),
+}
+ARGUMENTS = {"hugo": [], "jekyll": ["build", "--strict_front_matter"]}
 
 
 @pytest.fixture
@@ -46,24 +61,31 @@ def files_of(archive):
     return {name: archive.read(name) for name in archive.namelist()}
 
 
-@pytest.mark.parametrize("program", BUILDS)
-def test_a_real_blog_builds_every_post_and_picture(owner, war, tmp_path, settings, program):
+def build(program, folder, own):
     needs.program(program)
-    settings.TIME_ZONE = "Pacific/Kiritimati"  # where today begins first
-    own, arguments = BUILDS[program]
     for name, text in own.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+    command = [program, *ARGUMENTS[program], "--destination", "built"]
+    environment = os.environ | {"TZ": "UTC", "LC_ALL": "C.UTF-8"}
+    ran = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    assert "does not exist" not in ran.stdout + ran.stderr
+
+
+@pytest.mark.parametrize("blog", BLOGS)
+def test_a_real_blog_builds_every_post_and_picture(owner, war, tmp_path, settings, blog):
+    settings.TIME_ZONE = "Pacific/Kiritimati"  # where today begins first
+    program, own = BLOGS[blog]
     archive = war_zip(owner, war, program)
     archive.extractall(tmp_path)
-    environment = os.environ | {"TZ": "UTC", "LC_ALL": "C.UTF-8"}
-    ran = subprocess.run(
-        [program, *arguments], cwd=tmp_path, env=environment, capture_output=True, text=True
-    )
-    assert ran.returncode == 0, ran.stdout + ran.stderr
+    build(program, tmp_path, own)
 
+    if program == "jekyll":
+        built = (tmp_path / "built").rglob("*.html")
+        assert all('class="site-header"' in page.read_text("utf-8") for page in built)
     reached = followed_links(tmp_path / "built", "/war/")
-    pictures = [name for name in archive.namelist() if not name.endswith(".md")]
+    pictures = [name for name in archive.namelist() if not name.endswith((".md", ".htm"))]
     assert sum(name.endswith(".jpg") for name in pictures) == 2 * len(TITLES)  # and in the recap
     assert any(name.endswith(".svg") for name in pictures)
     assert {archive.read(name) for name in pictures} <= {file.read_bytes() for file in reached}
@@ -81,6 +103,35 @@ def test_a_real_blog_builds_every_post_and_picture(owner, war, tmp_path, setting
     assert "https://example.org/banner.png" in [each.get("src") for each in post.iter("img")]
     assert "Ulf" in [cell.text for cell in post.iter("td")]
     assert not list(post.iter("b"))
+
+
+def test_a_blogs_own_layout_wins_over_the_zips(owner, campaign, tmp_path):
+    campaign.sessions.create(number=1, shared=True)
+    own = {"_layouts/marchwarden.html": "---\nlayout: post\n---\nMine: {{ content }}"}
+    archive = war_zip(owner, campaign, "jekyll")
+    assert not own.keys() & set(archive.namelist())
+    archive.extractall(tmp_path)
+    build("jekyll", tmp_path, JEKYLL | own)
+    (post,) = (tmp_path / "built").glob("2*/*/*/*.html")
+    assert "Mine:" in post.read_text("utf-8")
+
+
+def test_a_jekyll_address_is_the_same_whenever_and_wherever_it_is_exported(monkeypatch, tmp_path):
+    posts = {}
+    zones = ["Pacific/Kiritimati", "Australia/Sydney", "Europe/Berlin", "Pacific/Pago_Pago"]
+    for number, (zone, hours) in enumerate(product(zones, range(-24, 48, 6))):
+        now = datetime(2020, 5, 2, tzinfo=UTC) + timedelta(hours=hours)
+        with monkeypatch.context() as patch, timezone.override(zone):
+            patch.setattr(timezone, "now", lambda now=now: now)
+            fields = blogs.header("Ford", f"battle-{number}", date(2020, 5, 2))
+        posts[f"_posts/2000-01-01-{number}.md"] = markdown.front_matter(fields)
+    build("jekyll", tmp_path, JEKYLL | posts)
+    assert len(list((tmp_path / "built/2020/05/02").glob("ford-*.html"))) == len(posts)
+
+
+def test_the_chronicles_address_holds_no_day(owner, campaign):
+    address = reverse("export_chronicle", args=[campaign.pk]) + "?download&front_matter=on"
+    assert re.search(r'^permalink: "/[\w-]+\.html"$', owner.get(address).text, re.MULTILINE)
 
 
 @pytest.mark.parametrize("copy", ["", "&referee=on"])
