@@ -68,7 +68,11 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("sessions/<int:number>/recap/", recaps.show_recap, name="recap"),
     path("sessions/<int:number>/recap/words/", recaps.edit_recap, name="edit_recap"),
     path("sessions/<int:number>/recap/export/", exports.export_recap, name="export_recap"),
-    path("sessions/<int:number>/recap/card.png", exports.download_recap_card, name="recap_card"),
+    path(
+        "sessions/<int:number>/recap/<slug:name>.png",
+        exports.download_recap_picture,
+        name="recap_picture",
+    ),
     path("sessions/<int:number>/recap/discord/", discord.post_recap, name="recap_to_discord"),
     path("share/discord/", discord.set_channel, name="set_discord_channel"),
     path("share/discord/<int:pk>/", discord.remove_channel, name="remove_discord_channel"),

@@ -37,7 +37,7 @@ class Route(NamedTuple):
 
 # Besides what a link reaches: the referee's addresses whose answers are meant for players.
 FOR_PLAYERS = {"export_battle", "export_chronicle", "download_feed", "picture", "view_as"}
-FOR_PLAYERS |= {"export_recap", "recap_card", "player_roster"}
+FOR_PLAYERS |= {"export_recap", "recap_picture", "player_roster"}
 REFEREES_DOWNLOADS = {"roster_csv", "roster_xlsx", "places_csv", "download_campaign"}
 
 
@@ -283,9 +283,8 @@ def _battles(campaign):
     yield of("finished", "add_photos")
     yield of("finished", "edit_photo", battles["finished"].photos.get().picture.key)
     number = campaign.sessions.first().number
-    yield from (
-        _route(name, c, number) for name in ("recap", "edit_recap", "export_recap", "recap_card")
-    )
+    yield from (_route(name, c, number) for name in ("recap", "edit_recap", "export_recap"))
+    yield _route("recap_picture", c, number, "card")
     yield from (of("finished", "battle_to_discord"), _route("recap_to_discord", c, number))
     yield of("finished", "step_note", battles["finished"].steps.latest("pk").pk)
     yield of("siege", "view_as", _latest(models.PlayerLink, c))

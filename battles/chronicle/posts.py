@@ -21,7 +21,7 @@ def battle_post(battle: VisibleBattle, dice: bool = True) -> Post:
         told.for_referees,
         list(battle_outline(told, dice)),
         partial(png.card_svg, told),
-        told.pictures,
+        [*filter(None, [told.map]), *told.pictures],
     )
 
 
@@ -37,4 +37,5 @@ def recap_post(session: VisibleRecap) -> Post:
         told.for_referees,
         list(recap_outline(told)),
         partial(png.plain_card_svg, told.title, told.dateline, lines, told.for_referees),
+        [told.map] if told.map else [],
     )

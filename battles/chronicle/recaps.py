@@ -15,10 +15,12 @@ from battles.exports.outline import (
     Paragraph,
     Prose,
     brief_outline,
+    figures,
 )
 from battles.reports.build import report
+from battles.reports.maps import map_picture
 from battles.visible.battles import VisibleRecap
-from battles.visible.report_parts import Report
+from battles.visible.report_parts import Picture, Report
 from campaign.display.words import counted, day, listed
 
 
@@ -34,6 +36,7 @@ class Recap(NamedTuple):
     passed: str
     changes: list[str]
     note: str
+    map: Picture | None
 
     @property
     def interlude(self) -> str:
@@ -63,6 +66,7 @@ def recap(seen: VisibleRecap) -> Recap:
         f"{passed} passed." if passed else "",
         summed_up(seen.changes, seen.calendar),
         seen.note,
+        map_picture(seen.map),
     )
 
 
@@ -71,6 +75,7 @@ def recap_outline(told: Recap) -> Iterator[Block]:
     if told.for_referees:
         yield Paragraph("", lead=REFEREES_COPY)
     yield Paragraph(told.dateline, aside=True)
+    yield from figures(told.map)
     yield Prose(told.words, 2)
     for battle in told.battles:
         yield from brief_outline(battle, 2)

@@ -6,9 +6,18 @@ from typing import NamedTuple
 
 from battles.chronicle.posts import battle_post, recap_post
 from battles.chronicle.recaps import title_of
-from battles.exports.outline import REFEREES_COPY, Block, Heading, Paragraph, Prose, battle_outline
+from battles.exports.outline import (
+    REFEREES_COPY,
+    Block,
+    Heading,
+    Paragraph,
+    Prose,
+    battle_outline,
+    figures,
+)
 from battles.exports.post import Post
 from battles.reports.build import report
+from battles.reports.maps import map_picture
 from battles.visible.battles import VisibleBattle, VisibleRecap
 
 
@@ -38,8 +47,11 @@ def outline(war: War, dice: bool) -> Iterator[Block]:
     for number in sorted(nights, key=lambda number: -1 if number is None else number):
         if number in recaps:
             yield Heading(2, title_of(number, recaps[number].title))
+            yield from figures(map_picture(recaps[number].map))
             yield Prose(recaps[number].words, 3)
         elif number is not None:
             yield Heading(2, title_of(number, ""))
-        for battle in nights[number]:
-            yield from battle_outline(report(battle), dice, 2 if number is None else 3)
+        for battle in nights[number]:  # the night's map has them all
+            yield from battle_outline(
+                report(battle._replace(map=None)), dice, 2 if number is None else 3
+            )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.views.decorators.debug import sensitive_variables
 
-from battles.exports.discord_message import CARD, Message
+from battles.exports.discord_message import Message
 from battles.values.webhooks import Webhook
 
 if TYPE_CHECKING:
@@ -58,8 +58,11 @@ def send(webhook: Webhook, message: Message, message_id: str = "") -> str:
     query = {"thread_id": webhook.thread_id} if webhook.thread_id else {}
     agent = f"DiscordBot (marchwarden, {version('marchwarden')})"
     body: dict[str, Any] = {"json": message.payload}
-    if message.card:
-        files = {"files[0]": (CARD, message.card, "image/png")}
+    if message.pictures:
+        files = {
+            f"files[{n}]": (name, content, "image/png")
+            for n, (name, content) in enumerate(message.pictures.items())
+        }
         body = {"data": {"payload_json": json.dumps(message.payload)}, "files": files}
     try:
         with _client() as client:

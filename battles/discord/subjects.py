@@ -12,6 +12,7 @@ from battles.replay.record import Record
 from battles.secrecy.audience import Audience
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact
+from battles.secrecy.scenes import with_map, with_night_map
 from campaign.hiding import Hidden
 from campaign.models import Campaign, GameSession
 
@@ -44,7 +45,8 @@ def battle_subject(battle: Battle) -> Subject:
         obstacle = Obstacle(why, "Share it", battle.url("share_battle"))
 
     def post_for(audience: Audience) -> Post:
-        return battle_post(redact(Record(battle), audience), dice=False)
+        seen = redact(Record(battle), audience)
+        return battle_post(with_map(seen, battle.campaign, audience), dice=False)
 
     page, panel = battle.url("report"), battle.url("battle_to_discord")
     who = battle.hidden, battle.url("share_battle")
@@ -60,6 +62,7 @@ def recap_subject(session: GameSession) -> Subject:
     obstacle = None if session.shared else Obstacle(why, "Share it", sharing)
 
     def post_for(audience: Audience) -> Post:
-        return recap_post(next(redact_recaps(session.campaign, [session], audience)))
+        seen = next(redact_recaps(session.campaign, [session], audience))
+        return recap_post(with_night_map(seen, session.campaign, audience))
 
     return Subject(session.campaign, f"session-{session.pk}", page, panel, obstacle, post_for)

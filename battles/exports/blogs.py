@@ -109,7 +109,7 @@ def _pictures(post: Post, as_png: bool) -> dict[Pictured, File]:
             files[figure] = f"{name}.png", png.picture(post, name) or b""
         else:
             # Its ink is dark, so it brings its own paper to a dark blog.
-            svg = str(figure.svg).strip().replace("<svg ", '<svg style="background:#f7f1e3" ', 1)
+            svg = str(figure.whole).strip().replace("<svg ", '<svg style="background:#f7f1e3" ', 1)
             files[figure] = f"{name}.svg", printable(svg)
     return files
 

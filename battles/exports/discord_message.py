@@ -1,6 +1,6 @@
-"""A post as one Discord message: an embed with its words and its card."""
+"""A post as one Discord message: an embed with its words and its card, and any map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from battles.exports import png
@@ -8,6 +8,7 @@ from battles.exports.discord import DISCORD, length
 from battles.exports.outline import Figure, Heading
 from battles.exports.post import Post
 from battles.exports.text import paragraphs, printable
+from battles.reports.maps import MAP
 
 # Together they stay under the 6,000 characters that an embed may have in all.
 TITLE, DESCRIPTION, ALT_TEXT = 256, 4096, 1024
@@ -18,7 +19,7 @@ SHORTENED = "Shortened to fit Discord. The rest is in the chronicle."
 
 class Message(NamedTuple):
     payload: dict[str, Any]
-    card: bytes = b""
+    pictures: Mapping[str, bytes] = {}  # PNG files by name, in the order of its attachments
 
 
 def plain(text: str) -> Message:
@@ -36,13 +37,21 @@ def message(post: Post) -> Message:
     if not whole:
         embed["footer"] = {"text": SHORTENED}
     alt_text = _clipped(printable(post.summary or post.title), ALT_TEXT)
+    embeds, pictures = [embed], {CARD: png.draw(post.card())}
+    attachments = [{"id": 0, "filename": CARD, "description": alt_text}]
+    for chart in post.charts:
+        if chart.name == MAP:  # an embed holds one picture, so this has its own
+            name, words = f"{MAP}.png", _clipped(printable(chart.text), ALT_TEXT)
+            pictures[name] = png.picture(post, MAP) or b""
+            embeds.append({"image": {"url": f"attachment://{name}"}})
+            attachments.append({"id": 1, "filename": name, "description": words})
     payload = {
-        "embeds": [embed],
+        "embeds": embeds,
         # An edit drops whatever is not listed, which is how the old card goes.
-        "attachments": [{"id": 0, "filename": CARD, "description": alt_text}],
+        "attachments": attachments,
         "allowed_mentions": {"parse": []},
     }
-    return Message(payload, png.draw(post.card()))
+    return Message(payload, pictures)
 
 
 def _paragraphs(post: Post) -> Iterator[str]:

@@ -115,7 +115,7 @@ class _Writer(NamedTuple):
             source, alt = escape(self.pictures[block]), escape(alt_text(block))
             shown = f'<img src="{source}" alt="{alt}"{self.styled("max-width:100%")}>'
         elif isinstance(block, Figure) and self.flavour.charts:
-            shown = str(block.svg)
+            shown = str(block.whole)
         else:
             return self.tag("p", self.tag("em", escape(in_words(block)))) if in_words(block) else ""
         under = self.tag("figcaption", escape(caption(block))) if caption(block) else ""

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from battles.visible.battles import VisiblePhoto
-from battles.visible.report_parts import ForceLine, Hand, Report, ReportedForce, SideLosses
+from battles.visible.report_parts import ForceLine, Hand, Picture, Report, ReportedForce, SideLosses
+from campaign.display.scenes import Backdrop
 
 REFEREES_COPY = "Referee’s copy: it holds secrets, so do not show it to players."
 
@@ -57,9 +58,32 @@ class Figure(NamedTuple):
     svg: Markup
     caption: str
     text: str
+    backdrop: Backdrop | None = None  # a map's
+
+    @property
+    def whole(self) -> Markup:
+        """Needing no other file."""
+        return self.backdrop.embedded(self.svg) if self.backdrop else self.svg
 
 
 Block = Heading | Paragraph | Quote | Prose | Bullets | Table | Figure | VisiblePhoto
+
+
+def figures(*pictures: Picture | None) -> list[Figure]:
+    return [Figure(each.svg, each.title, each.text, each.backdrop) for each in pictures if each]
+
+
+def with_grounds_at(blocks: Iterable[Block], at: str) -> list[Block]:
+    """For a page of the app, whose policy allows no picture that is embedded in it."""
+
+    def linked(block: Block) -> Block:
+        if not isinstance(block, Figure) or not (ground := block.backdrop):
+            return block
+        return block._replace(
+            svg=ground.linked(block.svg, f"{at}{ground.key}/?small"), backdrop=None
+        )
+
+    return list(map(linked, blocks))
 
 
 def photos_in(blocks: Iterable[Block]) -> list[VisiblePhoto]:
@@ -71,7 +95,7 @@ def battle_outline(report: Report, dice: bool, level: int = 1) -> Iterator[Block
     if report.for_referees:
         yield Paragraph("", lead=REFEREES_COPY)
     yield from _telling(report, level + 1)
-    yield from (Figure(each.svg, each.title, each.text) for each in report.pictures)
+    yield from figures(report.map, *report.pictures)
     if report.workings:
         yield Heading(level + 1, "The forces")
         for force in report.workings:

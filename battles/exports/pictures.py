@@ -26,7 +26,7 @@ def alt_text(picture: Pictured) -> str:
 def in_words(picture: Pictured) -> str:
     """For where no picture can go."""
     if isinstance(picture, Figure):
-        return picture.text
+        return "" if picture.backdrop else picture.text  # a map shows what the words have said
     return f"Photo: {caption(picture)}" if picture.caption.strip() else ""
 
 

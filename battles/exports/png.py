@@ -7,6 +7,7 @@ import resvg_py
 from django.conf import settings
 from django.template.loader import render_to_string
 
+from battles.exports.outline import figures
 from battles.exports.post import Post
 from battles.exports.text import printable
 from battles.visible.report_parts import Report, ReportedForce
@@ -15,7 +16,10 @@ from campaign.display.words import shortened
 # The serif covers Latin, Greek, Cyrillic and punctuation. Finding the system's fonts is slow.
 _FOREIGN = re.compile("[^\0-\u017f\u0386-\u03ce\u0400-\u045f\u2010-\u2026]")
 _WORDS = re.compile("(?<=>)[^<]+")
-_REFEREES_MARK = '<text x="99%" y="98%" text-anchor="end" font-size="12">Referee’s copy</text>'
+_REFEREES_MARK = (
+    '<text x="99%" y="98%" text-anchor="end" font-size="12" stroke="#f7f1e3" stroke-width="3" '
+    'paint-order="stroke">Referee’s copy</text>'
+)
 
 
 def _ems(lines: list[str]) -> float:
@@ -104,6 +108,8 @@ def draw(svg: str, width: int = 1200) -> bytes:
 def picture(post: Post, name: str) -> bytes | None:
     if name == "card":
         return draw(post.card())
-    end = f"{_REFEREES_MARK}</svg>" if post.for_referees else "</svg>"
-    drawn = (str(each.svg).replace("</svg>", end) for each in post.charts if each.name == name)
-    return next(map(draw, drawn), None)
+    found = figures(*(each for each in post.charts if each.name == name))
+    if not found:
+        return None
+    start, end, _ = str(found[0].whole).rpartition("</svg>")
+    return draw(start + _REFEREES_MARK * post.for_referees + end)

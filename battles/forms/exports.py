@@ -17,6 +17,7 @@ class ExportForm(forms.Form):
     )
     domain = forms.ChoiceField(label="For", required=False)
     no_dice = forms.BooleanField(label="Leave out the dice", required=False)
+    no_map = forms.BooleanField(label="Leave out the map", required=False)
     front_matter = forms.BooleanField(label="Front matter, for Hugo and Jekyll", required=False)
     referee = forms.BooleanField(label="Referee’s copy, with every secret", required=False)
 

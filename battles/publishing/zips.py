@@ -14,6 +14,7 @@ from battles.secrecy.domains import redact_descriptions
 from battles.secrecy.maps import redact_map, shared_ground
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact_each
+from battles.secrecy.scenes import located, mapped, terrain_for
 from campaign import known
 from campaign.display.maps import Ground
 from campaign.models import Campaign
@@ -29,7 +30,7 @@ def stored_pictures(campaign: Campaign, keys: Collection[str]) -> Iterator[tuple
         yield key, bytes(content)
 
 
-def whole_war(campaign: Campaign, audience: Audience) -> war.War:
+def whole_war(campaign: Campaign, audience: Audience, maps: bool = True) -> war.War:
     battles = (
         campaign.battles.real() if audience.referee else campaign.battles.known_to(audience.reader)
     )
@@ -37,12 +38,13 @@ def whole_war(campaign: Campaign, audience: Audience) -> war.War:
     sessions = (
         campaign.sessions.all() if audience.referee else campaign.sessions.filter(shared=True)
     )
+    terrain = terrain_for(campaign, audience) if maps else None
     whole = war.War(
         campaign.name,
         campaign.description,
         audience.referee,
-        list(redact_each(fought, audience)),
-        list(redact_recaps(campaign, list(sessions.order_by("number")), audience)),
+        [located(battle, terrain) for battle in redact_each(fought, audience)],
+        mapped(list(redact_recaps(campaign, list(sessions.order_by("number")), audience)), terrain),
     )
     return without_links(whole)
 
@@ -58,8 +60,10 @@ def _atlas(campaign: Campaign, audience: Audience) -> Atlas | None:
     return Atlas(drawn, picture.key, picture.media_type) if drawn and picture else None
 
 
-def war_zip(campaign: Campaign, kind: str, audience: Audience, dice: bool) -> bytes:
-    whole = whole_war(campaign, audience)
+def war_zip(
+    campaign: Campaign, kind: str, audience: Audience, dice: bool, maps: bool = True
+) -> bytes:
+    whole = whole_war(campaign, audience, maps)
     if kind == "site":
         described, atlas = (
             redact_descriptions(campaign, audience.reader),

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from battles.reports import lead, losses, narration
 from battles.reports.forces import forces
+from battles.reports.maps import map_picture
 from battles.reports.story import story
 from battles.reports.summary import MOST_TYPES, summary
 from battles.systems.table import SYSTEMS
@@ -76,6 +77,7 @@ def report(battle: VisibleBattle) -> Report:
         losses=costs,
         note=battle.note,
         credit=system.credit(battle.game),
+        map=map_picture(battle.map, "Where it was fought"),
     )
 
 

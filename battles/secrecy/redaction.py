@@ -167,6 +167,7 @@ def visible_battle(
         forces=forces,
         steps=[step for step in steps if step],
         field=redactor.field(),
+        site=battle.point if heading.place and SITE not in knows.hidden else (),
     )
     return told._replace(losses=visible_losses(state, final, knows, redactor)) if final else told
 

@@ -14,7 +14,7 @@ from battles.chronicle.posts import battle_post, recap_post
 from battles.exports import html, png
 from battles.exports.blogs import lasting_name
 from battles.exports.formats import FORMATS, Document
-from battles.exports.outline import photos_in
+from battles.exports.outline import photos_in, with_grounds_at
 from battles.exports.post import Post
 from battles.forms.exports import ExportForm
 from battles.models import Battle
@@ -31,11 +31,13 @@ from battles.replay.record import Record
 from battles.secrecy.domains import redact_descriptions
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact
+from battles.secrecy.scenes import with_map, with_night_map
 from battles.views.access import battle_view
 from battles.views.players import feed_of
 from campaign.access import Request, campaign_for, part_for
 from campaign.models import Campaign, GameSession
 from campaign.pages import download
+from campaign.places.map import ROLE
 
 
 def _options(request: Request, campaign: int) -> ExportForm:
@@ -84,7 +86,10 @@ def _respond(
         shown = photos_in(document.blocks) if chosen.preview.charts else []
         # This page may load no picture from elsewhere.
         flavour = chosen.preview._replace(images=False)
-        preview = Markup(html.write(document.blocks, flavour, {p: f"{at}{p.key}/" for p in shown}))
+        blocks = with_grounds_at(document.blocks, at) if flavour.charts else document.blocks
+        preview = Markup(html.write(blocks, flavour, {p: f"{at}{p.key}/" for p in shown}))
+    if not (options["no_map"] or campaign.pictures.filter(role=ROLE).exists()):
+        del form.fields["no_map"]
     context |= {
         "campaign": campaign,
         "form": form,
@@ -112,13 +117,16 @@ def _battle_post(battle: Battle, form: ExportForm) -> Post:
     options = form.cleaned_data
     options["referee"] |= battle.rehearsal  # players never get one
     seen = redact(Record(battle), form.audience)
+    if not options["no_map"]:
+        seen = with_map(seen, battle.campaign, form.audience)
     return battle_post(without_links(seen), dice=not options["no_dice"])
 
 
 def _recap_post(session: GameSession, form: ExportForm) -> Post:
-    return recap_post(
-        without_links(next(redact_recaps(session.campaign, [session], form.audience)))
-    )
+    seen = next(redact_recaps(session.campaign, [session], form.audience))
+    if not form.cleaned_data["no_map"]:
+        seen = with_night_map(seen, session.campaign, form.audience)
+    return recap_post(without_links(seen))
 
 
 def _picture(post: Post, name: str, form: ExportForm) -> HttpResponse:
@@ -153,29 +161,32 @@ def export_recap(request: Request, campaign_id: int, number: int) -> HttpRespons
     return _export_post(request, form, session.campaign, post, battle=None, pictures_at=at)
 
 
-def download_recap_card(request: Request, campaign_id: int, number: int) -> HttpResponse:
+def download_recap_picture(
+    request: Request, campaign_id: int, number: int, name: str
+) -> HttpResponse:
     session = part_for(request, GameSession, campaign_id, number=number)
     form = _options(request, campaign_id)
-    return _picture(_recap_post(session, form), "card", form)
+    return _picture(_recap_post(session, form), name, form)
 
 
 def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
     form = _options(request, campaign_id)
     audience, dice = form.audience, not form.cleaned_data["no_dice"]
+    maps = not form.cleaned_data["no_map"]
     if "zip" in request.GET:
         return _zip(
             request,
             WAR_ZIPS,
             campaign.name[:50],
             form,
-            lambda kind: war_zip(campaign, kind, audience, dice),
+            lambda kind: war_zip(campaign, kind, audience, dice, maps),
         )
     document = Document(
         f"chronicle-c{campaign.pk}",
         without_links(campaign.name),
         None,
-        list(war.outline(whole_war(campaign, audience), dice)),
+        list(war.outline(whole_war(campaign, audience, maps), dice)),
         partial(stored_pictures, campaign),
     )
     context = {

@@ -16,6 +16,7 @@ from battles.reports.build import report
 from battles.secrecy.audience import players_of
 from battles.secrecy.questions import own_throws
 from battles.secrecy.redaction import Extent, redact
+from battles.secrecy.scenes import with_map
 from battles.views.limiting import Rate
 from battles.views.live import Content, drawn, live_page
 from battles.views.previews import battles_for
@@ -33,7 +34,10 @@ ROLLS = Rate("rolls", most=30, within=10)
 
 def _battle(request: HttpRequest, link: PlayerLink, battle: Battle) -> Content:
     record = Record(battle)
-    told = report(redact(record, players_of(link.domain)))
+    audience = players_of(link.domain)
+    seen = redact(record, audience)
+    # While it is fought, the page is built at every step, and the table knows where it is.
+    told = report(with_map(seen, link.campaign, audience) if seen.finished else seen)
     own = own_throws(record, link.domain)
     question, hands = own.seen if own else None, []
     if question:

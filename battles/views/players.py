@@ -21,6 +21,7 @@ from battles.secrecy import domains
 from battles.secrecy.audience import players_of
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import HEADING, redact, redact_each
+from battles.secrecy.scenes import with_map
 from battles.views.live import Content, drawn, live_page, own_domain
 from battles.views.previews import battles_for, ground_for, sessions_for
 from battles.views.war_room import heard_by
@@ -39,7 +40,8 @@ def _shared(campaign: Campaign, reader: str) -> BattleQuerySet:
 
 def _battle(link: PlayerLink, slug: str) -> VisibleBattle:
     battle = get_object_or_404(battles_for(link), slug=slug)
-    return redact(Record(battle), players_of(link.domain))
+    audience = players_of(link.domain)
+    return with_map(redact(Record(battle), audience), link.campaign, audience)
 
 
 def _recap(link: PlayerLink, session: GameSession) -> VisibleRecap:

@@ -11,6 +11,7 @@ from battles.discord.subjects import recap_subject
 from battles.forms.recaps import RecapForm
 from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.recaps import redact_recaps
+from battles.secrecy.scenes import with_night_map
 from campaign.access import Request, part_for
 from campaign.hiding import TABLE
 from campaign.models import GameSession
@@ -25,10 +26,11 @@ def show_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
     session = part_for(request, GameSession, campaign_id, number=number)
     campaign = session.campaign
     unshared = campaign.battles.unknown_to(TABLE).filter(session=session).for_lists()
+    seen = next(redact_recaps(campaign, [session], WHOLE_TABLE))
     context = {
         "campaign": campaign,
         "session": session,
-        "recap": recap(next(redact_recaps(campaign, [session], WHOLE_TABLE))),
+        "recap": recap(with_night_map(seen, campaign, WHOLE_TABLE)),
         "unshared": list(unshared[:20]),
         "rivals": players if len(players := list(run_by_players(campaign_id))) > 1 else [],
         "discord": button_for(recap_subject(session)),

@@ -17,6 +17,7 @@ from battles.replay.record import Record
 from battles.reports.build import report
 from battles.secrecy.audience import REFEREE, players_of
 from battles.secrecy.redaction import redact
+from battles.secrecy.scenes import with_map
 from battles.secrecy.sharing import Sharing, share
 from battles.views.access import battle_view
 from campaign.access import Request
@@ -32,7 +33,7 @@ def show_report(request: Request, battle: Battle) -> HttpResponse:
     context = {
         "campaign": battle.campaign,
         "battle": battle,
-        "report": report(redact(record, REFEREE)),
+        "report": report(with_map(redact(record, REFEREE), battle.campaign, REFEREE)),
         "survivors": unsaved_sides(record),
         "discord": button_for(battle_subject(battle)),
     }
@@ -120,8 +121,9 @@ def view_as(request: Request, battle: Battle, link: int = 0) -> HttpResponse:
     """The players' page itself, even before the battle is shared."""
     links = battle.campaign.links.select_related("domain")
     domain = get_object_or_404(links, pk=link).domain if link else None
+    audience = players_of(domain)
     context = {
-        "report": report(redact(Record(battle), players_of(domain))),
+        "report": report(with_map(redact(Record(battle), audience), battle.campaign, audience)),
         "campaign_name": battle.campaign.name,
         "viewer": f"the link of {domain}" if domain else "the campaign link",
         "back": battle.url("share_battle"),

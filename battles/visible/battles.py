@@ -8,7 +8,9 @@ from typing import Any, Literal, NamedTuple
 from battles.visible.happenings import Happening
 from battles.visible.rosters import OwnChange
 from campaign.display.calendar import Calendar
+from campaign.display.scenes import Scene
 from campaign.display.words import within
+from campaign.position import Point
 from rules.dice import Roll
 from rules.forces import Modifier, WayOut
 from rules.values import Pair, SideIndex
@@ -242,6 +244,8 @@ class VisibleBattle(NamedTuple):
     losses: Sequence[VisibleLosses] = ()
     field: Fact = None  # what the rule system draws its pictures from
     photos: Sequence[VisiblePhoto] = ()
+    site: Point = ()  # where it was, if they know
+    map: Scene | None = None  # of that, where one was asked for
 
 
 class VisibleSighting(NamedTuple):
@@ -271,3 +275,4 @@ class VisibleRecap(NamedTuple):
     battles: Sequence[VisibleBattle]
     changes: Sequence[OwnChange]  # earliest first
     happenings: Sequence[Happening] = ()  # by day, and then as they were posted
+    map: Scene | None = None  # of those, where one was asked for

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from battles.visible.battles import VisiblePhoto
+from campaign.display.scenes import Backdrop
 
 FATES: dict[str, str] = {
     "unharmed": "was unharmed",
@@ -122,6 +123,7 @@ class Picture(NamedTuple):
     title: str
     svg: Markup
     text: str
+    backdrop: Backdrop | None = None  # a map's
 
 
 @dataclass(slots=True)
@@ -152,6 +154,7 @@ class Report:
     losses: list[SideLosses]
     note: str
     credit: str
+    map: Picture | None = None
 
     @property
     def losses_heading(self) -> str:

@@ -50,16 +50,16 @@ class _Mark:
 
 
 class _Sheet:
-    def __init__(self, height: int) -> None:
-        self.height = height
+    def __init__(self, height: int, width: int = _WIDTH) -> None:
+        self.height, self.width = height, width
         self.taken: list[_Box] = []
 
     def point(self, mark: Pin | Token) -> Point:
-        return mark.x * _WIDTH, mark.y * self.height
+        return mark.x * self.width, mark.y * self.height
 
     def inside(self, point: Point, across: float, down: float) -> Point:
         x, y = point
-        return min(max(x, across), _WIDTH - across), min(max(y, down), self.height - down)
+        return min(max(x, across), self.width - across), min(max(y, down), self.height - down)
 
     def claim(
         self, points: Sequence[Point], across: float, down: float, spared: Sequence[_Box] = ()
@@ -126,6 +126,17 @@ def still(drawn: Map) -> Map:
         ],
         size=(_WIDTH, sheet.height),
     )
+
+
+def names_for(
+    pins: Sequence[Pin], size: tuple[int, int], marks: Sequence[Point], lines: Sequence[Point]
+) -> list[Label]:
+    """Of those that have room, in turn: clear of the marks, and if they can be, of the lines."""
+    sheet = _Sheet(size[1], size[0])
+    sheet.taken += [_round(sheet.point(pin), _room(pin), _room(pin)) for pin in pins]
+    sheet.taken += [_round(point, _BATTLE, _BATTLE) for point in marks]
+    spared = [_round(point, 3, 3) for point in lines]
+    return [label for pin in pins if pin.name and (label := _label(sheet, pin, spared))]
 
 
 def _urgent(pin: Pin) -> bool:

@@ -48,7 +48,7 @@ def cleaned(data: bytes, longest: int = MAX_SIDE) -> CleanPicture:
     It is scaled down until no side is over `longest` pixels.
     """
     _check_size(data)
-    with _decoded(without_spare_metadata(data)) as (image, kind):
+    with decoded(without_spare_metadata(data)) as (image, kind):
         # Faulty EXIF is no reason to refuse the pixels.
         with suppress(*_BROKEN):
             ImageOps.exif_transpose(image, in_place=True)
@@ -68,7 +68,7 @@ def cleaned(data: bytes, longest: int = MAX_SIDE) -> CleanPicture:
 def verified(data: bytes) -> CleanPicture:
     """One that was cleaned before. Encoding it again would blur it a little each time."""
     _check_size(data)
-    with _decoded(data) as (image, kind):
+    with decoded(data) as (image, kind):
         return _described(image, kind, data)
 
 
@@ -82,7 +82,7 @@ def _check_size(data: bytes) -> None:
 
 
 @contextmanager
-def _decoded(data: bytes) -> Iterator[tuple[Image.Image, str]]:
+def decoded(data: bytes) -> Iterator[tuple[Image.Image, str]]:
     if data[4:11] in _HEIC:
         raise ValidationError(
             "That is a HEIC photo, which most browsers cannot show. Export it as JPEG, or on an "

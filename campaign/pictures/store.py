@@ -6,6 +6,7 @@ from django.utils.cache import get_conditional_response
 from campaign import ledger
 from campaign.models import Campaign, Picture
 from campaign.pictures.cleaning import CleanPicture
+from campaign.pictures.copies import small_copy
 
 _YEAR = 365 * 24 * 60 * 60
 
@@ -31,7 +32,9 @@ def picture_response(request: HttpRequest, picture: Picture) -> HttpResponse:
     """For an address that holds its key, and so never shows any other picture."""
     tag = f'"{picture.key}"'
     response = get_conditional_response(request, tag)
-    if response is None:
+    if response is None and "small" in request.GET:
+        response = HttpResponse(small_copy(picture.pk, picture.key), "image/jpeg")
+    elif response is None:
         response = HttpResponse(bytes(picture.content), picture.media_type)
     response["ETag"] = tag
     response["Cache-Control"] = f"private, max-age={_YEAR}, immutable"

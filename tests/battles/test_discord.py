@@ -423,4 +423,4 @@ LONG = st.builds(str.__mul__, st.text("a *@\\\n#😀", min_size=1, max_size=6), 
 @given(LONG, st.lists(LONG, max_size=3))
 def test_any_words_fit(title, texts):
     sent = written(title, Prose(title[:200], 2), *map(Paragraph, texts))
-    check(sent.payload, {"card.png": sent.card})
+    check(sent.payload, sent.pictures)

@@ -57,7 +57,7 @@ def downloads(battle):
         yield from (f"{page}?download=1&front_matter=on&format={each}" for each in FORMATS)
         yield from (f"{page}?zip={each}" for each in zips)
     yield battle.url("picture", "card") + "?"
-    yield reverse("recap_card", args=[battle.campaign_id, 1]) + "?"
+    yield reverse("recap_picture", args=[battle.campaign_id, 1, "card"]) + "?"
 
 
 def contents(response):

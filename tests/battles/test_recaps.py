@@ -108,4 +108,6 @@ def test_a_domains_own_transfer_is_told_unless_it_has_a_secret_half(campaign, ni
 
 def test_a_recap_with_nothing_in_it_still_has_a_card(owner, campaign):
     campaign.sessions.create(number=1)
-    assert owner.get(reverse("recap_card", args=[campaign.pk, 1])).content.startswith(b"\x89PNG")
+    assert owner.get(reverse("recap_picture", args=[campaign.pk, 1, "card"])).content.startswith(
+        b"\x89PNG"
+    )

@@ -22,7 +22,7 @@ FILES += (
     "aftermath_brief",
     "read_day",
     "player_rolls",
-    "recap_card",
+    "recap_picture",
     "player_recap_card",
     "player_roster",
     "player_stored_picture",

@@ -40,7 +40,7 @@ def addresses(campaign, slugs, link):
         "slug": slugs,
         "number": [1, 2],
         "key": ["map", "own-map", "open-photo", "private-photo", "unseen-photo"],
-        "name": ["card", "manpower", "battlefield"],
+        "name": ["card", "manpower", "battlefield", "map"],
     }
     for name, pattern, needed in routes.patterns():
         if pattern.startswith("p/") or name in routes.FOR_PLAYERS:

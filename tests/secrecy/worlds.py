@@ -69,7 +69,10 @@ class World:
         return model.objects.create(campaign=self.campaign, name=name, **values)
 
     def picture(self, key, role, shared, seen=None):
-        content = b"Plain" if (shared if seen is None else seen) else self.word().encode()
+        # A secret one is no picture, so that any use of it fails or shows its word.
+        content = (
+            factories.picture() if (shared if seen is None else seen) else self.word().encode()
+        )
         kind = {"media_type": "image/png", "width": 60, "height": 40, "content": content}
         return self.campaign.pictures.create(key=key, role=role, shared=shared, **kind)
 
