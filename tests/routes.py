@@ -208,7 +208,7 @@ def _rosters(campaign):
     yield from (_route(name, c) for name in ("import_places", "places_csv"))
     yield _route("preview_calendar", c, method="post")
     yield _route("read_day", c, query="?ahead&box=day&day=%2B6")
-    yield from (_route(name, c) for name in ("map", "remove_map", "pin"))
+    yield from (_route(name, c) for name in ("map", "replay", "remove_map", "pin"))
     players = _latest(models.Domain, c, name="Home")
     yield _route("tell_of_place", c, _latest(models.Place, c), players)
     yield from (

@@ -7,27 +7,20 @@ from typing import NamedTuple
 from django.conf import settings
 from django.template.loader import render_to_string
 
+from battles.chronicle.atlas import Atlas, battle_page, map_pages
 from battles.chronicle.recaps import recap
 from battles.chronicle.sessions import chapters
 from battles.chronicle.war import War
 from battles.exports.archive import File, Stored
 from battles.exports.outline import REFEREES_COPY
-from battles.exports.pictures import digest, file_name, photo_name
+from battles.exports.pictures import digest, photo_name
 from battles.exports.text import printable
 from battles.reports.build import Headline, headline, report
 from battles.visible.battles import VisiblePhoto
 from battles.visible.rosters import Described
-from campaign.display.maps import Map
-from campaign.display.still_map import still
 from campaign.display.words import natural
 
 _SHEETS = ("theme", "layout", "controls", "battle", "report", "map", "print", "site")
-
-
-class Atlas(NamedTuple):
-    map: Map
-    key: str  # of the picture under it
-    media_type: str
 
 
 class _Domain(NamedTuple):
@@ -62,15 +55,6 @@ def _photo_path(photo: VisiblePhoto) -> str:
     return f"pictures/{photo_name(photo)}"
 
 
-def _unlinked(drawn: Map, picture: str) -> Map:
-    """The referee's pins and tokens lead back into the app."""
-    return drawn._replace(
-        ground=drawn.ground._replace(address=picture),
-        pins=[pin._replace(address="") for pin in drawn.pins],
-        tokens=[each._replace(force=each.force._replace(address="")) for each in drawn.tokens],
-    )
-
-
 def _styles() -> Iterator[File]:
     static = settings.ASSETS / "static"
     sheets = ((static / "styles" / f"{name}.css").read_text("utf-8") for name in _SHEETS)
@@ -90,7 +74,7 @@ def site(war: War, described: Sequence[Described], atlas: Atlas | None) -> Itera
     shared["warning"] = REFEREES_COPY if war.for_referees else ""
 
     def page(path: str, template: str, title: str, **context: object) -> File:
-        context |= shared | {"here": path, "title": title}
+        context = shared | {"here": path, "title": title} | context
         return path, printable(render_to_string(f"site/{template}.html", context))
 
     titles = {each.number: each.title for each in war.recaps}
@@ -99,9 +83,7 @@ def site(war: War, described: Sequence[Described], atlas: Atlas | None) -> Itera
     lines = [None, *map(headline, war.battles), None]
     for battle, before, after in zip(war.battles, lines, lines[2:], strict=False):
         told = report(battle)
-        yield page(
-            f"battle-{told.slug}.html", "battle", told.title, report=told, near=(before, after)
-        )
+        yield page(battle_page(told.slug), "battle", told.title, report=told, near=(before, after))
         yield from ((_photo_path(photo), Stored(photo.key)) for photo in battle.photos)
     for night in map(recap, war.recaps):
         yield page(f"session-{night.number}.html", "recap", night.title, recap=night)
@@ -109,7 +91,7 @@ def site(war: War, described: Sequence[Described], atlas: Atlas | None) -> Itera
         yield page("who.html", "who", "Who’s who", domains=domains, others=others)
     yield from (page(each.page, "domain", each.name, domain=each) for each in domains)
     if atlas:
-        picture = f"pictures/{file_name(atlas.key, atlas.media_type)}"
-        yield page("map.html", "map", "The map", map=still(_unlinked(atlas.map, picture)))
-        yield picture, Stored(atlas.key)
+        for path, title, context in map_pages(atlas):
+            yield page(path, "map", title, **context)
+        yield atlas.picture, Stored(atlas.key)
     yield from _styles()

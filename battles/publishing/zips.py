@@ -4,21 +4,18 @@ from collections.abc import Collection, Iterator
 from functools import partial
 
 from battles.chronicle import war
-from battles.chronicle.site import Atlas, site
+from battles.chronicle.site import site
 from battles.exports import blogs
 from battles.exports.archive import zipped
 from battles.exports.post import Post
+from battles.publishing.atlases import atlas_for
 from battles.publishing.links import without_links
 from battles.secrecy.audience import Audience
 from battles.secrecy.domains import redact_descriptions
-from battles.secrecy.maps import redact_map, shared_ground
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact_each
 from battles.secrecy.scenes import located, mapped, terrain_for
-from campaign import known
-from campaign.display.maps import Ground
 from campaign.models import Campaign
-from campaign.places.map import ROLE, referees_map
 
 WAR_ZIPS = {"site": "A website", "hugo": "Hugo posts", "jekyll": "Jekyll posts"}
 POST_ZIPS = {"post": "Text and pictures", "hugo": "For Hugo", "jekyll": "For Jekyll"}
@@ -49,27 +46,13 @@ def whole_war(campaign: Campaign, audience: Audience, maps: bool = True) -> war.
     return without_links(whole)
 
 
-def _atlas(campaign: Campaign, audience: Audience) -> Atlas | None:
-    if audience.referee:
-        picture, drawn = campaign.pictures.filter(role=ROLE).first(), referees_map(campaign)
-    else:
-        picture = shared_ground(campaign)
-        ground = Ground("", picture.width, picture.height) if picture else None
-        own = known.domains(audience.reader).filter(pk=audience.domain or 0).first()
-        drawn = redact_map(campaign, ground, own) if ground else None
-    return Atlas(drawn, picture.key, picture.media_type) if drawn and picture else None
-
-
 def war_zip(
     campaign: Campaign, kind: str, audience: Audience, dice: bool, maps: bool = True
 ) -> bytes:
     whole = whole_war(campaign, audience, maps)
     if kind == "site":
-        described, atlas = (
-            redact_descriptions(campaign, audience.reader),
-            _atlas(campaign, audience),
-        )
-        files = site(whole, without_links(described), without_links(atlas))
+        described = without_links(redact_descriptions(campaign, audience.reader))
+        files = site(whole, described, atlas_for(campaign, audience))
     else:
         files = blogs.for_blog(blogs.BLOGS[kind], war.posts(whole, dice), campaign.pk)
     return zipped(files, partial(stored_pictures, campaign))

@@ -18,9 +18,8 @@ from campaign.ledger import strength
 from campaign.messages import desk
 from campaign.models import Campaign, Character
 from campaign.pages import paged, search_text, searched
-from campaign.places.map import referees_map
+from campaign.places.map import Fought, referees_map
 from campaign.places.sieges import stand_offs
-from campaign.position import Point
 from campaign.roster.overview import army_lines, listed_armies, with_columns
 from campaign.roster.purses import every_purse, paydays
 from campaign.time.due import falls_due
@@ -80,12 +79,12 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
     return render(request, "battles/home.html", context)
 
 
-def _on_roads(campaign: Campaign) -> Iterator[tuple[Point, str, str]]:
+def _on_roads(campaign: Campaign) -> Iterator[Fought]:
     """The battles of the last while, which have no pin of their own. It asks only if it is read."""
     lately = Q(day__gt=campaign.today - _LATELY) | ~Q(status="posted")
     fought = campaign.battles.real().filter(lately).exclude(road_from=None)
     for battle in fought.for_lists()[:_AT_A_GLANCE]:
-        yield battle.point, str(battle), battle.get_absolute_url()
+        yield Fought(battle.point, str(battle), battle.get_absolute_url())
 
 
 def list_battles(request: Request, campaign_id: int) -> HttpResponse:

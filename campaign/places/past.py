@@ -58,7 +58,11 @@ def _steps(moves: Sequence[tuple], today: int) -> list[Step]:
         # A change of pace counts from within the time that passed, and not from its end.
         within = position.since if kind == "time" else None
         day = next((each for each in (arrived, within, posted) if each is not None), None)
-        # A battle's aftermath has the battle's day, but cannot go before what was done meanwhile.
-        days = [each for each in (day, steps[-1].day) if each is not None]
-        steps.append(Step(min(max(days), today) if days else None, position, pk, session))
+        steps.append(Step(in_turn(day, steps[-1].day, today), position, pk, session))
     return steps
+
+
+def in_turn(day: int | None, before: int | None, today: int) -> int | None:
+    """An aftermath has its battle's day, but cannot go before what was done meanwhile."""
+    days = [each for each in (day, before) if each is not None]
+    return min(max(days), today) if days else None

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from campaign import ledger
 from campaign.access import Request, campaign_for, part_for
+from campaign.display.calendar import FIRST_DAY
 from campaign.forms.map import MapForm, PinForm, PlayersMapForm
 from campaign.models import Picture, Place
 from campaign.pages import paged, panel, posted
@@ -31,6 +32,7 @@ def show_map(request: Request, campaign_id: int) -> HttpResponse:
         "campaign": campaign,
         "form": form,
         "map": referees_map(campaign),
+        "has_a_past": campaign.today != FIRST_DAY or campaign.sessions.count() > 1,
         "pictures": {p.role: p for p in campaign.pictures.filter(role__in=(ROLE, PLAYERS_ROLE))},
         "page": paged(request, unpinned.order_by("name__natural", "pk").values_list("pk", "name")),
     }

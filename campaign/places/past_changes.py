@@ -1,0 +1,84 @@
+"""What the ledger says of the map's past, besides marches. Taken-back changes are left out."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet, Sum
+
+from campaign.ledger.restating import standing_entries
+from campaign.models import Amendment, Archival, Campaign, Defection, Handover, Pact, Posting
+from campaign.models.ledger import ITS_TURN
+from campaign.places.past import in_turn
+
+
+class Change(NamedTuple):
+    """A value from a day and a session on. The first of a row's is what it had before any."""
+
+    day: int | None
+    session: int | None  # its id
+    value: Any
+
+
+Changes = dict[Any, list[Change]]  # by row, for those that ever had any
+
+
+@cache
+def _originals(model: Any, *columns: str) -> QuerySet:
+    rows: QuerySet = model.objects.filter(posting__reverses=None)
+    rows = rows.order_by(ITS_TURN, "posting", "pk")
+    return rows.values_list("posting__stands", "posting__day", "posting__session", *columns)
+
+
+def _read(campaign: Campaign, model: Any, *columns: str, **only: Any) -> QuerySet:
+    return _originals(model, *columns).filter(posting__campaign=campaign.pk, **only)
+
+
+def _changes(campaign: Campaign, rows: Iterator[tuple] | QuerySet) -> Changes:
+    found: Changes = {}
+    for stands, day, session, pk, was, now in rows:
+        own = found.setdefault(pk, [Change(None, None, was)])
+        if stands:
+            own.append(Change(in_turn(day, own[-1].day, campaign.today), session, now))
+    return found
+
+
+def holders(campaign: Campaign) -> Changes:
+    return _changes(campaign, _read(campaign, Handover, "place", "giver", "taker"))
+
+
+def allegiances(campaign: Campaign) -> Changes:
+    return _changes(campaign, _read(campaign, Defection, "army", "giver", "taker"))
+
+
+def armies_archived(campaign: Campaign) -> Changes:
+    rows = _read(campaign, Archival, "army", "archived", army__isnull=False)
+    return _changes(campaign, ((*row, not now, now) for *row, now in rows))
+
+
+def places_archived(campaign: Campaign) -> Changes:
+    rows = _read(campaign, Amendment, "place", "was", "now", field="archived", place__isnull=False)
+    return _changes(campaign, ((*row, bool(was), bool(now)) for *row, was, now in rows))
+
+
+def alliances(campaign: Campaign) -> Changes:
+    """By the set of its two domains."""
+    rows = _read(campaign, Pact, "alliance__first", "alliance__second", "holds")
+    return _changes(
+        campaign, ((*when, frozenset((a, b)), not now, now) for *when, a, b, now in rows)
+    )
+
+
+def gains(campaign: Campaign) -> Changes:
+    """By army and in no order, how many more were fit. These add up, and replace nothing."""
+    entries, found = standing_entries(campaign.pk), defaultdict(list)
+    rows = entries.stored.filter(posting__campaign=campaign.pk, army__isnull=False)
+    sums = list(rows.values_list("army", "posting__day", "posting__session").annotate(Sum("heads")))
+    if entries.restated:
+        postings = Posting.objects.filter(pk__in={row.posting for row in entries.restated})
+        whens = {pk: when for pk, *when in postings.values_list("pk", "day", "session")}
+        sums += [(row.army, *whens[row.posting], row.heads) for row in entries.restated]
+    for army, day, session, heads in sums:
+        found[army].append(Change(in_turn(day, None, campaign.today), session, heads))
+    return found
