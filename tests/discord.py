@@ -94,7 +94,7 @@ def check(payload, files):
         assert embed["image"]["url"].removeprefix("attachment://") in files
         fields = embed.get("fields", [])
         assert len(fields) <= 25
-        texts += [(embed["title"], 256), (embed["description"], 4096)]
+        texts += [(embed.get("title", ""), 256), (embed.get("description", ""), 4096)]
         texts += [(embed.get("footer", {}).get("text", ""), 2048)]
         texts += [
             (f[part], most) for f in fields for part, most in (("name", 256), ("value", 1024))

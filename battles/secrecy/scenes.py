@@ -1,21 +1,23 @@
 """The map of a night, and of a battle. It shows what its reader's lines say, and no more."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from battles.secrecy.audience import Audience
 from battles.secrecy.maps import shared_ground
 from battles.visible.battles import VisibleBattle, VisibleRecap
-from battles.visible.happenings import Happening
+from battles.visible.happenings import Happening, Trace
 from campaign import known
 from campaign.display.maps import Pin
 from campaign.display.scenes import Scene, Stage, Terrain, Trail, scene
-from campaign.models import Campaign, Move, Place
+from campaign.groups import grouped
+from campaign.models import Campaign, Place
 from campaign.pictures.copies import small_part
 from campaign.places.drawing import spot_of
 from campaign.places.map import ROLE
 
-_MARCHES, _SIEGES = ("set out", "arrived"), ("besieged", "lifted", "surrendered", "yielded")
+_ON_THE_WAY = ("set out", "went on", "halted")
+_SIEGES = ("besieged", "lifted", "ended", "surrendered", "yielded")
 
 
 def terrain_for(campaign: Campaign, audience: Audience) -> Terrain | None:
@@ -52,45 +54,31 @@ def with_night_map(recap: VisibleRecap, campaign: Campaign, audience: Audience) 
 
 
 def mapped(recaps: Sequence[VisibleRecap], terrain: Terrain | None) -> list[VisibleRecap]:
-    if terrain is None:
-        return list(recaps)
-    origins = _origins(line for recap in recaps for line in recap.happenings)
-    return [recap._replace(map=_night(recap, terrain, origins)) for recap in recaps]
+    return [recap._replace(map=terrain and _night(recap, terrain)) for recap in recaps]
 
 
-def _origins(lines: Iterable[Happening]) -> dict[int, int | None]:
-    """By move, the place that its army last stood at.
-
-    An arrow starts there and not from a point on a road, which would tell where that road led.
-    """
-    moves = [line.trace.move for line in lines if line.trace and line.kind in _MARCHES]
-    return dict(Move.objects.filter(pk__in=moves).values_list("pk", "was_place"))
-
-
-def _night(
-    recap: VisibleRecap, terrain: Terrain, origins: Mapping[int, int | None]
-) -> Scene | None:
+def _night(recap: VisibleRecap, terrain: Terrain) -> Scene | None:
     lines, pins = recap.happenings, terrain.pins
     told = {line.battle for line in lines if line.kind == "battle"}
     fought = (spot_of(battle.site, pins) for battle in recap.battles if battle.slug in told)
     besieged = (pins.get(line.trace.place) for line in lines if line.trace and line.kind in _SIEGES)
-    trails = _trails(lines, pins, origins)
+    marches = [(line, line.trace) for line in lines if line.trace and line.trace.army]
+    trails = [_trail(own, pins) for own in grouped(marches, lambda each: each[1].army).values()]
     return scene(terrain, trails, list(filter(None, fought)), list(filter(None, besieged)))
 
 
-def _trails(
-    lines: Sequence[Happening], pins: Mapping[int, Pin], origins: Mapping[int, int | None]
-) -> list[Trail]:
-    trails: dict[int, Trail] = {}
-    for line in lines:
-        if (trace := line.trace) is None or line.kind not in (*_MARCHES, "placed"):
-            continue
-        # It has since arrived, or been sent elsewhere.
-        legs = (
-            [leg for leg in trails[trace.army].legs if leg.arrived] if trace.army in trails else []
-        )
-        start, end = pins.get(origins.get(trace.move) or 0), pins.get(trace.place)
+def _trail(lines: Sequence[tuple[Happening, Trace]], pins: Mapping[int, Pin]) -> Trail:
+    """One army's, from each place that its lines name to the next.
+
+    The ledger knows more, but a leg that was not told, or a point on it, would give a stop away.
+    """
+    legs: list[Stage] = []
+    here = 0
+    for line, trace in lines:
+        here, arrived = trace.origin or here, line.kind not in _ON_THE_WAY
+        legs = [leg for leg in legs if leg.arrived]  # it is no longer on its way there
+        start, end = pins.get(here), pins.get(trace.place)
         if start and end and start != end:
-            legs.append(Stage(start, end, line.kind == "arrived"))
-        trails[trace.army] = Trail(line.who, trace.colour, legs, line.secret)
-    return list(trails.values())
+            legs.append(Stage(start, end, arrived))
+        here = trace.place if arrived else here
+    return Trail(line.who, trace.colour, legs, line.secret)

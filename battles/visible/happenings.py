@@ -28,6 +28,7 @@ class Trace(NamedTuple):
     colour: str = ""  # of the domain that did it, if the reader may know
     army: int = 0  # ids, in a line that tells of a march or a siege
     move: int = 0
+    origin: int = 0  # the place that it came from, if the line names that too
 
 
 class Happening(NamedTuple):

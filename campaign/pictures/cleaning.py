@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
+from math import ceil
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -82,7 +83,8 @@ def _check_size(data: bytes) -> None:
 
 
 @contextmanager
-def decoded(data: bytes) -> Iterator[tuple[Image.Image, str]]:
+def decoded(data: bytes, enough: int = MAX_SIDE) -> Iterator[tuple[Image.Image, str]]:
+    """A JPEG may come out smaller, in far less memory, but with a side of `enough` pixels."""
     if data[4:11] in _HEIC:
         raise ValidationError(
             "That is a HEIC photo, which most browsers cannot show. Export it as JPEG, or on an "
@@ -92,6 +94,8 @@ def decoded(data: bytes) -> Iterator[tuple[Image.Image, str]]:
         with Image.open(BytesIO(data), formats=list(_FORMATS)) as image:
             if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_SIDE:
                 raise ValidationError(_TOO_MANY_PIXELS)
+            if (scale := enough / max(image.size)) < 1:
+                image.draft(None, (ceil(image.width * scale), ceil(image.height * scale)))
             with _one_at_a_time:
                 image.load()
                 # Many phones write a JPEG with a second picture after it.

@@ -20,7 +20,7 @@ def small_copy(pk: int, key: str) -> bytes:
 
     def make() -> bytes:
         content = Picture.objects.filter(pk=pk, key=key).values_list("content", flat=True).get()
-        with decoded(bytes(content)) as (image, _):
+        with decoded(bytes(content), _LONGEST) as (image, _):
             scale = min(1, _LONGEST / max(image.size))
             size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
             # Pillow blends no pixels of a palette.
