@@ -9,9 +9,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from PIL import Image
 
+from battles.play.photos import MOST_PHOTOS, add_photos
 from campaign.models import Place
 from campaign.pictures import store
-from campaign.pictures.cleaning import cleaned
+from campaign.pictures.cleaning import CleanPicture, cleaned
 from rules.state import Decided
 from tests import factories, table
 
@@ -26,6 +27,11 @@ A second line!
 |---|--:|
 | Ulf | 12 |"""
 SECRET = "Zzyzx"
+DOWNLOADS = [  # those that hold every photo
+    ("export_chronicle", "?download&format=file"),
+    *(("export_chronicle", f"?zip={kind}") for kind in ("site", "hugo", "jekyll")),
+    ("download_campaign", ""),
+]
 
 
 def upload():
@@ -58,6 +64,17 @@ def awkward_war(client, campaign):
     store.replace(campaign, "map", cleaned(upload().read()), shared=True)
     Place.objects.create(campaign=campaign, name="The ford", x=0.4, y=0.5)
     Place.objects.create(campaign=campaign, name=SECRET, x=0.6, y=0.5, hidden=True)
+    return campaign
+
+
+def war_of_photos(campaign, count, size, chance):
+    """Shared battles with up to 40 photos each, of noise that nothing decodes."""
+    for first in range(0, count, MOST_PHOTOS):
+        battle = table.begin(campaign, "90 levy", "80 levy")
+        battle.update(shared=True)
+        sizes = range(size + first, size + min(count, first + MOST_PHOTOS))
+        photos = [CleanPicture("image/jpeg", 1600, 1200, chance.randbytes(n)) for n in sizes]
+        add_photos(battle, photos, "The table", "", private=False)
     return campaign
 
 

@@ -1,6 +1,5 @@
 """Every export format, and one outline written in any of them."""
 
-from base64 import b64encode
 from collections.abc import Callable
 from datetime import date
 from typing import Literal, NamedTuple
@@ -8,9 +7,9 @@ from typing import Literal, NamedTuple
 from django.utils import timezone
 
 from battles.exports import blogs, discord, html, markdown
-from battles.exports.archive import Fetch
 from battles.exports.outline import Block, photos_in
 from battles.exports.pictures import Addresses
+from campaign.packing import Packing, embedding, placeholder
 
 
 class Document(NamedTuple):
@@ -18,7 +17,6 @@ class Document(NamedTuple):
     title: str
     date: date | None  # the whole war has none
     blocks: list[Block]
-    fetch: Fetch
     front_matter: bool = False
 
 
@@ -30,6 +28,9 @@ class Format(NamedTuple):
     # The page's own policy allows no style attributes, so a preview does without them.
     preview: html.Flavour | None
     copied_as: Literal["text", "rich text", "messages"] | None = "text"
+
+    def packed(self, document: Document) -> Packing:
+        return embedding("\n\n\n".join(self.write(document)).encode())
 
     def file_name(self, document: Document) -> str:
         if document.front_matter and self.extension == "md":
@@ -58,10 +59,9 @@ def _discord(document: Document) -> list[str]:
 
 
 def _single_file(document: Document) -> list[str]:
-    photos = {photo.key: photo for photo in photos_in(document.blocks)}
     embedded: Addresses = {
-        photos[key]: f"data:{photos[key].media_type};base64,{b64encode(content).decode()}"
-        for key, content in document.fetch(photos)
+        photo: f"data:{photo.media_type};base64,{placeholder(photo.key)}"
+        for photo in photos_in(document.blocks)
     }
     return [html.single_file(document.title, document.blocks, embedded)]
 

@@ -1,8 +1,5 @@
 """Loading a campaign for its exports, which get only what the redaction has passed."""
 
-from collections.abc import Collection, Iterator
-from functools import partial
-
 from battles.chronicle import war
 from battles.chronicle.site import site
 from battles.exports import blogs
@@ -16,15 +13,10 @@ from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import redact_each
 from battles.secrecy.scenes import located, mapped, terrain_for
 from campaign.models import Campaign
+from campaign.packing import Packing
 
 WAR_ZIPS = {"site": "A website", "hugo": "Hugo posts", "jekyll": "Jekyll posts"}
 POST_ZIPS = {"post": "Text and pictures", "hugo": "For Hugo", "jekyll": "For Jekyll"}
-
-
-def stored_pictures(campaign: Campaign, keys: Collection[str]) -> Iterator[tuple[str, bytes]]:
-    rows = campaign.pictures.filter(key__in=list(keys)).order_by("key")
-    for key, content in rows.values_list("key", "content").iterator(chunk_size=10):
-        yield key, bytes(content)
 
 
 def whole_war(campaign: Campaign, audience: Audience, maps: bool = True) -> war.War:
@@ -48,19 +40,19 @@ def whole_war(campaign: Campaign, audience: Audience, maps: bool = True) -> war.
 
 def war_zip(
     campaign: Campaign, kind: str, audience: Audience, dice: bool, maps: bool = True
-) -> bytes:
+) -> Packing:
     whole = whole_war(campaign, audience, maps)
     if kind == "site":
         described = without_links(redact_descriptions(campaign, audience.reader))
         files = site(whole, described, atlas_for(campaign, audience))
     else:
         files = blogs.for_blog(blogs.BLOGS[kind], war.posts(whole, dice), campaign.pk)
-    return zipped(files, partial(stored_pictures, campaign))
+    return zipped(files)
 
 
-def post_zip(campaign: Campaign, kind: str, post: Post) -> bytes:
+def post_zip(campaign: Campaign, kind: str, post: Post) -> Packing:
     if kind == "post":
         files = blogs.by_hand(post, campaign.pk)
     else:
         files = blogs.for_blog(blogs.BLOGS[kind], [post], campaign.pk)
-    return zipped(files, partial(stored_pictures, campaign))
+    return zipped(files)

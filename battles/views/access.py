@@ -3,7 +3,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponseBase
 
 from battles.models import Battle
 from battles.play.steps import Stale
@@ -13,11 +13,11 @@ from campaign.pages import go
 MOVED_ON = "The battle had moved on, so that changed nothing. This is how it stands now."
 
 
-def battle_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def battle_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """Hands a view its battle, if the referee may have it, and answers for a stale form."""
 
     @wraps(view)
-    def load(request: Request, campaign_id: int, slug: str, **more: Any) -> HttpResponse:
+    def load(request: Request, campaign_id: int, slug: str, **more: Any) -> HttpResponseBase:
         battle = part_for(request, Battle, campaign_id, "session", "site__domain", slug=slug)
         try:
             # A form with a key is a whole form, which keeps what was typed and says so itself.

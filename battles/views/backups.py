@@ -4,16 +4,17 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from battles.backup.restore import Checked, check, insert
-from battles.backup.write import write
+from battles.backup.write import streamed
 from campaign.access import Request, campaign_for
+from campaign.downloads import send
 from campaign.forms.fields import bytes_of
 from campaign.forms.uploads import file_box
-from campaign.pages import download, posted
+from campaign.pages import posted
 from campaign.saving import submitted
 
 
@@ -32,14 +33,14 @@ class RestoreForm(forms.Form):
         return check(bytes_of(self.cleaned_data["file"], settings.MAX_CAMPAIGN_BYTES))
 
 
-def download_campaign(request: Request, campaign_id: int) -> HttpResponse:
+def download_campaign(request: Request, campaign_id: int) -> HttpResponseBase:
     campaign = campaign_for(request, campaign_id)
     try:
-        file = write(campaign)
+        file = streamed(campaign)
     except ValidationError as error:
         messages.error(request, error.messages[0])
         return redirect("settings", campaign_id)
-    return download(file, "application/json", f"{campaign.name} {timezone.localdate()}", "json")
+    return send(file, "application/json", f"{campaign.name} {timezone.localdate()}", "json")
 
 
 def restore_campaign(request: Request) -> HttpResponse:

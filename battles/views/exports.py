@@ -1,10 +1,9 @@
 """A battle, a recap or the whole war, to copy or download."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from markupsafe import Markup
@@ -23,7 +22,6 @@ from battles.publishing.zips import (
     POST_ZIPS,
     WAR_ZIPS,
     post_zip,
-    stored_pictures,
     war_zip,
     whole_war,
 )
@@ -35,8 +33,11 @@ from battles.secrecy.scenes import with_map, with_night_map
 from battles.views.access import battle_view
 from battles.views.players import feed_of
 from campaign.access import Request, campaign_for, part_for
+from campaign.downloads import send
 from campaign.models import Campaign, GameSession
+from campaign.packing import Packing
 from campaign.pages import download
+from campaign.pictures.streams import stream
 from campaign.places.map import ROLE
 
 
@@ -59,27 +60,29 @@ def _file_name(name: str, form: ExportForm) -> str:
 
 def _zip(
     request: Request,
+    campaign: Campaign,
     kinds: dict[str, str],
     name: str,
     form: ExportForm,
-    pack: Callable[[str], bytes],
-) -> HttpResponse:
+    pack: Callable[[str], Packing],
+) -> HttpResponseBase:
     kind = request.GET["zip"]
     if kind not in kinds:
         raise Http404
-    return download(pack(kind), "application/zip", _file_name(f"{name} {kind}", form), "zip")
+    file = stream(campaign, pack(kind))
+    return send(file, "application/zip", _file_name(f"{name} {kind}", form), "zip")
 
 
 def _respond(
     request: Request, form: ExportForm, campaign: Campaign, document: Document, **context: Any
-) -> HttpResponse:
+) -> HttpResponseBase:
     options = form.cleaned_data
     chosen = FORMATS[options["format"]]
     document = document._replace(front_matter=options["front_matter"])
     if "download" in request.GET:
         name = _file_name(chosen.file_name(document), form)
-        text = "\n\n\n".join(chosen.write(document))
-        return download(text, f"{chosen.media_type}; charset=utf-8", name, chosen.extension)
+        file = stream(campaign, chosen.packed(document))
+        return send(file, f"{chosen.media_type}; charset=utf-8", name, chosen.extension)
     preview = ""
     if chosen.preview:
         at = f"{campaign.get_absolute_url()}pictures/"
@@ -103,13 +106,13 @@ def _respond(
 
 def _export_post(
     request: Request, form: ExportForm, campaign: Campaign, post: Post, **context: Any
-) -> HttpResponse:
+) -> HttpResponseBase:
     name = lasting_name(post, campaign.pk)
     if "zip" in request.GET:
-        return _zip(request, POST_ZIPS, name, form, lambda kind: post_zip(campaign, kind, post))
-    document = Document(
-        name, post.title, post.date, post.blocks, partial(stored_pictures, campaign)
-    )
+        return _zip(
+            request, campaign, POST_ZIPS, name, form, lambda kind: post_zip(campaign, kind, post)
+        )
+    document = Document(name, post.title, post.date, post.blocks)
     return _respond(request, form, campaign, document, post=post, zips=POST_ZIPS, **context)
 
 
@@ -138,7 +141,7 @@ def _picture(post: Post, name: str, form: ExportForm) -> HttpResponse:
 
 
 @battle_view
-def export_battle(request: Request, battle: Battle) -> HttpResponse:
+def export_battle(request: Request, battle: Battle) -> HttpResponseBase:
     form = _options(request, battle.campaign_id)
     post = _battle_post(battle, form)
     at, untold = battle.get_absolute_url(), not battle.is_known_to(form.audience.reader)
@@ -153,7 +156,7 @@ def download_picture(request: Request, battle: Battle, name: str) -> HttpRespons
     return _picture(_battle_post(battle, form), name, form)
 
 
-def export_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
+def export_recap(request: Request, campaign_id: int, number: int) -> HttpResponseBase:
     session = part_for(request, GameSession, campaign_id, number=number)
     form = _options(request, campaign_id)
     post = _recap_post(session, form)
@@ -169,7 +172,7 @@ def download_recap_picture(
     return _picture(_recap_post(session, form), name, form)
 
 
-def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
+def export_chronicle(request: Request, campaign_id: int) -> HttpResponseBase:
     campaign = campaign_for(request, campaign_id)
     form = _options(request, campaign_id)
     audience, dice = form.audience, not form.cleaned_data["no_dice"]
@@ -177,6 +180,7 @@ def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
     if "zip" in request.GET:
         return _zip(
             request,
+            campaign,
             WAR_ZIPS,
             campaign.name[:50],
             form,
@@ -187,7 +191,6 @@ def export_chronicle(request: Request, campaign_id: int) -> HttpResponse:
         without_links(campaign.name),
         None,
         list(war.outline(whole_war(campaign, audience, maps), dice)),
-        partial(stored_pictures, campaign),
     )
     context = {
         "zips": WAR_ZIPS,

@@ -25,7 +25,8 @@ def no_body_for_head(respond: View) -> View:
         response = respond(request)
         if request.method == "HEAD":
             # Without a length, waitress would send the end of a chunked body.
-            response.setdefault("Content-Length", str(sum(map(len, response))))
+            if "Content-Length" not in response:
+                response["Content-Length"] = str(sum(map(len, response)))
             if isinstance(response, StreamingHttpResponse):
                 response.streaming_content = []
             else:

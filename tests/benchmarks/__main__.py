@@ -1,4 +1,7 @@
-"""python -m tests.benchmarks [WORDS]: everything, or only the jobs named with those words."""
+"""python -m tests.benchmarks [WORDS]: everything, or only the jobs named with those words.
+
+The word `memory` measures downloads with many photos instead.
+"""
 
 import os
 import sys
@@ -15,11 +18,13 @@ def main(wanted=""):
     django.setup()
     settings.ROOT_URLCONF = "tests.benchmarks.urls"
     from battles.play import steps
-    from tests.benchmarks import load, odds, pages
+    from tests.benchmarks import load, odds, pages, photos
 
     steps.CHANCE = Random(11)
     databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
     try:
+        if wanted == "memory":
+            return photos.report()
         *_, usual = pages.measure(1, wanted)
         referee, campaign, large = pages.measure(10, wanted)
         pages.report(usual, large)

@@ -49,6 +49,8 @@ class Stopwatch:
         connection.execute_wrappers[:] = [] if queries is None else [count]
         start = perf_counter()
         response = self.application(environ, lambda *_: None)
+        if response.streaming:
+            sum(map(len, response))
         response.close()
         taken = perf_counter() - start
         connection.execute_wrappers.clear()
