@@ -20,7 +20,7 @@ class _Turn:
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
         self.chunks = chunks
-        self.close = finalize(self, _turns.release)  # once, even if the response is only dropped
+        self.close = finalize(chunks, _turns.release)  # once, even if the response is only dropped
 
     def __iter__(self) -> Iterator[bytes]:
         return self.chunks

@@ -14,6 +14,7 @@ from battles.backup.write import write
 from campaign.pictures import store
 from campaign.pictures.cleaning import cleaned
 from tests import factories
+from tests.publishing import war_of_photos
 from tests.servers import Server, Visitor
 
 pytestmark = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="it needs Linux")
@@ -29,6 +30,7 @@ def test_downloads_need_no_room(session, furnished):
     picture = cleaned(factories.picture(image=noise))
     store.replace(furnished, "map", picture, shared=True)
     key = furnished.pictures.get(role="map").key
+    war_of_photos(furnished, 10, 2**20, Random(1))
     with Server() as server:
         visitor = Visitor(server, session)
         visitor.link.timeout = 20
