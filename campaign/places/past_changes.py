@@ -26,13 +26,10 @@ Changes = dict[Any, list[Change]]  # by row, for those that ever had any
 
 @cache
 def _originals(model: Any, *columns: str) -> QuerySet:
+    """Filter it by the campaign of its row: by its posting's, every posting would be read."""
     rows: QuerySet = model.objects.filter(posting__reverses=None)
     rows = rows.order_by(ITS_TURN, "posting", "pk")
     return rows.values_list("posting__stands", "posting__day", "posting__session", *columns)
-
-
-def _read(campaign: Campaign, model: Any, *columns: str, **only: Any) -> QuerySet:
-    return _originals(model, *columns).filter(posting__campaign=campaign.pk, **only)
 
 
 def _changes(campaign: Campaign, rows: Iterator[tuple] | QuerySet) -> Changes:
@@ -45,26 +42,30 @@ def _changes(campaign: Campaign, rows: Iterator[tuple] | QuerySet) -> Changes:
 
 
 def holders(campaign: Campaign) -> Changes:
-    return _changes(campaign, _read(campaign, Handover, "place", "giver", "taker"))
+    rows = _originals(Handover, "place", "giver", "taker").filter(place__campaign=campaign)
+    return _changes(campaign, rows)
 
 
 def allegiances(campaign: Campaign) -> Changes:
-    return _changes(campaign, _read(campaign, Defection, "army", "giver", "taker"))
+    rows = _originals(Defection, "army", "giver", "taker").filter(army__campaign=campaign)
+    return _changes(campaign, rows)
 
 
 def armies_archived(campaign: Campaign) -> Changes:
-    rows = _read(campaign, Archival, "army", "archived", army__isnull=False)
+    rows = _originals(Archival, "army", "archived").filter(army__campaign=campaign)
     return _changes(campaign, ((*row, not now, now) for *row, now in rows))
 
 
 def places_archived(campaign: Campaign) -> Changes:
-    rows = _read(campaign, Amendment, "place", "was", "now", field="archived", place__isnull=False)
+    rows = _originals(Amendment, "place", "was", "now")
+    rows = rows.filter(place__campaign=campaign, field="archived")
     return _changes(campaign, ((*row, bool(was), bool(now)) for *row, was, now in rows))
 
 
 def alliances(campaign: Campaign) -> Changes:
     """By the set of its two domains."""
-    rows = _read(campaign, Pact, "alliance__first", "alliance__second", "holds")
+    rows = _originals(Pact, "alliance__first", "alliance__second", "holds")
+    rows = rows.filter(alliance__campaign=campaign)
     return _changes(
         campaign, ((*when, frozenset((a, b)), not now, now) for *when, a, b, now in rows)
     )
