@@ -62,6 +62,7 @@ class NamesForm(MergingForm, forms.Form):
 
 class CarryBackForm(forms.Form):
     renames = forms.CharField()
+    roster = forms.BooleanField(required=False)  # it is to have the new names first
 
     def clean_renames(self) -> list[Rename]:
         try:

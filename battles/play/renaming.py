@@ -6,25 +6,31 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 
 from battles.models import Battle, Participant, Step
 from battles.play.names import Named, names_in
 from battles.replay.record import Record, as_stored, records
+from battles.secrecy.audience import WHOLE_TABLE
+from battles.secrecy.redaction import redact
 from battles.values import storage
 from battles.values.hiding import SITE
 from battles.values.knowledge import matchup_of
 from campaign import ledger
 from campaign.display.words import MAX_NAME, folded, shortened
 from campaign.models import Campaign
+from campaign.roster.correcting_names import MODELS
 from campaign.roster.renames import Rename
 from rules.values import RuleError
 
 
 def rename(battle: Battle, changes: Mapping[str, str]) -> None:
-    """New names by key. `changed` stays, since no secret may move the feed's date."""
+    """New names by key. The feed's date moves only if all can see why, so no secret moves it."""
     with ledger.locked(battle.campaign):
         battle.refresh_from_db(fields=["names", "place"])
-        now, first = names_in(Record(battle)), names_in(as_stored(battle))
+        record = Record(battle)
+        now, first = names_in(record), names_in(as_stored(battle))
+        told = redact(record, WHOLE_TABLE) if battle.shared else None  # sharing will move it
         wanted = {key: named.name for key, named in now.items()}
         wanted |= _sides_following(now, changes) | dict(changes) | _types(now, changes)
         if SITE in changes:
@@ -33,6 +39,8 @@ def rename(battle: Battle, changes: Mapping[str, str]) -> None:
         battle.names = {key: name for key, name in wanted.items() if name != first[key].name}
         matchup = matchup_of(Record(battle, ()).state)
         battle.update(names=battle.names, place=battle.place, matchup=matchup)
+        if told and redact(Record(battle), WHOLE_TABLE) != told:
+            battle.update(changed=timezone.now())
 
 
 def _sides_following(now: Mapping[str, Named], changes: Mapping[str, str]) -> dict[str, str]:
@@ -65,6 +73,30 @@ def _types(now: Mapping[str, Named], changes: Mapping[str, str]) -> dict[str, st
                 key,
             )
     return {key: types[name] for key, name in keys.items()}
+
+
+def left_on_the_roster(battle: Battle, before: Mapping[str, Named]) -> list[Rename]:
+    """What has just been corrected here, where the roster has the name that it replaced."""
+    now, first = names_in(Record(battle)), names_in(as_stored(battle))
+    changed = {key for key, named in before.items() if named.name != now[key].name}
+    renames = {}
+    for kind, model in MODELS.items():
+        keys = sorted(key for key in changed if now[key].kind == kind)
+        if not keys:
+            continue
+        rows = model._default_manager.filter(campaign=battle.campaign_id)
+        if kind == "type":
+            types = dict(rows.values_list("name", "pk"))
+            pks = {key: types.get(before[key].name) or types.get(first[key].name) for key in keys}
+        elif kind == "place":
+            pks = {SITE: battle.site_id}
+        else:
+            pks = dict(battle.participants.filter(key__in=keys).values_list("key", kind))
+        names = dict(rows.filter(pk__in=pks.values()).values_list("pk", "name"))
+        for key, pk in pks.items():
+            if pk and names[pk] in {before[key].name, first[key].name} - {now[key].name}:
+                renames[kind, pk] = Rename(kind, pk, names[pk], now[key].name)
+    return list(renames.values())
 
 
 def with_old_names(

@@ -10,7 +10,8 @@ from battles.secrecy.audience import REFEREE, WHOLE_TABLE
 from battles.secrecy.redaction import redact
 from battles.setup.plan import ChosenForce, ChosenUnit
 from battles.setup.rematch import rematch_plan
-from campaign.models import Place
+from campaign import ledger
+from campaign.models import Army, Place, Posting
 from rules.state import Changed
 from tests import factories, table
 from tests.table import form_data, parsed, submit, text_of
@@ -62,7 +63,7 @@ def test_every_name_is_corrected_and_can_be_changed_back(owner, battle):
     assert rematch_plan(battle).sides[0].name == "<b>Raiders"
     assert battle.setup == stored
     correct(owner, battle, dict.fromkeys([*right.values(), "side-0"], "") | {"Scouts": "Scuots"})
-    assert (battle.names, seen(battle, REFEREE)) == ({}, before)
+    assert (battle.names, seen(battle, REFEREE)) == ({}, before._replace(changed=battle.changed))
 
 
 def test_two_types_cannot_become_one(owner, battle):
@@ -131,3 +132,46 @@ def test_a_unit_renamed_in_the_grid_is_carried_back(owner, army, battle):
     accept(owner, table.in_grid(owner, army.units.get(name="Scuots"), name="Scouts"))
     battle.refresh_from_db()
     assert list(battle.names.values()) == ["Scouts"]
+
+
+@pytest.mark.parametrize("old", ["Frist Host", "Mercai", "Scuots", "Osirc", "Tamwroth", "Archers"])
+def test_a_correction_is_offered_to_the_roster_and_other_battles(
+    owner, campaign, army, battle, old
+):
+    def on_the_roster():
+        unit = Army.objects.get(pk=army.pk).units.get(type__value=6)
+        parts = unit, unit.type, unit.army, unit.army.domain, army.characters.get()
+        return {each.name for each in (*parts, Place.objects.get())}
+
+    other = table.begin(campaign, "9 levy", army, site=battle.site_id)
+    before = on_the_roster()
+    page = submit(owner, battle.url("names"), {key_of(battle, old): "Right"}, follow=True)
+    assert f"The roster still has the name “{old}”" in text_of(page)
+    assert on_the_roster() == before
+    assert "Renamed in 1 other battle" in accept(owner, page)
+    other.refresh_from_db()
+    assert (on_the_roster(), list(other.names.values())) == (before - {old} | {"Right"}, ["Right"])
+    assert "no longer has the old name" in accept(owner, page)
+    ledger.reverse(Posting.objects.latest("pk"))
+    assert on_the_roster() == before
+
+
+def test_the_roster_takes_no_name_that_another_has(owner, campaign, army, battle):
+    factories.Domain(campaign=campaign, name="Mercia")
+    page = submit(owner, battle.url("names"), {key_of(battle, "Mercai"): "mercia"}, follow=True)
+    assert "The roster keeps “Mercai”" in accept(owner, page)
+    assert Army.objects.get(pk=army.pk).domain.name == "Mercai"
+
+
+def test_nothing_is_offered_for_what_the_roster_has_renamed_since(owner, army, battle):
+    Army.objects.update(name="Old Guard")
+    typed = {key_of(battle, "Frist Host"): "First Host", "side-0": "Raiders"}
+    assert "still has" not in text_of(submit(owner, battle.url("names"), typed, follow=True))
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_correction_moves_the_feeds_date_unless_it_is_secret(owner, battle, hidden):
+    battle.update(shared=True, overrides={key_of(battle, "Osirc"): hidden})
+    before = battle.changed
+    correct(owner, battle, {"Osirc": "Osric"})
+    assert (battle.changed == before) == hidden
