@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from battles.values.hiding import SITE
+from battles.values.storage import read_game
 from battles.values.webhooks import Webhook
 from campaign import known, ledger
 from campaign.display.prose import MAX_PROSE
@@ -40,6 +41,11 @@ ENEMY_FIGURES = {
 STATUSES = {"open": "In progress", "decided": "Losses not yet posted", "posted": "Finished"}
 # Well past the timeouts, so that only a server that was stopped leaves a sending unfinished.
 LONGEST_SENDING = timedelta(minutes=2)
+# A list reads a set-up only for the name of its game, and most have none.
+_SETUP_WITH_GAME = models.Case(
+    models.When(setup__contains='"game":""', then=None),
+    models.When(setup__contains='"game":"', then="setup"),
+)
 
 
 def new_slug() -> str:
@@ -74,7 +80,8 @@ class BattleQuerySet(models.QuerySet["Battle"]):
             "note",
             "session__note",
         )
-        return self.select_related("session").defer(*bulky).latest_first()
+        lean = self.select_related("session").defer(*bulky)
+        return lean.annotate(setup_with_game=_SETUP_WITH_GAME).latest_first()
 
 
 class Battle(models.Model):
@@ -135,6 +142,11 @@ class Battle(models.Model):
 
     def get_absolute_url(self) -> str:
         return self.url("battle")
+
+    @property
+    def game(self) -> str:
+        stored = self.setup_with_game if hasattr(self, "setup_with_game") else self.setup
+        return read_game(stored).game if stored else ""
 
     @property
     def site_called(self) -> str:

@@ -10,6 +10,7 @@ from battles.visible.report_parts import ForceLine, Hand, Picture, Report, Repor
 from campaign.display.scenes import Backdrop
 
 REFEREES_COPY = "Referee’s copy: it holds secrets, so do not show it to players."
+WORKING = "Working"
 
 
 class Heading(NamedTuple):
@@ -40,6 +41,7 @@ class Bullets(NamedTuple):
 class Table(NamedTuple):
     columns: list[str]
     rows: list[list[str]]
+    in_turn: bool = False  # its rows follow one another, and are to be read in that order
 
     def as_bullets(self) -> Bullets:
         """For places that have no tables."""
@@ -150,25 +152,31 @@ def _table_of_dice(report: Report) -> Table:
             (others if hand.side is None else sides[hand.side]).append(hand.text)
         working += [text.removesuffix(".") + "." for text in (entry.working, entry.figures) if text]
     other = next((h.who for entry in report.dice for h in entry.hands if h.side is None), "")
-    columns = ["", *report.short_names, other, "Working"]
+    columns = ["", *report.short_names, other, WORKING]
     rows = [
         [topic or label, *map("; ".join, hands), " ".join(working)]
         for (label, topic), (*hands, working) in rounds.items()
     ]
     used = [place for place in range(len(columns)) if any(row[place] for row in rows)]
-    return Table([columns[place] for place in used], [[row[p] for p in used] for row in rows])
+    kept = [[row[place] for place in used] for row in rows]
+    return Table([columns[place] for place in used], kept, in_turn=True)
 
 
 def _named(row: ForceLine) -> str:
     return f"{row.text} (hidden)" if row.hidden else row.text
 
 
+def _sum(row: ForceLine) -> str:
+    """Where heads are simply counted, “100 levy” needs no “= 100”."""
+    said = f"{_named(row)} {row.working}".strip()
+    plain = not row.working and row.text.startswith(f"{row.figure} ")
+    return f"{said} = {row.figure}" if row.figure and not plain else said
+
+
 def _force(force: ReportedForce, level: int) -> Iterator[Block]:
     yield Heading(level, force.name, force.colour)
     rows = [*force.rows, *filter(None, [force.total])]
-    yield Bullets(
-        [f"{_named(r)} {r.working}".strip() + (f" = {r.figure}" if r.figure else "") for r in rows]
-    )
+    yield Bullets(list(map(_sum, rows)))
 
 
 def _losses(losses: SideLosses, dice: bool, level: int) -> Iterator[Block]:

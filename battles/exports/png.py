@@ -11,7 +11,6 @@ from battles.exports.outline import figures
 from battles.exports.post import Post
 from battles.exports.text import printable
 from battles.visible.report_parts import Report, ReportedForce
-from campaign.display.words import shortened
 
 # The serif covers Latin, Greek, Cyrillic and punctuation. Finding the system's fonts is slow.
 _FOREIGN = re.compile("[^\0-\u017f\u0386-\u03ce\u0400-\u045f\u2010-\u2026]")
@@ -20,6 +19,7 @@ _REFEREES_MARK = (
     '<text x="99%" y="98%" text-anchor="end" font-size="12" stroke="#f7f1e3" stroke-width="3" '
     'paint-order="stroke">Referee’s copy</text>'
 )
+_SQUEEZE = 44  # letters more to a line, at which its type can still be read
 
 
 def _ems(lines: list[str]) -> float:
@@ -28,6 +28,16 @@ def _ems(lines: list[str]) -> float:
         sum(1 if c in "MWmw@%" or c >= "\u2e80" else 0.72 if c.isupper() else 0.5 for c in line)
         for line in lines
     )
+
+
+def _fitted(text: str, width: int, most: int) -> list[str]:
+    """In longer lines, and so smaller type, before any of it is cut. Then it ends on a word."""
+    widest = width + _SQUEEZE
+    for each in range(width, widest, 4):
+        lines = wrap(text, each, break_on_hyphens=False)
+        if len(lines) <= most:
+            return lines
+    return wrap(text, widest, max_lines=most, placeholder="…", break_on_hyphens=False)
 
 
 def _troops(force: ReportedForce) -> list[str]:
@@ -45,14 +55,14 @@ def _losses(report: Report, side: int) -> list[str]:
 
 
 def card_svg(report: Report) -> str:
-    def lines(text: str, width: int, most: int) -> list[str]:
-        return wrap(text, width, max_lines=most, placeholder="…")
-
     sides = [
         {
-            "name": [
-                force.name if len(force.name) <= 40 else shortened(report.short_names[index], 40)
-            ],
+            "name": wrap(
+                force.name if len(force.name) <= 40 else report.short_names[index],
+                50,
+                max_lines=1,
+                placeholder="…",
+            ),
             "colour": force.colour,
             "troops": _troops(force),
             "losses": _losses(report, index),
@@ -62,13 +72,13 @@ def card_svg(report: Report) -> str:
     news = f"{report.headline}." if report.decided else report.standing
     context = {
         "ems": _ems,
-        "title": lines(report.title, max(34, min(64, len(report.title) // 2 + 8)), 2),
-        "dateline": lines(report.dateline, 72, 1),
+        "title": _fitted(report.title, 34, 2),
+        "dateline": _fitted(report.dateline, 72, 1),
         "sides": sides,
         "middle": [],
         "standing": []
         if report.decided and report.title == report.headline
-        else lines(news, 64, 2),
+        else _fitted(news, 64, 2),
         "footer": "Referee’s copy" if report.for_referees else report.system,
     }
     return render_to_string("pictures/card.svg", context)
@@ -79,10 +89,10 @@ def plain_card_svg(title: str, dateline: str, lines: list[str], for_referees: bo
     shown = lines if len(lines) <= 4 else [*lines[:3], f"and {len(lines) - 3} more battles"]
     context = {
         "ems": _ems,
-        "title": wrap(title, 34, max_lines=2, placeholder="…"),
-        "dateline": wrap(dateline, 72, max_lines=1, placeholder="…"),
+        "title": _fitted(title, 34, 2),
+        "dateline": _fitted(dateline, 72, 1),
         "sides": [],
-        "middle": [shortened(line, 60) for line in shown if line],
+        "middle": [part for line in shown for part in _fitted(line, 60, 1 if shown[1:] else 3)],
         "standing": [],
         "footer": "Referee’s copy" if for_referees else "",
     }

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from django.utils.text import capfirst
 from markdown_it.token import Token
 
-from battles.exports.outline import Bullets, Table
+from battles.exports.outline import WORKING, Bullets, Table
 from campaign.display.prose import parser
 
 
@@ -55,8 +56,19 @@ def in_lines(rows: Sequence[Sequence[str]]) -> list[str]:
     return list(filter(None, lines)) or ["; ".join(head)]
 
 
+def _in_sentences(columns: Sequence[str], row: Sequence[str]) -> str:
+    said = (
+        cell if name in ("", WORKING) else f"{capfirst(name)}: {cell}"
+        for name, cell in zip(columns, row, strict=True)
+        if cell
+    )
+    return " ".join(f"{each.removesuffix('.')}." for each in said)
+
+
 def without_columns(table: Table) -> Bullets:
     """A table of words has a column for each side, so each column becomes a line."""
+    if table.in_turn:
+        return Bullets([_in_sentences(table.columns, row) for row in table.rows])
     if table.columns[0]:
         return table.as_bullets()
     headings, *sides = zip(table.columns, *table.rows, strict=True)

@@ -21,13 +21,17 @@ class ExportForm(forms.Form):
     front_matter = forms.BooleanField(label="Front matter, for Hugo and Jekyll", required=False)
     referee = forms.BooleanField(label="Referee’s copy, with every secret", required=False)
 
-    def __init__(self, data: QueryDict, campaign: int) -> None:
+    def __init__(self, data: QueryDict, campaign: int, rehearsal: bool = False) -> None:
         super().__init__(data)
         self.players = {str(each.pk): each for each in run_by_players(campaign)}
         names = {pk: f"The players of {within(each.name)}" for pk, each in self.players.items()}
         self.fields["domain"].choices = {"": "The whole table", **names}  # type: ignore[attr-defined]
-        if len(names) < 2 and not data.get("domain"):
+        if rehearsal or (len(names) < 2 and not data.get("domain")):
             del self.fields["domain"]
+        if rehearsal:
+            box = self.fields["referee"]
+            box.initial, box.disabled = True, True
+            box.help_text = "A rehearsal has no other copy, since players never see one."
 
     def clean(self) -> dict[str, Any]:
         return self.cleaned_data | {"domain": self.players.get(self.cleaned_data.get("domain", ""))}

@@ -70,7 +70,7 @@ def report(battle: VisibleBattle) -> Report:
             for force, seen in zip(sides, battle.forces, strict=True)
             if seen.figures or len(seen.troops) > MOST_TYPES
         ],
-        short_names=briefly.labels.names,
+        short_names=(briefly.labels.opening(0), briefly.labels.opening(1)),
         entries=[entry for _, entry in told if entry],
         dice=[e for step, e in told if e and (e.hands or e.figures) and not step.afterwards],
         omission=_OMISSION if abridged else "",

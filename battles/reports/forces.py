@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.utils.text import capfirst
+
 from battles.systems.table import SYSTEMS
 from battles.visible.battles import SideLabels, Troops, VisibleForce
 from battles.visible.report_parts import ForceLine, ReportedForce
@@ -38,7 +40,9 @@ def _force(system: str, name: str, colour: str, side: VisibleForce) -> ReportedF
         for each in side.characters
     ]
     by_type = troop_list(side.troops) or ["Strength unknown"]
-    force = ReportedForce(name, colour, listed(side.domains), listed(by_type), characters)
+    force = ReportedForce(
+        str(capfirst(name)), colour, listed(side.domains), listed(by_type), characters
+    )
     force.in_short = _in_short(side.troops)
     if side.figures is None:
         force.rows = [ForceLine(text) for text in by_type]

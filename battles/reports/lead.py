@@ -9,7 +9,7 @@ from battles.reports.narration import result, short_labels
 from battles.visible.battles import SideLabels, VisibleBattle, VisibleFate
 from battles.visible.estimates import LONGEST_ODDS
 from battles.visible.report_parts import FATES
-from campaign.display.words import listed, within
+from campaign.display.words import as_ground, at_place, listed, within
 from rules.values import SideIndex, other
 
 _DEEDS = {
@@ -21,7 +21,6 @@ _DEEDS = {
     "surrender": "forced {} to surrender",
 }
 _MOST_NAMES = 4
-_SAYS_WHERE = re.compile(r"(At|On|In|Near|Outside|Before|Below|Above|Under|Between|By|Along) ")
 _IS_A_DAY = re.compile(r"\d{1,2}(st|nd|rd|th)? |[Dd]ay \d")
 
 
@@ -32,9 +31,9 @@ def headline(battle: VisibleBattle) -> str:
     if outcome.victor is None:
         news = f"No victor between {labels.within(0)} and {labels.within(1)}{_where(battle)}"
     elif stakes and stakes.end == "fell":
-        news = f"{capfirst(stakes.place)} fell to {labels.within(outcome.victor)}"
+        news = f"{capfirst(as_ground(stakes.place))} fell to {labels.within(outcome.victor)}"
     elif stakes and stakes.end == "held":
-        news = f"{labels.names[outcome.victor]} held {within(stakes.place)}"
+        news = f"{labels.opening(outcome.victor)} held {as_ground(stakes.place)}"
     else:
         news = _deed(labels, outcome.victor, outcome.ending) + _where(battle)
     fallen = (each for each in battle.fates if each.leads and each.fate in ("dead", "captured"))
@@ -45,32 +44,29 @@ def headline(battle: VisibleBattle) -> str:
 def lead(battle: VisibleBattle) -> str:
     outcome, stakes, labels = battle.outcome, battle.stakes, battle.labels
     where, when = _where(battle), _when(battle)
-    met = f"{labels.names[0]} met {labels.within(1)}{where}{when}."
+    met = f"{labels.opening(0)} met {labels.within(1)}{where}{when}."
     if outcome is None:
         return f"{met} The battle is not yet decided."
     if outcome.victor is None:
         said = [met, result(outcome, labels)]
     elif stakes and stakes.end != "changed hands":
-        prize = f"{'took' if stakes.end == 'fell' else 'held'} {within(stakes.place)}"
+        prize = f"{'took' if stakes.end == 'fell' else 'held'} {as_ground(stakes.place)}"
         said = [f"{_deed(labels, outcome.victor, outcome.ending)}{when}, and {prize}."]
     else:
         said = [f"{_deed(labels, outcome.victor, outcome.ending)}{where}{when}."]
     if stakes and stakes.end == "changed hands":
-        said.append(f"{capfirst(stakes.place)} changed hands.")
+        said.append(f"{capfirst(as_ground(stakes.place))} changed hands.")
     provisional = "" if battle.finished else "The losses are provisional."
     return " ".join(filter(None, [*said, _fallen(battle.fates), _upset(battle), provisional]))
 
 
 def _deed(labels: SideLabels, victor: SideIndex, ending: str) -> str:
     deed = _DEEDS.get(ending, "defeated {}")
-    return f"{labels.names[victor]} {deed.format(labels.within(other(victor)))}"
+    return f"{labels.opening(victor)} {deed.format(labels.within(other(victor)))}"
 
 
 def _where(battle: VisibleBattle) -> str:
-    place = battle.place
-    if _SAYS_WHERE.match(place):
-        return f" {place[0].lower()}{place[1:]}"
-    return f" at {within(place)}" if place else ""
+    return f" {at_place(battle.place)}" if battle.place else ""
 
 
 def _when(battle: VisibleBattle) -> str:

@@ -13,7 +13,7 @@ _KINDS = {"lost": "Lost", "wounded": "Of them wounded", "captured": "Captured", 
 def of_both_sides(battle: VisibleBattle) -> list[SideLosses]:
     both, labels = [], battle.labels
     for index, side in zip(SIDES, battle.losses, strict=False):
-        losses = SideLosses(labels.names[index], labels.colours[index], _estimated(side))
+        losses = SideLosses(labels.opening(index), labels.colours[index], _estimated(side))
         if side.figures:
             _add_figures(losses, side.figures)
             rolls = [(roll, who or "Casualty dice") for roll, who in side.figures.dice]
@@ -32,10 +32,10 @@ def _estimated(side: VisibleLosses) -> str:
     if side.shares is None:
         return "unknown"
     lost, captured, of_all = side.shares
-    if captured == "the rest" and lost == "none":
-        share = "all captured"
+    if captured and lost == "none":
+        share = "all captured" if captured == "the rest" else "some captured"
     elif captured:
-        share = f"{lost}, {'but' if lost == 'none' else 'and'} {captured} captured"
+        share = f"{lost}, and {captured} captured"
     else:
         share = lost
     known = [
@@ -46,6 +46,15 @@ def _estimated(side: VisibleLosses) -> str:
     if of_all:
         return share
     return f"{'; '.join(known) or 'none of those counted exactly'}; of the others, {share}"
+
+
+def _cost(start: int, lost: int, captured: int) -> str:
+    def part(heads: int) -> str:
+        return f"all {start:,}" if heads == start > 1 else f"{heads:,} of {start:,}"
+
+    if not lost:
+        return f"{part(captured)} captured" if captured else f"none of {start:,}"
+    return part(lost) + (f", and {captured:,} captured" if captured else "")
 
 
 def _by_unit(figures: LossFigures) -> list[tuple[str, TypeLosses]]:
@@ -80,9 +89,8 @@ def _add_figures(losses: SideLosses, figures: LossFigures) -> None:
     losses.gauge = Gauge(
         start - lost - captured, start, f"{start - lost - captured} of {start} left"
     )
-    losses.cost = f"{f'{lost:,}' if lost else 'none'} of {start:,}"
-    losses.cost += f", and {captured:,} captured" if captured else ""
-    if figures.percent is not None:
+    losses.cost = _cost(start, lost, captured)
+    if figures.percent is not None and (figures.percent or lost or not captured):
         share = f"{figures.percent}%"
         if figures.stayed < start:
             share += f" of the {figures.stayed:,} who stayed"

@@ -15,8 +15,10 @@ from battles.visible.battles import (
     VisibleStep,
 )
 from battles.visible.report_parts import Entry
-from campaign.display.words import listed, number
+from campaign.display.words import listed, number, within
 from rules.values import other
+
+_LEANINGS = {1: "gained an advantage", 0: "had mixed fortunes", -1: "suffered a setback"}
 
 
 def entry(step: VisibleStep, battle: VisibleBattle) -> Entry | None:
@@ -48,11 +50,11 @@ def ruling(fact: Fact, battle: VisibleBattle) -> str:
     labels = battle.labels
     match fact:
         case Arrived(side, troops, characters):
-            return f"{labels.names[side]} gained {listed(troop_list(troops) + characters)}."
+            return f"{labels.opening(side)} gained {listed(troop_list(troops) + characters)}."
         case Departed(side, troops):
-            return f"{labels.names[side]} withdrew {listed(troop_list(troops))}."
+            return f"{labels.opening(side)} withdrew {listed(troop_list(troops))}."
         case CameBack(side, troops):
-            return f"{labels.names[side]} brought back {listed(troop_list(troops))}."
+            return f"{labels.opening(side)} brought back {listed(troop_list(troops))}."
         case Changes():
             return _changes(fact, labels, SYSTEMS[battle.system].MODIFIERS.sign)
         case PercentRuled(side, percent):
@@ -61,13 +63,13 @@ def ruling(fact: Fact, battle: VisibleBattle) -> str:
 
 
 def _changes(fact: Changes, labels: SideLabels, sign: str) -> str:
-    changes = [f"{name} no longer counted" for name in fact.dropped]
-    changes += [f"{each.name} {sign} {number(each.amount)}" for each in fact.added]
-    if fact.plan:
-        changes.append(f"plan × {number(fact.plan)}")
-    changes += [f"{each.name} × {number(each.amount)}" for each in fact.units]
-    opening = f"Things changed for {labels.within(fact.side)}"
-    return f"{opening}: {listed(changes)}." if changes else f"{opening}."
+    counts = [f"{within(each.name)} {sign} {number(each.amount)}" for each in fact.added]
+    counts += [f"the plan × {number(fact.plan)}"] if fact.plan else []
+    counts += [f"{within(each.name)} × {number(each.amount)}" for each in fact.units]
+    details = [f"{listed(map(within, fact.dropped))} no longer counted"] if fact.dropped else []
+    details += [f"the referee now counted {listed(counts)}"] if counts else []
+    news = f"{labels.opening(fact.side)} {_LEANINGS[fact.leaning]}"
+    return f"{news}: {', and '.join(details)}." if details else f"{news}."
 
 
 def result(outcome: Outcome, labels: SideLabels) -> str:
@@ -77,16 +79,16 @@ def result(outcome: Outcome, labels: SideLabels) -> str:
             "retreat": "Both sides retreated, and neither won.",
             "destroyed": "Both sides were destroyed.",
         }.get(outcome.ending, "The battle was called off.")
-    victor, beaten = labels.names[outcome.victor], other(outcome.victor)
-    loser, within = labels.names[beaten], labels.within(beaten)
+    victor, beaten = labels.opening(outcome.victor), other(outcome.victor)
+    loser, them = labels.opening(beaten), labels.within(beaten)
     route = " through a chokepoint" if outcome.way_out == "chokepoint" else ""
     trapped = ", who had no way out" if outcome.way_out == "none" else ""
     return {
         "defeat": f"{victor} won.",
         "retreat": f"{victor} won. {loser} retreated{route}.",
         "rout": f"{victor} won. {loser} fled in rout{route}.",
-        "slaughter": f"{victor} won, and slaughtered {within}{trapped}.",
-        "capture": f"{victor} won, taking captives from {within} and scattering the rest.",
-        "destroyed": f"{victor} won, and destroyed {within}.",
+        "slaughter": f"{victor} won, and slaughtered {them}{trapped}.",
+        "capture": f"{victor} won, taking captives from {them} and scattering the rest.",
+        "destroyed": f"{victor} won, and destroyed {them}.",
         "surrender": f"{victor} won. {loser} surrendered.",
     }[outcome.ending]

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.utils.text import capfirst
+
 from battles.visible.battles import Arrived, VisibleBattle
 from battles.visible.report_parts import ReportedForce, SideLosses, Summary
 from campaign.display.words import day
@@ -23,7 +25,7 @@ def summary(
     }
     when = battle.world_date or f"Played on {day(battle.date)}"
     return Summary(
-        " · ".join(filter(None, [when, battle.place, _verdict(battle)])),
+        " · ".join(filter(None, [when, capfirst(battle.place), _verdict(battle)])),
         [[heading, *cells] for heading, cells in rows.items() if any(cells)],
     )
 

@@ -1,6 +1,9 @@
 """Redacting a battle's steps. Each system redacts its own events."""
 
+from math import prod
+
 from battles.systems.redactor import Redactor
+from battles.systems.table import system_of
 from battles.values.knowledge import Knowledge
 from battles.values.played import Played
 from battles.visible.battles import (
@@ -69,7 +72,8 @@ def _fact(event: Event, step: Played, knows: Knowledge, redactor: Redactor) -> F
             moved = Departed if isinstance(event, Withdrew) else CameBack
             return moved(side, troops) if troops else None
         case Changed(side):
-            return _changes(event, step.before.sides[side], knows)
+            multiplies = system_of(step.before).MODIFIERS.multiplies
+            return _changes(event, step.before.sides[side], knows, multiplies)
         case PercentSet(side, percent):
             return PercentRuled(side, percent) if knows.exact[side] else None
         case LossesCounted(side):
@@ -80,7 +84,7 @@ def _fact(event: Event, step: Played, knows: Knowledge, redactor: Redactor) -> F
     return redactor.fact(event, step.before, step.after)
 
 
-def _changes(event: Changed, before: Side, knows: Knowledge) -> Changes | None:
+def _changes(event: Changed, before: Side, knows: Knowledge, multiplies: bool) -> Changes | None:
     was, now = knows.modifiers(before.modifiers), knows.modifiers(event.modifiers)
     kept, own = {each.name for each in now}, event.unit_multipliers
     changes = Changes(
@@ -92,4 +96,13 @@ def _changes(event: Changed, before: Side, knows: Knowledge) -> Changes | None:
     )
     if not any(changes[1:]):
         return None
-    return changes if knows.exact[event.side] else Changes(event.side)
+    together = prod if multiplies else sum
+    steps = [(u.multiplier, own[u.key]) for u in knows.units(before.units) if u.key in own]
+    steps.append(
+        (
+            together(each.amount for each in was) * before.plan,
+            together(each.amount for each in now) * event.plan,
+        )
+    )
+    leaning = any(new > old for old, new in steps) - any(new < old for old, new in steps)
+    return (changes if knows.exact[event.side] else Changes(event.side))._replace(leaning=leaning)

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Any
 
-from msgspec import json
+from msgspec import Struct, json
 
 from campaign.amounts import stored_amount
 from rules.battle import EVENTS
@@ -41,6 +41,12 @@ class Aftermath(Frozen, frozen=True, omit_defaults=True):
     outcome: Decided | None = None  # and how the battle had ended
 
 
+class Game(Struct, frozen=True):
+    """A set-up, for those who want nothing else of it."""
+
+    game: str = ""
+
+
 def read_amount(kind: type, stored: Any) -> Fraction:
     if not isinstance(stored, str):
         raise TypeError("Expected an amount in quotes")
@@ -49,6 +55,7 @@ def read_amount(kind: type, stored: Any) -> Fraction:
 
 encode = json.Encoder(enc_hook=str).encode
 read_setup = json.Decoder(Setup, dec_hook=read_amount).decode
+read_game = json.Decoder(Game).decode
 read_events = json.Decoder(list[AnyEvent], dec_hook=read_amount).decode
 read_aftermath = json.Decoder(Aftermath, dec_hook=read_amount).decode
 

@@ -41,10 +41,10 @@ from campaign.pictures.streams import stream
 from campaign.places.map import ROLE
 
 
-def _options(request: Request, campaign: int) -> ExportForm:
+def _options(request: Request, campaign: int, rehearsal: bool = False) -> ExportForm:
     chosen = request.GET.copy()
     chosen.setdefault("format", "markdown")
-    form = ExportForm(chosen, campaign)
+    form = ExportForm(chosen, campaign, rehearsal)
     if not form.is_valid():
         raise Http404
     return form
@@ -118,7 +118,6 @@ def _export_post(
 
 def _battle_post(battle: Battle, form: ExportForm) -> Post:
     options = form.cleaned_data
-    options["referee"] |= battle.rehearsal  # players never get one
     seen = redact(Record(battle), form.audience)
     if not options["no_map"]:
         seen = with_map(seen, battle.campaign, form.audience)
@@ -142,7 +141,7 @@ def _picture(post: Post, name: str, form: ExportForm) -> HttpResponse:
 
 @battle_view
 def export_battle(request: Request, battle: Battle) -> HttpResponseBase:
-    form = _options(request, battle.campaign_id)
+    form = _options(request, battle.campaign_id, battle.rehearsal)
     post = _battle_post(battle, form)
     at, untold = battle.get_absolute_url(), not battle.is_known_to(form.audience.reader)
     return _export_post(
@@ -152,7 +151,7 @@ def export_battle(request: Request, battle: Battle) -> HttpResponseBase:
 
 @battle_view
 def download_picture(request: Request, battle: Battle, name: str) -> HttpResponse:
-    form = _options(request, battle.campaign_id)
+    form = _options(request, battle.campaign_id, battle.rehearsal)
     return _picture(_battle_post(battle, form), name, form)
 
 
@@ -161,7 +160,8 @@ def export_recap(request: Request, campaign_id: int, number: int) -> HttpRespons
     form = _options(request, campaign_id)
     post = _recap_post(session, form)
     at = reverse("recap", args=[campaign_id, number])
-    return _export_post(request, form, session.campaign, post, battle=None, pictures_at=at)
+    context = {"battle": None, "pictures_at": at, "untold": not session.shared}
+    return _export_post(request, form, session.campaign, post, **context)
 
 
 def download_recap_picture(

@@ -5,6 +5,8 @@ from datetime import date, datetime
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
+from django.utils.text import capfirst
+
 from battles.visible.happenings import Happening
 from battles.visible.rosters import OwnChange
 from campaign.display.calendar import Calendar
@@ -26,9 +28,13 @@ class SideLabels(NamedTuple):
     def within(self, side: SideIndex) -> str:
         return within(self.names[side])
 
+    def opening(self, side: SideIndex) -> str:
+        """Its name at the start of a sentence."""
+        return str(capfirst(self.names[side]))
+
     @property
     def matchup(self) -> str:
-        return f"{self.names[0]} against {self.within(1)}"
+        return f"{self.opening(0)} against {self.within(1)}"
 
 
 class Troops(NamedTuple):
@@ -163,6 +169,7 @@ class Changes(NamedTuple):
     added: Sequence[Modifier] = ()
     plan: Fraction | None = None
     units: Sequence[Modifier] = ()
+    leaning: int = 0  # 1 if it was for the better, and -1 for the worse
 
 
 class PercentRuled(NamedTuple):

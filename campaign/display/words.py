@@ -10,9 +10,11 @@ from functools import lru_cache
 
 from django.utils.text import Truncator, get_text_list
 
+from campaign.display.nouns import singular
+
 MAX_NAME = 100
 
-# The usual types, as one and as many. Any other is left as the referee wrote it.
+# The usual types, as one and as many. Several of any other are as the referee wrote it.
 _USUAL_TYPES = {
     "Archers": ("archer", "archers"),
     "Siege engine": ("siege engine", "siege engines"),
@@ -25,6 +27,13 @@ _USUAL_TYPES = {
 }
 DIGITS = 12  # numbers in names are padded to this many, to be sorted as text
 _NUMBER = re.compile("[0-9]+")
+_ARTICLE = re.compile("The |An? [a-z]")  # but "A Company" is a name
+_SAYS_WHERE = re.compile(
+    "(?i:at|on|in|near|outside|inside|before|behind|below|beneath|above|under|between|by|along"
+    "|across|beyond|beside|within|around|among|amid|atop|upon|off|somewhere|halfway"
+    "|(?:north|south|east|west|-)+ of|over(?= the )) |over "
+)
+_ROAD = re.compile("(?i)the (.+ )?road($| to | from | between )")
 ACCENTS = re.compile(r"[\u0300-\u036f]")
 # Unicode does not take these apart into a letter and an accent. controls.js has the same table.
 _PLAIN = str.maketrans(
@@ -56,8 +65,9 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 
 def troop_noun(count: int, type_name: str) -> str:
-    one, many = _USUAL_TYPES.get(type_name, (type_name, type_name))
-    return one if count == 1 else many
+    if usual := _USUAL_TYPES.get(type_name):
+        return usual[count != 1]
+    return singular(type_name) if count == 1 else type_name
 
 
 def troops(count: int, type_name: str) -> str:
@@ -81,7 +91,22 @@ def listed(items: Iterable[str]) -> str:
 
 def within(name: str) -> str:
     """A name in the middle of a sentence."""
-    return "t" + name[1:] if name.startswith("The ") else name
+    return name[0].lower() + name[1:] if _ARTICLE.match(name) else name
+
+
+def at_place(place: str) -> str:
+    """Such as “at Oxford”. A place that was typed as “On the dykes” needs no “at”."""
+    if _SAYS_WHERE.match(place):
+        return place[0].lower() + place[1:]
+    return f"{'on' if _ROAD.match(place) else 'at'} {within(place)}"
+
+
+def as_ground(place: str) -> str:
+    """A place as something to hold or lose, in the middle of a sentence."""
+    if not _SAYS_WHERE.match(place):
+        return within(place)
+    word, _, rest = at_place(place).partition(" ")
+    return within(rest) if word in ("at", "in", "on") else f"the ground {word} {rest}"
 
 
 def day(when: date) -> str:

@@ -157,8 +157,8 @@ def test_a_long_battle_is_whole_while_watched_and_says_when_it_is_cut(client, ca
     table.rule(battle, Decided(0, "retreat"))
     table.post_losses(battle)
     assert story_of(battle) == (
-        "Honours were even in the first four turns. The tide turned in the fifth turn, "
-        "when the attackers drew ahead. They had the better of the next nine turns."
+        "The defenders had the better of the first two turns. "
+        "The attackers had the better of the last twelve turns. Then the defenders retreated."
     )
     for text in (exported(battle), text_of(client.get(address))):
         assert "only the turns that stood out" in text

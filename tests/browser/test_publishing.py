@@ -47,3 +47,20 @@ def test_two_clicks_after_posting_the_blog_text_is_on_the_clipboard(desk, server
     desk.goto("data:text/html,<textarea></textarea>")
     desk.locator("textarea").press("ControlOrMeta+v")
     expect(desk.locator("textarea")).to_have_value(text)
+
+
+def test_the_one_file_breaks_no_word_in_a_table_on_a_phone(page, owner, sample):
+    address = table.titled(sample, "Crossing").url("export_battle")
+    page.set_viewport_size({"width": 360, "height": 800})
+    page.set_content(owner.get(f"{address}?format=file&referee=on&download").getvalue().decode())
+    broken = page.evaluate(
+        """() => [...document.querySelectorAll("th, td")].flatMap(cell =>
+            [...cell.textContent.matchAll(/\\w+/g)].filter(word => {
+                const range = new Range();
+                range.setStart(cell.firstChild, word.index);
+                range.setEnd(cell.firstChild, word.index + word[0].length);
+                return range.getClientRects().length > 1;
+            }).map(word => word[0]))"""
+    )
+    assert (broken, page.locator("table").count()) == ([], 4)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

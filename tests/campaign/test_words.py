@@ -23,7 +23,7 @@ def test_a_decimal_comma_is_read():
     [
         (1, "Archers", "1 archer"),
         (2, "Siege engine", "2 siege engines"),
-        (1, "Spearmen", "1 Spearmen"),
+        (1, "Spearmen", "1 Spearman"),
         (2, "Heavy dragon", "2 Heavy dragon"),
         (2, "Heavy cavalry", "2 heavy cavalry"),
         (9, "fyrd", "9 fyrd"),

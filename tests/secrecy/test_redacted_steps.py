@@ -54,14 +54,16 @@ def test_a_hidden_character_does_not_arrive_with_troops_in_sight(battle):
 def test_changes_to_the_enemy_have_no_details(battle):
     battle.update(enemy_figures="close")
     table.rule(battle, Changed(1, (Modifier(SECRET, Fraction(2)),)))
-    assert facts(battle, Changes) == [Changes(1)]
+    assert facts(battle, Changes) == [Changes(1, leaning=1)]
 
 
 def test_a_change_does_not_name_a_hidden_place(campaign):
     lair = Place.objects.create(campaign=campaign, name=SECRET, hidden=True, defence=2)
     battle = table.begin(campaign, *armies(campaign), site=lair.pk, defender=0)
     table.rule(battle, Changed(0, (Modifier(SECRET, Fraction(3)),)))
-    assert facts(battle, Changes) == [Changes(0, [], [Modifier("Defences", Fraction(3))], None, [])]
+    assert facts(battle, Changes) == [
+        Changes(0, [], [Modifier("Defences", Fraction(3))], None, [], 1)
+    ]
 
 
 def test_the_enemys_percentage_and_its_reason_are_left_out(battle):

@@ -44,7 +44,7 @@ def manpower_chart(field: Field, labels: SideLabels) -> Picture | None:
             left = [each.left for each in by_turn]
             halfway = [each.start - breaking_point(each.start) + 1 for each in by_turn]
             series += [Series(name, colour, left), Series("", colour, halfway, True)]
-            said.append(f"{name} went from {left[0]:,} to {left[-1]:,}")
+            said.append(f"{within(name)} went from {left[0]:,} to {left[-1]:,}")
     text = f"Manpower over {counted(turns, 'turn')}: {listed(said)}."
     svg = line_chart(series, ("Start", f"Turn {turns}"), text)
     return Picture("manpower", "Manpower (a dashed line marks half)", svg, text)

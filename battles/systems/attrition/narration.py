@@ -45,7 +45,7 @@ def clock(turns: int) -> str:
 
 
 def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
-    names = battle.labels.names
+    name = battle.labels.opening
     match fact:
         case TurnFought():
             return _turn(fact, battle, entry)
@@ -55,9 +55,9 @@ def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
             )
             return encounter.text
         case RetreatAnswered(retreats):
-            return " ".join(f"{names[s]} fought on." for s in SIDES if retreats[s] is False)
+            return " ".join(f"{name(s)} fought on." for s in SIDES if retreats[s] is False)
         case CaptureAnswered(captor, False):
-            return f"{names[captor]} let the chance of a capture go."
+            return f"{name(captor)} let the chance of a capture go."
         case EnemyPartyMet(result):
             return MEETINGS[result]
         case PartyWent(zone, first):
@@ -74,7 +74,7 @@ def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
             entry.figures = f"Manpower stood at {left[0]:,} against {left[1]:,}."
             return entry.figures
         case HeadsLost(side, heads):
-            return f"{names[side]} lost {counted(heads, 'head')} in all."
+            return f"{name(side)} lost {counted(heads, 'head')} in all."
     return ""
 
 
@@ -86,8 +86,8 @@ def zones_changed(fact: FieldChanged) -> str:
 
 
 def _turn(turn: TurnFought, battle: VisibleBattle, entry: Entry) -> str:
-    names, ahead, sums = battle.labels.names, turn.ahead, []
-    said = ["The rolls were level." if ahead is None else f"{names[ahead]} had the better of it."]
+    name, ahead, sums = battle.labels.opening, turn.ahead, []
+    said = ["The rolls were level." if ahead is None else f"{name(ahead)} had the better of it."]
     for side, own in zip(SIDES, turn.sides, strict=True):
         if own:
             both = [hand(battle.labels, side, roll, battle.for_referees) for roll in own.rolls]
@@ -98,7 +98,7 @@ def _turn(turn: TurnFought, battle: VisibleBattle, entry: Entry) -> str:
             )
             bonus = f" + {own.bonus:,}" if own.bonus else ""
             sums.append(f"{own.rolls[0].result} + {own.before:,}{bonus} = {own.total:,}")
-            said.append(f"{names[side]} lost {own.before - own.left}, leaving {own.left:,}.")
+            said.append(f"{name(side)} lost {own.before - own.left}, leaving {own.left:,}.")
     if known := [own for own in turn.sides if own]:
         lost = " and ".join(str(own.before - own.left) for own in known)
         entry.figures = f"Lost {lost}, leaving {' and '.join(f'{own.left:,}' for own in known)}."

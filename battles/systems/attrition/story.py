@@ -1,15 +1,15 @@
 """An Attrition battle as a story: how the armies fared, and then what the party did."""
 
-from collections.abc import Sequence
-from itertools import cycle
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, cycle
 
 from django.utils.text import capfirst
 
 from battles.systems.attrition.abridging import changes_of_lead
-from battles.systems.attrition.facts import FieldChanged, PartyWent, TurnFought
+from battles.systems.attrition.facts import FieldChanged, PartyWent, TurnFought, higher
 from battles.systems.attrition.narration import MEETINGS, zones_changed
 from battles.systems.storyteller import Storyteller, nth, spelt, stretch
-from battles.visible.battles import Fact, SideLabels, VisibleStep
+from battles.visible.battles import Fact, VisibleBattle, VisibleStep
 from campaign.display.words import within
 from rules.attrition.events import CaptureAnswered, EncounterRolled, EnemyPartyMet, RetreatAnswered
 from rules.house import ENCOUNTERS
@@ -39,12 +39,32 @@ _THEN = {
 }
 
 
+def _turning(turns: Sequence[TurnFought], leads: Mapping[int, SideIndex]) -> int | None:
+    """The turn in which the lead last changed hands, unless it was a ruling that changed it."""
+    if len(leads) < 2:
+        return None
+    last = max(leads)
+    first, second = turns[last - 1].sides
+    return last if first and second and higher(first.before, second.before) != leads[last] else None
+
+
+def _rally(turns: Sequence[TurnFought]) -> int | None:
+    """Where the side that had the better of most turns began to, if it started badly."""
+    tally = list(accumulate({0: 1, 1: -1, None: 0}[turn.ahead] for turn in turns))
+    own = [each * tally[-1] for each in tally]
+    return own.index(min(own)) + 2 if own and min(own) < 0 else None
+
+
 class AttritionStoryteller(Storyteller):
-    def __init__(self, steps: Sequence[VisibleStep], labels: SideLabels) -> None:
-        super().__init__(steps, labels)
-        turns = (fact for step in steps for fact in step.facts if type(fact) is TurnFought)
-        self.leads = changes_of_lead(dict(enumerate(turns, 1)))
-        self.turning = max(self.leads) if len(self.leads) > 1 else None
+    def __init__(self, steps: Sequence[VisibleStep], battle: VisibleBattle) -> None:
+        super().__init__(steps, battle)
+        turns = self.all_of(TurnFought)
+        self.total = len(turns) if self.over else None
+        self.victor = battle.outcome.victor if battle.outcome else None
+        # Players' figures may be estimates or leave hidden units out, and so cannot say who led.
+        self.leads = changes_of_lead(dict(enumerate(turns, 1))) if battle.for_referees else {}
+        self.turning = _turning(turns, self.leads)
+        self.rally = None if self.turning else _rally(turns)
         self.turns = 0
         self.quiet: list[SideIndex | None] = []  # who had the better of each turn not yet told
         self.armies: list[str] = []
@@ -94,12 +114,15 @@ class AttritionStoryteller(Storyteller):
         if self.turns + 1 == self.turning:
             self._fold()
             when, changes = nth(self.turning, "turn"), len(self.leads) - 1
-            tide = f"The tide turned in {when}"
-            if changes > 2:
-                tide = f"The lead changed hands {spelt(changes)} times, the last in {when}"
             self.subject = self.leads[self.turning]
-            self.armies.append(f"{tide}, when {self.labels.within(self.subject)} drew ahead.")
+            tide = "The tide turned" if self.subject == self.victor else "The lead changed hands"
+            if changes > 2:
+                tide = f"The lead changed hands {spelt(changes)} times, the last"
+            leader = self.labels.within(self.subject)
+            self.armies.append(f"{tide} in {when}, when {leader} drew ahead.")
         else:
+            if self.turns + 1 == self.rally:
+                self._fold()
             self.quiet.append(ahead)
         self.turns += 1
 
@@ -107,17 +130,23 @@ class AttritionStoryteller(Storyteller):
         quiet, self.quiet = self.quiet, []
         if not quiet:
             return
-        turns, won = stretch(self.turns, len(quiet), "turn"), (quiet.count(0), quiet.count(1))
+        turns = stretch(self.turns, len(quiet), "turn", self.total)
+        won = quiet.count(0), quiet.count(1)
         if won[0] == won[1]:
             self.armies.append(f"Honours were even in {turns}.")
             self.subject = None
-        else:
-            most = "" if max(won) == len(quiet) else f"{spelt(max(won))} of "
-            self._say(0 if won[0] > won[1] else 1, f"had the better of {most}{turns}.")
+            return
+        if max(won) < len(quiet):
+            turns = f"{spelt(max(won))} of {turns}"
+        elif len(quiet) == self.total and quiet[1:]:
+            turns = f"all {spelt(len(quiet))} turns" if quiet[2:] else "both turns"
+        self._say(0 if won[0] > won[1] else 1, f"had the better of {turns}.")
 
     def _say(self, side: SideIndex, deed: str) -> None:
         self._fold()
-        self.armies.append(f"{'They' if side == self.subject else self.labels.names[side]} {deed}")
+        self.armies.append(
+            f"{'They' if side == self.subject else self.labels.opening(side)} {deed}"
+        )
         self.subject = side
 
     def _of_party(self, sentence: str) -> None:

@@ -29,3 +29,4 @@ class RoundSeen(NamedTuple):
     losses: Pair[SideLost | None]
     ended: bool
     asked: bool = False  # the players were, to roll
+    withheld: Pair[bool] = (False, False)  # that side rolled, but its dice could tell its strength

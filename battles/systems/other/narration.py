@@ -5,11 +5,12 @@ from fractions import Fraction
 from battles.systems.other.facts import RoundSeen, SideLost, SidesStood
 from battles.visible.battles import Fact, Figures, HeadsLost, VisibleBattle, VisibleStep
 from battles.visible.hands import hand, score
-from battles.visible.report_parts import Entry, ForceLine, Gauge, Picture, ReportedForce
+from battles.visible.report_parts import Entry, ForceLine, Gauge, Hand, Picture, ReportedForce
 from campaign.display.words import counted, listed, number, troops, within
 from rules.values import SIDES, round_half_up
 
 LABEL = "Other rules"
+_WITHHELD = "rolled in secret"
 _MOST_NAMED = 6  # units ticked off
 
 
@@ -42,7 +43,7 @@ def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
         case SidesStood((first, second), measure):
             return f"{measure or 'Heads'}: {figure(first)} against {figure(second)}."
         case HeadsLost(side, heads):
-            return f"{battle.labels.names[side]} lost {counted(heads, 'head')} in all."
+            return f"{battle.labels.opening(side)} lost {counted(heads, 'head')} in all."
     return ""
 
 
@@ -52,8 +53,12 @@ def _round(seen: RoundSeen, battle: VisibleBattle, entry: Entry) -> str:
     for side in SIDES:
         if roll := seen.rolls[side]:
             entry.hands.append(hand(labels, side, roll, battle.for_referees))
-            said.append(f"{labels.names[side]} rolled {score(roll)}.")
-    said += [f"{labels.names[s]} lost {losses(lost)}." for s in SIDES if (lost := seen.losses[s])]
+            said.append(f"{labels.opening(side)} rolled {score(roll)}.")
+        elif seen.withheld[side] and any(seen.rolls):
+            name, colour = labels.names[side], labels.colours[side]
+            entry.hands.append(Hand(name, colour, [], _WITHHELD, _WITHHELD, "", side))
+            said.append(f"{labels.opening(side)} {_WITHHELD}.")
+    said += [f"{labels.opening(s)} lost {losses(lost)}." for s in SIDES if (lost := seen.losses[s])]
     if seen.asked:
         said.append("The players were asked to roll.")
     return " ".join(said) or ("The round ended." if seen.ended else "")

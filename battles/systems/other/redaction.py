@@ -28,12 +28,14 @@ class OtherRedactor(Redactor[OtherState]):
     def fact(self, event: Event, before: OtherState, after: OtherState) -> Fact | None:
         match event:
             case RoundPlayed(_, rolls, losses, asked, ended):
+                shown = self._roll(rolls[0], 0), self._roll(rolls[1], 1)
                 return RoundSeen(
                     after.rounds,
-                    (self._roll(rolls[0], 0), self._roll(rolls[1], 1)),
+                    shown,
                     (self._lost(losses[0], before, 0), self._lost(losses[1], before, 1)),
                     ended,
                     self.knows.referee and any(asked),
+                    (bool(rolls[0] and not shown[0]), bool(rolls[1] and not shown[1])),
                 )
             case SidesDrawnUp() if all(self.knows.exact) and not after.setup.paper:
                 first, second = (strength(self.knows.units(after.standing(s))) for s in SIDES)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from battles.systems.other.facts import RoundSeen
 from battles.systems.other.narration import losses
 from battles.systems.storyteller import Storyteller, nth
-from battles.visible.battles import Fact, SideLabels, VisibleStep
+from battles.visible.battles import Fact, VisibleBattle, VisibleStep
 from rules.values import SIDES
 
 
 class OtherStoryteller(Storyteller):
-    def __init__(self, steps: Sequence[VisibleStep], labels: SideLabels) -> None:
-        super().__init__(steps, labels)
+    def __init__(self, steps: Sequence[VisibleStep], battle: VisibleBattle) -> None:
+        super().__init__(steps, battle)
         self.said: list[str] = []
 
     def hear(self, fact: Fact, step: VisibleStep) -> None:

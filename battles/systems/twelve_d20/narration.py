@@ -74,7 +74,7 @@ def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
                 entry.hands.append(hand(labels, side, roll, battle.for_referees))
                 entry.topic = "Morale"
                 entry.working = "" if roll.verdict else f"Morale: {to_pass(test)}."
-            return f"{labels.names[side]} {'passed' if passed else 'failed'} the morale check."
+            return f"{labels.opening(side)} {'passed' if passed else 'failed'} the morale check."
         case CasualtyDice(corrected):
             entry.label = "Losses"
             return "A casualty roll was corrected." if corrected else ""
@@ -92,7 +92,7 @@ def narrate(fact: Fact, battle: VisibleBattle, entry: Entry) -> str:
                 hand(labels, side, roll, battle.for_referees, who) for roll, who in dice
             ]
             share = "" if percent is None else f"{percent}%: "
-            return f"{labels.names[side]} lost {share}{counted(heads, 'head')}."
+            return f"{labels.opening(side)} lost {share}{counted(heads, 'head')}."
     return ""
 
 
@@ -103,7 +103,7 @@ def narrate_round(event: RoundFought, labels: SideLabels, for_referees: bool, en
         entry.figures = f"A tie at {event.rolls[0].result}."
         return f"{entry.figures} {then}"
     entry.figures = f"A lead of {event.difference}."
-    lead = f"{labels.names[other(event.lower)]} led by {event.difference}"
+    lead = f"{labels.opening(other(event.lower))} led by {event.difference}"
     return {
         "goes on": f"{lead}, and the battle went on.",
         "morale": f"{lead}, and {labels.within(event.lower)} gave way.",

@@ -6,7 +6,7 @@ from django.utils.text import capfirst
 
 from battles.systems.storyteller import Storyteller, nth, stretch
 from battles.systems.twelve_d20.facts import CasualtyDice, MoraleResult, Save, SaveCorrected
-from battles.visible.battles import Fact, SideLabels, VisibleStep
+from battles.visible.battles import Fact, VisibleBattle, VisibleStep
 from rules.twelve_d20.events import RoundFought, ScenePlayed
 from rules.values import SideIndex, other
 
@@ -19,10 +19,10 @@ _SCENES = {
 
 
 class TwelveD20Storyteller(Storyteller):
-    def __init__(self, steps: Sequence[VisibleStep], labels: SideLabels) -> None:
-        super().__init__(steps, labels)
+    def __init__(self, steps: Sequence[VisibleStep], battle: VisibleBattle) -> None:
+        super().__init__(steps, battle)
         self.said: list[str] = []
-        self.rounds = 0
+        self.rounds, self.total = 0, len(self.all_of(RoundFought)) if self.over else None
         self.quiet: list[SideIndex | None] = []  # who rolled lower in each round not yet told
 
     def hear(self, fact: Fact, step: VisibleStep) -> None:
@@ -33,7 +33,9 @@ class TwelveD20Storyteller(Storyteller):
             case ScenePlayed(side, result):
                 who = "They" if self.said else "The player characters"
                 self.said.append(
-                    _SCENES[result].format(who=who, side=within(side), Side=self.labels.names[side])
+                    _SCENES[result].format(
+                        who=who, side=within(side), Side=self.labels.opening(side)
+                    )
                 )
             case MoraleResult(_, passed) if self.said:  # which ends with their giving way
                 then = "but kept their nerve" if passed else "and their morale broke"
@@ -72,7 +74,7 @@ class TwelveD20Storyteller(Storyteller):
             lower, edge = quiet[0], ""
             if lower is not None and len(set(quiet)) == 1:
                 edge = f", though {self.labels.within(other(lower))} had the edge"
-            rounds = stretch(self.rounds, len(quiet), "round")
+            rounds = stretch(self.rounds, len(quiet), "round", self.total)
             self.said.append(f"{capfirst(rounds)} settled nothing{edge}.")
 
 
