@@ -69,6 +69,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("renames/", names.carry_back, name="carry_back"),
     path("sessions/<int:number>/recap/", recaps.show_recap, name="recap"),
     path("sessions/<int:number>/recap/words/", recaps.edit_recap, name="edit_recap"),
+    path("sessions/<int:number>/recap/lines/", recaps.choose_lines, name="choose_lines"),
     path("sessions/<int:number>/recap/export/", exports.export_recap, name="export_recap"),
     path(
         "sessions/<int:number>/recap/<slug:name>.png",

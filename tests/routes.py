@@ -285,6 +285,7 @@ def _battles(campaign):
     number = campaign.sessions.first().number
     yield from (_route(name, c, number) for name in ("recap", "edit_recap", "export_recap"))
     yield _route("recap_picture", c, number, "card")
+    yield _route("choose_lines", c, number, method="post")
     yield from (of("finished", "battle_to_discord"), _route("recap_to_discord", c, number))
     yield of("finished", "step_note", battles["finished"].steps.latest("pk").pk)
     yield of("siege", "view_as", _latest(models.PlayerLink, c))

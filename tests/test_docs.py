@@ -1,6 +1,9 @@
 import doctest
 import re
+from datetime import date
 from pathlib import Path
+
+from django.urls import reverse
 
 from tests import table
 from tests.table import text_of
@@ -17,6 +20,12 @@ def test_the_python_examples_run():
 def test_the_example_report_is_a_real_export(owner, sample):
     exported = owner.get(table.titled(sample, "Raid").url("export_battle") + "?download")
     assert exported.text == (DOCS / "example-report.md").read_text(encoding="utf-8")
+
+
+def test_the_example_recap_is_a_real_export(owner, sample):
+    sample.sessions.update(date=date(2026, 10, 2))
+    exported = owner.get(reverse("export_recap", args=[sample.pk, 2]) + "?download")
+    assert exported.text == (DOCS / "example-recap.md").read_text(encoding="utf-8")
 
 
 def test_the_rules_page_is_the_rules_document(client):

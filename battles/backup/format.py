@@ -201,6 +201,12 @@ class Character(Described, frozen=True):
     captor: int | None
 
 
+class LineChoice(TypedDict):
+    out: bool
+    public: bool
+    at: Annotated[int, Meta(ge=0, le=10**10)]  # seconds since 1970
+
+
 class GameSession(FileRow, frozen=True):
     number: Annotated[int, Meta(ge=0, le=100_000)]
     date: dt.date
@@ -211,6 +217,7 @@ class GameSession(FileRow, frozen=True):
     words: Prose
     shared: bool
     changed: Moment | None
+    lines: dict[Annotated[str, Meta(pattern=r"\A[0-9a-f]{10,16}\Z")], LineChoice]
 
 
 class Posting(FileRow, frozen=True):

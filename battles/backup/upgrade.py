@@ -129,6 +129,8 @@ def _from_version_2(file: dict[str, Any]) -> None:
         tick |= {"was": None, "day": None}
     for place in file["places"]:
         place["note"] = ""
+    for session in file["sessions"]:
+        session["lines"] = {}
     _add_columns(file)
     _add_messages(file)
 

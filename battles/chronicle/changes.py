@@ -1,7 +1,4 @@
-"""A domain's changes in words: one by one for its page, and summed up for a recap."""
-
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+"""A domain's changes in words, for its own History."""
 
 from battles.visible.rosters import (
     OwnChange,
@@ -12,7 +9,7 @@ from battles.visible.rosters import (
     OwnPayment,
 )
 from campaign.display.calendar import Calendar
-from campaign.display.words import change_in_words, counted, listed, number, troops, within
+from campaign.display.words import change_in_words, number, troops, within
 
 HEADINGS = {
     "muster": "Mustered",
@@ -50,6 +47,10 @@ def heading(change: OwnChange) -> str:
 def lines(change: OwnChange, calendar: Calendar, coin: str) -> list[str]:
     return [
         *map(_defection, change.defections),
+        *(
+            f"{place} surrendered{' to its besiegers' if theirs else ''}"
+            for place, theirs in change.surrenders
+        ),
         *map(_numbers, change.numbers),
         *(f"{move.army} {_move(move, calendar, change.day)}" for move in change.moves),
         *map(_fate, change.fates),
@@ -96,49 +97,3 @@ def _move(move: OwnMove, calendar: Calendar, near: int | None) -> str:
 
 def _fate(fate: OwnFate) -> str:
     return f"{fate.name} {_FATES.get(fate.status, 'left')}"
-
-
-def summed_up(changes: Sequence[OwnChange], calendar: Calendar) -> list[str]:
-    """A sentence for each army, from the earliest change to the latest. Reports tell of losses."""
-    by_army: dict[str, tuple[list[OwnMove], list[tuple[str, OwnNumbers]]]]
-    by_army = defaultdict(lambda: ([], []))
-    for change in changes:
-        for move in change.moves:
-            by_army[move.army][0].append(move)
-        for line in () if change.battle or change.kind in ("split", "merge") else change.numbers:
-            by_army[line.army][1].append((change.kind, line))
-    near = changes[-1].day if changes else None
-    told = [
-        f"{army} {listed(parts)}."
-        for army, (moves, numbers) in by_army.items()
-        if (parts := [*_counts(numbers), *_journey(moves, calendar, near)])
-    ]
-    told += [f"{_defection(each)}." for change in changes for each in change.defections]
-    return told + [f"{_fate(fate)}." for change in changes for fate in change.fates]
-
-
-def _journey(moves: list[OwnMove], calendar: Calendar, near: int | None) -> list[str]:
-    """Where it got to, and where it is going."""
-    reached = [move for move in moves[:-1] if move.kind == "arrived" and move.day is not None]
-    return [_move(move, calendar, near) for move in (*reached, *moves[-1:])]
-
-
-def _counts(numbers: list[tuple[str, OwnNumbers]]) -> Iterator[str]:
-    net, mustered, healed = Counter[str](), 0, 0
-    for kind, (_, (heads, wounded, troop_type, _), source) in numbers:
-        if source:
-            yield f"was joined by {troops(heads, troop_type)} from {within(source)}"
-        elif kind == "muster":
-            mustered += heads
-        else:
-            recovered = max(0, min(heads, -wounded))
-            healed += recovered
-            hurt = max(0, min(-heads, wounded))  # and so not lost
-            net[troop_type] += heads - recovered + hurt
-    if mustered:
-        yield f"mustered {counted(mustered, 'head')}"
-    if healed:
-        yield f"had {healed:,} back from their wounds"
-    for verb, counts in (("gained", +net), ("lost", -net)):
-        if counts:
-            yield f"{verb} {listed(troops(count, kind) for kind, count in counts.items())}"

@@ -27,7 +27,7 @@ def battle_post(battle: VisibleBattle, dice: bool = True) -> Post:
 
 def recap_post(session: VisibleRecap) -> Post:
     told = recap(session)
-    lines = [each.title for each in told.battles] or [told.passed]
+    lines = told.highlights or [told.passed]
     return Post(
         f"session-{told.number}",
         told.title,

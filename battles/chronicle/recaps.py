@@ -1,16 +1,15 @@
-"""A game session's recap: the night's battles, the days that passed, and what changed."""
+"""A game session's recap: what mattered most, and then all that happened, under its dates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from battles.chronicle.changes import summed_up
+from battles.chronicle.timeline import Day, Line, by_day, sentence, timeline
 from battles.exports.outline import (
     REFEREES_COPY,
     Block,
-    Bullets,
     Heading,
     Paragraph,
     Prose,
@@ -21,7 +20,10 @@ from battles.reports.build import report
 from battles.reports.maps import map_picture
 from battles.visible.battles import VisibleRecap
 from battles.visible.report_parts import Picture, Report
-from campaign.display.words import counted, day, listed
+from campaign.display.words import counted, day
+
+_LONGEST_HEADLINE = 80
+_OPENING_LINES = 3
 
 
 class Recap(NamedTuple):
@@ -30,17 +32,16 @@ class Recap(NamedTuple):
     dateline: str
     date: date
     for_referees: bool
-    summary: str
+    summary: str  # for a feed or a link's preview
+    opening: str  # the same, unless there is too little to need one
+    highlights: list[str]
     words: str
+    days: list[Day]
+    also: list[Line]
     battles: list[Report]
     passed: str
-    changes: list[str]
     note: str
     map: Picture | None
-
-    @property
-    def interlude(self) -> str:
-        return "Between battles" if self.battles else "What changed"
 
 
 def title_of(number: int, title: str) -> str:
@@ -49,44 +50,95 @@ def title_of(number: int, title: str) -> str:
 
 def recap(seen: VisibleRecap) -> Recap:
     battles, write = list(map(report, seen.battles)), seen.calendar.write
+    lines, also = timeline(seen.happenings, {each.slug: each for each in battles})
     when, passed = seen.world_date, ""
+    near = next((each.day for each in reversed(lines) if each.day is not None), None)
     if seen.days:
-        first, last = seen.days
-        when, passed = f"{write(first, last)} to {write(last)}", counted(last - first, "day")
-    parts = [counted(len(battles), "battle") if battles else "", passed]
+        first, near = seen.days
+        when = f"{write(first, near)} to {write(near)}"
+        passed = f"{counted(near - first, 'day')} passed."
+    chief = _weightiest(lines, _OPENING_LINES)
+    opening = " ".join(map(_in_opening, chief))
     return Recap(
         seen.number,
-        title_of(seen.number, seen.title),
+        title_of(seen.number, seen.title or _headline(lines)),
         ". ".join(filter(None, [when, f"Played on {day(seen.date)}"])),
         min(seen.date, timezone.localdate()),
         seen.for_referees,
-        " ".join(each.lead for each in battles[:2]) or listed(filter(None, parts)),
+        opening or passed,
+        opening if len(chief) > 1 and len(lines) > len(chief) + 2 else "",
+        [sentence(each.clause) for each in chief],
         seen.words,
+        by_day(lines, seen.calendar, near),
+        also,
         battles,
-        f"{passed} passed." if passed else "",
-        summed_up(seen.changes, seen.calendar),
+        passed,
         seen.note,
         map_picture(seen.map),
     )
+
+
+def _weightiest(lines: Sequence[Line], most: int, least: int = 1) -> list[Line]:
+    """In the order that they happened. Of two that weigh the same, the later matters more."""
+    ranked = sorted((_weight(each), n) for n, each in enumerate(lines))[-most:]
+    if ranked and ranked[-1][0] > 1:  # an arrival is news only where there is no other
+        least = max(least, 2)
+    return [lines[n] for n in sorted(n for weight, n in ranked if weight >= least)]
+
+
+def _weight(line: Line) -> int:
+    return 2 if line.battle and not line.battle.decided else line.weight
+
+
+def _headline(lines: Sequence[Line]) -> str:
+    two = _weightiest(lines, 2, least=3)
+    both = ", and ".join(each.clause for each in two)
+    # The end of a siege says enough of its beginning.
+    apart = len(two) == 2 and not (two[0].place and two[0].place in two[1].clause)
+    if apart and len(both) <= _LONGEST_HEADLINE and ";" not in both:
+        return sentence(both)
+    one = "".join(each.clause for each in _weightiest(lines, 1))
+    return sentence(one if len(one) <= _LONGEST_HEADLINE else one.partition("; ")[0])
+
+
+def _in_opening(line: Line) -> str:
+    return line.battle.lead if line.battle else line.text
+
+
+def _marked(line: Line) -> str:
+    return f"{line.text} (Secret.)" if line.secret else line.text
 
 
 def recap_outline(told: Recap) -> Iterator[Block]:
     yield Heading(1, told.title)
     if told.for_referees:
         yield Paragraph("", lead=REFEREES_COPY)
-    yield Paragraph(told.dateline, aside=True)
-    yield from figures(told.map)
-    yield Prose(told.words, 2)
+    yield from night_outline(told, 2)
     for battle in told.battles:
         yield from brief_outline(battle, 2)
-    if told.passed or told.changes:
-        yield Heading(2, told.interlude)
-    if told.passed:
-        yield Paragraph(told.passed)
-    if told.changes:
-        yield Bullets(told.changes)
-    if told.note:
-        yield Heading(2, "Referee’s note")
-        yield Prose(told.note, 3)
+    yield from note_outline(told, 2)
     for credit in dict.fromkeys(battle.credit for battle in told.battles if battle.credit):
         yield Paragraph(credit, aside=True)
+
+
+def night_outline(told: Recap, level: int) -> Iterator[Block]:
+    """All that comes before the battles' own tellings."""
+    yield Paragraph(told.dateline, aside=True)
+    if told.opening:
+        yield Paragraph(told.opening)
+    yield from figures(told.map)
+    yield Prose(told.words, level)
+    for when, lines in told.days:
+        if when:
+            yield Paragraph(" ".join(map(_marked, lines)), lead=f"{when}.")
+        else:
+            yield from (Paragraph(_marked(each)) for each in lines)
+    yield from (Paragraph(_marked(each)) for each in told.also)
+    if told.passed:
+        yield Paragraph(told.passed)
+
+
+def note_outline(told: Recap, level: int) -> Iterator[Block]:
+    if told.note:
+        yield Heading(level, "Referee’s note")
+        yield Prose(told.note, level + 1)

@@ -5,19 +5,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from battles.chronicle.posts import battle_post, recap_post
-from battles.chronicle.recaps import title_of
-from battles.exports.outline import (
-    REFEREES_COPY,
-    Block,
-    Heading,
-    Paragraph,
-    Prose,
-    battle_outline,
-    figures,
-)
+from battles.chronicle.recaps import night_outline, note_outline, recap, title_of
+from battles.exports.outline import REFEREES_COPY, Block, Heading, Paragraph, Prose, battle_outline
 from battles.exports.post import Post
 from battles.reports.build import report
-from battles.reports.maps import map_picture
 from battles.visible.battles import VisibleBattle, VisibleRecap
 
 
@@ -40,15 +31,15 @@ def outline(war: War, dice: bool) -> Iterator[Block]:
     if war.for_referees:
         yield Paragraph("", lead=REFEREES_COPY)
     yield Prose(war.description, 2)
-    recaps = {recap.number: recap for recap in war.recaps}
+    recaps = {each.number: recap(each) for each in war.recaps}
     nights: dict[int | None, list[VisibleBattle]] = {number: [] for number in recaps}
     for battle in war.battles:
         nights.setdefault(battle.session_number, []).append(battle)
     for number in sorted(nights, key=lambda number: -1 if number is None else number):
         if number in recaps:
-            yield Heading(2, title_of(number, recaps[number].title))
-            yield from figures(map_picture(recaps[number].map))
-            yield Prose(recaps[number].words, 3)
+            yield Heading(2, recaps[number].title)
+            yield from night_outline(recaps[number], 3)
+            yield from note_outline(recaps[number], 3)
         elif number is not None:
             yield Heading(2, title_of(number, ""))
         for battle in nights[number]:  # the night's map has them all

@@ -1,13 +1,14 @@
 """A domain's people in others' hands, and the captives that it holds, as its players may know."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from battles.models import Battle
-from battles.secrecy.participants import casts
+from battles.secrecy.participants import Cast, casts
 from battles.visible.rosters import Captive
 from campaign import known
 from campaign.display.words import natural
@@ -50,16 +51,42 @@ def _characters(reader: str) -> QuerySet:
     )
 
 
+_HEADS = Entry.objects.filter(captives=OuterRef("pk")).values("captives").annotate(all=Sum("heads"))
+_BANDS = Captives.objects.annotate(
+    battle=_first(_ENTRIES, "posting__battle"), heads=Coalesce(Subquery(_HEADS.values("all")), 0)
+)
+
+
 @known.per_reader
 def _bands(reader: str) -> QuerySet:
-    own = Entry.objects.filter(captives=OuterRef("pk")).values("captives")
-    bands = Captives.objects.filter(known.if_any(reader, "unit")).annotate(
-        battle=_first(_ENTRIES, "posting__battle"),
-        heads=Coalesce(Subquery(own.annotate(all=Sum("heads")).values("all")), 0),
-    )
+    bands = _BANDS.filter(known.if_any(reader, "unit"))
     return _as_taken(bands, _LOSSES, "unit__army", reader).values_list(
         "key", "type", "home", "captor", "home_name", "captor_name", "battle", "heads"
     )
+
+
+class Band(NamedTuple):
+    home: int | None
+    captor: int | None
+    home_seen: bool  # in their battle
+
+
+def known_bands(campaign: int, pks: Collection[int], reader: str | None) -> dict[int, Band]:
+    """Those of them that were taken in the reader's sight. With no reader, it is the referee."""
+    if reader is None:
+        home = Coalesce(
+            _first(_LOSSES, "domain"), "unit__army__domain", output_field=IntegerField()
+        )
+        every = _BANDS.filter(pk__in=pks).values_list("pk", home, "captor")
+        return {pk: Band(home, captor, True) for pk, home, captor in every}
+    bands = _bands(reader).filter(pk__in=pks)
+    rows = list(bands.values_list("pk", "key", "home", "captor", "battle"))
+    fought, found = casts(campaign, {row[-1] or "" for row in rows}, reader), {}
+    for pk, key, domain, captor, battle in rows:
+        cast = fought[battle] if battle else Cast(True, (), ())
+        if cast.known and ("key", key) not in cast.unseen:
+            found[pk] = Band(domain, captor, ("domain", domain) not in cast.unseen)
+    return found
 
 
 class _Held(NamedTuple):

@@ -7,12 +7,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 from operator import attrgetter, itemgetter
-from typing import Any
+from typing import Any, Literal
 
-from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from battles.models import Battle
 from battles.secrecy.entries import KnownEntries
 from battles.secrecy.participants import Cast, casts
 from battles.visible.rosters import (
@@ -22,13 +21,13 @@ from battles.visible.rosters import (
     OwnMove,
     OwnNumbers,
     OwnPayment,
+    OwnSurrender,
     UnitNumbers,
 )
 from campaign import hiding, known
-from campaign.ledger import wounded
 from campaign.ledger.pairing import ROW_COLUMNS, Row, paired
 from campaign.ledger.strength import MOVES
-from campaign.models import Defection, Domain, Fate, Move, Payment, Posting
+from campaign.models import Defection, Domain, Fate, Handover, Move, Payment, Posting
 from campaign.models.ledger import LATEST_FIRST
 from campaign.position import Position
 from campaign.roster.known_money import known_payments
@@ -50,16 +49,27 @@ def _rows(records: QuerySet, postings: Collection[int], *columns: Any) -> QueryS
     return records.filter(posting__in=postings).order_by("pk").values_list("posting", *columns)
 
 
+def stages(
+    now: Position, day: int | None, was_siege: int | None
+) -> Iterator[Literal["set out", "halted", "arrived", "besieged"]]:
+    """What a move amounts to. Its `day` is that of an arrival."""
+    if now.siege is not None:
+        if was_siege is None:
+            yield "besieged"
+    elif day is not None or not now.destination_id:
+        yield "arrived"
+    if now.destination_id:
+        yield "halted" if now.since is None else "set out"
+
+
 class DomainChanges:
     """For its own players, who always know their numbers, and so every change in them.
 
     It is in two parts, because it is read a page at a time.
     """
 
-    def __init__(self, domain: Domain, reader: str | None = None) -> None:
-        """With a `reader`, it is for that one to pass on, and has no money."""
-        self.domain, self.reader = domain, domain.key if reader is None else reader
-        self.known = KnownEntries(domain, self.reader)
+    def __init__(self, domain: Domain) -> None:
+        self.domain, self.reader, self.known = domain, domain.key, KnownEntries(domain)
         self.entries = self.known.entries.stored.filter(domain=domain)
         self.restated = [row for row in self.known.entries.restated if row.domain == domain.pk]
         ours = self.known.of_known_army()
@@ -70,12 +80,20 @@ class DomainChanges:
         self.fates = fates.filter(known.itself(self.reader, "character"))
         either = Q(giver=domain) | Q(taker=domain)
         self.defections = Defection.objects.filter(_STANDING, ours, either)
-        has_money = domain.purse and reader is None
-        self.payments = known_payments(domain) if has_money else Payment.objects.none()
+        seen = known.itself(self.reader, "place")
+        self.surrenders = Handover.objects.filter(_STANDING, either, seen, posting__kind="siege")
+        self.payments = known_payments(domain) if domain.purse else Payment.objects.none()
 
     def postings(self) -> list[int]:
         """The ids of those that its players may know of, latest first."""
-        records = self.entries, self.moves, self.fates, self.defections, self.payments
+        records = (
+            self.entries,
+            self.moves,
+            self.fates,
+            self.defections,
+            self.payments,
+            self.surrenders,
+        )
         first, *others = (each.values_list("posting", flat=True) for each in records)
         # Read apart: as a subquery, PostgreSQL may run it again for every posting.
         seen = {*first.union(*others, all=True), *(row.posting for row in self.restated)}
@@ -102,9 +120,8 @@ class DomainChanges:
                 told = kind in ("payment", "time") or True in changes[posting]
             else:
                 told = kind not in _DISCREET or (kind in MOVES and posting not in one_ended)
-            untold = bool(slug) and not told
             kind, slug = (kind, slug) if told else ("", "")
-            blank = OwnChange(session, day, kind, slug, [], [], [], [], [], untold)
+            blank = OwnChange(session, day, kind, slug, [], [], [], [], [], [])
             return changes[posting].setdefault(told, blank)
 
         for posting, unit, line in numbers:
@@ -117,6 +134,9 @@ class DomainChanges:
             change(posting).fates.append(OwnFate(name, status))
         for posting, defection in self._defections(rows):
             change(posting).defections.append(defection)
+        sieges = [pk for pk, row in rows.items() if row[2] == "siege"]
+        for posting, place, giver in _rows(self.surrenders, sieges, "place__name", "giver"):
+            change(posting).surrenders.append(OwnSurrender(place, giver == self.domain.pk))
         for (posting, purpose, reason, _), amount in sums.items():
             change(posting, money=True).payments.append(OwnPayment(purpose, amount, reason))
         return [each for own in changes.values() for each in own.values()]
@@ -157,14 +177,16 @@ class DomainChanges:
         rows = _rows(self.moves, postings, *names, *Position._fields)
         for posting, pk, army, place, goal, day, is_known, was_siege, *columns in rows:
             now, army = Position(*columns), self.known.army_name(pk, army)
-            if now.siege is not None:
-                if was_siege is None:
-                    yield posting, pk, now.place_id or 0, OwnMove(army, "besieged", place, None)
-            elif is_known and (day is not None or not goal):
-                yield posting, pk, now.place_id or 0, OwnMove(army, "arrived", place, day)
-            if goal:
-                kind: Any = "halted" if now.since is None else "set out"
-                yield posting, pk, now.destination_id or 0, OwnMove(army, kind, goal, now.arrives)
+            for kind in stages(now, day, was_siege):
+                if kind in ("set out", "halted"):
+                    yield (
+                        posting,
+                        pk,
+                        now.destination_id or 0,
+                        OwnMove(army, kind, goal, now.arrives),
+                    )
+                elif is_known:
+                    yield posting, pk, now.place_id or 0, OwnMove(army, kind, place, day)
 
     def _defections(self, postings: Collection[int]) -> Iterator[tuple[int, OwnDefection]]:
         ends = (f"{end}__{column}" for end in ("giver", "taker") for column in ("name", "hidden"))
@@ -175,43 +197,3 @@ class DomainChanges:
             other, hidden = both[2:] if left else both[:2]
             other = other if hiding.knows(self.reader, hidden) else ""
             yield posting, OwnDefection(self.known.army_name(pk, army), left, other)
-
-
-class ChangesToPassOn(DomainChanges):
-    """For a recap: as if the battles that the reader has not been told of were never fought."""
-
-    def __init__(self, domain: Domain, reader: str) -> None:
-        super().__init__(domain, reader)
-        battles = Battle.objects.known_to(reader).filter(campaign=domain.campaign_id)
-        losses = Posting.objects.filter(campaign=domain.campaign_id, stands=True).exclude(battle="")
-        untold = losses.exclude(battle__in=battles.values("slug"))
-        self.untold = set(untold.values_list("pk", flat=True))
-        if self.untold:  # nor does the end of a retreat from one count
-            earlier = Move.objects.filter(_STANDING, army=OuterRef("army"), pk__lt=OuterRef("pk"))
-            began = Coalesce(
-                Subquery(earlier.order_by("-pk").values("posting")[:1]),
-                0,
-                output_field=IntegerField(),
-            )
-            moves = self.moves.annotate(began=began)
-            self.moves = moves.exclude(began__in=self.untold, posting__kind="time")
-
-    def redact(self, **which: Any) -> list[OwnChange]:
-        return [each for each in super().redact(**which) if not each.untold]
-
-    def _entries(self, postings: Collection[int]) -> list[Row]:
-        """Without the recovery of those battles' wounded."""
-        rows = super()._entries(postings)
-        healed = {row.unit for row in rows if row.wounded < 0 and not row.derived}
-        if not (healed and self.untold):
-            return rows
-        unknown, kept = wounded.never_wounded(self.domain.campaign, healed, self.untold), []
-        for row in rows:
-            less = 0 if row.derived else min(-row.wounded, unknown[row.posting, row.unit])
-            if less > 0:
-                unknown[row.posting, row.unit] -= less
-                fit = min(less, max(0, row.heads))
-                row = row._replace(heads=row.heads - fit, wounded=row.wounded + less)
-            if less <= 0 or row.heads or row.wounded:
-                kept.append(row)
-        return kept

@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 from django.utils.text import capfirst
 
 from battles.visible.happenings import Happening
-from battles.visible.rosters import OwnChange
 from campaign.display.calendar import Calendar
 from campaign.display.scenes import Scene
 from campaign.display.words import within
@@ -280,6 +279,5 @@ class VisibleRecap(NamedTuple):
     calendar: Calendar
     days: tuple[int, int] | None  # the first and the last of those that passed
     battles: Sequence[VisibleBattle]
-    changes: Sequence[OwnChange]  # earliest first
-    happenings: Sequence[Happening] = ()  # by day, and then as they were posted
+    happenings: Sequence[Happening]  # by day, and then as they were posted
     map: Scene | None = None  # of those, where one was asked for

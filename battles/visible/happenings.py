@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-Kind = Literal[
-    "battle",
-    *("set out", "halted", "arrived", "placed"),  # placed: put there by the referee, with no march
-    *("besieged", "lifted"),
-    *("won", "lost", "surrendered", "yielded"),  # a place: gained or not, by surrender or not
-    "defected",
-    *("died", "captured", "freed", "ransomed", "released", "escaped"),  # a character
-    "numbers",
-]
+# Placed: put there with no march. Stayed: it gave up a march before leaving.
+_March = Literal["set out", "went on", "halted", "stayed", "arrived", "placed"]
+_Siege = Literal["besieged", "lifted", "ended"]  # ended: the place went to a third party
+_Place = Literal["won", "lost", "surrendered", "yielded"]  # gained or not, by surrender or not
+_Fate = Literal["died", "captured", "freed", "ransomed", "released", "escaped", "perished"]
+Kind = Literal["battle", "defected", "numbers", _March, _Siege, _Place, _Fate]
 
 
 class Count(NamedTuple):
@@ -19,6 +16,8 @@ class Count(NamedTuple):
     type: str
     heads: int
     whence: str = ""  # the army that they moved from
+    army: str = ""
+    secret: bool = False
 
 
 class Trace(NamedTuple):
@@ -39,8 +38,10 @@ class Happening(NamedTuple):
     kind: Kind
     who: str = ""  # an army, a character, or the domain that gained a place
     place: str = ""
-    other: str = ""  # the domain that lost a place or gained an army, or an army's last place
+    other: str = ""  # the domain that lost a place or gained an army
     counts: Sequence[Count] = ()
     battle: str = ""  # its slug
     trace: Trace | None = None
     secret: bool = False  # from players: only a referee ever gets such a one
+    whence: str = ""  # the domain that an army left, or that captives were taken from
+    over_days: bool = False  # at some time up to its day

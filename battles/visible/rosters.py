@@ -115,6 +115,11 @@ class OwnDefection(NamedTuple):
     other: str  # the domain at the other end, where they may know it
 
 
+class OwnSurrender(NamedTuple):
+    place: str
+    theirs: bool  # it was their own; or else it surrendered to them
+
+
 class OwnChange(NamedTuple):
     session: int | None
     day: int | None
@@ -125,7 +130,7 @@ class OwnChange(NamedTuple):
     fates: list[OwnFate]
     payments: list[OwnPayment]
     defections: list[OwnDefection]
-    untold: bool  # it is of a battle, or of a part of one, that they have not been told of
+    surrenders: list[OwnSurrender]
 
 
 class OwnSiege(NamedTuple):

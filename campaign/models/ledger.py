@@ -77,6 +77,7 @@ class GameSession(models.Model):
     words = models.TextField("your own words", max_length=MAX_PROSE, blank=True)
     shared = models.BooleanField("share this recap with the players", default=False)
     changed = models.DateTimeField(null=True, blank=True)  # when it was last shared or reworded
+    lines = models.JSONField(default=dict, blank=True)  # see `campaign.recap_lines`
 
     class Meta:
         ordering = ["-number"]

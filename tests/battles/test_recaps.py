@@ -48,10 +48,9 @@ def test_a_recap_gathers_the_night_wherever_it_is_read(owner, campaign, night):
     for text in (export, page(campaign, "player_feed").text, *map(text_of, readings)):
         for words in ("Session 1: Wet feet", "rained", "The Ford", "7 days passed"):
             assert words in text
-        assert (
-            "The host had 6 back from their wounds, lost 4 levy and reached Oxford on Day 3."
-            in text
-        )
+        assert "The host reached Oxford." in text
+        assert "Also: 4 levy left the ranks of the host;" in text
+        assert "6 wounded came back to the ranks of the host." in text
     assert "Zz" not in export + page(campaign, "player_feed").text + readings[0].text
     assert page(campaign, "player_recap_card", 1)["Content-Type"] == "image/png"
 

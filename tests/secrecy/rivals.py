@@ -12,8 +12,9 @@ from django.urls import reverse
 from battles.forms.aftermath import AftermathForm
 from battles.replay.record import Record
 from battles.secrecy.questions import own_throws
+from battles.secrecy.recaps import recap_to_edit
 from battles.secrecy.sharing import Sharing, share
-from campaign import ledger, links, models
+from campaign import ledger, links, models, recap_lines
 from campaign.hiding import all_but, told
 from campaign.places import marches, sieges
 from campaign.referees import found_campaign
@@ -228,6 +229,22 @@ class Rivals(World):
         (amount,) = self.numbers(1)
         self.undoable.append(purses.pay(payee, Fraction(amount), payer, self.word(), self.word()))
 
+    def leave_out_anothers_line(self):
+        theirs = {domain.name for domain in self.others}
+        session, spare = self.spare_lines()
+        keys = [
+            each.told.key
+            for each in spare
+            if each.told.key not in recap_lines.public(session)
+            and each.told.kind in ("numbers", "set out", "arrived")
+            and theirs.issuperset(each.readers)
+        ]
+        recap_lines.choose(session, "leave_out", self.secret.sample(keys, min(2, len(keys))))
+
+    def spare_lines(self):
+        session = self.campaign.sessions.get()
+        return session, recap_to_edit(session)[1]
+
     def numbers(self, count):
         return [self.secret.randint(1, 9) for _ in range(count)]
 
@@ -259,6 +276,7 @@ class Rivals(World):
         chosen = self.secret.sample(moves, self.secret.randint(4, 8))
         for move in (*self.secret.sample(books, 2), *chosen):
             move()
+        self.leave_out_anothers_line()
         self.now = usual
 
     # What the reader is told.
@@ -323,6 +341,28 @@ class Rivals(World):
         purses.pay(ours, Fraction(40), theirs, self.word(), "For the ferry")
         purses.pay(theirs, Fraction(15), ours, self.word(), self.word())
 
+    def publish_some_lines(self):
+        """Of another's army, whose secret unit is hired in the same change."""
+        heralds = self.add(models.Army, "The heralds", domain=self.others[-1])
+        units = [
+            factories.unit_of(heralds, 1, "Archers"),
+            factories.unit_of(heralds, 1, "Monster", name=self.word(), hidden=self.circle()),
+        ]
+        heads = 17, self.secret.randint(1, 999)
+        hired = [models.Entry(unit=unit, heads=n) for unit, n in zip(units, heads, strict=True)]
+        ledger.post(self.campaign, "recruit", hired)
+        marches.march(heralds, self.add(models.Place, "Farhaven", x=0.1, y=0.9), 90)
+        marches.halt(heralds)
+        session, spare = self.spare_lines()
+        keys = [
+            each.told.key
+            for each in spare
+            if each.told.who == heralds.name
+            or any(count[:3] == ("joined", "Archers", 17) for count in each.told.counts)
+        ]
+        recap_lines.choose(session, "make_public", keys)
+        recap_lines.choose(session, "leave_out", keys[-1:])
+
     def wait(self):
         table.wait(self.campaign, 7)
 
@@ -335,6 +375,7 @@ class Rivals(World):
                 self.lose_an_army,
                 self.wait,
                 self.trade,
+                self.publish_some_lines,
                 self.wait,
             ],
         ):

@@ -69,6 +69,8 @@ def test_each_reader_gets_the_same_from_two_wars_of_rivals(
         assert_alike(one, other)
     told = "".join(first[-1].values())
     assert "The outriders" in told
+    lines = "The heralds set out for Farhaven", "17 archers joined the heralds", "heralds halted"
+    assert [words in told for words in lines] == [True, True, False]
     own = ("Night Riders", "Hollow", "Osric, of Foe", "The turncoats went over to")
     own += ("Latecomers", "back pay", "For the ferry", "Food of the army", "days left")
     assert [words in told for words in own] == [bool(reader)] * len(own)

@@ -4,7 +4,10 @@ from itertools import permutations
 
 import pytest
 
-from battles.chronicle.changes import heading, lines, summed_up
+from battles.chronicle.changes import heading, lines
+from battles.chronicle.timeline import timeline
+from battles.secrecy.audience import players_of
+from battles.secrecy.recaps import redact_recaps
 from campaign import ledger
 from campaign.ledger.charting import changes_in_heads
 from campaign.ledger.strength import unit_counts
@@ -18,6 +21,7 @@ SECRET = "Nightjar"
 
 @pytest.fixture
 def host(campaign):
+    campaign.sessions.create(number=1)
     return factories.Army(campaign=campaign, name="Host")
 
 
@@ -42,7 +46,9 @@ def told(domain):
     known = unit_counts(army__domain=domain, army__hidden=False, hidden=False)
     assert sum(heads for _, heads in seen.strength) == sum(unit.heads for unit in known)
     each = [[heading(c), *lines(c, seen.calendar, "gp")] for c in seen.changes[::-1]]
-    return each, summed_up(seen.changes[::-1], seen.calendar), [n for _, n in seen.strength]
+    (night,) = redact_recaps(domain.campaign, domain.campaign.sessions.all(), players_of(domain))
+    dated, also = timeline(night.happenings, {})
+    return each, [line.text for line in (*dated, *also)], [n for _, n in seen.strength]
 
 
 def amend(row, **now):
@@ -61,7 +67,7 @@ def test_a_move_a_merger_and_a_correction_after_it_are_a_line_each(host, reserve
         ["Merged", "Reserve: 80 levy came from Fyrd, as Ban"],
         ["Deserted", "Reserve: −3 levy “Fyrd”"],
     ]
-    assert "Reserve was joined by 80 levy from Host, mustered 5 heads and lost 3 levy." in recap
+    assert "80 levy moved from Host to Reserve; 3 levy deserted from Reserve." in recap[0]
 
 
 def test_what_was_taken_back_leaves_no_trace_in_any_history_or_chart(host, reserve, rival, levy):

@@ -69,10 +69,10 @@ def test_a_recap_is_as_if_a_private_battle_was_never_fought(owner, campaign, tha
     table.post_losses(battle, typed)
     table.wait(campaign, 7)
     assert (read(campaign, "recap", 1), read(thar, "recap", 1)) == expected
-    assert "gained 60 levy" in expected[0]
+    assert "60 levy joined Thar host" in expected[0]
     assert "175 levy" in read(thar, "domain")
     battle.update(shared=True)
-    assert "had 11 back from their wounds" in read(campaign, "recap", 1)
+    assert "11 wounded came back" in read(campaign, "recap", 1)
 
 
 @pytest.mark.parametrize("hidden", ["army", "domain", "goal"])
