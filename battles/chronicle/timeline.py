@@ -12,12 +12,12 @@ from campaign.display.words import listed, troops, within
 from campaign.groups import grouped
 
 _WORDS = {
-    "set out": "{who} set out for {place}",
+    "set out": "{who} set out{from_whence} for {place}",
     "went on": "{who} went on towards {place}",
     "halted": "{who} halted on the way to {place}",
     "stayed": "{who} stayed at {place}",
-    "arrived": "{who} reached {place}",
-    "placed": "{who} moved to {place}",
+    "arrived": "{who} reached {place}{from_whence}",
+    "placed": "{who} moved{from_whence} to {place}",
     "besieged": "{who} laid siege to {place}",
     "lifted": "{who} gave up the siege of {place}",
     "ended": "the siege of {place} ended",

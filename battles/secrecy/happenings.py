@@ -14,7 +14,7 @@ from battles.secrecy.entries import Departures, departures
 from battles.secrecy.headcounts import counts, without_untold_wounded
 from battles.secrecy.participants import Cast, casts
 from battles.secrecy.session_records import Marched, Named, Posted, Record, SessionRecords
-from battles.visible.happenings import Count, Happening, Kind, Trace
+from battles.visible.happenings import ON_THE_WAY, Count, Happening, Kind, Trace
 from campaign.groups import grouped
 from campaign.hiding import TABLE, Hidden, knows
 from campaign.ledger.pairing import Row
@@ -107,6 +107,7 @@ class _Reading:
 
     def _moves(self) -> Iterator[Found]:
         takers = {(each.posted.pk, each.row.what.pk): each.row for each in self.records.handovers}
+        last_told: dict[tuple[int | None, int], int] = {}  # by session and army, where it stood
         for posted, nth, move in self.records.moves:
             besieged = self.records.besieged.get(move.pk)
             holder = besieged.holder if besieged else None
@@ -125,10 +126,25 @@ class _Reading:
                     continue
                 if army and self._knows_of_move(posted, move, place):
                     colour = self.records.domains[move.domain].colour
-                    trace = Trace(place.pk, colour, move.army.pk, move.pk)
+                    whose, origin = (posted.session, move.army.pk), self._origin(kind, move)
+                    if origin is None or origin.pk in (place.pk, last_told.get(whose)):
+                        origin = Named(0, "", False)
+                    if here := origin.pk if kind in ON_THE_WAY else place.pk:
+                        last_told[whose] = here
+                    trace = Trace(place.pk, colour, move.army.pk, origin.pk)
                     key = posted.line_key("move", nth, "lifted" if kind == "ended" else kind)
-                    told = Happening(key, day, kind, army, place.name, trace=trace)
+                    told = Happening(
+                        key, day, kind, army, place.name, trace=trace, whence=origin.name
+                    )
                     yield Found(posted, told, (move.domain, inside))
+
+    def _origin(self, kind: Kind, move: Marched) -> Named | None:
+        """Where it came from, which a line says if no line before it has."""
+        if kind not in ("set out", "arrived", "placed") or move.now.course.start:
+            return None
+        place = move.place if kind == "set out" else move.was_at
+        known = place.pk and self._knows(place.hidden) and self._knows_battle(move.after_battle)
+        return place if known and not (kind == "set out" and move.now.covered) else None
 
     def _knows_of_move(self, posted: Posted, move: Marched, place: Named) -> bool:
         parts = ("army", move.army.pk), ("place", place.pk)

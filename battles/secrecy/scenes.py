@@ -6,7 +6,7 @@ from functools import partial
 from battles.secrecy.audience import Audience
 from battles.secrecy.maps import shared_ground
 from battles.visible.battles import VisibleBattle, VisibleRecap
-from battles.visible.happenings import Happening, Trace
+from battles.visible.happenings import ON_THE_WAY, Happening, Trace
 from campaign import known
 from campaign.display.maps import Pin
 from campaign.display.scenes import Scene, Stage, Terrain, Trail, scene
@@ -16,7 +16,6 @@ from campaign.pictures.copies import small_part
 from campaign.places.drawing import spot_of
 from campaign.places.map import ROLE
 
-_ON_THE_WAY = ("set out", "went on", "halted")
 _SIEGES = ("besieged", "lifted", "ended", "surrendered", "yielded")
 
 
@@ -75,10 +74,10 @@ def _trail(lines: Sequence[tuple[Happening, Trace]], pins: Mapping[int, Pin]) ->
     legs: list[Stage] = []
     here = 0
     for line, trace in lines:
-        here, arrived = trace.origin or here, line.kind not in _ON_THE_WAY
+        here, arrived = trace.origin or here, line.kind not in ON_THE_WAY
         legs = [leg for leg in legs if leg.arrived]  # it is no longer on its way there
         start, end = pins.get(here), pins.get(trace.place)
         if start and end and start != end:
             legs.append(Stage(start, end, arrived))
         here = trace.place if arrived else here
-    return Trail(line.who, trace.colour, legs, line.secret)
+    return Trail(line.who, trace.colour, legs, all(each.secret for each, _ in lines))

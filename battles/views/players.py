@@ -21,7 +21,7 @@ from battles.secrecy import domains
 from battles.secrecy.audience import players_of
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import HEADING, redact, redact_each
-from battles.secrecy.scenes import with_map
+from battles.secrecy.scenes import with_map, with_night_map
 from battles.views.live import Content, drawn, live_page, own_domain
 from battles.views.previews import battles_for, ground_for, sessions_for
 from battles.views.war_room import heard_by
@@ -85,7 +85,7 @@ def show_picture(request: HttpRequest, token: str, slug: str, name: str) -> Http
 @live_page
 def show_recap(request: HttpRequest, link: PlayerLink, number: int) -> Content:
     session = get_object_or_404(sessions_for(link), number=number)
-    told = recap(_recap(link, session))
+    told = recap(with_night_map(_recap(link, session), link.campaign, players_of(link.domain)))
     card = shared_url(request, reverse("player_recap_card", args=[link.token, number]))
     html = drawn(request, link, "recap", recap=told)
     return Content(told.title, html, summary=told.summary, card=card, unshared=not session.shared)

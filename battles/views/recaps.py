@@ -15,12 +15,13 @@ from battles.forms.recaps import LinesForm, RecapForm
 from battles.reports.build import report
 from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.recaps import Spare, recap_to_edit
-from battles.secrecy.scenes import with_night_map
+from battles.secrecy.scenes import mapped, terrain_for
 from campaign import recap_lines
 from campaign.access import Request, part_for
 from campaign.hiding import TABLE
 from campaign.models import GameSession
 from campaign.pages import paged, panel, posted, stay
+from campaign.places.map import ROLE
 from campaign.readers import run_by_players
 from campaign.roster import editing
 from campaign.saving import locking
@@ -40,10 +41,12 @@ def show_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
     unshared = campaign.battles.unknown_to(TABLE).filter(session=session).for_lists()
     seen, others = recap_to_edit(session)
     page = paged(request, others, _SPARE_LINES)
+    terrain = terrain_for(campaign, WHOLE_TABLE)
     context = {
         "campaign": campaign,
         "session": session,
-        "recap": recap(with_night_map(seen, campaign, WHOLE_TABLE)),
+        "recap": recap(mapped([seen], terrain)[0]),
+        "private_map": terrain is None and campaign.pictures.filter(role=ROLE).exists(),
         "public": recap_lines.public(session),
         "page": page,
         "spare": [

@@ -9,6 +9,7 @@ _Siege = Literal["besieged", "lifted", "ended"]  # ended: the place went to a th
 _Place = Literal["won", "lost", "surrendered", "yielded"]  # gained or not, by surrender or not
 _Fate = Literal["died", "captured", "freed", "ransomed", "released", "escaped", "perished"]
 Kind = Literal["battle", "defected", "numbers", _March, _Siege, _Place, _Fate]
+ON_THE_WAY = ("set out", "went on", "halted")  # to the place that it names
 
 
 class Count(NamedTuple):
@@ -25,8 +26,7 @@ class Trace(NamedTuple):
 
     place: int  # the id of the one that the line names, which the reader knows
     colour: str = ""  # of the domain that did it, if the reader may know
-    army: int = 0  # ids, in a line that tells of a march or a siege
-    move: int = 0
+    army: int = 0  # its id, in a line that tells of a march or a siege
     origin: int = 0  # the place that it came from, if the line names that too
 
 
@@ -43,5 +43,5 @@ class Happening(NamedTuple):
     battle: str = ""  # its slug
     trace: Trace | None = None
     secret: bool = False  # from players: only a referee ever gets such a one
-    whence: str = ""  # the domain that an army left, or that captives were taken from
+    whence: str = ""  # the domain or place that an army left, or the captives' domain
     over_days: bool = False  # at some time up to its day

@@ -95,7 +95,7 @@ def _badges(scene: Scene, arrows: Sequence[list[_Arrow]]) -> list[_Badge]:
         points = [arrow.at(share) for arrow in longest for share in (0.45, 0.3, 0.6, 0.15)]
         point = max(points, key=lambda point: min(26, *(dist(point, each) for each in taken)))
         taken.append(point)
-        name = shortened(trail.army, 31 - 8 * trail.hidden) + " (hidden)" * trail.hidden
+        name = shortened(trail.army, 31 - 8 * trail.secret) + " (secret)" * trail.secret
         badges.append(_Badge(letters, _colour(trail), point, name))
     return badges
 
@@ -134,7 +134,7 @@ def _some(parts: Sequence[str]) -> list[str]:
 
 
 def _way(trail: Trail) -> str:
-    told, last = f"{trail.army}{' (hidden)' * trail.hidden}", None
+    told, last = f"{trail.army}{' (secret)' * trail.secret}", None
     for start, end, arrived in trail.legs:
         if start != last:
             told += f", from {within(start.name)}"

@@ -42,7 +42,7 @@ class Trail(NamedTuple):
     army: str
     colour: str
     legs: Sequence[Stage]
-    hidden: bool = False
+    secret: bool = False  # players are told none of it
 
 
 class Backdrop(NamedTuple):

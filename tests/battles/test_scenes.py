@@ -18,9 +18,10 @@ from battles.values.hiding import SITE
 from campaign.display.maps import Pin
 from campaign.display.scene_drawing import drawn, in_words
 from campaign.display.scenes import WIDTH, Stage, Terrain, Trail, scene
-from campaign.models import Place
+from campaign.models import Army, Place
 from campaign.pictures import copies, store
 from campaign.pictures.cleaning import cleaned
+from campaign.places import marches, sieges
 from tests import factories, table
 from tests.campaign.time import war
 from tests.discord import StandIn, address
@@ -148,6 +149,94 @@ def test_discord_gets_it_beside_the_card(owner, campaign, battle, monkeypatch):
     assert discord.only["embeds"][1] == {"image": {"url": "attachment://map.png"}}
     assert discord.only["files"]["map.png"] == owner.get(battle.url("picture", "map")).content
     assert discord.only["attachments"][1]["description"].startswith("A map.")
+
+
+@pytest.fixture
+def night(campaign, towns):
+    """The host goes from Ash to Birch and Cedar, and is on its way to Yew."""
+    war.settle(campaign, day=1)
+    session = campaign.sessions.create(number=1, shared=True)
+    host = war.host(
+        campaign, "The host", "Ash", domain=factories.Domain(campaign=campaign, players=True)
+    )
+    marches.march(host, towns["Birch"], 1, onward=[(towns["Cedar"], 1), (towns["Yew"], 9)])
+    table.wait(campaign, 3)
+    return session
+
+
+def recap_page(client, link, number=1):
+    return client.get(reverse("player_recap", args=[link.token, number]))
+
+
+def arrows(client, link, number=1):
+    found = re.search(r"marches: ([^.]+)", map_on(recap_page(client, link, number)) or "")
+    return found and found[1]
+
+
+def press(client, session, button, words):
+    page = client.get(reverse("recap", args=[session.campaign_id, session.number]))
+    [keys] = [
+        each.get("value")
+        for each in parsed(page).iterfind(f".//button[@name='{button}']")
+        if words in "".join(each.itertext())
+    ]
+    client.post(reverse("choose_lines", args=[session.campaign_id, session.number]), {button: keys})
+
+
+def test_a_recap_draws_the_marches_that_it_tells(owner, campaign, link, night):
+    assert arrows(owner, link) == "The host, from Ash to Birch, then to Cedar, then towards Yew"
+    assert "The host set out from Ash for Birch." in text_of(recap_page(owner, link))
+    campaign.sessions.create(number=2, shared=True)
+    assert not map_on(recap_page(owner, link, 2))
+    table.wait(campaign, 9)
+    assert arrows(owner, link, 2) == "The host, from Cedar to Yew"
+    assert "The host reached Yew from Cedar." in text_of(recap_page(owner, link, 2))
+    picture = owner.get(reverse("recap_picture", args=[campaign.pk, 2, "map"]))
+    assert picture.content.startswith(b"\x89PNG")
+    whole = owner.get(reverse("export_chronicle", args=[campaign.pk]) + "?format=file&download")
+    assert whole.getvalue().count(b"data:image/jpeg") == 2
+
+
+def test_no_arrow_touches_a_hidden_place_or_a_stop_that_is_left_out(owner, link, night):
+    Place.objects.filter(name="Yew").update(hidden=True)
+    assert arrows(owner, link) == "The host, from Ash to Birch, then to Cedar"
+    press(owner, night, "leave_out", "reached Birch")
+    assert arrows(owner, link) == "The host, from Ash to Cedar"
+    Place.objects.filter(name="Ash").update(hidden=True)
+    assert not map_on(recap_page(owner, link))
+
+
+def test_a_public_line_draws_no_more_than_it_says(owner, campaign, link, night):
+    factories.Domain(campaign=campaign, players=True)
+    press(owner, night, "make_public", "reached Cedar")
+    assert not map_on(recap_page(owner, link))
+    press(owner, night, "make_public", "towards Yew")
+    assert arrows(owner, link) == "The host, from Cedar towards Yew"
+
+
+def test_a_night_has_its_battles_and_sieges(owner, campaign, link, night, battle, towns):
+    Place.objects.filter(name="Birch").update(domain=factories.Domain(campaign=campaign))
+    war.send(Army.objects.get(name="The host"), "Birch")
+    sieges.besiege(Place.objects.get(name="Birch"), blockade=False)
+    assert "fighting at Ash. A ring marks a siege at Birch." in map_on(recap_page(owner, link))
+    battle.update(shared=False)
+    assert "fighting" not in map_on(recap_page(owner, link))
+
+
+@pytest.mark.parametrize("whose", ["", "&referee=on"])
+def test_the_website_has_the_ground_of_its_maps(owner, campaign, night, battle, whose):
+    site = owner.get(reverse("export_chronicle", args=[campaign.pk]) + f"?zip=site{whose}")
+    with ZipFile(BytesIO(site.getvalue())) as packed:
+        for page in ("session-1.html", f"battle-{battle.slug}.html"):
+            [source] = re.findall(r'<image href="([^"]+)"', packed.read(page).decode())
+            assert packed.read(source) == bytes(campaign.pictures.get().content)
+
+
+def test_the_referee_is_told_why_a_recap_has_no_map(owner, campaign, night):
+    page = reverse("recap", args=[campaign.pk, 1])
+    assert "share the map" not in text_of(owner.get(page))
+    campaign.pictures.update(shared=False)
+    assert "share the map" in text_of(owner.get(page))
 
 
 def test_a_large_ground_is_read_once_and_sent_small(owner, campaign, battle, monkeypatch):

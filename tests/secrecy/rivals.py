@@ -363,6 +363,16 @@ class Rivals(World):
         recap_lines.choose(session, "make_public", keys)
         recap_lines.choose(session, "leave_out", keys[-1:])
 
+    def take_the_road(self):
+        """By way of a place that is hidden from them."""
+        scouts = self.add(models.Army, "The scouts", domain=self.ours.domain)
+        spots = {"Ash": 0.1, "Birch": 0.3, "Cedar": 0.7}
+        first, second, last = (self.add(models.Place, n, x=x, y=0.7) for n, x in spots.items())
+        where = {"x": self.secret.random(), "y": self.secret.random()}
+        den = self.add(models.Place, self.word(), hidden=True, **where)
+        marches.march(scouts, first, 0)
+        marches.march(scouts, second, 1, onward=[(den, 1), (last, 1)])
+
     def wait(self):
         table.wait(self.campaign, 7)
 
@@ -373,6 +383,7 @@ class Rivals(World):
                 self.finish_it,
                 self.take_captives,
                 self.lose_an_army,
+                self.take_the_road,
                 self.wait,
                 self.trade,
                 self.publish_some_lines,

@@ -73,6 +73,7 @@ def test_each_reader_gets_the_same_from_two_wars_of_rivals(
     assert [words in told for words in lines] == [True, True, False]
     own = ("Night Riders", "Hollow", "Osric, of Foe", "The turncoats went over to")
     own += ("Latecomers", "back pay", "For the ferry", "Food of the army", "days left")
+    own += ("Arrows show marches: The scouts, from Ash to Birch",)
     assert [words in told for words in own] == [bool(reader)] * len(own)
 
 
