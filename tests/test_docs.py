@@ -1,7 +1,9 @@
 import doctest
 import re
 from datetime import date
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 from django.urls import reverse
 
@@ -24,8 +26,12 @@ def test_the_example_report_is_a_real_export(owner, sample):
 
 def test_the_example_recap_is_a_real_export(owner, sample):
     sample.sessions.update(date=date(2026, 10, 2))
-    exported = owner.get(reverse("export_recap", args=[sample.pk, 2]) + "?download")
-    assert exported.text == (DOCS / "example-recap.md").read_text(encoding="utf-8")
+    sample.pictures.update(shared=True)
+    exported = owner.get(reverse("export_recap", args=[sample.pk, 2]) + "?zip=post")
+    with ZipFile(BytesIO(exported.getvalue())) as packed:
+        text = packed.read(f"session-2-c{sample.pk}/post.md").decode()
+    example = (DOCS / "example-recap.md").read_text(encoding="utf-8")
+    assert text == example.replace("example-map.webp", "map.png")
 
 
 def test_the_rules_page_is_the_rules_document(client):
