@@ -232,6 +232,13 @@ def test_the_website_has_the_ground_of_its_maps(owner, campaign, night, battle, 
             assert packed.read(source) == bytes(campaign.pictures.get().content)
 
 
+@pytest.mark.usefixtures("pictures_as_text")
+def test_a_players_link_in_a_name_is_on_no_published_map(owner, campaign, link, night):
+    Place.objects.filter(name="Birch").update(name=f"/p/{link.token}/")
+    svg = owner.get(reverse("recap_picture", args=[campaign.pk, 1, "map"])).text
+    assert ("(link removed)" in svg, link.token[:12] in svg) == (True, False)
+
+
 def test_the_referee_is_told_why_a_recap_has_no_map(owner, campaign, night):
     page = reverse("recap", args=[campaign.pk, 1])
     assert "share the map" not in text_of(owner.get(page))
