@@ -17,9 +17,10 @@ from battles.exports.outline import (
     figures,
 )
 from battles.reports.build import report
+from battles.reports.lead import lead
 from battles.reports.maps import map_picture
-from battles.visible.battles import VisibleRecap
-from battles.visible.report_parts import Picture, Report
+from battles.visible.battles import VisibleBattle, VisibleRecap
+from battles.visible.report_parts import Picture
 from campaign.display.words import counted, day
 
 _LONGEST_HEADLINE = 80
@@ -38,7 +39,7 @@ class Recap(NamedTuple):
     words: str
     days: list[Day]
     also: list[Line]
-    battles: list[Report]
+    battles: Sequence[VisibleBattle]
     passed: str
     note: str
     map: Picture | None
@@ -49,7 +50,7 @@ def title_of(number: int, title: str) -> str:
 
 
 def recap(seen: VisibleRecap) -> Recap:
-    battles, write = list(map(report, seen.battles)), seen.calendar.write
+    battles, write = seen.battles, seen.calendar.write
     lines, also = timeline(seen.happenings, {each.slug: each for each in battles})
     when, passed = seen.world_date, ""
     near = next((each.day for each in reversed(lines) if each.day is not None), None)
@@ -87,7 +88,7 @@ def _weightiest(lines: Sequence[Line], most: int, least: int = 1) -> list[Line]:
 
 
 def _weight(line: Line) -> int:
-    return 2 if line.battle and not line.battle.decided else line.weight
+    return 2 if line.battle and not line.battle.outcome else line.weight
 
 
 def _headline(lines: Sequence[Line]) -> str:
@@ -102,7 +103,7 @@ def _headline(lines: Sequence[Line]) -> str:
 
 
 def _in_opening(line: Line) -> str:
-    return line.battle.lead if line.battle else line.text
+    return lead(line.battle) if line.battle else line.text
 
 
 def _marked(line: Line) -> str:
@@ -114,10 +115,11 @@ def recap_outline(told: Recap) -> Iterator[Block]:
     if told.for_referees:
         yield Paragraph("", lead=REFEREES_COPY)
     yield from night_outline(told, 2)
-    for battle in told.battles:
+    reports = list(map(report, told.battles))
+    for battle in reports:
         yield from brief_outline(battle, 2)
     yield from note_outline(told, 2)
-    for credit in dict.fromkeys(battle.credit for battle in told.battles if battle.credit):
+    for credit in dict.fromkeys(battle.credit for battle in reports if battle.credit):
         yield Paragraph(credit, aside=True)
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from battles.reports.lead import headline
+from battles.visible.battles import VisibleBattle
 from battles.visible.happenings import Count, Happening
-from battles.visible.report_parts import Report
 from campaign.display.calendar import Calendar
 from campaign.display.words import listed, troops, within
 from campaign.groups import grouped
@@ -60,7 +61,7 @@ class Line(NamedTuple):
     day: int | None
     clause: str  # as it would read within a sentence
     weight: int = 0
-    battle: Report | None = None
+    battle: VisibleBattle | None = None
     secret: bool = False
     label: str = ""
     place: str = ""
@@ -81,16 +82,16 @@ def sentence(clause: str) -> str:
 
 
 def timeline(
-    happenings: Sequence[Happening], reports: Mapping[str, Report]
+    happenings: Sequence[Happening], battles: Mapping[str, VisibleBattle]
 ) -> tuple[list[Line], list[Line]]:
     """The dated lines, and an "Also" for each domain. Those who did alike share a line."""
     small = [each for each in happenings if _is_small(each)]
     dated = [each for each in happenings if not _is_small(each)]
-    lines = [line(list(own), reports) for _, own in groupby(dated, _likeness)]
+    lines = [line(list(own), battles) for _, own in groupby(dated, _likeness)]
     by_domain = grouped(small, lambda each: each.who)
     several = len(by_domain) > 1
     also = [
-        line(own, reports)._replace(label=f"Also, for {within(who)}: " if several else "Also: ")
+        line(own, battles)._replace(label=f"Also, for {within(who)}: " if several else "Also: ")
         for who, own in by_domain.items()
     ]
     return lines, [each for each in also if each.clause]
@@ -115,15 +116,15 @@ def _likeness(each: Happening) -> object:
     return each.day, each.kind, each.place, each.other, each.whence, each.secret, side
 
 
-def line(alike: Sequence[Happening], reports: Mapping[str, Report]) -> Line:
+def line(alike: Sequence[Happening], battles: Mapping[str, VisibleBattle]) -> Line:
     first, secret = alike[0], all(each.secret for each in alike)
     weight = 0 if first.counts else _WEIGHTS.get(first.kind, 0)
     told = Line([each.key for each in alike], first.day, "", weight, None, secret, "", first.place)
     if first.kind == "battle":
-        report = reports[first.battle]
-        label = "" if report.title == report.headline else f"{report.title}: "
-        clause = within(report.headline) + ("" if report.decided else ", not yet decided")
-        return told._replace(clause=clause, battle=report, label=label)
+        battle = battles[first.battle]
+        clause = within(headline(battle)) + ("" if battle.outcome else ", not yet decided")
+        label = f"{battle.title}: " if battle.title else ""
+        return told._replace(clause=clause, battle=battle, label=label)
     if first.kind == "numbers":
         counts = [
             n._replace(secret=(n.secret or h.secret) and not secret)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from battles.models import Battle
 from battles.secrecy.audience import WHOLE_TABLE, Audience
 from battles.secrecy.happenings import Found, Reader
-from battles.secrecy.redaction import redact_each
+from battles.secrecy.redaction import HEADING, WHOLE, Extent, redact_each
 from battles.secrecy.session_records import SessionRecords
 from battles.visible.battles import VisibleBattle, VisibleRecap
 from battles.visible.happenings import Happening
@@ -27,15 +27,19 @@ class Spare(NamedTuple):
 
 
 def redact_recaps(
-    campaign: Campaign, sessions: Sequence[GameSession], audience: Audience
+    campaign: Campaign, sessions: Sequence[GameSession], audience: Audience, extent: Extent = WHOLE
 ) -> Iterator[VisibleRecap]:
     """Any number of them, for the same few queries."""
     if not sessions:
         return
-    nights = _Nights(campaign, sessions, audience)
+    nights = _Nights(campaign, sessions, audience, extent)
     if audience.referee:
         public = nights.public()
-        own = {key: _marked(each, key not in public) for key, each in nights.all().items()}
+        hidden = {domain.name for domain in nights.records.domains.values() if domain.hidden}
+        own = {
+            key: _marked(each, key not in public or not hidden.isdisjoint(_names(each.told)))
+            for key, each in nights.all().items()
+        }
     else:
         own = nights.own()
         any_public = any(recap_lines.public(session) for session in sessions)
@@ -46,7 +50,7 @@ def redact_recaps(
 
 def recap_to_edit(session: GameSession) -> tuple[VisibleRecap, list[Spare]]:
     """The whole table's copy, and every other line, in order."""
-    nights = _Nights(session.campaign, [session], WHOLE_TABLE)
+    nights = _Nights(session.campaign, [session], WHOLE_TABLE, HEADING)
     public, own = nights.public(), nights.own()
     told = _with_public(session, own, public)
     every = {key: _marked(each, True) for key, each in nights.all().items()} | public | own
@@ -78,19 +82,27 @@ def _with_public(
     return [*own.values(), *(public[key] for key in public if key in chosen and key not in own)]
 
 
+def _names(told: Happening) -> tuple[str, ...]:
+    return told.who, told.other, told.whence
+
+
 def _marked(found: Found, secret: bool) -> Found:
     return found._replace(told=found.told._replace(secret=secret))
 
 
 class _Nights:
     def __init__(
-        self, campaign: Campaign, sessions: Sequence[GameSession], audience: Audience
+        self,
+        campaign: Campaign,
+        sessions: Sequence[GameSession],
+        audience: Audience,
+        extent: Extent,
     ) -> None:
         self.audience, self.calendar = audience, campaign.calendar
         pks, battles = [session.pk for session in sessions], campaign.battles
         told = battles.real() if audience.referee else battles.known_to(audience.reader)
         fought = list(told.filter(session__in=pks).select_related("session").latest_first())[::-1]
-        both = zip(fought, redact_each(fought, audience), strict=True)
+        both = zip(fought, redact_each(fought, audience, extent), strict=True)
         self.battles = grouped(both, lambda each: each[0].session_id)
         self.records = SessionRecords(campaign, pks)
         self.table = Reader(self.records, TABLE)

@@ -20,7 +20,7 @@ from battles.replay.record import Record
 from battles.secrecy import domains
 from battles.secrecy.audience import players_of
 from battles.secrecy.recaps import redact_recaps
-from battles.secrecy.redaction import HEADING, redact, redact_each
+from battles.secrecy.redaction import HEADING, WHOLE, Extent, redact, redact_each
 from battles.secrecy.scenes import with_map, with_night_map
 from battles.views.live import Content, drawn, live_page, own_domain
 from battles.views.previews import battles_for, ground_for, sessions_for
@@ -44,8 +44,8 @@ def _battle(link: PlayerLink, slug: str) -> VisibleBattle:
     return with_map(redact(Record(battle), audience), link.campaign, audience)
 
 
-def _recap(link: PlayerLink, session: GameSession) -> VisibleRecap:
-    return next(redact_recaps(link.campaign, [session], players_of(link.domain)))
+def _recap(link: PlayerLink, session: GameSession, extent: Extent = WHOLE) -> VisibleRecap:
+    return next(redact_recaps(link.campaign, [session], players_of(link.domain), extent))
 
 
 @live_page
@@ -85,7 +85,8 @@ def show_picture(request: HttpRequest, token: str, slug: str, name: str) -> Http
 @live_page
 def show_recap(request: HttpRequest, link: PlayerLink, number: int) -> Content:
     session = get_object_or_404(sessions_for(link), number=number)
-    told = recap(with_night_map(_recap(link, session), link.campaign, players_of(link.domain)))
+    seen = _recap(link, session, HEADING)
+    told = recap(with_night_map(seen, link.campaign, players_of(link.domain)))
     card = shared_url(request, reverse("player_recap_card", args=[link.token, number]))
     html = drawn(request, link, "recap", recap=told)
     return Content(told.title, html, summary=told.summary, card=card, unshared=not session.shared)

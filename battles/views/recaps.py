@@ -12,7 +12,6 @@ from battles.chronicle.timeline import Line, line
 from battles.discord.posting import button_for
 from battles.discord.subjects import recap_subject
 from battles.forms.recaps import LinesForm, RecapForm
-from battles.reports.build import report
 from battles.secrecy.audience import WHOLE_TABLE
 from battles.secrecy.recaps import Spare, recap_to_edit
 from battles.secrecy.scenes import mapped, terrain_for
@@ -30,8 +29,7 @@ _SPARE_LINES = 100  # on a page
 
 
 def _words(spare: Spare) -> Line:
-    reports = {spare.battle.slug: report(spare.battle)} if spare.battle else {}
-    return line([spare.told], reports)
+    return line([spare.told], {spare.battle.slug: spare.battle} if spare.battle else {})
 
 
 def show_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
@@ -49,6 +47,7 @@ def show_recap(request: Request, campaign_id: int, number: int) -> HttpResponse:
         "private_map": terrain is None and campaign.pictures.filter(role=ROLE).exists(),
         "public": recap_lines.public(session),
         "page": page,
+        "left_out": [each.told.key for each in others if each.left_out],
         "spare": [
             (campaign.calendar.write(each.told.day, campaign.day), _words(each), each)
             for each in page

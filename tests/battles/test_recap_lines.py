@@ -170,9 +170,8 @@ def test_a_line_that_is_left_out_is_nowhere_until_it_is_put_back(owner, campaign
     for audience in (WHOLE_TABLE, REFEREE, players_of(thar.domain)):
         assert not re.search("Oxford|Ford", repr(night(campaign, audience)))
     assert "Oxford" not in owner.get(whole).text
-    for words in ("Oxford", "The Ford"):
-        press(owner, campaign, "Put back", words)
-        assert words in read(campaign, "recap", 1)
+    press(owner, campaign, "Put back all that was left out", "")
+    assert re.search("Oxford passed.*The Ford", read(campaign, "recap", 1), re.DOTALL)
 
 
 def test_a_choice_moves_the_date_of_only_those_feeds_that_it_changes(
