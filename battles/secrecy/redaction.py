@@ -142,6 +142,8 @@ def visible_battle(
         if battle.chances and victor is not None
         else None,
     )
+    if heading.place and SITE not in knows.hidden:
+        heading = heading._replace(site=battle.point)
     if extent.only_forces:
         return heading._replace(forces=visible_forces(record.opening, knows, redactor))
     latest = extent.latest_steps
@@ -167,7 +169,6 @@ def visible_battle(
         forces=forces,
         steps=[step for step in steps if step],
         field=redactor.field(),
-        site=battle.point if heading.place and SITE not in knows.hidden else (),
     )
     return told._replace(losses=visible_losses(state, final, knows, redactor)) if final else told
 

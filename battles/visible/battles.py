@@ -244,13 +244,13 @@ class VisibleBattle(NamedTuple):
     odds: int | None  # the victor had about one chance in this many; 1 for the favourite
     stakes: Stakes | None = None
     fates: Sequence[VisibleFate] = ()
+    site: Point = ()  # where it was, if they know
     # These are empty when only the heading was asked for.
     forces: Sequence[VisibleForce] = ()
     steps: Sequence[VisibleStep] = ()
     losses: Sequence[VisibleLosses] = ()
     field: Fact = None  # what the rule system draws its pictures from
     photos: Sequence[VisiblePhoto] = ()
-    site: Point = ()  # where it was, if they know
     map: Scene | None = None  # of that, where one was asked for
 
 
