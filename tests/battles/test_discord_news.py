@@ -60,13 +60,13 @@ def test_each_gets_its_own_once_and_only_when_asked(owner, campaign, domains, pa
     passing = table.wait(campaign, 2)
     assert BUTTON in home(owner, campaign)
     shown = owner.get(page)
-    assert "A letter from A friend · Day 5, 2 days ago Come at dusk" in text_of(shown)
+    assert "A letter from a friend · Day 5, 2 days ago Come at dusk" in text_of(shown)
     assert not discord.requests
     for _ in range(2):
         owner.post(page, dict(form_data(shown).lists()))
     comet = "**News**\n> A comet"
     assert got(discord, 1) == (
-        f"{comet}\n\n**A letter from A friend · Day 5, 2 days ago**\n> Come at dusk"
+        f"{comet}\n\n**A letter from a friend · Day 5, 2 days ago**\n> Come at dusk"
     )
     assert got(discord, 2) == (
         f"**A reply to your letter “Come at dusk” · Sent**\n> A rider sets out\n\n{comet}"

@@ -95,7 +95,7 @@ def test_a_letter_shows_from_its_day_with_its_true_age_above_older_things(campai
     assert "Let us talk" not in agra.reads()
     table.wait(campaign, 1)
     assert (
-        "from A friend Let us talk. Sent Day 10, 4 days ago · Reached you Day 14 Your order Hold."
+        "from a friend Let us talk. Sent Day 10, 4 days ago · Reached you Day 14 Your order Hold."
     ) in agra.reads()
 
 
