@@ -33,6 +33,15 @@ def last_changed(session: GameSession, keys: Collection[str]) -> datetime | None
     return max(filter(None, [session.changed, *times]), default=None)
 
 
+def carry_over(old: GameSession, new: GameSession) -> None:
+    """For lines that move between them. What was public only in a private recap is not now."""
+    shown = old.shared or not new.shared
+    for key, line in old.lines.items():
+        if key not in new.lines or line["at"] > new.lines[key]["at"]:
+            new.lines[key] = line | {"public": line["public"] and shown}
+    new.save(update_fields=["lines"])
+
+
 def choose(session: GameSession, choice: str, keys: Collection[str]) -> None:
     with ledger.locked(session.campaign):
         session.refresh_from_db(fields=["lines", "changed"])

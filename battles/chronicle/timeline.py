@@ -15,6 +15,7 @@ from campaign.groups import grouped
 _WORDS = {
     "set out": "{who} set out{from_whence} for {place}",
     "went on": "{who} went on towards {place}",
+    "turned back": "{who} turned back towards {place}",
     "halted": "{who} halted on the way to {place}",
     "stayed": "{who} stayed at {place}",
     "arrived": "{who} reached {place}{from_whence}",
@@ -86,8 +87,10 @@ def timeline(
 ) -> tuple[list[Line], list[Line]]:
     """The dated lines, and an "Also" for each domain. Those who did alike share a line."""
     small = [each for each in happenings if _is_small(each)]
-    dated = [each for each in happenings if not _is_small(each)]
+    dated, replaced = _last_orders([each for each in happenings if not _is_small(each)])
     lines = [line(list(own), battles) for _, own in groupby(dated, _likeness)]
+    for each in lines:
+        each.keys.extend([old for key in each.keys for old in replaced.get(key, ())])
     by_domain = grouped(small, lambda each: each.who)
     several = len(by_domain) > 1
     also = [
@@ -100,6 +103,31 @@ def timeline(
 def by_day(lines: Sequence[Line], calendar: Calendar, near: int | None) -> list[Day]:
     days = groupby(lines, lambda each: each.day)
     return [Day(calendar.write(day, near), list(own)) for day, own in days]
+
+
+def _last_orders(told: Sequence[Happening]) -> tuple[list[Happening], dict[str, list[str]]]:
+    """A march that was changed on the day of its order never began. Its key goes with the next."""
+    kept: dict[str, Happening] = {}
+    replaced: dict[str, list[str]] = {}
+    latest: dict[int, Happening] = {}  # by army
+    for each in told:
+        kept[each.key] = each
+        if each.kind == "battle":
+            latest.clear()
+        elif army := each.trace and each.trace.army:
+            if (old := latest.get(army)) and _replaces(each, old):
+                kept[each.key] = each._replace(whence=kept.pop(old.key).whence)
+                replaced[each.key] = [old.key, *replaced.pop(old.key, ())]
+            latest[army] = each
+    return list(kept.values()), replaced
+
+
+def _replaces(new: Happening, old: Happening) -> bool:
+    return (
+        old.kind in ("set out", "went on", "turned back")
+        and new.kind in ("set out", "turned back", "stayed", "placed")
+        and (old.day, old.secret) == (new.day, new.secret)
+    )
 
 
 def _is_small(each: Happening) -> bool:
@@ -124,7 +152,7 @@ def line(alike: Sequence[Happening], battles: Mapping[str, VisibleBattle]) -> Li
         battle = battles[first.battle]
         clause = within(headline(battle)) + ("" if battle.outcome else ", not yet decided")
         label = f"{battle.title}: " if battle.title else ""
-        return told._replace(clause=clause, battle=battle, label=label)
+        return told._replace(clause=clause, battle=battle, label=label, place=battle.place)
     if first.kind == "numbers":
         counts = [
             n._replace(secret=(n.secret or h.secret) and not secret)

@@ -18,7 +18,7 @@ from battles.setup.keys import Keys
 from battles.setup.learning import NOTHING, Learnt, remember
 from battles.setup.plan import ChosenForce
 from battles.values import storage
-from campaign import ledger
+from campaign import ledger, recap_lines
 from campaign.display.calendar import FIRST_DAY, or_first
 from campaign.models import Entry
 from campaign.places.sides import sides_at
@@ -245,6 +245,10 @@ def edit_words(battle: Battle, fields: Collection[str]) -> None:
     if changes.keys() - {"note", "session"}:
         changes["changed"] = timezone.now()
     with ledger.locked(battle.campaign):
+        if changes.get("session"):
+            sessions = battle.campaign.sessions
+            for old in sessions.filter(battle=battle):
+                recap_lines.carry_over(old, sessions.get(pk=changes["session"].pk))
         battle.update(**changes)
         postings = battle.campaign.postings.filter(battle=battle.slug)
         # Wounds that were given days of their own count them from the battle.

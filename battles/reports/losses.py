@@ -90,7 +90,7 @@ def _add_figures(losses: SideLosses, figures: LossFigures) -> None:
         start - lost - captured, start, f"{start - lost - captured} of {start} left"
     )
     losses.cost = _cost(start, lost, captured)
-    if figures.percent is not None and (figures.percent or lost or not captured):
+    if figures.percent is not None and (figures.percent or lost):
         share = f"{figures.percent}%"
         if figures.stayed < start:
             share += f" of the {figures.stayed:,} who stayed"

@@ -257,6 +257,10 @@ class _Reading:
         return row._replace(army_name=name) if seen else None
 
 
+def _turns_back(move: Marched) -> bool:
+    return move.goal.pk == move.was_at.pk and move.was_destination not in (None, move.goal.pk)
+
+
 def _steps(posted: Posted, move: Marched) -> Iterator[tuple[Kind, Named, int | None]]:
     """Neither a change of pace nor an army's first place is news."""
     lifted = move.was_siege is not None and move.now.siege is None
@@ -266,6 +270,8 @@ def _steps(posted: Posted, move: Marched) -> Iterator[tuple[Kind, Named, int | N
     for stage in stages(move.now, move.day, move.was_siege):
         if stage == "besieged":
             yield "besieged", move.place, posted.day
+        elif stage == "set out" and move.day is None and _turns_back(move):
+            yield "turned back", move.goal, day
         elif stage != "arrived":
             if posted.kind != "time" or move.day is not None:
                 yield "went on" if move.day is not None else stage, move.goal, day

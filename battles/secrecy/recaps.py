@@ -8,7 +8,7 @@ from battles.models import Battle
 from battles.secrecy.audience import WHOLE_TABLE, Audience
 from battles.secrecy.happenings import Found, Reader
 from battles.secrecy.redaction import HEADING, WHOLE, Extent, redact_each
-from battles.secrecy.session_records import SessionRecords
+from battles.secrecy.session_records import Posted, SessionRecords
 from battles.visible.battles import VisibleBattle, VisibleRecap
 from battles.visible.happenings import Happening
 from campaign import recap_lines
@@ -130,12 +130,19 @@ class _Nights:
         return theirs if len(theirs) == 1 else []
 
     def in_order(self, session: GameSession, found: Sequence[Found]) -> list[Happening]:
-        """By day, and then as posted. A battle comes before what came of it."""
+        """By day, and then as posted. A battle comes between going there and what came of it."""
         fought = self.battles.get(session.pk, [])
         at_stake = {seen.slug for _, seen in fought if seen.stakes}  # its own line tells of that
-        lines = [(self.posted.get(b.slug, inf), self._line(b)) for b, _ in fought]
+        sites = {b.slug: b.site_id for b, _ in fought}
+
+        def turn(posted: Posted, told: Happening) -> tuple[float, int]:
+            place = told.trace.place if told.kind == "placed" and told.trace else 0
+            came_to_fight = place == sites.get(posted.battle)
+            return (self.posted[posted.battle], -1) if came_to_fight else (posted.whole, 1)
+
+        lines = [((self.posted.get(b.slug, inf), 0), self._line(b)) for b, _ in fought]
         lines += [
-            (posted.whole, told)
+            (turn(posted, told), told)
             for posted, told, _ in found
             if posted.session == session.pk and told.battle not in at_stake
         ]

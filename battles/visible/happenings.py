@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 # Placed: put there with no march. Stayed: it gave up a march before leaving.
-_March = Literal["set out", "went on", "halted", "stayed", "arrived", "placed"]
+_March = Literal["set out", "went on", "turned back", "halted", "stayed", "arrived", "placed"]
 _Siege = Literal["besieged", "lifted", "ended"]  # ended: the place went to a third party
 _Place = Literal["won", "lost", "surrendered", "yielded"]  # gained or not, by surrender or not
 _Fate = Literal["died", "captured", "freed", "ransomed", "released", "escaped", "perished"]
 Kind = Literal["battle", "defected", "numbers", _March, _Siege, _Place, _Fate]
-ON_THE_WAY = ("set out", "went on", "halted")  # to the place that it names
+ON_THE_WAY = ("set out", "went on", "turned back", "halted")  # to the place that it names
 
 
 class Count(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 
-from campaign import ledger
+from campaign import ledger, recap_lines
 from campaign.hiding import Hidden, on_leaving
 from campaign.ledger.amendments import shift
 from campaign.models import (
@@ -155,6 +155,9 @@ def delete_session(session: GameSession) -> None:
         for relation in GameSession._meta.related_objects:
             rows = cast(Any, relation.related_model).objects.filter(session=session)
             rows.update(session=earlier)
+        if earlier:
+            session.refresh_from_db(fields=["lines", "shared"])
+            recap_lines.carry_over(session, earlier)
         session.delete()
 
 

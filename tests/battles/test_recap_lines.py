@@ -26,7 +26,7 @@ from tests import factories, table
 from tests.battles.test_aftermath import box, decided
 from tests.campaign.time import war
 from tests.secrecy.conftest import agra, foe, host_of, thar  # noqa: F401
-from tests.secrecy.scenes import SECRET, put, read, side
+from tests.secrecy.scenes import SECRET, decide, put, read, side
 from tests.table import parsed, text_of
 
 # ruff: noqa: F811
@@ -43,8 +43,8 @@ def told(campaign, audience=WHOLE_TABLE):
     return dated + [line.text for line in story.also]
 
 
-def press(client, campaign, label, words):
-    page = parsed(client.get(reverse("recap", args=[campaign.pk, 1])))
+def press(client, campaign, label, words, number=1):
+    page = parsed(client.get(reverse("recap", args=[campaign.pk, number])))
     (button,) = (
         each
         for each in page.iterfind(".//button[@form='lines']")
@@ -172,6 +172,69 @@ def test_a_line_that_is_left_out_is_nowhere_until_it_is_put_back(owner, campaign
     assert "Oxford" not in owner.get(whole).text
     press(owner, campaign, "Put back all that was left out", "")
     assert re.search("Oxford passed.*The Ford", read(campaign, "recap", 1), re.DOTALL)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_choices_follow_the_lines_of_a_deleted_session(owner, campaign, thar, agra, shared):
+    second = campaign.sessions.create(number=2, shared=shared)
+    war.send(thar, "Ash", 2)
+    war.send(agra, "Elm", 2)
+    press(owner, campaign, "Leave out", "Ash", 2)
+    press(owner, campaign, "Make public", "Elm", 2)
+    table.submit(owner, war.address("delete_session", second))
+    assert "Ash" not in read(thar, "recap", 1)
+    assert told(campaign) == ["Day 1: Agra host set out for Elm."] * shared
+
+
+def test_choices_follow_a_battle_to_another_session(owner, campaign, thar, foe):
+    battle = table.post_losses(decided(thar, foe, title="The Ford"))
+    battle.update(shared=True)
+    press(owner, campaign, "Leave out", "The Ford")
+    second = campaign.sessions.create(number=2, shared=True)
+    table.submit(owner, battle.url("words"), {"session": second.pk})
+    battle.refresh_from_db()
+    assert battle.session == second
+    assert "The Ford" not in read(campaign, "recap", 2)
+
+
+def test_a_march_that_is_changed_at_once_is_told_once_and_turning_back_is_named(
+    owner, campaign, thar
+):
+    for place, days in (("Ash", 0), ("Elm", 3), ("Oak", 3), ("Yew", 5)):
+        war.send(thar, place, days)
+    table.wait(campaign, 2)
+    marches.turn_back(thar)
+    turned = "Day 3: Thar host turned back towards Ash."
+    assert told(campaign)[:-1] == ["Day 1: Thar host set out from Ash for Yew.", turned]
+    press(owner, campaign, "Leave out", "Yew")
+    assert told(campaign)[:-1] == [turned]
+
+
+def test_a_private_change_of_orders_leaves_a_public_line_alone(owner, campaign, thar, agra):
+    war.send(thar, "Elm", 3)
+    press(owner, campaign, "Make public", "Elm")
+    war.send(thar, "Oak", 3)
+    assert told(campaign) == ["Day 1: Thar host set out for Elm."]
+
+
+def test_an_army_comes_to_a_battlefield_before_it_fights(campaign, thar, foe):
+    war.send(thar, "Ash")
+    battle = decided(foe, thar, site=war.place(campaign, "Elm").pk, title="The Ford")
+    table.post_losses(battle).update(shared=True)
+    came, fought = told(campaign)[:2]
+    assert came == "Day 1: Thar host moved from Ash to Elm."
+    assert "The Ford" in fought
+
+
+def test_a_place_that_held_and_then_fell_is_headed_by_its_fall(campaign, thar, foe):
+    oxford = war.place(campaign, "Oxford", domain=foe.domain, defence=2)
+    for victor, typed in ((1, {}), (0, {"taker": thar.domain_id})):
+        battle = table.begin(campaign, thar, foe, site=oxford.pk, b_fort=2)
+        decide(battle, victor, "surrender" if typed else "retreat")
+        table.post_losses(battle, typed).update(shared=True)
+    assert "Day 1: Foe host held Oxford." in told(campaign)
+    assert night(campaign).title == "Session 1: Oxford fell to Thar host"
+    assert "The toll was 0%" not in read(campaign, "battle", battle.slug)
 
 
 def test_a_choice_moves_the_date_of_only_those_feeds_that_it_changes(
