@@ -103,7 +103,7 @@ def _headline(lines: Sequence[Line]) -> str:
 
 
 def _in_opening(line: Line) -> str:
-    return lead(line.battle) if line.battle else line.text
+    return lead(line.battle, with_losses=False) if line.battle else line.text
 
 
 def _marked(line: Line) -> str:

@@ -41,7 +41,7 @@ def headline(battle: VisibleBattle) -> str:
     return f"{news}; {within(leader.name)} {FATES[leader.fate]}" if leader else news
 
 
-def lead(battle: VisibleBattle) -> str:
+def lead(battle: VisibleBattle, with_losses: bool = True) -> str:
     outcome, stakes, labels = battle.outcome, battle.stakes, battle.labels
     where, when = _where(battle), _when(battle)
     met = f"{labels.opening(0)} met {labels.within(1)}{where}{when}."
@@ -56,7 +56,7 @@ def lead(battle: VisibleBattle) -> str:
         said = [f"{_deed(labels, outcome.victor, outcome.ending)}{where}{when}."]
     if stakes and stakes.end == "changed hands":
         said.append(f"{capfirst(as_ground(stakes.place))} changed hands.")
-    provisional = "" if battle.finished else "The losses are provisional."
+    provisional = "The losses are provisional." if with_losses and not battle.finished else ""
     return " ".join(filter(None, [*said, _fallen(battle.fates), _upset(battle), provisional]))
 
 

@@ -37,9 +37,14 @@ def said(response):
 
 
 def said_on_every_page(client, address):
-    """A long list as one, so that it does not matter where its pages break."""
+    """A long list as one, so that it does not matter where its pages break.
+
+    A recap is read with the reports that it links to.
+    """
     response, number = client.get(address), 2
     lines = said(response)
+    for report in re.findall(r'href="([^"]+)">Read on', response.text):
+        lines += said(client.get(report))
     while re.search(rf'href="[^"]*[?;]page={number}\b', response.text):
         response = client.get(f"{address}{'&' if '?' in address else '?'}page={number}")
         lines += said(response)

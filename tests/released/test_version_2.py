@@ -41,6 +41,14 @@ MOVED_OUT = {
 NOT_THEIRS = {"/c/1/armies/5/history/": {"Wigstan"}, "/c/1/domains/3/history/": {"Wigstan"}}
 # It gave the wages and income of what is hidden apart from the rest.
 PAID_APART = {"/c/1/domains/3/": {"1,692.5", "122", "690.5"}}
+# Its recaps had the table's estimates where the referee now reads on, and summed 34 and 12.
+RETOLD = {
+    "/c/1/sessions/1/recap/": {"40", "50", "70", "150"},
+    "/c/1/sessions/2/recap/": {"50", "150"},
+    "/c/1/sessions/3/recap/": {"40", "50", "100"},
+    "/c/1/sessions/4/recap/": {"30", "40", "50", "70", "100"},
+    "/p/MagsyOnutDbRvAdblu8-gs2I/sessions/1/": {"46"},
+}
 # Taking these moves back, it left later recruits and freed captives behind, and lost a new type.
 NOW_WHOLE = {
     "49": [
@@ -112,7 +120,7 @@ def test_every_page_and_export_says_what_it_said(version_2, readers):
     referee, words = logged_in("brun"), own_words()
     for address, lines in SAID[readers].items():
         now = said_on_every_page(Client() if address.startswith("/p/") else referee, address)
-        gone = (MOVED_OUT | NOT_THEIRS | PAID_APART).get(address, set())
+        gone = (MOVED_OUT | NOT_THEIRS | PAID_APART | RETOLD).get(address, set())
         assert facts(lines, words) - facts(now, words) == gone, address
 
 
