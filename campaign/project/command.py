@@ -1,25 +1,17 @@
-"""The `marchwarden` command."""
+"""The `marchwarden` command. It imports little until it must, so that the window shows at once."""
 
-import argparse
 import io
 import os
 import sys
 
-import django
-from django.core.management import execute_from_command_line
-
-from campaign.project.failures import plainly
+from campaign.project import options
 
 
 def manage(argv: list[str]) -> None:
+    from django.core.management import execute_from_command_line
+
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.project.settings")
     execute_from_command_line(argv)
-
-
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError("a port is a number up to 65535")
-    return int(text)
 
 
 def main() -> None:
@@ -28,29 +20,37 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A folder or an account can have letters that the console lacks. stderr does this already.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.stderr is None:  # pythonw.exe
+        from campaign.project.window_log import LogFile
+
+        sys.stdout = sys.stderr = LogFile()
+    starting = not sys.argv[1:] or sys.argv[1].startswith("-")
+    asked = options.parse() if starting else None
+    if asked and asked.window and _in_a_window(asked):
+        return
+
+    from campaign.project import terminal
+    from campaign.project.failures import plainly
+
     with plainly():
-        if sys.argv[1:] and not sys.argv[1].startswith("-"):
-            manage(sys.argv)
+        if asked:
+            terminal.serve(asked)
         else:
-            _start()
+            manage(sys.argv)
 
 
-def _start() -> None:
-    parser = argparse.ArgumentParser(
-        prog="marchwarden",
-        description="Start Marchwarden and open it in the browser.",
-        epilog="Also: marchwarden backup [FILE], marchwarden changepassword [NAME], "
-        "and Django's other commands (marchwarden help).",
-    )
-    parser.add_argument("--port", type=_port, default=8000, help="the port (8000 unless set)")
-    parser.add_argument("--no-browser", action="store_true", help="do not open the browser")
-    where = parser.add_mutually_exclusive_group()
-    where.add_argument("--lan", action="store_true", help="let phones on this network connect")
-    where.add_argument("--listen", default="127.0.0.1", metavar="ADDRESS", help="for hosting")
-    options = parser.parse_args()
+def _in_a_window(asked: options.Options) -> bool:
+    try:
+        import tkinter
+    except ImportError:
+        print("This Python has no tkinter, so Marchwarden goes on without its window.")
+        return False
+    try:
+        root = tkinter.Tk(className="Marchwarden")
+    except tkinter.TclError:
+        print("There is no display, so Marchwarden goes on without its window.")
+        return False
+    from campaign.project.window import Window
 
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.project.settings")
-    django.setup()
-    from campaign.project.server import serve  # its imports need Django started
-
-    serve(options.listen, options.port, options.lan, browser=not options.no_browser)
+    Window(root, asked).run()
+    return True

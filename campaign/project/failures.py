@@ -53,7 +53,7 @@ def damaged_database() -> str:
     )
 
 
-def _explained(error: Exception) -> str | None:
+def explained(error: BaseException) -> str | None:
     if isinstance(error, CommandError | ImproperlyConfigured):
         return str(error)
     if is_disk_full(error):
@@ -80,6 +80,6 @@ def plainly() -> Iterator[None]:
         yield
     except Exception as error:
         wanted = os.environ.get("MARCHWARDEN_DEBUG") == "1" or "--traceback" in sys.argv
-        if wanted or not (message := _explained(error)):
+        if wanted or not (message := explained(error)):
             raise
         sys.exit(message)

@@ -47,6 +47,19 @@ def lan_hosts() -> dict[str, str]:
     return {address: name for _, address, name in sorted(found)}
 
 
+def as_host(address: str) -> str:
+    return f"[{address}]" if ":" in address else address
+
+
+def allow_hosts(addresses: set[str]) -> None:
+    settings.ALLOWED_HOSTS = sorted({*settings.ALLOWED_HOSTS, *map(as_host, addresses)})
+
+
+def look_around() -> None:
+    allow_hosts(own_addresses())
+    settings.LAN_HOSTS = lan_hosts()
+
+
 def _choice_file() -> Path:
     """Not the database: the choice belongs to this computer, and must not travel in a backup."""
     return Path(settings.DATA) / "network-choice.json"

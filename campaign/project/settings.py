@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
-from platformdirs import user_data_path
 
 from campaign.project.environment import database, local_zone, unusable_folder
+from campaign.project.folder import data_folder
 from campaign.project.secret_key import stored_secret_key
 
 # A wheel has templates, styles and the rules page inside the package; a checkout, beside it.
@@ -17,8 +17,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 FONTS = Path(str(files("fontpkg_source_serif_4"))) / "files"
 
-DATA = Path(os.environ.get("MARCHWARDEN_DATA") or user_data_path("marchwarden", appauthor=False))
-DATA = DATA.expanduser().resolve()
+DATA = data_folder()
 try:
     DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
     SECRET_KEY = os.environ.get("MARCHWARDEN_SECRET_KEY") or stored_secret_key(DATA / "secret-key")
@@ -29,7 +28,7 @@ DEBUG = os.environ.get("MARCHWARDEN_DEBUG") == "1"
 PUBLIC_URL = os.environ.get("MARCHWARDEN_URL", "").strip().rstrip("/").lower()
 TRUSTED_PROXY = os.environ.get("MARCHWARDEN_PROXY", "")
 LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-LAN_HOSTS: dict[str, str] = {}  # addresses and their adapters, filled by `marchwarden --lan`
+LAN_HOSTS: dict[str, str] = {}  # addresses and their adapters, while phones are let in
 ALLOWED_HOSTS = [*LOCAL_HOSTS]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
