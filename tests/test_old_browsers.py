@@ -1,12 +1,10 @@
 """Players' pages and the static site need nothing newer than Safari 15.0, Chrome 96, Firefox 95."""
 
 import re
-from pathlib import Path
 
 import pytest
 import tinycss2
 from django.conf import settings
-from django.contrib.staticfiles import finders
 
 from tests.secrecy.outputs import all_that_players_get
 
@@ -90,7 +88,7 @@ def test_players_load_nothing_too_new(owner, furnished):
     got = all_that_players_get(owner, furnished)
     pages = "\n".join(page for page in got.values() if "<html" in page)
     assets = set(re.findall(r'"/static/([^"?]+\.(?:css|js))', pages)) | {"styles/site.css"}
-    texts = {name: Path(finders.find(name)).read_text("utf-8") for name in sorted(assets)}
+    texts = {name: owner.get(f"/static/{name}").text for name in sorted(assets)}
     scripts = {name: text for name, text in texts.items() if name.endswith(".js")}
     assert {"scripts/map.js", "django_htmx/htmx-2.min.js"} <= scripts.keys()
 

@@ -18,6 +18,7 @@ from battles.exports.text import printable
 from battles.reports.build import Headline, headline, report
 from battles.visible.battles import VisiblePhoto
 from battles.visible.rosters import Described
+from campaign.display import serif
 from campaign.display.words import natural
 
 _SHEETS = ("theme", "layout", "controls", "battle", "report", "map", "print", "site")
@@ -58,10 +59,10 @@ def _photo_path(photo: VisiblePhoto) -> str:
 def _styles() -> Iterator[File]:
     static = settings.ASSETS / "static"
     sheets = ((static / "styles" / f"{name}.css").read_text("utf-8") for name in _SHEETS)
-    yield "styles/site.css", "\n".join(sheets)
+    yield "styles/site.css", "\n".join([serif.stylesheet(), *sheets])
     yield "icon.svg", (static / "icon.svg").read_bytes()
-    for font in (*sorted(settings.FONTS.iterdir()), settings.FONTS.parent / "LICENSE"):
-        yield f"fonts/{font.name}", font.read_bytes()
+    yield from ((piece.path, serif.cut(piece)) for piece in serif.pieces())
+    yield "fonts/LICENSE", (settings.FONTS.parent / "LICENSE").read_bytes()
 
 
 def site(war: War, described: Sequence[Described], atlas: Atlas | None) -> Iterator[File]:

@@ -10,6 +10,7 @@ from django.core.cache import cache
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseStopPolling
 from markupsafe import Markup
@@ -135,5 +136,22 @@ def live_page(view: Callable[..., Content]) -> Callable[..., HttpResponse]:
             return _poll(request, token, lambda link: view(request, link, **more))
         link = link_or_preview(request, token)
         return whole_page(request, link, view(request, link, **more))
+
+    return serve
+
+
+def compressed(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Only for a players' page that shows nothing which a player wrote.
+
+    A compressed page is shorter when it repeats itself, so whoever can put words on one and see
+    its size can guess its secrets (BREACH). Nobody can ask for these without the link, which is
+    their secret. But a rival can write to a domain, and any site can send a referee to a search.
+    """
+    packing = gzip_page(view)
+
+    @wraps(view)
+    def serve(request: HttpRequest, **more: object) -> HttpResponse:
+        # Polls share the referee's queue, and are mostly empty.
+        return (view if "HX-Request" in request.headers else packing)(request, **more)
 
     return serve

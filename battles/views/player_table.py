@@ -18,7 +18,7 @@ from battles.secrecy.questions import own_throws
 from battles.secrecy.redaction import Extent, redact
 from battles.secrecy.scenes import with_map
 from battles.views.limiting import Rate
-from battles.views.live import Content, drawn, live_page
+from battles.views.live import Content, compressed, drawn, live_page
 from battles.views.previews import battles_for
 from battles.visible.hands import hand
 from campaign.access import is_preview, link_or_preview
@@ -32,12 +32,12 @@ MAX_FACES = 8 * MAX_DICE  # letters in one box
 ROLLS = Rate("rolls", most=30, within=10)
 
 
-def _battle(request: HttpRequest, link: PlayerLink, battle: Battle) -> Content:
+def _battle(request: HttpRequest, link: PlayerLink, battle: Battle, mapped: bool) -> Content:
     record = Record(battle)
     audience = players_of(link.domain)
     seen = redact(record, audience)
     # While it is fought, the page is built at every step, and the table knows where it is.
-    told = report(with_map(seen, link.campaign, audience) if seen.finished else seen)
+    told = report(with_map(seen, link.campaign, audience) if mapped and seen.finished else seen)
     own = own_throws(record, link.domain)
     question, hands = own.seen if own else None, []
     if question:
@@ -50,10 +50,11 @@ def _battle(request: HttpRequest, link: PlayerLink, battle: Battle) -> Content:
     return Content(told.title, html, AT_THE_TABLE, told.lead, card)
 
 
+@compressed
 @live_page
 def show_battle(request: HttpRequest, link: PlayerLink, slug: str) -> Content:
     battle = get_object_or_404(battles_for(link), slug=slug)
-    return _battle(request, link, battle)._replace(unshared=not battle.shared)
+    return _battle(request, link, battle, mapped=True)._replace(unshared=not battle.shared)
 
 
 def _on_the_table(link: PlayerLink) -> Battle | None:
@@ -66,12 +67,15 @@ def _nothing_yet(request: HttpRequest, link: PlayerLink) -> Content:
     return Content("At the table", drawn(request, link, "no_battle"), AT_THE_TABLE)
 
 
+@compressed
 @live_page
 def follow_table(request: HttpRequest, link: PlayerLink) -> Content:
     battle = _on_the_table(link)
-    return _battle(request, link, battle) if battle else _nothing_yet(request, link)
+    # The map's picture would weigh more than all the rest, so it is left to the battle's own page.
+    return _battle(request, link, battle, mapped=False) if battle else _nothing_yet(request, link)
 
 
+@compressed
 @live_page
 def show_screen(request: HttpRequest, link: PlayerLink) -> Content:
     battle = _on_the_table(link)

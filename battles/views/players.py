@@ -22,7 +22,7 @@ from battles.secrecy.audience import players_of
 from battles.secrecy.recaps import redact_recaps
 from battles.secrecy.redaction import HEADING, WHOLE, Extent, redact, redact_each
 from battles.secrecy.scenes import with_map, with_night_map
-from battles.views.live import Content, drawn, live_page, own_domain
+from battles.views.live import Content, compressed, drawn, live_page, own_domain
 from battles.views.previews import battles_for, ground_for, sessions_for
 from battles.views.war_room import heard_by
 from battles.visible.battles import VisibleBattle, VisibleRecap
@@ -48,6 +48,7 @@ def _recap(link: PlayerLink, session: GameSession, extent: Extent = WHOLE) -> Vi
     return next(redact_recaps(link.campaign, [session], players_of(link.domain), extent))
 
 
+@compressed
 @live_page
 def show_chronicle(request: HttpRequest, link: PlayerLink) -> Content:
     battles = _shared(link.campaign, link.reader)
@@ -82,6 +83,7 @@ def show_picture(request: HttpRequest, token: str, slug: str, name: str) -> Http
     return HttpResponse(picture, "image/png")
 
 
+@compressed
 @live_page
 def show_recap(request: HttpRequest, link: PlayerLink, number: int) -> Content:
     session = get_object_or_404(sessions_for(link), number=number)

@@ -11,6 +11,7 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.project import logins
@@ -72,7 +73,7 @@ def keep_private(respond: View) -> View:
         players = request.path.startswith("/p/")
         if players or "immutable" not in response.get("Cache-Control", ""):
             response["Cache-Control"] = "no-store" if players else "private, no-cache"
-        response["Vary"] = "Cookie, HX-Request"
+        patch_vary_headers(response, ["Cookie", "HX-Request"])
         return response
 
     return middleware

@@ -59,7 +59,6 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
-    "django.contrib.staticfiles",
     "django_htmx",
     "axes",
     "csp",
@@ -68,7 +67,7 @@ MIDDLEWARE = [
     "campaign.project.middleware.no_body_for_head",
     "campaign.project.middleware.http_or_https",
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "campaign.project.assets.serve_assets",
     "csp.middleware.CSPMiddleware",
     "campaign.project.middleware.keep_private",
     "campaign.project.middleware.in_browsers_zone",
@@ -97,8 +96,7 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.Jinja2"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static", ("fonts", FONTS)]
-WHITENOISE_USE_FINDERS = True
+STATICFILES_DIRS = [ASSETS / "static"]
 
 AUTH_USER_MODEL = "campaign.Referee"
 AUTHENTICATION_BACKENDS = [

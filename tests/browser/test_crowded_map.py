@@ -25,7 +25,7 @@ COMPANIES = [f"{word} Company" for word in ("First", "Fourth", "Fifth", "Free", 
 NAMES = ["Ashford", "Blackkeep on the Marsh of Wend", "赤壁之战", "Illy", "WMW Mouth", "Брод"]
 BARE_PAGE = """<!DOCTYPE html><meta charset="utf-8">
 {% from "macros/map.html" import draw_map, map_scripts %}
-{% for name in ("theme", "controls", "map") %}
+{% for name in ("serif", "theme", "controls", "map") %}
 <link rel="stylesheet" href="{{ static('styles/%s.css' % name) }}">
 {% endfor %}
 {{ "" if map.size else map_scripts() }}{{ draw_map(map) }}"""
