@@ -11,8 +11,8 @@ class BattlesConfig(AppConfig):
         from battles.secrecy.tellings import follow_the_news
         from campaign.ledger.passages import FOLLOWERS
         from campaign.ledger.reversing import FINDERS
+        from campaign.referees import sample_wanted
         from campaign.time.encounters import SCOUTS
-        from campaign.views.accounts import sample_wanted
 
         sample_wanted.connect(add_sample)
         FINDERS.append(resting_on)

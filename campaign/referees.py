@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.http import Http404
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -14,6 +15,9 @@ from campaign.roster.unit_types import usual_types
 from campaign.rule_sets import uses_built_in
 
 INVITATION_LIFE = timedelta(days=7)
+
+# The sample campaign has battles, so the layer above answers this.
+sample_wanted = Signal()
 
 
 def welcome_token() -> str | None:
@@ -53,8 +57,14 @@ def open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(expires__gt=timezone.now())
 
 
+def is_member(invitation: Invitation, referee: Referee) -> bool:
+    return Membership.objects.filter(campaign=invitation.campaign_id, referee=referee).exists()
+
+
 @transaction.atomic
 def accept(invitation: Invitation, referee: Referee) -> None:
+    if is_member(invitation, referee):  # it is for someone else, who can still use it
+        return
     # Whoever deletes it has used it, however many try at once.
     if not open_invitations().filter(pk=invitation.pk).delete()[0]:
         raise Http404

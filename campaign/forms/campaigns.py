@@ -27,7 +27,21 @@ class NewRefereeForm(UserCreationForm):
 
 
 class FirstRefereeForm(NewRefereeForm):
-    sample = forms.BooleanField(label="Add the sample campaign", initial=True, required=False)
+    start = forms.ChoiceField(
+        label="Start with",
+        choices={
+            "sample": "The sample campaign, to look around",
+            "battle": "A quick battle, from two typed lists",
+            "sheet": "A campaign of my own, from a sheet",
+        },
+        initial="sample",
+        required=False,
+        widget=forms.RadioSelect,
+        help_text="You can do the others later.",
+    )
+
+    def clean_start(self) -> str:
+        return str(self.cleaned_data["start"] or "sample")
 
 
 class CampaignForm(MergingForm, forms.ModelForm):

@@ -99,6 +99,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 
 AUTH_USER_MODEL = "campaign.Referee"
+CSRF_FAILURE_VIEW = "campaign.views.accounts.csrf_failure"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",

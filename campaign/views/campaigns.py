@@ -16,6 +16,7 @@ from campaign.forms.campaigns import (
     TableForm,
 )
 from campaign.forms.rule_sets import NewCampaignForm, RuleSetsForm
+from campaign.models import Referee
 from campaign.pages import outside_address, panel, posted, shared_url
 from campaign.roster import editing
 from campaign.roster.unit_types import ORDINARY_SOLDIER
@@ -23,15 +24,27 @@ from campaign.saving import locking, saved, submitted
 
 
 def list_campaigns(request: Request) -> HttpResponse:
-    form = NewCampaignForm(posted(request))
-    if address := submitted(
-        request,
-        form,
-        lambda: referees.found_campaign(request.user, form.instance).get_absolute_url(),
-    ):
+    if "sample" in request.POST:
+        return _add_sample(request)
+    form, from_sheet = NewCampaignForm(posted(request)), "sheet" in request.GET
+
+    def found() -> str:
+        campaign = referees.found_campaign(request.user, form.instance)
+        return reverse("import" if from_sheet else "home", args=[campaign.pk])
+
+    if address := submitted(request, form, found):
         return redirect(address)
-    context = {"campaigns": list(campaigns_of(request).order_by("-pk")), "form": form}
+    campaigns = list(campaigns_of(request).order_by("-pk"))
+    context = {"campaigns": campaigns, "form": form, "from_sheet": from_sheet}
     return render(request, "campaigns/list.html", context)
+
+
+def _add_sample(request: Request) -> HttpResponse:
+    def add() -> str:
+        referees.sample_wanted.send(Referee, referee=request.user)
+        return str(campaigns_of(request).latest("pk").get_absolute_url())
+
+    return redirect(submitted(request, Form(request.POST), add) or "campaigns")
 
 
 def show_settings(request: Request, campaign_id: int) -> HttpResponse:
