@@ -186,6 +186,7 @@ class GridForm(MergingForm, forms.Form):
         return not (name.startswith(("heads-", "wounded-")) and typed.startswith(("+", "-", "−")))
 
     def clean(self) -> dict[str, Any]:
+        self._check_not_archived()
         self._check_nothing_is_lost()
         if sum(row.unit is None for row in self.rows) > MOST_ROWS + 1:
             raise ValidationError(f"Add at most {MOST_ROWS} units at once, or import them.")
@@ -235,13 +236,29 @@ class GridForm(MergingForm, forms.Form):
     def is_ticked(self, key: str) -> bool:
         return f"tick-{key}" in self.data
 
-    def _check_nothing_is_lost(self) -> None:
-        lost = [
+    def _typed_in(self, names: Iterable[str]) -> list[str]:
+        return [
             f"{self.labels[cell].lower()} “{self.data.get(name, 'no')}”"
-            for name in self.changed_but_gone
-            if (cell := name.partition("-")[0]) in self.boxes and "-new" not in name
+            for name in names
+            if (cell := name.partition("-")[0]) in self.boxes
         ]
-        if lost:
+
+    def _typed_for_gone(self) -> list[str]:
+        return self._typed_in(name for name in self.changed_but_gone if "-new" not in name)
+
+    def _check_not_archived(self) -> None:
+        """Its page has no grid now, so the refusal itself keeps what was typed."""
+        if self.army.archived:
+            new = (name for name in self.fields if "-new" in name and self.data.get(name))
+            typed = self._typed_for_gone() + self._typed_in(new)
+            raise ValidationError(
+                f"{self.army} has been archived, so nothing was saved. "
+                + (f"You had typed {listed(typed)}. " if typed else "")
+                + "To restore it, press Edit."
+            )
+
+    def _check_nothing_is_lost(self) -> None:
+        if lost := self._typed_for_gone():
             raise ValidationError(
                 "A unit has left this list since the page was opened, so nothing was saved. "
                 f"You had typed {listed(lost)} for it. Check the rest, and save again."

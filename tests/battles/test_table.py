@@ -1,5 +1,7 @@
 """The battle page: steps, undo and rulings."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -190,3 +192,14 @@ def test_a_battlefield_with_no_party_is_explained(owner, campaign, party):
         owner.get(battle.url("ruling", "zones")),
     ):
         assert ("the zones are only a map" in text_of(page)) == (party == "none")
+
+
+@pytest.mark.parametrize(("side", "flags"), [("0", ["gold", "teal"]), ("1", ["teal", "gold"])])
+def test_each_party_has_the_colour_of_its_side(owner, campaign, side, flags):
+    armies = [
+        factories.army_of(campaign, {"Levy": 50}, domain__colour=colour)
+        for colour in ("gold", "teal")
+    ]
+    battle = table.begin(campaign, *armies, system="attrition", layout="siege", party=side)
+    page = owner.get(battle.get_absolute_url()).text
+    assert re.findall(r'<rect class="bar (\w+)" x="-42"', page) == flags

@@ -15,7 +15,7 @@ from campaign.ledger.payments import balances
 from campaign.ledger.reversing import Reversal
 from campaign.ledger.wounded import batches
 from campaign.models import Army, Campaign, Unit, UnitType
-from campaign.roster import changes, purses
+from campaign.roster import archiving, changes, purses
 from campaign.roster.revising import unit_rows
 from tests import factories, table
 from tests.table import archive, grid_of, heads, in_grid, rolled_back, submit, text_of
@@ -49,6 +49,17 @@ def test_cells_take_what_an_import_takes_but_no_other_coin(owner, army, units):
     save(owner, army, {f"wage-{unit.pk}": "2 gp", f"heads-{unit.pk}": "1 200"})
     (row,) = unit_rows(pk=unit.pk)
     assert (row.heads, row.fields["wage"]) == (1200, 2)
+
+
+def test_a_save_to_an_army_archived_meanwhile_says_so_and_what_was_typed(owner, army, units):
+    form, before = grid_of(owner.get(army.get_absolute_url())), heads(army)
+    archiving.archive(army)
+    typed = {f"heads-{units[0].pk}": "+20", "type-new0": "Slingers"}
+    said = text_of(save(owner, army, typed, form))
+    assert "has been archived, so nothing was saved" in said
+    assert "fit “+20” and type “Slingers”" in said
+    archiving.restore(army)
+    assert heads(army) == before
 
 
 def ticked(action, *units):

@@ -30,7 +30,7 @@ class Plot(NamedTuple):
 def pictures(battle: VisibleBattle) -> list[Picture]:
     drawn = (
         manpower_chart(battle.field, battle.labels),
-        battlefield(battle.field, battle.for_referees),
+        battlefield(battle.field, battle.labels, battle.for_referees),
     )
     return [picture for picture in drawn if picture]
 
@@ -50,7 +50,7 @@ def manpower_chart(field: Field, labels: SideLabels) -> Picture | None:
     return Picture("manpower", "Manpower (a dashed line marks half)", svg, text)
 
 
-def battlefield(field: Field, clickable: bool) -> Picture | None:
+def battlefield(field: Field, labels: SideLabels, clickable: bool) -> Picture | None:
     zones = field.zones
     if not zones:
         return None
@@ -74,6 +74,8 @@ def battlefield(field: Field, clickable: bool) -> Picture | None:
     ]
     text = " ".join(_in_words(plot, zones) for plot in plots)
     context = {"plots": plots, "paths": paths, "text": text, "referee": clickable}
+    side = field.party or 0
+    context |= {"ours": labels.colours[side], "theirs": labels.colours[1 - side]}
     context["size"] = (_WIDTH, plots[-1].y + 52)
     svg = Markup(render_to_string("attrition/battlefield.svg", context))
     in_brief = listed(f"{within(zone.name)} ({zone.state})" for zone in zones)

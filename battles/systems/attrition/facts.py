@@ -46,6 +46,7 @@ class Field(NamedTuple):
     manpower: Pair[list[Manpower]]  # after each turn, for a side whose figures are known
     zones: list[Zone]
     party_at: str
+    party: SideIndex | None  # the side that it is on
 
 
 def higher(first: int, second: int) -> SideIndex | None:

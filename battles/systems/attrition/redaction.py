@@ -153,7 +153,8 @@ class AttritionRedactor(Redactor[AttritionState]):
             for zone in now.zones
             if zone.key in self.names
         ]
-        return Field((first, second), zones, now.party_at if now.party_at in self.names else "")
+        party_at = now.party_at if now.party_at in self.names else ""
+        return Field((first, second), zones, party_at, now.setup.party)
 
 
 REDACTOR: type[Redactor] = AttritionRedactor
