@@ -68,7 +68,7 @@ def _table(request: Request, record: Record, refusal: RuleError | None = None) -
         "onlookers": onlookers(record, labels),
     } | _rolls(record, labels)
     if request.method == "POST" and request.htmx:
-        return render(request, "battles/table.html", context)
+        return render(request, "battles/stepped.html", context)
     context |= {
         "has_odds": system.DECIDES and not state.setup.paper,
         "assumed": system.ASSUMPTIONS() if any(s.players for s in record.state.sides) else None,

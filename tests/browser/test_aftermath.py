@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests import table
 from tests.battles.test_aftermath import box, decided
-from tests.browser.steps import press, shown
+from tests.browser.steps import one_step, press, shown
 from tests.campaign.time import war
 
 
@@ -29,6 +29,19 @@ def post_button(page):
 def sent_to_the_aftermath(page):
     expect(page.get_by_text("You have changes waiting")).to_be_visible()
     post_button(page).to_have_count(0)
+
+
+def test_the_tab_comes_and_goes_with_the_steps(desk, battle):
+    tab = desk.get_by_role("link", name="Aftermath", exact=True)
+    while battle.status == "decided":
+        expect(tab).to_be_visible()
+        with one_step(desk):
+            press(desk, "Undo")
+        battle.refresh_from_db()
+    expect(tab).to_have_count(0)
+    with one_step(desk):
+        press(desk, "Play to the end")
+    expect(tab).to_be_visible()
 
 
 @pytest.mark.parametrize("way", ["link", "back"])

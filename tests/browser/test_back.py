@@ -71,7 +71,7 @@ def test_a_battle_is_started_once(tab, server, campaign):
 def test_a_grid_that_was_not_saved_is_still_there(tab, server, army):
     tab.goto(server.url + army.get_absolute_url())
     tab.get_by_label("Levy: Fit").fill("+20")
-    send(tab, "Muster sheet")
+    send(tab, "Paste a list")
     tab.go_back()
     expect(tab.get_by_label("Levy: Fit")).to_have_value("+20")
     press(tab, "Save")
