@@ -6,6 +6,7 @@ from battles.views import (
     discord,
     domains,
     exports,
+    going_back,
     home,
     links,
     names,
@@ -116,5 +117,6 @@ urlpatterns = [
     path("p/<slug:token>/", include(for_players)),
     path("c/<int:campaign_id>/", include(in_campaign)),
     path("restore/", backups.restore_campaign, name="restore"),
+    path("backups/", going_back.backups, name="backups"),
     path("odds/", odds.show_odds, name="odds"),
 ]

@@ -4,6 +4,7 @@ import re
 from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
@@ -31,6 +32,12 @@ def campaign_for(request: HttpRequest, pk: int) -> Campaign:
 
 def is_owner(request: Request, campaign: Campaign) -> bool:
     return campaign.memberships.filter(referee=request.user.pk, owner=True).exists()
+
+
+def keeps_backups(request: Request) -> bool:
+    """They hold every referee's campaigns, so they are the first referee's alone."""
+    older = Referee.objects.filter(pk__lt=request.user.pk)
+    return connection.vendor == "sqlite" and not older.exists()
 
 
 def owned_campaign_for(request: Request, pk: int) -> Campaign:

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 from random import Random
 
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from battles.exports import png
 from battles.play import steps
 from battles.sample.building import add_sample
+from campaign.project import copies, daily
 from tests import factories, routes
 
 settings.register_profile(
@@ -66,6 +68,16 @@ def owner(client, referee):
     """A browser in which the campaign's owner is logged in."""
     client.force_login(referee, factories.BACKEND)
     return client
+
+
+@pytest.fixture
+def backups(transactional_db, referee, monkeypatch):
+    """Their folder, not yet made, on a day not yet used. The referee is the site's first."""
+    if connection.vendor != "sqlite":
+        pytest.skip("Only SQLite is copied.")
+    monkeypatch.setattr(daily, "todays", daily.DailyCopy())
+    shutil.rmtree(copies.folder(), ignore_errors=True)
+    return copies.folder()
 
 
 @pytest.fixture

@@ -165,6 +165,7 @@ def _site(campaign):
     yield from (_route(name, who="anyone") for name in ("login", "rules", "odds", "healthz"))
     yield from (_route(name, who="any referee") for name in ("campaigns", "password", "restore"))
     yield _route("join", campaign.invitations.latest("pk").token, who="anyone")
+    yield _route("backups", who="any referee")
     yield _route("welcome", "0" * 32, who="nobody")
     yield _route("logout", who="any referee", method="post")
     c = campaign.pk

@@ -38,6 +38,8 @@ def database(url: str, folder: Path) -> dj_database_url.DBConfig:
         }
     else:
         _require_driver()
+        # They outlive a transaction, which a pooler such as PgBouncer does not allow for.
+        config["DISABLE_SERVER_SIDE_CURSORS"] = True
         # A host that never answers would otherwise hold up the start for minutes.
         config["OPTIONS"] = {"connect_timeout": 10} | config.get("OPTIONS", {})
     return config

@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.cache import patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaign.project import logins
+from campaign.project import daily, logins
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -105,6 +105,9 @@ class LoginRequired(LoginRequiredMiddleware):
         if not getattr(view_func, "login_required", True):
             return None
         if request.user.is_authenticated:
+            # A page that is left open and polls is not use.
+            if request.method == "POST" or not request.htmx:
+                daily.todays.see_to()
             logins.renew(request.session)
         refusal = super().process_view(request, view_func, *details)
         if not (refusal and request.htmx):

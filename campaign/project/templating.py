@@ -30,6 +30,11 @@ def day(when: date) -> str:
     return words.day(timezone.localdate(when) if isinstance(when, datetime) else when)
 
 
+def moment(when: datetime) -> str:
+    local = timezone.localtime(when)
+    return f"{local:%A} {day(when)}, {local:%H:%M}"
+
+
 def environment(**options: Any) -> Environment:
     options |= {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     env = Environment(**options)
@@ -56,6 +61,7 @@ def environment(**options: Any) -> Environment:
         listed=words.listed,
         within=words.within,
         day=day,
+        moment=moment,
         chance=words.chance,
         shortened=words.shortened,
         prose=prose.to_html,

@@ -8,7 +8,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign import house_rules, referees, rule_sets
-from campaign.access import Request, campaign_for, campaigns_of, is_owner, owned_campaign_for
+from campaign.access import (
+    Request,
+    campaign_for,
+    campaigns_of,
+    is_owner,
+    keeps_backups,
+    owned_campaign_for,
+)
 from campaign.forms.campaigns import (
     CampaignForm,
     DeleteCampaignForm,
@@ -18,6 +25,7 @@ from campaign.forms.campaigns import (
 from campaign.forms.rule_sets import NewCampaignForm, RuleSetsForm
 from campaign.models import Referee
 from campaign.pages import outside_address, panel, posted, shared_url
+from campaign.project import daily
 from campaign.roster import editing
 from campaign.roster.unit_types import ORDINARY_SOLDIER
 from campaign.saving import locking, saved, submitted
@@ -36,6 +44,7 @@ def list_campaigns(request: Request) -> HttpResponse:
         return redirect(address)
     campaigns = list(campaigns_of(request).order_by("-pk"))
     context = {"campaigns": campaigns, "form": form, "from_sheet": from_sheet}
+    context["keeps_backups"] = keeps_backups(request)
     return render(request, "campaigns/list.html", context)
 
 
@@ -54,6 +63,7 @@ def show_settings(request: Request, campaign_id: int) -> HttpResponse:
     context = {
         "campaign": campaign,
         "owner": owner,
+        "backups": daily.todays if keeps_backups(request) else None,
         "names": rule_sets.NAMES,
         "columns": rule_sets.strength_columns(campaign) if other else {},
         "explained": house_rules.EXPLAINED,

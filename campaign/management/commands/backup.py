@@ -4,7 +4,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
-from campaign.project.snapshots import copy_database, usual_path
+from campaign.project.copies import BY_HAND, usual_path
+from campaign.project.snapshots import copy_database
 
 
 class Command(BaseCommand):
@@ -18,7 +19,7 @@ class Command(BaseCommand):
             raise CommandError("This site uses PostgreSQL: back it up with pg_dump.")
         if not connection.introspection.table_names():
             raise CommandError("There is no database yet. Is MARCHWARDEN_DATA the right folder?")
-        usual = usual_path("marchwarden")
+        usual = usual_path(BY_HAND)
         target = file / usual.name if file and file.is_dir() else file or usual
         if target.exists():
             raise CommandError(f"{target} already exists. Choose another name.")
