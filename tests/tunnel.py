@@ -13,7 +13,7 @@ from tests.servers import Server
 NAME = "war.example.org"
 # A laptop on a home network. Tests name that address in `Host`, and connect only to loopback.
 LAN = "192.168.1.20"
-_ADAPTERS = f"""
+ON_A_NETWORK = f"""
 import ifaddr
 ifaddr.get_adapters = lambda: [ifaddr.Adapter("en0", "en0", [ifaddr.IP("{LAN}", 24, "en0")])]
 """
@@ -49,7 +49,7 @@ def tunnelled(**variables):
         tunnel.trust = ssl.create_default_context()
         authority.configure_trust(tunnel.trust)
         with Server(
-            "--lan", first=_ADAPTERS, MARCHWARDEN_URL=tunnel.url, **variables
+            "--lan", first=ON_A_NETWORK, MARCHWARDEN_URL=tunnel.url, **variables
         ) as tunnel.app:
             threading.Thread(target=tunnel.serve_forever, daemon=True).start()
             try:

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from battles.discord.channels import channels_of
+from battles.views import phones
 from campaign import known, links
 from campaign.access import Request, campaign_for, part_for
 from campaign.forms.fields import in_campaign, with_choices
@@ -55,6 +56,10 @@ class AddressForm(forms.Form):
 
 def show_links(request: Request, campaign_id: int) -> HttpResponse:
     campaign = campaign_for(request, campaign_id)
+    if "phones" in request.POST:
+        phones.turn(request)
+        return redirect(request.path)
+    switch = phones.shown(request)
     choosing = "address" in request.POST
     form = LinkForm(None if choosing else posted(request)).offer(campaign)
     address_form = AddressForm(request.POST if choosing else None).offer()
@@ -81,6 +86,7 @@ def show_links(request: Request, campaign_id: int) -> HttpResponse:
         "addresses": {link.pk: shared_url(request, link.get_absolute_url()) for link in page},
         "viewers": list(run_by_players(campaign.pk)),
         "channels": list(channels_of(campaign)),
+        "phones": switch,
         "reachable": bool(outside_address(request)),
     }
     return render(request, "battles/links.html", context)

@@ -8,6 +8,7 @@ from pathlib import Path
 from django.conf import settings
 from django.http import HttpRequest
 
+from campaign.project.failures import explained
 from campaign.project.network import look_around
 from campaign.project.ports import EVERYWHERE, LOOPBACK
 
@@ -63,6 +64,12 @@ switch: Switch | None = None  # a hosted site has none
 def install(new: Switch) -> None:
     global switch
     switch = new
+
+
+def in_words(error: OSError) -> str:
+    return explained(error) or (
+        "Another program has Marchwarden’s port on the network. Close that program and try again."
+    )
 
 
 def at_the_computer(request: HttpRequest) -> bool:

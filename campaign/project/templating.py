@@ -17,6 +17,7 @@ from campaign.forms.fields import cell
 from campaign.models.campaigns import new_token
 from campaign.pages import with_query
 from campaign.places.positions import whereabouts
+from campaign.project import phones
 from campaign.rule_sets import uses, uses_built_in
 
 
@@ -49,6 +50,7 @@ def environment(**options: Any) -> Environment:
         whereabouts=whereabouts,
         uses=uses,
         uses_built_in=uses_built_in,
+        phones_have_a_switch=lambda: bool(phones.switch),
         new_token=new_token,
         preview_token=preview_token,
         COLOURS=COLOURS,
