@@ -19,7 +19,7 @@ class CampaignConfig(AppConfig):
 
         register_lookups()
         connection_created.connect(teach_sqlite)
-        checks.register(check_public_url)
+        checks.register(check_public_url, checks.Tags.urls)
         pre_migrate.connect(refuse_newer_database, sender=self)
         pre_migrate.connect(before_migrating, sender=self)
         post_migrate.connect(after_migrating, sender=self)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 
 from django.conf import settings
+from django.core.checks import Tags
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.management import call_command
 from django.db import connection
@@ -59,7 +60,8 @@ class Site:
         free = asked.window and asked.port is None and not hosted
         listener = (ports.listen_near if free else ports.listen)(address, self.usual_port)
         try:
-            call_command("check", stdout=io.StringIO())
+            # The rest are for programmers. These load every view, so a broken install shows now.
+            call_command("check", tags=[Tags.urls], stdout=io.StringIO())
             _check_writable()
             schema.bring_up_to_date()
         except BaseException:

@@ -1,6 +1,6 @@
 """python -m tests.benchmarks [WORDS]: everything, or only the jobs named with those words.
 
-The word `memory` measures downloads with many photos instead.
+The word `memory` measures downloads with many photos instead, and `start` only the starts.
 """
 
 import os
@@ -18,18 +18,21 @@ def main(wanted=""):
     django.setup()
     settings.ROOT_URLCONF = "tests.benchmarks.urls"
     from battles.play import steps
-    from tests.benchmarks import load, odds, pages, photos
+    from tests.benchmarks import load, odds, pages, photos, starts
 
     steps.CHANCE = Random(11)
     databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
     try:
         if wanted == "memory":
             return photos.report()
+        if wanted == "start":
+            return starts.report()
         *_, usual = pages.measure(1, wanted)
         referee, campaign, large = pages.measure(10, wanted)
         pages.report(usual, large)
         if not wanted:
             odds.report()
+            starts.report()
             load.report(referee, campaign)
     finally:
         teardown_databases(databases, verbosity=0)

@@ -10,12 +10,13 @@ from battles.systems.attrition.narration import clock
 from battles.systems.odds import Odds, Outlook
 from battles.values.knowledge import labels_of
 from campaign.display.words import listed
-from rules.attrition import odds as attrition_odds
 from rules.attrition.events import AttritionState
 from rules.values import SIDES
 
 
 def odds(state: AttritionState, assumed: Mapping[str, Any]) -> Odds:
+    from rules.attrition import odds as attrition_odds  # numpy would slow every start
+
     forecast, labels = attrition_odds.forecast(state), labels_of(state)
     sides = [
         Outlook(

@@ -1,10 +1,13 @@
-"""12d20's odds in words, and the tables and charts of the public odds page."""
+"""12d20's odds in words, and the tables and charts of the public odds page.
+
+The sums are imported where they are used, because numpy would slow every start.
+"""
 
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
 from random import Random
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from django.template.loader import render_to_string
 from markupsafe import Markup
@@ -19,15 +22,16 @@ from campaign import house_rules
 from campaign.display.words import chance as in_words
 from campaign.display.words import number, troop_noun
 from rules import battle as rules
-from rules.chances import Spread
 from rules.questions import Question
 from rules.state import State
 from rules.twelve_d20.events import RoundFought, TwelveD20State
-from rules.twelve_d20.odds import Scenes, forecast, leads
-from rules.twelve_d20.odds_of_losses import DETACHMENT_STEPS
 from rules.twelve_d20.rounds import MORALE_CHECK_AT, ROUND_DIE, SLAUGHTER_AT, SceneResult, band
 from rules.twelve_d20.strength import BEST_PLAN, FULL_HAND, advantage, dice_ratio, heads_to_shift
 from rules.values import SIDES, SideIndex, with_side
+
+if TYPE_CHECKING:
+    from rules.chances import Spread
+    from rules.twelve_d20.odds import Scenes
 
 _BANDS = {
     "tie": ("gold", "A tie"),
@@ -37,7 +41,9 @@ _BANDS = {
 }
 
 
-def scenes_in(state: State, assumed: Mapping[str, object]) -> Scenes | None:
+def scenes_in(state: State, assumed: Mapping[str, object]) -> "Scenes | None":
+    from rules.twelve_d20.odds import Scenes
+
     with_players = [index for index in SIDES if state.sides[index].players]
     if not with_players:
         return None
@@ -50,11 +56,14 @@ def scenes_in(state: State, assumed: Mapping[str, object]) -> Scenes | None:
     )
 
 
-def in_percent(lost: Spread) -> str:
+def in_percent(lost: "Spread") -> str:
     return f"{lost.mean:.0f}% ({lost.low:.0f} to {lost.high:.0f}%)"
 
 
 def odds(state: TwelveD20State, assumed: Mapping[str, Any]) -> Odds:
+    from rules.twelve_d20.odds import forecast
+    from rules.twelve_d20.odds_of_losses import DETACHMENT_STEPS
+
     labels, scenes = labels_of(state), scenes_in(state, assumed)
     expected, house = forecast(state, scenes), state.setup.house
     sides = [
@@ -115,6 +124,8 @@ def _what_would_change(state: TwelveD20State, index: SideIndex) -> str:
 
 
 def odds_in_depth(state: TwelveD20State, assumed: Mapping[str, Any], chance: Random) -> Markup:
+    from rules.twelve_d20.odds import forecast
+
     methods, labels = [], labels_of(state)
     for method, name in house_rules.CASUALTIES.items():
         setup = replace(state.setup, house=replace(state.setup.house, casualties=method))
@@ -131,6 +142,8 @@ def odds_in_depth(state: TwelveD20State, assumed: Mapping[str, Any], chance: Ran
 
 @cache
 def odds_in_general() -> Markup:
+    from rules.twelve_d20.odds import leads
+
     gaps = [(gap, _BANDS[band(abs(gap))][0]) for gap in range(1 - ROUND_DIE, ROUND_DIE)]
     ratios = []
     for weaker in range(FULL_HAND, 0, -1):
