@@ -1,7 +1,6 @@
 """The two ways to get an account: the first referee's link, and an invitation."""
 
 from contextlib import suppress
-from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
@@ -60,7 +59,7 @@ def _link_is_spent(request: Request) -> HttpResponse:
     typed = AuthenticationForm(request, {"username": name, "password": password})
     if not typed.is_valid():
         raise Http404
-    _enter(request, cast(Referee, typed.get_user()))
+    _enter(request, typed.get_user())
     return _begin(request)
 
 
