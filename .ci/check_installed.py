@@ -28,7 +28,7 @@ def hidden(page, *names):
 
 def check(welcome):
     account = {"username": "gm", "password1": "salt-marsh", "password2": "salt-marsh"}
-    home = get(welcome, account | {"sample": "on"} | hidden(get(welcome), "csrfmiddlewaretoken"))
+    home = get(welcome, account | {"start": "sample"} | hidden(get(welcome), "csrfmiddlewaretoken"))
     battle = urljoin(welcome, re.search(r"/c/\d+/battles/[0-9a-f]{10}/", home)[0])
     campaign = battle.partition("battles/")[0]
     check_battle(battle)
