@@ -18,7 +18,8 @@ def bring_up_to_date() -> None:
     if MigrationRecorder(connection).applied_migrations().keys() == _on_disk():
         return
     with _in_turn():
-        if not connection.introspection.table_names():
+        # On PostgreSQL, the models would give some keys other sizes than the migrations do.
+        if connection.vendor == "sqlite" and not connection.introspection.table_names():
             _create()
         call_command("migrate", verbosity=0, interactive=False)
 

@@ -15,6 +15,8 @@ def serve(asked: Options) -> None:
 
     if isinstance(site, Elsewhere):
         print(f"Marchwarden is running already, at {site.home}{first_page()}")
+        if asked.lan:
+            print("--lan changed nothing. Let phones in on its Share page, or stop it first.")
         if asked.browser:
             webbrowser.open(site.home + first_page())
         return

@@ -3,6 +3,7 @@
 import socket
 import sys
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any
 
 import waitress
@@ -54,7 +55,8 @@ class Server:
                 channel.handle_close()
             self._waitress.close()
 
-        self._waitress.trigger.pull_trigger(close)
+        with suppress(OSError):  # a request woke the loop first, and it has closed the trigger
+            self._waitress.trigger.pull_trigger(close)
 
     def listen_on(self, address: str) -> None:
         """From a request's thread. Only the loop's own may touch its sockets."""

@@ -36,6 +36,7 @@ class Window:
         root.title("Marchwarden")
         root.resizable(False, False)
         root.protocol("WM_DELETE_WINDOW", self.quit)
+        root.report_callback_exception = lambda _kind, error, _trace: self._tell(in_words(error))
         if sys.platform == "linux":
             ttk.Style().theme_use("clam")
         usual = font.nametofont("TkDefaultFont")
@@ -73,6 +74,9 @@ class Window:
         self.address.insert(0, address)
         self.address.state(["readonly"])
         self._offer_the_site(bool(address))
+
+    def _tell(self, words: str) -> None:
+        self.words["text"] = words
 
     def run(self) -> None:
         when_told_to_stop(lambda: self._news.put(self.quit))
@@ -141,12 +145,12 @@ class Window:
             else:
                 subprocess.Popen(["open" if sys.platform == "darwin" else "xdg-open", folder])
         except OSError:
-            self.words["text"] = f"Your data is in {folder}"
+            self._tell(f"Your data is in {folder}")
 
     def _reset_password(self) -> None:
         from campaign.project.window_password import ask
 
-        ask(self.root, lambda words: self.words.configure(text=words))
+        ask(self.root, self._tell)
 
     def quit(self) -> None:
         """An upgrade or a save that is under way is finished first."""

@@ -1,11 +1,6 @@
 """A quick start must come to the same thing as a slow one."""
 
-from uuid import uuid4
-
-import pytest
-from django.db import connection
-
-from tests.servers import Server, Visitor, environment, run
+from tests.servers import Server, Visitor, run
 
 DESCRIBE = """
 from django.db import connection
@@ -20,23 +15,8 @@ for table in sorted(look.table_names()):
 """
 
 
-@pytest.fixture
-def new_site(tmp_path, transactional_db):
-    """Makes settings for an empty database, of the kind that the tests are using."""
-    names = []
-
-    def make():
-        name, url = f"new_{uuid4().hex}", ""
-        if connection.vendor == "postgresql":
-            connection.cursor().execute(f"CREATE DATABASE {name}")
-            names.append(name)
-            own = connection.settings_dict["NAME"]
-            url = environment()["DATABASE_URL"].replace(f"/{own}", f"/{name}")
-        return {"MARCHWARDEN_DATA": str(tmp_path / name), "DATABASE_URL": url}
-
-    yield make
-    for name in names:
-        connection.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")
+def new_site(folder):
+    return {"MARCHWARDEN_DATA": str(folder), "DATABASE_URL": ""}
 
 
 def described(site):
@@ -45,15 +25,15 @@ def described(site):
     return result.stdout.splitlines()
 
 
-def test_a_new_database_is_what_the_migrations_would_make(new_site):
-    quick, slow = new_site(), new_site()
+def test_a_new_database_is_what_the_migrations_would_make(tmp_path):
+    quick, slow = new_site(tmp_path / "quick"), new_site(tmp_path / "slow")
     with Server(**quick):
         assert run("migrate", **slow).returncode == 0
     assert described(quick) == described(slow)
 
 
-def test_a_restart_loads_no_migrations_and_no_heavy_library(new_site):
-    site = new_site()
+def test_a_restart_loads_no_migrations_and_no_heavy_library(tmp_path):
+    site = new_site(tmp_path)
     with Server(**site):
         pass
     with Server(**site, PYTHONVERBOSE="1") as server:

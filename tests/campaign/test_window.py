@@ -139,6 +139,7 @@ def test_a_second_start_opens_the_first_and_a_kill_leaves_nothing_in_the_way(sho
     assert show().process.wait(60) == 0
     second = run("--no-browser", **folder)
     assert (second.returncode, second.stdout) == (0, f"Marchwarden is running already, at {link}\n")
+    assert "--lan changed nothing" in run("--no-browser", "--lan", **folder).stdout
     first.process.kill()
     first.process.wait()
     third = show()
