@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from pkgutil import iter_modules
+from typing import Any
 
 from django.apps import apps
 from django.core.management import call_command
@@ -37,7 +38,7 @@ def _create() -> None:
 
     So a migration may change rows, but must not add any to an empty database.
     """
-    record = MigrationRecorder.Migration
+    record: Any = MigrationRecorder.Migration
     with connection.schema_editor() as editor:  # all or nothing
         if connection.introspection.table_names():
             return  # another process got in first

@@ -6,9 +6,9 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from waitress.server import create_server
 
 from campaign.project.ports import LOOPBACK
 
@@ -24,7 +24,7 @@ class Server:
     ) -> None:
         if proxy and ":" not in proxy and listener.family == socket.AF_INET6:
             proxy = f"::ffff:{proxy}"  # as an IPv6 socket sees an IPv4 address
-        self._waitress: Any = waitress.create_server(
+        self._waitress: Any = create_server(
             application,
             sockets=[listener],
             asyncore_use_poll=True,
