@@ -27,6 +27,13 @@ class _Turn:
 
 
 def send(file: Stream, content_type: str, name: str, extension: str) -> HttpResponseBase:
+    response = _response(file, content_type, name, extension)
+    # A page cannot see a download begin, so progress.js waits for its cookie to go.
+    response.delete_cookie("marchwarden_waiting", samesite="Lax")
+    return response
+
+
+def _response(file: Stream, content_type: str, name: str, extension: str) -> HttpResponseBase:
     if not file.is_large:
         return download(b"".join(file.chunks), content_type, name, extension)
     headers = dict(download(b"", content_type, name, extension).headers)

@@ -45,6 +45,7 @@ def check(data: bytes) -> Checked:
         raise ValidationError(f"A campaign file is at most {settings.MAX_CAMPAIGN_BYTES >> 20} MB.")
     try:
         file = _read(data.removeprefix(b"\xef\xbb\xbf"))
+        del data  # or it would be held while the largest picture is decoded
         check_rosters(file)
         check_pictures(file)
         campaign = Campaign(**asdict(file.campaign))

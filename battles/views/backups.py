@@ -1,5 +1,8 @@
 """Downloading a campaign, and restoring one."""
 
+from contextlib import nullcontext
+from threading import Lock
+
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -14,8 +17,11 @@ from campaign.access import Request, campaign_for
 from campaign.downloads import send
 from campaign.forms.fields import bytes_of
 from campaign.forms.uploads import file_box
-from campaign.pages import posted
+from campaign.pages import go, posted
+from campaign.pictures.cleaning import ONE_AT_A_TIME
 from campaign.saving import submitted
+
+_one_restore = Lock()  # two of the largest would not fit in a gigabyte
 
 
 class RestoreForm(forms.Form):
@@ -30,7 +36,8 @@ class RestoreForm(forms.Form):
 
     def clean_file(self) -> Checked:
         # Validation comes before the transaction, so others can go on writing meanwhile.
-        return check(bytes_of(self.cleaned_data["file"], settings.MAX_CAMPAIGN_BYTES))
+        with ONE_AT_A_TIME:
+            return check(bytes_of(self.cleaned_data["file"], settings.MAX_CAMPAIGN_BYTES))
 
 
 def download_campaign(request: Request, campaign_id: int) -> HttpResponseBase:
@@ -51,6 +58,8 @@ def restore_campaign(request: Request) -> HttpResponse:
         messages.success(request, "Restored as a new campaign. Players need new links: see Share.")
         return campaign.get_absolute_url()
 
-    if address := submitted(request, form, save):
-        return redirect(address)
+    with _one_restore if form.is_bound else nullcontext():
+        address = submitted(request, form, save)
+    if address:
+        return go(request, address)
     return render(request, "campaigns/restore.html", {"form": form})

@@ -11,6 +11,7 @@ from campaign.pictures.cleaning import (
     MAX_BYTES,
     MAX_SIDE,
     MEDIA_TYPES,
+    ONE_AT_A_TIME,
     TOO_LARGE,
     CleanPicture,
     cleaned,
@@ -30,4 +31,7 @@ class PictureField(forms.FileField):
 
     def clean(self, data: Any, initial: Any = None) -> CleanPicture | None:
         upload = super().clean(data, initial)
-        return cleaned(bytes_of(upload, MAX_BYTES), self.longest) if upload else None
+        if not upload:
+            return None
+        with ONE_AT_A_TIME:
+            return cleaned(bytes_of(upload, MAX_BYTES), self.longest)

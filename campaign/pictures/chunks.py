@@ -12,12 +12,38 @@ _SAYS_WHICH_WAY_UP = (b"exif", b"Raw profile type exif", b"XML:com.adobe.xmp")
 
 def is_lossless_webp(data: bytes) -> bool:
     """Of an animation, its first frame."""
-    at = 12
-    while (kind := data[at : at + 4]) not in (b"VP8L", b"VP8 ", b""):
+    return b"VP8L" in _webp_chunks(data)
+
+
+def bare_webp(data: bytes) -> bytes:
+    """Only its pixels, as they were encoded. Of an animation, the first frame."""
+    chunks = _webp_chunks(data)
+    if lossy := chunks.get(b"VP8 "):
+        parts = [lossy]
+        if alpha := chunks.get(b"ALPH"):
+            # This needs a header that says so, and repeats the frame's width and height.
+            sides = (int.from_bytes(lossy[at : at + 2], "little") & 0x3FFF for at in (14, 16))
+            size = b"".join(max(0, side - 1).to_bytes(3, "little") for side in sides)
+            parts = [memoryview(b"VP8X\x0a\0\0\0\x10\0\0\0" + size), alpha, lossy]
+    else:
+        parts = [chunks.get(b"VP8L", memoryview(b""))]
+    length = 4 + sum(map(len, parts))
+    return b"".join([b"RIFF", length.to_bytes(4, "little"), b"WEBP", *parts])
+
+
+def _webp_chunks(data: bytes) -> dict[bytes, memoryview]:
+    """Those of its first frame's pixels, each with its header."""
+    at, found = 12, {}
+    while kind := data[at : at + 4]:
         size = int.from_bytes(data[at + 4 : at + 8], "little")
         # A frame's own chunks follow its header.
-        at += 8 + (16 if kind == b"ANMF" else size + size % 2)
-    return kind == b"VP8L"
+        end = at + 8 + (16 if kind == b"ANMF" else size + size % 2)
+        if kind in (b"ALPH", b"VP8L", b"VP8 "):
+            found[kind] = memoryview(data)[at:end]
+            if kind != b"ALPH":
+                break
+        at = end
+    return found
 
 
 def without_spare_metadata(data: bytes) -> bytes:

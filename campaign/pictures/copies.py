@@ -8,7 +8,8 @@ from PIL import Image
 
 from campaign.display.scenes import Box
 from campaign.models import Picture
-from campaign.pictures.cleaning import decoded
+from campaign.pictures.cleaning import ONE_AT_A_TIME, decoded
+from campaign.pictures.pixels import shrunk
 
 _LONGEST, _LONGEST_PART = 2200, 1040
 _PAPER = "#f7f1e3"
@@ -19,15 +20,11 @@ def small_copy(pk: int, key: str) -> bytes:
     """As JPEG."""
 
     def make() -> bytes:
-        content = Picture.objects.filter(pk=pk, key=key).values_list("content", flat=True).get()
-        with decoded(bytes(content), _LONGEST) as (image, _):
-            scale = min(1, _LONGEST / max(image.size))
-            size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-            # Pillow blends no pixels of a palette.
-            plain = image.mode in ("RGB", "RGBA", "L") and "transparency" not in image.info
-            small = (image if plain else image.convert("RGBA")).resize(size, reducing_gap=2)
-        paper = Image.new("RGBA", size, _PAPER)
-        return _as_jpeg(Image.alpha_composite(paper, small.convert("RGBA")).convert("RGB"), 82)
+        stored = Picture.objects.filter(pk=pk, key=key).values_list("content", flat=True)
+        with ONE_AT_A_TIME, decoded(bytes(stored.get()), _LONGEST) as (image, _):
+            small = shrunk(image, _LONGEST).convert("RGBA")
+        paper = Image.new("RGBA", small.size, _PAPER)
+        return _as_jpeg(Image.alpha_composite(paper, small).convert("RGB"), 82)
 
     return cast(bytes, cache.get_or_set(f"small:{pk}:{key}", make, _SECONDS))
 

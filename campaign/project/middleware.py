@@ -1,3 +1,4 @@
+import gc
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -74,6 +76,21 @@ def keep_private(respond: View) -> View:
         if players or "immutable" not in response.get("Cache-Control", ""):
             response["Cache-Control"] = "no-store" if players else "private, no-cache"
         patch_vary_headers(response, ["Cookie", "HX-Request"])
+        return response
+
+    return middleware
+
+
+def let_go_of_uploads(respond: View) -> View:
+    """A connection keeps what it last stored, so each thread would go on holding a large map."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        length = request.META.get("CONTENT_LENGTH") or ""
+        large = length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if large and not connection.in_atomic_block:
+            connection.close()
+            gc.collect()  # a form and its boxes refer to each other
         return response
 
     return middleware

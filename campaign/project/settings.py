@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "campaign.project.middleware.http_or_https",
     "django.middleware.security.SecurityMiddleware",
     "campaign.project.assets.serve_assets",
+    "campaign.project.middleware.let_go_of_uploads",
     "csp.middleware.CSPMiddleware",
     "campaign.project.middleware.keep_private",
     "campaign.project.middleware.in_browsers_zone",
@@ -139,6 +140,8 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20
 MAX_CAMPAIGN_BYTES = 200 * 2**20  # to download and to restore alike; uploads wait on disk
 MAX_REQUEST_BYTES = MAX_CAMPAIGN_BYTES + 2**20
+# Blocks this large go back to the system when freed. Smaller ones stay with each thread.
+os.environ.setdefault("PILLOW_BLOCK_SIZE", "64m")
 
 USE_I18N = False
 TIME_ZONE = local_zone()  # for a browser that does not give its own

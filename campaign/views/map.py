@@ -11,7 +11,7 @@ from campaign.access import Request, campaign_for, part_for
 from campaign.display.calendar import FIRST_DAY
 from campaign.forms.map import MapForm, PinForm, PlayersMapForm
 from campaign.models import Picture, Place
-from campaign.pages import paged, panel, posted
+from campaign.pages import go, paged, panel, posted
 from campaign.pictures import store
 from campaign.places.map import PLAYERS_ROLE, ROLE, pin, referees_map, unpin
 from campaign.saving import submitted
@@ -26,7 +26,7 @@ def show_map(request: Request, campaign_id: int) -> HttpResponse:
         return request.path
 
     if address := submitted(request, form, save):
-        return redirect(address)
+        return go(request, address)
     unpinned = Place.objects.filter(campaign=campaign, archived=False, x=None)
     context = {
         "campaign": campaign,

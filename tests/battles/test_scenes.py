@@ -81,6 +81,12 @@ def test_a_report_shows_where_it_was_among_its_neighbours(owner, link, battle):
         assert owner.get(source)["Content-Type"] == "image/jpeg"
 
 
+def test_the_table_leaves_the_maps_weight_to_the_report(client, link, battle):
+    page = client.get(reverse("player_table", args=[link.token]))
+    assert "<article" in page.text
+    assert "<image" not in page.text
+
+
 def test_its_png_has_the_ground_that_lies_there(owner, battle):
     image = Image.open(BytesIO(owner.get(battle.url("picture", "map")).content)).convert("RGB")
     for corner in ((3, 3), (image.width - 4, image.height - 4)):

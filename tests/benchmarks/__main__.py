@@ -1,6 +1,7 @@
 """python -m tests.benchmarks [WORDS]: everything, or only the jobs named with those words.
 
-The word `memory` measures downloads with many photos instead, and `start` only the starts.
+The word `memory` measures downloads with many photos instead, `uploads` the largest uploads, and
+`start` only the starts.
 """
 
 import os
@@ -18,13 +19,15 @@ def main(wanted=""):
     django.setup()
     settings.ROOT_URLCONF = "tests.benchmarks.urls"
     from battles.play import steps
-    from tests.benchmarks import load, odds, pages, photos, starts
+    from tests.benchmarks import load, odds, pages, photos, starts, uploads
 
     steps.CHANCE = Random(11)
     databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
     try:
         if wanted == "memory":
             return photos.report()
+        if wanted == "uploads":
+            return uploads.report()
         if wanted == "start":
             return starts.report()
         *_, usual = pages.measure(1, wanted)

@@ -19,6 +19,7 @@ from tests.benchmarks import watchers
 from tests.servers import Server, Visitor, session_of
 
 LINKS, EVERY = 6, AT_THE_TABLE / 1000
+USUAL_FACES = ("normal-400", "normal-600", "italic-400")
 
 
 def steps(visitor, battle, process, memory, count=40, pause=0.37):
@@ -72,7 +73,9 @@ def report(referee, campaign):
 
         html = visitor.get(pages[0]).text
         assets = re.findall(r'(?:href|src)="(/static/[^"]+)"', html)
-        weight = sum(len(text.encode()) for text in (html, *(visitor.get(a).text for a in assets)))
+        fonts = [f"/static/fonts/latin-{face}.ttf" for face in USUAL_FACES]
+        sent = [visitor.get(a, {"Accept-Encoding": "gzip"}) for a in (pages[0], *assets, *fonts)]
+        weight = sum(len(each.body) + len(bytes(each.headers)) for each in sent)
     print(f"\n{watchers.PLAYERS} players on {len(pages)} links, polling every {EVERY} seconds")
     print(f"  load average {psutil.getloadavg()[0]:.1f} on {psutil.cpu_count()} cores")
     print(f"  {polls} polls; players who got an error: {failed} (goal: 0)")
@@ -82,4 +85,4 @@ def report(referee, campaign):
     )
     print(f"  an unchanged poll takes {per_poll / idle:.3f} of an idle step in processor time")
     print(f"  the server's memory: {max(memory) / 2**20:.0f} MiB (goal: 150)")
-    print(f"  a player's report: {weight / 1000:.0f} KB besides fonts (goal: 150)")
+    print(f"  a player's first visit: {weight / 1000:.0f} KB on the wire (goal: 150)")

@@ -10,6 +10,11 @@ from tests.publishing import DOWNLOADS, war_of_photos
 from tests.servers import Server, Visitor, session_of
 
 
+def peak_of(server):
+    with open(f"/proc/{server.process.pid}/status") as status:  # only Linux has it
+        return 1024 * next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+
+
 def fetch(session, address):
     with Server() as server:
         visitor = Visitor(server, session)
@@ -21,9 +26,8 @@ def fetch(session, address):
             size += len(chunk)
             sleep(0.004)  # slower than the server, so that its buffers fill
         taken = perf_counter() - start
-        with open(f"/proc/{server.process.pid}/status") as status:  # only Linux has it
-            peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
-    return f"{response.status}, {size >> 20} MiB in {taken:.1f} s, peak {peak >> 10} MiB"
+        peak = peak_of(server)
+    return f"{response.status}, {size >> 20} MiB in {taken:.1f} s, peak {peak >> 20} MiB"
 
 
 def report():

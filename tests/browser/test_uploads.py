@@ -1,16 +1,25 @@
-"""The page holds back a file that the server would refuse for its size."""
+"""The page holds back a file that is too large, and shows how a long transfer is going."""
+
+import re
 
 import pytest
 from django.conf import settings
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from battles.backup.write import write
 from battles.models import Photo
 from campaign.pictures.cleaning import MAX_BYTES
 from campaign.reading import MAX_FILE_BYTES
 from tests import factories, table
 from tests.browser.steps import press
 from tests.browser.test_every_page import faults_of
+from tests.servers import Server
+
+# Playwright cannot look at a page while its next one is awaited.
+WATCH_FOR_PROGRESS = """() => new MutationObserver(() => {
+  window.said ??= document.querySelector(".progress")?.textContent;
+}).observe(document.body, { childList: true, subtree: true })"""
 
 
 @pytest.fixture
@@ -90,3 +99,46 @@ def test_photos_in_a_panel_keep_their_caption(desk, server, campaign, sent, file
     add.click()
     expect(desk.locator("figcaption", has_text="The ford")).to_be_visible()
     assert Photo.objects.get().caption == "The ford"
+
+
+def test_a_slow_upload_shows_how_far_it_is(desk, server, campaign, file_of):
+    desk.set_viewport_size({"width": 390, "height": 700})
+    desk.goto(server.url + reverse("map", args=[campaign.pk]))
+    desk.evaluate("htmx.config.timeout = 200")  # which is not for uploads
+    devtools = desk.context.new_cdp_session(desk)
+    line = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 2**20}
+    devtools.send("Network.enable")
+    devtools.send("Network.emulateNetworkConditions", line)
+    desk.locator("[type=file]").set_input_files(file_of(3 * 2**20))
+    press(desk, "Upload")
+    expect(desk.locator(".progress")).to_have_text(re.compile(r"Sent \d\.\d of 3\.0 MB"))
+    expect(desk.get_by_role("button", name="Replace the picture")).to_be_visible(timeout=20_000)
+    expect(desk.locator(".progress")).to_have_count(0)
+
+
+def test_a_refused_file_is_explained_and_another_can_be_sent(
+    desk, server, sample, tmp_path, file_of
+):
+    desk.goto(server.url + reverse("restore"))
+    desk.locator("[type=file]").set_input_files(file_of(1000))
+    press(desk, "Restore")
+    expect(desk.locator(".wrong")).to_contain_text("not a campaign file")
+    expect(desk.get_by_role("heading", level=1)).to_have_count(1)
+    (tmp_path / "war.json").write_bytes(write(sample))
+    desk.locator("[type=file]").set_input_files(tmp_path / "war.json")
+    press(desk, "Restore")
+    expect(desk.locator("main")).to_contain_text("Restored as a new campaign")
+
+
+def test_a_zip_says_that_it_is_being_made_until_it_begins(desk, referee, sample):
+    slowly = (
+        "import time, zipfile; close = zipfile.ZipFile.close\n"
+        "zipfile.ZipFile.close = lambda self: (self.fp and time.sleep(2), close(self))"
+    )
+    with Server(first=slowly) as server:
+        desk.goto(server.url + reverse("export_chronicle", args=[sample.pk]))
+        desk.evaluate(WATCH_FOR_PROGRESS)
+        with desk.expect_download():
+            desk.locator("a[href*='zip=site']").dispatch_event("click")
+        expect(desk.locator(".progress")).to_have_count(0)
+        assert desk.evaluate("window.said") == "Making the download…"

@@ -39,11 +39,6 @@ def test_the_table_with_each_battle(page, server, furnished):
         sizes = first_visit(page, address)
         assert "latin-normal-600.ttf" in fonts_in(sizes)
         assert not page.evaluate("[...document.fonts].some((face) => face.status == 'error')")
-        print(
-            battle.title,
-            sum(sizes.values()),
-            {k[-28:]: v for k, v in sizes.items() if v > 3500 or "/p/" in k},
-        )
         assert sum(sizes.values()) <= MOST, sizes
 
 

@@ -16,7 +16,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from battles.backup.restore import restore
 from battles.backup.write import write
-from campaign.pictures import cleaning, store
+from campaign.pictures import cleaning, large_webp, store
 from campaign.pictures.cleaning import cleaned
 from tests.factories import picture
 from tests.table import text_of
@@ -24,6 +24,7 @@ from tests.table import text_of
 KINDS = ["PNG", "JPEG", "WEBP"]
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
 SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+SWAPPED = SRGB.replace(b"rXYZ", b"----").replace(b"bXYZ", b"rXYZ").replace(b"----", b"bXYZ")
 
 
 def seen(data):
@@ -67,9 +68,8 @@ def test_a_photo_is_turned_upright_and_keeps_only_its_pixels(kind):
 
 
 def test_a_colour_profile_is_applied_before_it_is_dropped():
-    swapped = SRGB.replace(b"rXYZ", b"----").replace(b"bXYZ", b"rXYZ").replace(b"----", b"bXYZ")
     red = Image.new("RGBA", (9, 9), (255, 0, 0, 100))
-    assert looks(seen(picture("PNG", red, icc_profile=swapped)), (0, 0, 255, 100))
+    assert looks(seen(picture("PNG", red, icc_profile=SWAPPED)), (0, 0, 255, 100))
 
 
 @pytest.mark.parametrize("profile", [None, SRGB, b"broken"], ids=["none", "rgb", "broken"])
@@ -259,3 +259,63 @@ def test_a_campaign_file_cannot_pass_off_something_else(campaign, referee, chang
     file["pictures"] = [file["pictures"][0] | change for change in changes]
     with pytest.raises(ValidationError, match="damaged"):
         restore(json.dumps(file).encode(), referee)
+
+
+class TestALargeWebp:
+    @pytest.fixture(autouse=True)
+    def every_one_is_large(self, monkeypatch):
+        monkeypatch.setattr(large_webp, "FROM_PIXELS", 1000)
+
+    @pytest.mark.parametrize("lossless", [False, True])
+    @pytest.mark.parametrize("mode", ["RGB", "RGBA"])
+    @pytest.mark.parametrize("frames", [[], [Image.new("RGB", (60, 40))]], ids=["still", "moving"])
+    def test_keeps_every_pixel_and_nothing_else(self, lossless, mode, frames):
+        drawing = noise().convert(mode)
+        drawing.paste((9, 9, 9, 99)[: len(mode)], (0, 0, 9, 9))
+        more = {"save_all": bool(frames), "append_images": frames, "icc_profile": SRGB}
+        data = picture("WEBP", drawing, lossless=lossless, xmp=b"SECRET", **more) + b"SECRET"
+        kept, image = cleaned(data), seen(data)
+        assert (
+            image.convert("RGBA").tobytes() == Image.open(BytesIO(data)).convert("RGBA").tobytes()
+        )
+        assert (image.format, image.n_frames, image.info.get("icc_profile")) == ("WEBP", 1, None)
+        assert b"SECRET" not in kept.content
+        assert cleaning.verified(kept.content) == kept
+
+    @pytest.mark.parametrize(("lossless", "kind"), [(False, "JPEG"), (True, "PNG")])
+    def test_is_turned_and_recoloured_as_another_kind(self, lossless, kind):
+        red, exif = Image.new("RGB", (60, 40), "red"), Image.Exif()
+        exif[ExifTags.Base.Orientation] = 6
+        turned = seen(picture("WEBP", red, lossless=lossless, exif=exif))
+        assert (turned.format, turned.size) == (kind, (40, 60))
+        assert looks(
+            seen(picture("WEBP", red, lossless=lossless, icc_profile=SWAPPED)), (0, 0, 255)
+        )
+
+    def test_is_shrunk_for_a_photo(self):
+        tall = Image.new("RGB", (300, 900), "red")
+        tall.paste("blue", (0, 600, 300, 900))
+        small = Image.open(BytesIO(cleaned(picture("WEBP", tall), longest=45).content))
+        assert (small.format, small.size) == ("WEBP", (15, 45))
+        assert looks(small, (255, 0, 0))
+        assert looks(small, (0, 0, 255), at=(5, 43))
+
+    @pytest.mark.filterwarnings("ignore")
+    def test_damage_gives_a_picture_or_a_message(self):
+        whole, chance, refused = picture("WEBP", noise().convert("LA"), xmp=b"odd"), Random(3), 0
+        for _ in range(300):
+            data = bytearray(whole)
+            data[int(len(data) * chance.random() ** 3)] = chance.randrange(256)
+            try:
+                assert seen(bytes(data)).load()
+            except ValidationError:
+                refused += 1
+        assert refused
+
+
+def test_only_a_vast_progressive_cmyk_jpeg_is_halved(monkeypatch):
+    monkeypatch.setattr(cleaning, "_MOST_PROGRESSIVE_CMYK", 1000)
+    inked = noise().convert("CMYK")
+    assert cleaned(picture("JPEG", inked, progressive=True)).width == 30
+    assert cleaned(picture("JPEG", inked)).width == 60
+    assert cleaned(picture("JPEG", noise(), progressive=True)).width == 60
