@@ -34,6 +34,7 @@ def check(welcome):
     check_battle(battle)
     check_map(campaign)
     check_site(campaign)
+    return campaign, battle
 
 
 def check_battle(battle):
@@ -72,11 +73,18 @@ def check_site(campaign):
     print(f"It exported a site of {len(names)} files.")
 
 
-with tempfile.TemporaryDirectory() as folder:
-    command = [*sys.argv[1:], "--port", "0", "--no-browser"]
-    env = os.environ | {"MARCHWARDEN_DATA": folder}
-    with subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True) as app:
-        try:
-            check(next(line.strip() for line in app.stdout if "/welcome/" in line))
-        finally:
-            app.terminate()
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*sys.argv[1:], "--port", "0", "--no-browser"]
+        env = os.environ | {"MARCHWARDEN_DATA": folder}
+        with subprocess.Popen(
+            command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True
+        ) as app:
+            try:
+                check(next(line.strip() for line in app.stdout if "/welcome/" in line))
+            finally:
+                app.terminate()
+
+
+if __name__ == "__main__":
+    main()

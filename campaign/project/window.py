@@ -34,6 +34,9 @@ class Window:
     def _draw(self) -> None:
         root = self.root
         root.title("Marchwarden")
+        icon = os.path.join(sys.prefix, "marchwarden.ico")  # where the installer puts it
+        if sys.platform == "win32" and os.path.exists(icon):
+            root.iconbitmap(default=icon)
         root.resizable(False, False)
         root.protocol("WM_DELETE_WINDOW", self.quit)
         root.report_callback_exception = lambda _kind, error, _trace: self._tell(in_words(error))
