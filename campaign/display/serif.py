@@ -53,7 +53,7 @@ def stylesheet() -> str:
 @cache
 def cut(piece: Piece) -> bytes:
     """It takes about 10 ms, so nothing is kept on disk."""
-    import uharfbuzz as harfbuzz
+    import uharfbuzz as harfbuzz  # type: ignore[import-untyped]
 
     face = harfbuzz.Face((settings.FONTS / _FONTS[piece.style]).read_bytes())
     wanted = harfbuzz.SubsetInput()
