@@ -34,10 +34,13 @@ def is_owner(request: Request, campaign: Campaign) -> bool:
     return campaign.memberships.filter(referee=request.user.pk, owner=True).exists()
 
 
+def is_first_referee(request: Request) -> bool:
+    return not Referee.objects.filter(pk__lt=request.user.pk).exists()
+
+
 def keeps_backups(request: Request) -> bool:
     """They hold every referee's campaigns, so they are the first referee's alone."""
-    older = Referee.objects.filter(pk__lt=request.user.pk)
-    return connection.vendor == "sqlite" and not older.exists()
+    return connection.vendor == "sqlite" and is_first_referee(request)
 
 
 def owned_campaign_for(request: Request, pk: int) -> Campaign:

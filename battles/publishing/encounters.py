@@ -16,11 +16,14 @@ from campaign.time.encounters import Encounter, Offer
 
 def offers_at(campaign: Campaign, encounters: Sequence[Encounter]) -> Iterator[Offer]:
     """For each players' domain that is there, one of each army that is no ally."""
+    players, allies = list(run_by_players(campaign.pk)), Allies(campaign.pk)
+    theirs = set(Army.objects.filter(domain__in=players).values_list("pk", flat=True))
+    holders = {domain.pk for domain in players}
+    encounters = [n for n in encounters if n.holder in holders or theirs.intersection(n.armies)]
     present = {pk for each in encounters for pk in each.armies}
     armies = Army.objects.select_related("domain").in_bulk(present)
     places = Place.objects.in_bulk({pk for each in encounters for pk, _ in each.point})
     units = grouped(strength.unit_counts(army__in=present), lambda unit: unit.army)
-    players, allies = list(run_by_players(campaign.pk)), Allies(campaign.pk)
     for each in encounters:
         there = [armies[pk] for pk in each.armies]
         onlookers = {each.holder, *(army.domain_id for army in there)}

@@ -22,10 +22,8 @@ from campaign.places.map import Fought, referees_map
 from campaign.places.sieges import stand_offs
 from campaign.roster.overview import army_lines, listed_armies, with_columns
 from campaign.roster.purses import every_purse, paydays
-from campaign.time.due import falls_due
-from campaign.time.folding import in_brief
+from campaign.time.due import ON_PAYDAY, soonest
 from campaign.time.kinds import sieges
-from campaign.time.line import MAX_SPAN
 
 _AT_A_GLANCE = 8
 _ARMIES = 40
@@ -71,8 +69,7 @@ def show_home(request: Request, campaign_id: int) -> HttpResponse:
     }
     if campaign.day is not None:
         # Working out every domain's wages can wait for the preview. Sieges have their own list.
-        due = in_brief(falls_due(campaign, MAX_SPAN, paydays=False, but=sieges.NAME))
-        context["next"] = list(due)[:_AT_A_GLANCE]
+        context["next"] = soonest(campaign, _AT_A_GLANCE, but=[*ON_PAYDAY, sieges])
         context["payday"] = next(paydays(campaign)) if purses else None
         passed = campaign.postings.filter(kind="time", reversal=None, passages__day=campaign.day)
         context["passed"] = passed.values_list("pk", "passages__was").last()

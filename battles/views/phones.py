@@ -2,12 +2,12 @@
 
 from django.contrib import messages
 
-from campaign.access import Request
+from campaign.access import Request, is_first_referee
 from campaign.project import phones
 
 
 def _may_turn(request: Request) -> bool:
-    return bool(phones.switch and request.user.founder and phones.at_the_computer(request))
+    return bool(phones.switch and phones.at_the_computer(request) and is_first_referee(request))
 
 
 def shown(request: Request) -> dict[str, bool] | None:

@@ -1,8 +1,9 @@
 """What falls due in a span of days. The preview and the posting share it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from campaign.models import Campaign
+from campaign.time.folding import in_brief
 from campaign.time.kinds import (
     arrivals,
     income,
@@ -15,7 +16,7 @@ from campaign.time.kinds import (
     sieges,
     wages,
 )
-from campaign.time.line import Due, DueKind
+from campaign.time.line import MAX_SPAN, Due, DueKind
 
 # In the order that they come within a day.
 _KINDS: tuple[DueKind, ...] = (
@@ -31,11 +32,25 @@ _KINDS: tuple[DueKind, ...] = (
     meetings,
 )
 KINDS = {kind.NAME: kind for kind in _KINDS}
+ON_PAYDAY = [kind for kind in _KINDS if kind.ON_PAYDAY]
 
 
-def falls_due(campaign: Campaign, days: int, paydays: bool = True, but: str = "") -> list[Due]:
-    end = campaign.today + days
-    kinds = (kind for kind in _KINDS if (paydays or not kind.ON_PAYDAY) and but != kind.NAME)
+def falls_due(campaign: Campaign, days: int) -> list[Due]:
+    return _until(campaign, campaign.today + days, _KINDS)
+
+
+def soonest(campaign: Campaign, most: int, but: Collection[DueKind]) -> list[Due]:
+    """The first few lines, in brief."""
+    lines, end = list[Due](), campaign.today + MAX_SPAN
+    for kind in _KINDS:
+        if kind not in but and end > campaign.today:
+            lines = in_order([*lines, *in_brief(_until(campaign, end, [kind]))])[:most]
+            if len(lines) == most:
+                end = lines[-1].day - 1  # within that day, the other kinds would come after it
+    return lines
+
+
+def _until(campaign: Campaign, end: int, kinds: Iterable[DueKind]) -> list[Due]:
     return in_order(line for kind in kinds for line in kind.due(campaign, end) if line.day <= end)
 
 

@@ -12,7 +12,7 @@ from campaign.models import Campaign, Passage, Posting
 from campaign.models.ledger import LedgerRecord
 from campaign.places import marches
 from campaign.roster.purses import paydays
-from campaign.time.due import KINDS, falls_due
+from campaign.time.due import KINDS, ON_PAYDAY, falls_due, soonest
 from campaign.time.kinds import shortages
 from campaign.time.line import MAX_SPAN, Due
 
@@ -20,7 +20,7 @@ from campaign.time.line import MAX_SPAN, Due
 def days_to_the_next_thing(campaign: Campaign) -> int | None:
     # Every payday is like the first.
     to_payday = min(next(paydays(campaign)) - campaign.today, MAX_SPAN)
-    lines = falls_due(campaign, to_payday) or falls_due(campaign, MAX_SPAN, paydays=False)
+    lines = falls_due(campaign, to_payday) or soonest(campaign, 1, but=ON_PAYDAY)
     return lines[0].day - campaign.today if lines else None
 
 

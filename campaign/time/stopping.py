@@ -63,7 +63,7 @@ def following(
     if kept == {line.key: line for line in legs} and not put_off:
         return lines
     days = {(n.subject, n.leg): kept[n.key].day if n.key in kept else None for n in legs}
-    met = (line for line in meetings.given(campaign, days, put_off) if line.day <= end)
+    met = meetings.given(campaign, end, days, put_off)
     return in_order([*(line for line in lines if line.kind != meetings.NAME), *met])
 
 

@@ -20,8 +20,6 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason=f"Only Linux has
 @pytest.fixture
 def site(transactional_db, referee, campaign, settings):
     """The share page's address, and the first referee's session."""
-    referee.founder = True
-    referee.save()
     yield reverse("share", args=[campaign.pk]), session_of(referee)
     (settings.DATA / "let-phones-in").unlink(missing_ok=True)
 

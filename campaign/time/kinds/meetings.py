@@ -38,11 +38,14 @@ class Meeting(NamedTuple):
 
 
 def due(campaign: Campaign, end: int) -> list[Due]:
-    return given(campaign, {})
+    return given(campaign, end, {})
 
 
 def given(
-    campaign: Campaign, days: Mapping[tuple[int, int], int | None], put_off: Collection[int] = ()
+    campaign: Campaign,
+    end: int,
+    days: Mapping[tuple[int, int], int | None],
+    put_off: Collection[int] = (),
 ) -> list[Due]:
     """If these legs, each by its army and its number, ended on these days, or not at all.
 
@@ -61,7 +64,8 @@ def given(
             delay = day - stop.day
             stops.append(Stop(stop.place, day))
         armies.append(Marcher(pk, domain, name, position, stops))
-    if not (meetings := [*_at_places(armies), *_on_roads(armies, today)]):
+    ever = [*_at_places(armies), *_on_roads(armies, today)]
+    if not (meetings := [each for each in ever if each.day <= end]):
         return []
     met = {army.pk for each in meetings for army in each.armies}
     has_heads = days_with_heads(met, today, put_off)

@@ -5,6 +5,8 @@ import pytest
 from campaign import ledger
 from campaign.models import Entry, Unit
 from campaign.roster import purses
+from campaign.time.due import falls_due, soonest
+from campaign.time.folding import in_brief
 from campaign.time.preview import MOST_LINES
 from tests import factories
 from tests.campaign.time.war import (
@@ -74,3 +76,17 @@ def test_a_day_with_more_than_the_limit_still_passes(owner, dated, red):
     assert f"wages-{red.domain_id}-8" in form_data(page)
     confirm(owner, page)
     assert (today(dated), sum(wounded for _, wounded in numbers(red))) == (8, 0)
+
+
+@pytest.mark.parametrize("most", range(1, 12))
+def test_the_soonest_lines_are_the_first_of_all_that_falls_due(campaign, hurt, red, blue, most):
+    for _ in range(4):
+        factories.correct(factories.unit_of(red, 100, "Levy"), 90, 10, due=3)
+    send(red, "Ford", 2)
+    send(blue, "Ford", 2)
+    campaign.reminders.create(day=2, every=1, text="Bells")
+    for day in (2, 3, 3, 9):
+        campaign.reminders.create(day=day, text="Envoys")
+    lines = list(in_brief(falls_due(campaign, 20)))
+    assert {line.kind for line in lines} == {"arrival", "recovery", "reminder", "meeting"}
+    assert soonest(campaign, most, but=[]) == lines[:most]
