@@ -285,7 +285,7 @@ def _battles(campaign):
     yield of("finished", "edit_photo", battles["finished"].photos.get().picture.key)
     number = campaign.sessions.first().number
     yield from (_route(name, c, number) for name in ("recap", "edit_recap", "export_recap"))
-    yield _route("recap_picture", c, number, "card")
+    yield from (_route("recap_picture", c, number, n, variant=n) for n in ("card", "map"))
     yield _route("choose_lines", c, number, method="post")
     yield from (of("finished", "battle_to_discord"), _route("recap_to_discord", c, number))
     yield of("finished", "step_note", battles["finished"].steps.latest("pk").pk)
@@ -297,6 +297,7 @@ def _battles(campaign):
     for kind in WAR_ZIPS:
         yield _route("export_chronicle", campaign.pk, query=f"?zip={kind}", variant=f"{kind}.zip")
     yield from (of("siege", "picture", n, variant=n) for n in ("card", "manpower", "battlefield"))
+    yield of("decided", "picture", "map", variant="map")
 
 
 def for_players(campaign):

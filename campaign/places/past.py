@@ -1,68 +1,107 @@
-"""Where an army was on a day, from the moves that stand. `Position.point` gives the very spot."""
+"""What the ledger says of the map's past. Taken-back changes are left out."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
 
-from campaign.groups import grouped
-from campaign.models import Army, Campaign, Move
+from django.db.models import QuerySet, Sum
+
+from campaign.ledger.restating import standing_entries
+from campaign.models import Amendment, Archival, Campaign, Defection, Handover, Move, Pact, Posting
 from campaign.models.ledger import ITS_TURN
 from campaign.position import Position
 
-_WIDTH = len(Position._fields)
-_MOVES = (
-    Move.objects.filter(posting__reverses=None)
-    .order_by(ITS_TURN, "posting", "pk")
-    .values_list(
-        *("army", "pk", "posting__session", "posting__stands"),
-        *("day", "posting__day", "posting__kind"),
-        *Position._fields,
-        *(f"was_{name}" for name in Position._fields),
-    )
-)
 
-
-class Step(NamedTuple):
-    """An army's position from a day on. One with no day is from before time was kept."""
+class Change(NamedTuple):
+    """A value from a day and a session on. The first of a row's is what it had before any."""
 
     day: int | None
-    position: Position
-    move: int | None = None  # none for where it was before any
-    session: int | None = None
+    session: int | None  # its id
+    value: Any
 
 
-def position_on(steps: Sequence[Step], day: int) -> Position:
-    """At the end of that day."""
-    taken = (each for each in reversed(steps) if each.day is None or each.day <= day)
-    return next(taken, steps[0]).position
+Changes = dict[Any, list[Change]]  # by row, for those that ever had any
 
 
-def tracks(campaign: Campaign, armies: Collection[int] | None = None) -> dict[int, list[Step]]:
-    """The steps of these armies or of all, in order. Hidden and archived ones are among them."""
-    own, moves = Army.objects.filter(campaign=campaign), _MOVES.filter(army__campaign=campaign)
-    if armies is not None:
-        own, moves = own.filter(pk__in=armies), moves.filter(army__in=armies)
-    by_army = grouped(moves, lambda row: row[0])
-    return {
-        pk: _steps(by_army[pk], campaign.today) if pk in by_army else [Step(None, Position(*now))]
-        for pk, *now in own.values_list("pk", *Position._fields)
-    }
+@cache
+def _originals(model: Any, *columns: str) -> QuerySet:
+    """Filter it by the campaign of its row: by its posting's, every posting would be read."""
+    rows: QuerySet = model.objects.filter(posting__reverses=None)
+    rows = rows.order_by(ITS_TURN, "posting", "pk")
+    return rows.values_list("posting__stands", "posting__day", "posting__session", *columns)
 
 
-def _steps(moves: Sequence[tuple], today: int) -> list[Step]:
-    # A later move's `was` may be the work of one that has since been taken back.
-    steps = [Step(None, Position(*moves[0][-_WIDTH:]))]
-    for _, pk, session, stands, arrived, posted, kind, *columns in moves:
-        if not stands:
-            continue
-        position = Position(*columns[:_WIDTH])
-        # A change of pace counts from within the time that passed, and not from its end.
-        within = position.since if kind == "time" else None
-        day = next((each for each in (arrived, within, posted) if each is not None), None)
-        steps.append(Step(in_turn(day, steps[-1].day, today), position, pk, session))
-    return steps
+def _changes(campaign: Campaign, rows: Iterator[tuple] | QuerySet) -> Changes:
+    found: Changes = {}
+    for stands, day, session, pk, was, now in rows:
+        own = found.setdefault(pk, [Change(None, None, was)])
+        if stands:
+            own.append(Change(_in_turn(day, own[-1].day, campaign.today), session, now))
+    return found
 
 
-def in_turn(day: int | None, before: int | None, today: int) -> int | None:
+def _in_turn(day: int | None, before: int | None, today: int) -> int | None:
     """An aftermath has its battle's day, but cannot go before what was done meanwhile."""
-    days = [each for each in (day, before) if each is not None]
-    return min(max(days), today) if days else None
+    if day is None or before is None:
+        return before if day is None else min(day, today)
+    return min(max(day, before), today)
+
+
+def positions(campaign: Campaign) -> Changes:
+    names, found = Position._fields, Changes()
+    rows = _originals(Move, "army", "day", "posting__kind", *names, *(f"was_{n}" for n in names))
+    for stands, posted, session, pk, day, kind, *both in rows.filter(army__campaign=campaign):
+        if pk not in found:  # a later move's `was` may be the work of one that was taken back
+            found[pk] = [Change(None, None, Position(*both[len(names) :]))]
+        if stands:
+            own, now = found[pk], Position(*both[: len(names)])
+            if day is None:
+                # A change of pace counts from within the time that passed, and not from its end.
+                day = now.since if kind == "time" and now.since is not None else posted
+            own.append(Change(_in_turn(day, own[-1].day, campaign.today), session, now))
+    return found
+
+
+def holders(campaign: Campaign) -> Changes:
+    rows = _originals(Handover, "place", "giver", "taker").filter(place__campaign=campaign)
+    return _changes(campaign, rows)
+
+
+def allegiances(campaign: Campaign) -> Changes:
+    rows = _originals(Defection, "army", "giver", "taker").filter(army__campaign=campaign)
+    return _changes(campaign, rows)
+
+
+def armies_archived(campaign: Campaign) -> Changes:
+    rows = _originals(Archival, "army", "archived").filter(army__campaign=campaign)
+    return _changes(campaign, ((*row, not now, now) for *row, now in rows))
+
+
+def places_archived(campaign: Campaign) -> Changes:
+    rows = _originals(Amendment, "place", "was", "now")
+    rows = rows.filter(place__campaign=campaign, field="archived")
+    return _changes(campaign, ((*row, bool(was), bool(now)) for *row, was, now in rows))
+
+
+def alliances(campaign: Campaign) -> Changes:
+    """By the set of its two domains."""
+    rows = _originals(Pact, "alliance__first", "alliance__second", "holds")
+    rows = rows.filter(alliance__campaign=campaign)
+    return _changes(
+        campaign, ((*when, frozenset((a, b)), not now, now) for *when, a, b, now in rows)
+    )
+
+
+def gains(campaign: Campaign) -> Changes:
+    """By army and in no order, how many more were fit. These add up, and replace nothing."""
+    entries, found = standing_entries(campaign.pk), defaultdict(list)
+    rows = entries.stored.filter(posting__campaign=campaign.pk, army__isnull=False)
+    sums = list(rows.values_list("army", "posting__day", "posting__session").annotate(Sum("heads")))
+    if entries.restated:
+        postings = Posting.objects.filter(pk__in={row.posting for row in entries.restated})
+        whens = {pk: when for pk, *when in postings.values_list("pk", "day", "session")}
+        sums += [(row.army, *whens[row.posting], row.heads) for row in entries.restated]
+    for army, day, session, heads in sums:
+        found[army].append(Change(_in_turn(day, None, campaign.today), session, heads))
+    return found

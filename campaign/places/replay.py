@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from campaign.display.words import natural, within
 from campaign.models import Army, Campaign, Domain, Passage, Place
-from campaign.places import past_changes
+from campaign.places import past
 from campaign.places.finding import NAMING_ORDER
 from campaign.places.map import ArmyShown, Fought, PlaceShown, Scene
-from campaign.places.past import tracks
-from campaign.places.past_changes import Change, Changes
+from campaign.places.past import Change, Changes
 from campaign.position import Position
 
 _PASSAGES = Passage.objects.filter(posting__stands=True, posting__reverses=None).values_list(
@@ -35,21 +34,19 @@ class Replay:
         rows = places.values_list("pk", "name", "x", "y", "hidden", "domain", "archived")
         self._places = {row[0]: row for row in rows}
         armies = Army.objects.filter(campaign=campaign).order_by("name__natural", "pk")
-        self._armies = list(armies.values_list("pk", "name", "hidden", "domain", "archived"))
+        columns = "pk", "name", "hidden", "domain", "archived", *Position._fields
+        self._armies = list(armies.values_list(*columns))
         domains = Domain.objects.filter(campaign=campaign)
         self._domains = {
             pk: its for pk, *its in domains.values_list("pk", "name", "colour", "hidden")
         }
-        self._positions: Changes = {
-            pk: [Change(step.day, step.session, step.position) for step in steps]
-            for pk, steps in tracks(campaign).items()
-        }
-        self._holders = past_changes.holders(campaign)
-        self._allegiances = past_changes.allegiances(campaign)
-        self._armies_archived = past_changes.armies_archived(campaign)
-        self._places_archived = past_changes.places_archived(campaign)
-        self._alliances = past_changes.alliances(campaign)
-        self._gains = past_changes.gains(campaign)
+        self._positions = past.positions(campaign)
+        self._holders = past.holders(campaign)
+        self._allegiances = past.allegiances(campaign)
+        self._armies_archived = past.armies_archived(campaign)
+        self._places_archived = past.places_archived(campaign)
+        self._alliances = past.alliances(campaign)
+        self._gains = past.gains(campaign)
         self._passages = list(_PASSAGES.filter(posting__campaign=campaign))
 
     @cached_property
@@ -89,8 +86,8 @@ class Replay:
             if not self._then(self._places_archived, pk, moment, archived):
                 whose, colour, _ = self._domains.get(holder, (None, None, None))
                 places.append(PlaceShown(pk, name, x, y, hidden, whose, colour))
-        for pk, name, hidden, domain, archived in self._armies:
-            position = self._then(self._positions, pk, moment)
+        for pk, name, hidden, domain, archived, *today in self._armies:
+            position = self._then(self._positions, pk, moment, Position(*today))
             placed = position.place_id or position.destination_id
             if not placed or self._then(self._armies_archived, pk, moment, archived):
                 continue
@@ -111,7 +108,7 @@ class Replay:
     def _events(self) -> Iterator[tuple[Change, Changes, int, Any]]:
         """Each change that shows on the map, with its kind, its row and the value before."""
         for kind in (self._holders, self._allegiances, self._positions, self._armies_archived):
-            for pk, changes in kind.items():
+            for pk, changes in sorted(kind.items()):
                 for before, change in pairwise(changes):
                     if before.value != change.value:
                         yield change, kind, pk, before.value

@@ -2,14 +2,19 @@
 
 from campaign import ledger
 from campaign.places import marches
-from campaign.places.past import position_on, tracks
+from campaign.places.replay import Moment, Replay
 from tests import table
 from tests.campaign.time.war import send
 
 
-def point(army, day):
+def position(army, day):
     army.campaign.refresh_from_db()
-    return position_on(tracks(army.campaign)[army.pk], day).point(day)
+    shown = Replay(army.campaign).scene(Moment(day)).armies
+    return next(each.position for each in shown if each.pk == army.pk)
+
+
+def point(army, day):
+    return position(army, day).point(day)
 
 
 def test_each_day_is_as_it_was_when_it_ended(dated, red):
@@ -33,8 +38,7 @@ def test_each_day_is_as_it_was_when_it_ended(dated, red):
 def test_an_arrival_is_on_its_own_day_and_not_when_the_time_ended(dated, red):
     send(red, "Birch", 2)
     table.wait(dated, 9)
-    steps = tracks(dated, [red.pk])[red.pk]
-    assert [bool(position_on(steps, day).destination_id) for day in (2, 3)] == [True, False]
+    assert [bool(position(red, day).destination_id) for day in (2, 3)] == [True, False]
 
 
 def test_a_march_that_is_taken_back_was_never_made(dated, red):
