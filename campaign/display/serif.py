@@ -12,13 +12,16 @@ from django.conf import settings
 
 _FONTS = {"normal": "SourceSerif4[opsz,wght].ttf", "italic": "SourceSerif4-Italic[opsz,wght].ttf"}
 _OPTICAL_SIZES = {400: 18, 600: 24}  # by weight: the lighter is for text, the bolder for headings
+# Spacing, ligatures, accents, and figures that line up. Fractions and the like are a seventh more.
+_FEATURES = b"kern", b"liga", b"ccmp", b"mark", b"mkmk", b"tnum"
 # They hold every letter that the fonts have. None overlap, or Safari would fetch both.
 _ALPHABETS = {
-    "latin": "0-FF 152-153 2010-2027 2212",
-    "latin-more": "100-151 154-17F 218-21B",
+    "latin": "0-A0 AB B7 BB D7 DF-FF 2010-2027 2212",
+    "latin-more": "C0-D6 D8-DE 100-17F 218-21B",
     "greek": "370-3FF 1F00-1FFF",
-    "cyrillic": "400-52F",
-    "rare": "180-217 21C-36F 1D00-1EFF",
+    "cyrillic": "400-45F 490-491",
+    "rare": "180-217 21C-36F 460-48F 492-52F 1D00-1EFF",
+    "marks": "A1-AA AC-B6 B8-BA BC-BF",
     "signs": "2000-200F 2028-2211 2213-22FF 25A0-25FF 2610-2611 266A 2713 2752 2E00-2E7F FB00-FB06",
 }
 
@@ -60,7 +63,8 @@ def cut(piece: Piece) -> bytes:
     for span in _ALPHABETS[piece.alphabet].split():
         first, _, last = span.partition("-")
         wanted.unicode_set.add_range(int(first, 16), int(last or first, 16))
-    wanted.layout_feature_tag_set.add(int.from_bytes(b"tnum"))  # figures that line up
+    wanted.layout_feature_tag_set.clear()
+    wanted.layout_feature_tag_set.update([int.from_bytes(tag) for tag in _FEATURES])
     wanted.pin_axis_location(face, "wght", piece.weight)
     wanted.pin_axis_location(face, "opsz", _OPTICAL_SIZES[piece.weight])
     return bytes(harfbuzz.subset(face, wanted).blob.data)

@@ -1,5 +1,6 @@
 """What a player's first visit costs, counted by the browser: headers, fonts and pictures too."""
 
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -50,3 +51,17 @@ def test_other_alphabets_are_fetched_when_a_page_has_them(page, server, campaign
     expect(page.get_by_role("heading", level=1)).to_contain_text("Брод")
     assert fonts >= {f"{name}-normal-600.ttf" for name in ("cyrillic", "latin-more", "greek")}
     assert not any(name.startswith("rare") for name in fonts)
+
+
+@pytest.mark.parametrize("name", ["Żmudź Górna", "Дружина «Київ»", "Οι Σπαρτιάτες", "Æthelræd"])
+def test_the_table_with_names_in_another_alphabet(page, server, campaign, name):
+    table.begin(campaign, "30 levy", "30 levy", title=name)
+    campaign.battles.update(shared=True)
+    address = server.url + reverse("player_table", args=[campaign.links.create().token])
+    sizes = first_visit(page, address)
+    # As the battle goes on, its names are told in each of these.
+    for alphabet in {font.rsplit("-", 2)[0] for font in fonts_in(sizes)}:
+        for cut in ("normal-400", "normal-600", "italic-400"):
+            font = f"{server.url}/static/fonts/{alphabet}-{cut}.ttf"
+            sizes.setdefault(font, int(page.request.get(font).headers["content-length"]))
+    assert sum(sizes.values()) <= MOST, sizes
