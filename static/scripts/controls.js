@@ -69,7 +69,16 @@
   });
 
   document.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open");
+    const menu = key === "Escape" && document.querySelector(".menu[open]");
+    if (!menu) return;
+    if (menu.contains(document.activeElement)) menu.firstElementChild.focus();
+    menu.open = false;
+  });
+
+  // Or it would cover whatever Tab reaches next.
+  document.addEventListener("keyup", ({ key, target }) => {
+    const menu = key === "Tab" && document.querySelector(".menu[open]");
+    if (menu && !menu.contains(target)) menu.open = false;
   });
 
   // As `folded` in words.py.
