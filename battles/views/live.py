@@ -145,13 +145,15 @@ def compressed(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 
     A compressed page is shorter when it repeats itself, so whoever can put words on one and see
     its size can guess its secrets (BREACH). Nobody can ask for these without the link, which is
-    their secret. But a rival can write to a domain, and any site can send a referee to a search.
+    their secret. But a rival can write to a domain, and any site can send a referee to a search,
+    or to a preview, whose address is no secret.
     """
     packing = gzip_page(view)
 
     @wraps(view)
-    def serve(request: HttpRequest, **more: object) -> HttpResponse:
+    def serve(request: HttpRequest, token: str, **more: object) -> HttpResponse:
         # Polls share the referee's queue, and are mostly empty.
-        return (view if "HX-Request" in request.headers else packing)(request, **more)
+        plain = "HX-Request" in request.headers or is_preview(token)
+        return (view if plain else packing)(request, token=token, **more)
 
     return serve

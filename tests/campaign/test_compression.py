@@ -8,6 +8,7 @@ import uharfbuzz
 from django.conf import settings
 from django.urls import reverse
 
+from campaign.access import preview_token
 from campaign.display import serif
 from campaign.models import Domain
 
@@ -63,3 +64,5 @@ def test_no_page_that_an_outsider_can_write_on_is_compressed(owner, furnished):
         assert not is_compressed(reverse(name, args=[token]))
     for name in ("home", "share", "find"):
         assert not is_compressed(reverse(name, args=[furnished.pk]) + "?q=guess")
+    preview = reverse("player_chronicle", args=[preview_token(furnished.pk, None)])
+    assert not is_compressed(f"{preview}?q=guess")
