@@ -37,6 +37,11 @@
   document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt: form } }) => {
     if (!hasFile(form)) return;
     show(form, "Sending…");
+    document.getElementById("trouble").hidden = true; // it was about the last try
+    // Once all is sent it is too late, and the answer shows what came of it.
+    const [cancel, abort] = [form.querySelector("[data-close]"), () => xhr.abort()];
+    cancel?.addEventListener("click", abort);
+    xhr.upload.addEventListener("loadend", () => cancel?.removeEventListener("click", abort));
     xhr.upload.addEventListener("progress", ({ loaded, total }) => {
       if (loaded < total) show(form, `Sent ${megabytes(loaded)} of ${megabytes(total)} MB`, loaded / total);
       else show(form, "Sent. Working on it…");

@@ -101,14 +101,32 @@ def test_photos_in_a_panel_keep_their_caption(desk, server, campaign, sent, file
     assert Photo.objects.get().caption == "The ford"
 
 
-def test_a_slow_upload_shows_how_far_it_is(desk, server, campaign, file_of):
-    desk.set_viewport_size({"width": 390, "height": 700})
-    desk.goto(server.url + reverse("map", args=[campaign.pk]))
-    desk.evaluate("htmx.config.timeout = 200")  # which is not for uploads
+def slow_the_line(desk):
     devtools = desk.context.new_cdp_session(desk)
     line = {"offline": False, "latency": 0, "downloadThroughput": -1, "uploadThroughput": 2**20}
     devtools.send("Network.enable")
     devtools.send("Network.emulateNetworkConditions", line)
+
+
+def test_cancel_stops_an_upload(desk, server, campaign, file_of):
+    table.resolve(battle := table.begin(campaign, "30 levy", "30 levy"))
+    desk.goto(server.url + battle.url("report"))
+    press(desk, "Add photos")
+    slow_the_line(desk)
+    desk.locator("[type=file]").set_input_files(file_of(8 * 2**20))
+    desk.get_by_role("button", name="Add", exact=True).click()
+    expect(desk.locator(".progress")).to_be_visible()
+    with desk.expect_event("requestfailed"):
+        desk.get_by_role("link", name="Cancel").click()
+    expect(desk.locator("#trouble")).to_be_hidden()
+    assert not Photo.objects.exists()
+
+
+def test_a_slow_upload_shows_how_far_it_is(desk, server, campaign, file_of):
+    desk.set_viewport_size({"width": 390, "height": 700})
+    desk.goto(server.url + reverse("map", args=[campaign.pk]))
+    desk.evaluate("htmx.config.timeout = 200")  # which is not for uploads
+    slow_the_line(desk)
     desk.locator("[type=file]").set_input_files(file_of(3 * 2**20))
     press(desk, "Upload")
     expect(desk.locator(".progress")).to_have_text(re.compile(r"Sent \d\.\d of 3\.0 MB"))
