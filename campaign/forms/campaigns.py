@@ -19,6 +19,7 @@ class NewRefereeForm(UserCreationForm):
         fields = ["username"]
         labels = {"username": "Your name"}
         help_texts = {"username": "One word, to log in with."}
+        error_messages = {"username": {"invalid": "Use one word, of letters and digits."}}
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

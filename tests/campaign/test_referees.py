@@ -21,6 +21,12 @@ def test_only_the_printed_link_makes_the_first_referee_and_only_once(db, client)
     assert Referee.objects.count() == 1
 
 
+def test_a_newcomer_is_told_the_way_in_plain_words(db, client):
+    assert "small window" in text_of(client.get(reverse("login")))
+    address = reverse("welcome", args=[referees.welcome_token()])
+    assert "Use one word" in text_of(submit(client, address, ACCOUNT | {"username": "Two words"}))
+
+
 def welcome(client, start):
     address = reverse("welcome", args=[referees.welcome_token()])
     return submit(client, address, ACCOUNT | {"start": start})["Location"]
