@@ -95,13 +95,13 @@ def lines(postings: Sequence[Posting], subject: Subject | None) -> Iterator[Line
 
 
 def _standing(posting: Posting, day: int | None, at: str, was_at: str, was_goal: str) -> str:
-    origin = f" from {was_at}" if was_at else ""
+    origin = f" from {was_at}" if was_at and was_at != at else ""
     if at and at == was_goal and posting.kind != "reversal":
         on = "" if day is None else f" on {posting.campaign.calendar.write(day, posting.day)}"
         return f"reached {at}{on}{origin and ',' + origin}"
     here = at or "nowhere in particular"
     if was_goal:
-        return f"stood at {here}, no longer marching{origin if was_at != at else ''} to {was_goal}"
+        return f"stood at {here}, no longer marching{origin} to {was_goal}"
     return f"moved{origin} to {here}" if was_at else f"stood at {here}"
 
 

@@ -135,6 +135,7 @@ def test_history_tells_where_an_army_has_been(owner, dated, marching, blue):
     ]
     assert sorted(latest_first, key=told.index) == latest_first
     assert "Blue" not in told
+    assert "on Day 5, from Ash" not in told
 
 
 def test_the_beaten_go_back_the_way_they_came(owner, dated, red, blue):
