@@ -59,9 +59,10 @@ class Knowledge(NamedTuple):
     def short_name(self, state: State, index: SideIndex) -> str:
         side = state.setup.sides[index]
         own = _public(side.name, index, side, self.hidden)
-        usual = own or next((army.name for army in self.armies(side)), "")
+        first = next((army.name for army in self.armies(side)), "")
+        usual = own or first or _unnamed(state, index, self.hidden)
         typed = _public(self.names.get(SHORT_NAMES[index], ""), index, side, self.hidden)
-        return (typed if own or self.units(side.units) else "") or usual or _UNNAMED[index]
+        return (typed if own or self.units(side.units) else "") or usual
 
     def is_a_handful(self, units: Iterable[Unit]) -> bool:
         """So few, and estimated, that a share of them would give their number away."""
@@ -93,7 +94,8 @@ def labels_of(state: State, hidden: Collection[str] = ()) -> SideLabels:
         called = [within(army.name) if n else army.name for n, army in enumerate(armies)]
         if len(called) > 3:
             called[1:] = ["allies"]
-        names.append(_public(side.name, index, side, hidden) or listed(called) or _UNNAMED[index])
+        own = _public(side.name, index, side, hidden)
+        names.append(own or listed(called) or _unnamed(state, index, hidden))
         flown = (army.domain.colour for army in armies if army.domain.key not in hidden)
         colours.append(next((colour for colour in flown if colour in COLOURS), ""))
     first = colours[0] or ("azure" if colours[1] != "azure" else "crimson")
@@ -118,6 +120,12 @@ def kept_unnamed(stored: Setup, hidden: Collection[str]) -> set[str]:
         for key, side in zip(SIDE_NAMES, stored.sides, strict=True)
         if not side.name and all(unit.key in hidden for unit in side.units)
     }
+
+
+def _unnamed(state: State, index: SideIndex, hidden: Collection[str]) -> str:
+    """A side that is wholly out of sight is given no part: it may be the one that attacks."""
+    unseen = [all(unit.key in hidden for unit in side.units) for side in state.setup.sides]
+    return "The unknown force" if hidden and unseen[index] and not all(unseen) else _UNNAMED[index]
 
 
 def _public(name: str, index: SideIndex, side: Side, hidden: Collection[str]) -> str:

@@ -54,7 +54,16 @@ def test_a_side_loses_a_name_that_it_shares_with_something_hidden(campaign, name
     battle = table.begin(campaign, ours, theirs, b_name=part.name.upper())
     assert seen(battle).labels.names[1] == part.name.upper()
     put(part, hidden=True)
-    assert seen(battle).labels.names[1] == "The defenders"
+    assert seen(battle).labels.names[1] == "The unknown force"
+
+
+def test_a_hidden_side_is_not_said_to_defend_and_two_are_told_apart(campaign):
+    ours, theirs = armies(campaign)
+    battle = table.begin(campaign, ours, theirs)
+    put(theirs, hidden=True)
+    assert seen(battle).labels.names[1] == seen(battle).short_names[1] == "The unknown force"
+    put(ours, hidden=True)
+    assert seen(battle).labels.names == ("The attackers", "The defenders")
 
 
 def test_a_hidden_army_brings_neither_its_domains_name_nor_its_colour(campaign):
