@@ -28,7 +28,7 @@ def resting_on(reversal: Reversal) -> Iterator[Dependent]:
         words = f"The battle “{battle}” goes into the archive." if archive else ""
         if not words and battle.slug != reversal.change.battle and postings:
             words = f"The losses of “{battle}” are kept in its aftermath, for you to post again."
-        yield Dependent(words, partial(_take_back, battle, archive, day), postings)
+        yield Dependent(words, partial(_take_back, battle, archive, day), postings, goes=archive)
     for sighting in Sighting.objects.filter(days, campaign=campaign).order_by("pk"):
         yield Dependent(f"The sighting “{sighting}” is removed for good.", sighting.remove)
 

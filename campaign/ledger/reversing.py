@@ -30,6 +30,7 @@ class Dependent(NamedTuple):
     words: str  # what it is, and what would become of it
     take_back: Callable[[], object]
     postings: Sequence[Posting] = ()  # its own, which go with it
+    goes: bool = True  # or else only its postings do
 
 
 # Battles live a layer above, and add theirs.
@@ -182,6 +183,11 @@ class Reversal:
     @property
     def also(self) -> list[str]:
         return [each.words for each in self.dependents if each.words]
+
+    @property
+    def later(self) -> int:
+        """How many things would go too."""
+        return len(self.resting) + sum(each.goes for each in self.dependents)
 
     @property
     def token(self) -> str:

@@ -89,6 +89,7 @@ def _what_it_would_do(posting: Posting) -> dict[str, Any]:
         "left_alone": list(left_alone(reversal)) if reversal else [],
         "undelivered": _undelivered(reversal) if reversal else "",
         "also": reversal.also if reversal else [],
+        "later": reversal.later if reversal else 0,
         "agreed": reversal.token if reversal else "",
         "given_away": _given_away(posting, reversal) if reversal else "",
     }

@@ -145,7 +145,7 @@ class TestACorrection:
         week = table.wait(campaign, 7)
         corrected(owner, battle, **{wounded: 6})
         assert war.numbers(red) == [(86, 0)]
-        take_back_with(owner, week, "Losses corrected", "for you to post again")
+        take_back_with(owner, week, "Losses corrected", "for you to post again", "Take all 3 back")
         battle.refresh_from_db()
         table.post_losses(battle)
         assert war.numbers(red) == [(80, 6)]
