@@ -144,6 +144,15 @@ def test_the_referees_copy_has_every_domain_and_marks_secrets(owner, campaign, t
     assert "Make public : Foe" not in text_of(owner.get(reverse("recap", args=[campaign.pk, 1])))
 
 
+def test_the_referee_is_told_that_a_domain_reads_its_own_secret_lines(owner, campaign, thar, agra):
+    address, said = reverse("recap", args=[campaign.pk, 1]), "reads what it knows in its own copy"
+    war.send(thar, "Ash", 2)
+    assert said not in text_of(owner.get(address))
+    put(thar, hidden=(thar.domain.key,))
+    assert "Thar host set out for Ash." in read(thar, "recap", 1)
+    assert said in text_of(owner.get(address))
+
+
 def test_a_public_line_lasts_and_hiding_reaches_back(owner, campaign, thar, agra):
     march = war.send(thar, "Ash", 2)
     assert told(campaign) == []
