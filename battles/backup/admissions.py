@@ -5,11 +5,13 @@ It is read from the database in use, and written to the copy before that takes i
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from axes.models import AccessAttempt
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from battles.models import DiscordChannel, DiscordMessage
 from campaign.models import (
@@ -93,8 +95,9 @@ class Admissions:
         # As with any link, its domain is the players' from then on.
         Domain.objects.filter(links__isnull=False).update(linked=True)
         self._give_owners({pk: name for pk, name in owners.items() if pk not in campaigns})
-        _retire(retired)
-        return _retire(links)
+        # Those that had stopped keep their dates, which tell them from those that were in use.
+        _retire(_stopped(old, old.retired) for old in retired)
+        return _retire(_stopped(link, timezone.now()) for link in links)
 
     def _give_owners(self, owners: dict[int, str]) -> None:
         """To campaigns that come back. Nothing says whether their co-referees were removed."""
@@ -106,15 +109,17 @@ class Admissions:
         )
 
 
-def _retire(links: Iterable[PlayerLink | RetiredLink]) -> int:
+def _stopped(link: PlayerLink | RetiredLink, when: datetime) -> RetiredLink:
+    return RetiredLink(
+        campaign_id=link.campaign_id, domain_id=link.domain_id, token=link.token, retired=when
+    )
+
+
+def _retire(links: Iterable[RetiredLink]) -> int:
     """Those that the present knows nothing of. Share can bring them back."""
     known = {
         *PlayerLink.objects.values_list("token", flat=True),
         *RetiredLink.objects.values_list("token", flat=True),
     }
-    unknown = [
-        RetiredLink(campaign_id=link.campaign_id, domain_id=link.domain_id, token=link.token)
-        for link in links
-        if link.token not in known
-    ]
+    unknown = [link for link in links if link.token not in known]
     return len(RetiredLink.objects.bulk_create(unknown))

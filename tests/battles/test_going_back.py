@@ -5,11 +5,13 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from django.db import connection
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from battles.backup.write import write
 from battles.models import Battle, DiscordChannel
@@ -114,6 +116,16 @@ def test_a_deleted_campaign_comes_back_to_its_owner_alone(campaign, owner, refer
     assert Client().get(link.get_absolute_url()).status_code == 404
     links.bring_back(campaign.retired_links.get())
     assert Client().get(link.get_absolute_url()).status_code == 200
+
+
+def test_a_link_that_was_revoked_long_ago_is_not_taken_for_the_one_in_use(campaign, owner):
+    links.revoke(leaked := links.make(campaign, None))
+    RetiredLink.objects.update(retired=(then := timezone.now() - timedelta(days=40)))
+    in_use, copy = links.make(campaign, None), take()
+    referees.delete_campaign(campaign)
+    go_back(owner, copy)
+    stopped = dict(RetiredLink.objects.values_list("token", "retired"))
+    assert stopped[leaked.token] == then < stopped[in_use.token]
 
 
 def test_another_campaign_with_the_same_id_lends_it_nobody(campaign, owner, referee):
