@@ -1,7 +1,7 @@
 """python -m tests.benchmarks [WORDS]: everything, or only the jobs named with those words.
 
-The word `memory` measures downloads with many photos instead, `uploads` the largest uploads, and
-`start` only the starts.
+The word `memory` measures only downloads with many photos, `uploads` the largest uploads, and
+`start` the starts.
 """
 
 import os
@@ -37,6 +37,8 @@ def main(wanted=""):
             odds.report()
             starts.report()
             load.report(referee, campaign)
+            photos.report()
+            uploads.report()
     finally:
         teardown_databases(databases, verbosity=0)
 

@@ -2,10 +2,12 @@
 
 import io
 import re
+import shutil
 from functools import partial
 from itertools import count
 from urllib.parse import urlencode
 
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
@@ -15,11 +17,13 @@ from battles.forms.setup import SetupForm
 from battles.models import Battle
 from battles.play import aftermath, steps
 from campaign import ledger
-from campaign.models import Army, Campaign, Unit, UnitType
+from campaign.models import Army, Campaign, Column, Unit, UnitType
 from campaign.models.campaigns import new_token
+from campaign.project import copies, daily, snapshots
+from campaign.roster import archiving
 from tests import factories, table
 from tests.benchmarks.timing import Job
-from tests.routes import every_route
+from tests.routes import add_columns, every_route
 from tests.table import HTMX
 
 # The most times the bare view, at either size.
@@ -40,6 +44,8 @@ def jobs(build, campaign):
     yield from _at_the_table(build, post, campaign)
     yield from _odds(build, post, campaign)
     yield from _in_and_out(build, post, campaign)
+    yield from _backups(build)
+    yield from _own_columns(build, campaign)
     yield from _at_the_limits(build, post, campaign)
 
 
@@ -204,6 +210,34 @@ def _in_and_out(build, post, campaign):
         lambda: build.post(reverse("restore"), {"file": io.BytesIO(file)}),
         lambda: Campaign.objects.exclude(pk=campaign.pk).get().delete(),
     )
+
+
+def _backups(build):
+    if connection.vendor != "sqlite":
+        return
+    address = reverse("backups")
+
+    def first_of_the_day():
+        shutil.rmtree(copies.folder(), ignore_errors=True)
+        daily.todays = daily.DailyCopy()
+        return build.get(address)
+
+    yield Job("backups, taking the day's", "whole", first_of_the_day)
+    snapshots.copy_database(copy := copies.usual_path(copies.BY_HAND))
+    yield Job("backups, comparing one", "page", partial(build.get, address, {"copy": copy.name}))
+
+
+def _own_columns(build, campaign):
+    add_columns(campaign)
+    army = Army.objects.filter(campaign=campaign).earliest("pk")
+    for name, goal, address in (
+        ("home", "page", campaign.get_absolute_url()),
+        ("army", "table", army.get_absolute_url()),
+        ("passing a week", "page", f"{reverse('let_time_pass', args=[campaign.pk])}?days=7"),
+    ):
+        yield Job(f"{name}, with own columns", goal, partial(build.get, address))
+    for column in Column.objects.filter(campaign=campaign, archived=False).order_by("-pk"):
+        archiving.archive(column)
 
 
 def _at_the_limits(build, post, campaign):

@@ -4,6 +4,7 @@ Prints the number of polls, the players who got an error, and when each player's
 """
 
 import asyncio
+import gzip
 import json
 import re
 import sys
@@ -36,6 +37,8 @@ async def watch(port, page, every, delay, polls, changes):
             body = await reader.readexactly(int(re.search(rb"Content-Length: (\d+)", head)[1]))
         assert head.startswith(b"HTTP/1.1 200")
         polls.append(1)
+        if b"Content-Encoding: gzip" in head:
+            body = gzip.decompress(body)
         if body:
             changes.append(time())
             address, headers = unescape(re.search(rb'hx-get="([^"]+)"', body)[1].decode()), polling

@@ -61,6 +61,7 @@ def test_a_siege(desk, server, campaign, realm):
     desk.goto(home)
     before = war.state(campaign), the_books(desk, home)[0]
     desk.goto(server.url + realm.get_absolute_url())
+    desk.get_by_text("More", exact=True).click()
     press(desk, "Allies")
     desk.get_by_label("Duchy").check()
     save(desk)
