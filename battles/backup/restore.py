@@ -45,13 +45,15 @@ def check(data: bytes) -> Checked:
         raise ValidationError(f"A campaign file is at most {settings.MAX_CAMPAIGN_BYTES >> 20} MB.")
     try:
         file = _read(data.removeprefix(b"\xef\xbb\xbf"))
-        del data  # or it would be held while the largest picture is decoded
         check_rosters(file)
-        check_pictures(file)
         campaign = Campaign(**asdict(file.campaign))
         tables = rows.prepare(file, campaign)
         check_messages(file)
         check_stored_battles(file)
+        pictures = file.pictures
+        # Or the text, which battles point into, would be held while the largest is decoded.
+        del data, file
+        check_pictures(pictures)
     except (msgspec.DecodeError, UnicodeError, Unsound) as error:
         raise ValidationError(f"{_DAMAGED} {in_plain_words(error)}") from error
     except (RecursionError, OverflowError) as error:

@@ -10,7 +10,7 @@ from msgspec import json
 from battles.backup.format import CampaignFile
 from battles.backup.soundness import require
 from battles.backup.tables import COURSES, DOCUMENTS, TABLES, Table
-from campaign.models import Campaign, Place
+from campaign.models import Campaign, Picture, Place
 from campaign.position import Course
 
 _BATCH = 500
@@ -102,7 +102,8 @@ def insert(tables: list[Unsaved]) -> None:
                 _refer(field, pairs)
             else:
                 afterwards.append((model, field, pairs))
-        model.objects.bulk_create(rows, _BATCH)
+        # A statement holds several copies of its pictures.
+        model.objects.bulk_create(rows, 1 if model is Picture else _BATCH)
         saved.add(model)
     for model, field, pairs in afterwards:
         _refer(field, pairs)

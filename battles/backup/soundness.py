@@ -212,14 +212,14 @@ def _whole(message: format.Message) -> bool:
     )
 
 
-def check_pictures(file: CampaignFile) -> None:
-    maps = [row.role for row in file.pictures if row.role != "photo"]
+def check_pictures(pictures: list[format.Picture]) -> None:
+    maps = [row.role for row in pictures if row.role != "photo"]
     require(len(set(maps)) == len(maps), "It has two maps.")
     require(
-        len({row.key for row in file.pictures}) == len(file.pictures),
+        len({row.key for row in pictures}) == len(pictures),
         "Two of its pictures are the same one.",
     )
-    for row in file.pictures:
+    for row in pictures:
         try:
             found = verified(row.content)
         except ValidationError as error:

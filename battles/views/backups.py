@@ -1,8 +1,5 @@
 """Downloading a campaign, and restoring one."""
 
-from contextlib import nullcontext
-from threading import Lock
-
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -20,8 +17,6 @@ from campaign.forms.uploads import file_box
 from campaign.pages import go, posted
 from campaign.pictures.cleaning import ONE_AT_A_TIME
 from campaign.saving import submitted
-
-_one_restore = Lock()  # two of the largest would not fit in a gigabyte
 
 
 class RestoreForm(forms.Form):
@@ -58,8 +53,6 @@ def restore_campaign(request: Request) -> HttpResponse:
         messages.success(request, "Restored as a new campaign. Players need new links: see Share.")
         return campaign.get_absolute_url()
 
-    with _one_restore if form.is_bound else nullcontext():
-        address = submitted(request, form, save)
-    if address:
+    if address := submitted(request, form, save):
         return go(request, address)
     return render(request, "campaigns/restore.html", {"form": form})

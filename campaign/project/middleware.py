@@ -3,6 +3,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import tzinfo
+from threading import Lock
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo
@@ -81,17 +82,20 @@ def keep_private(respond: View) -> View:
     return middleware
 
 
-def let_go_of_uploads(respond: View) -> View:
-    """A connection keeps what it last stored, so each thread would go on holding a large map."""
+def large_uploads_in_turn(respond: View) -> View:
+    """Two of the largest would not fit in a gigabyte, so each is let go of before the next."""
+    turn = Lock()
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        response = respond(request)
         length = request.META.get("CONTENT_LENGTH") or ""
-        large = length.isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if large and not connection.in_atomic_block:
-            connection.close()
-            gc.collect()  # a form and its boxes refer to each other
-        return response
+        if not length.isdecimal() or int(length) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return respond(request)
+        with turn:
+            response = respond(request)
+            if not connection.in_atomic_block:
+                connection.close()  # it keeps what it last stored
+                gc.collect()  # a form and its boxes refer to each other
+            return response
 
     return middleware
 

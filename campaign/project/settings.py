@@ -68,7 +68,7 @@ MIDDLEWARE = [
     "campaign.project.middleware.http_or_https",
     "django.middleware.security.SecurityMiddleware",
     "campaign.project.assets.serve_assets",
-    "campaign.project.middleware.let_go_of_uploads",
+    "campaign.project.middleware.large_uploads_in_turn",
     "csp.middleware.CSPMiddleware",
     "campaign.project.middleware.keep_private",
     "campaign.project.middleware.in_browsers_zone",

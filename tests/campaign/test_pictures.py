@@ -2,8 +2,11 @@ import base64
 import json
 import struct
 import zlib
+from concurrent.futures import ThreadPoolExecutor, wait
 from io import BytesIO
+from queue import Queue
 from random import Random
+from threading import Event
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -18,6 +21,7 @@ from battles.backup.restore import restore
 from battles.backup.write import write
 from campaign.pictures import cleaning, large_webp, store
 from campaign.pictures.cleaning import cleaned
+from campaign.project.middleware import large_uploads_in_turn
 from tests.factories import picture
 from tests.table import text_of
 
@@ -210,6 +214,28 @@ def test_bytes_are_limited_as_sent_and_as_kept(monkeypatch, settings):
 def test_a_picture_may_be_larger_than_a_form(owner, campaign, settings):
     data = picture().ljust(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
     assert upload(owner, campaign, data).status_code == 302
+
+
+def test_large_uploads_take_turns_and_nothing_else_waits_for_them(rf, settings):
+    def respond(request):
+        begun.put(request.path)
+        if request.path == "/first":
+            assert finish.wait(30)
+
+    def send(path, length):
+        return pool.submit(middleware, rf.post(path, CONTENT_LENGTH=str(length)))
+
+    begun, finish, middleware = Queue(), Event(), large_uploads_in_turn(respond)
+    most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    with ThreadPoolExecutor(3) as pool:
+        send("/first", most + 1)
+        assert begun.get(timeout=30) == "/first"
+        second = send("/second", most + 1)
+        send("/small", most).result(30)
+        waited = not wait([second], 0.2).done
+        finish.set()
+    assert waited
+    assert list(begun.queue) == ["/small", "/second"]
 
 
 def test_it_is_served_as_what_it_is_and_cached_privately_by_its_key(owner, campaign):
