@@ -17,11 +17,11 @@ from campaign.time.encounters import Encounter, Offer
 def offers_at(campaign: Campaign, encounters: Sequence[Encounter]) -> Iterator[Offer]:
     """For each players' domain that is there, one of each army that is no ally."""
     players, allies = list(run_by_players(campaign.pk)), Allies(campaign.pk)
-    theirs = set(Army.objects.filter(domain__in=players).values_list("pk", flat=True))
-    holders = {domain.pk for domain in players}
+    holders, met = {domain.pk for domain in players}, {pk for n in encounters for pk in n.armies}
+    armies = Army.objects.select_related("domain").in_bulk(met if players else ())
+    theirs = {pk for pk, army in armies.items() if army.domain_id in holders}
     encounters = [n for n in encounters if n.holder in holders or theirs.intersection(n.armies)]
     present = {pk for each in encounters for pk in each.armies}
-    armies = Army.objects.select_related("domain").in_bulk(present)
     places = Place.objects.in_bulk({pk for each in encounters for pk, _ in each.point})
     units = grouped(strength.unit_counts(army__in=present), lambda unit: unit.army)
     for each in encounters:

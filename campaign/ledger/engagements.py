@@ -4,23 +4,30 @@ from collections.abc import Collection
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.utils.html import format_html
 
 
-def _unposted(units: Collection[int]) -> QuerySet:
+def _unposted(**filters: object) -> QuerySet:
     # Battles live a layer above.
     links: QuerySet = apps.get_model("battles", "Participant").objects.unposted()
-    return links.filter(unit__in=units)
+    return links.filter(**filters)
 
 
 def engaged(units: Collection[int]) -> set[int]:
-    return set(_unposted(units).values_list("unit", flat=True)) if units else set()
+    return set(_unposted(unit__in=units).values_list("unit", flat=True)) if units else set()
+
+
+def oldest_unposted_battle(campaign: int) -> Model | None:
+    """One that rosters fought in, so that they still count its fallen."""
+    links = _unposted(battle__campaign=campaign, unit__isnull=False)
+    link = links.select_related("battle").order_by("battle").first()
+    return link.battle if link else None
 
 
 def why_not_move(campaign: int, units: Collection[int]) -> str:
     """A refusal that links to the battle, or nothing."""
-    link = _unposted(units).select_related("battle", "unit__type").first()
+    link = _unposted(unit__in=units).select_related("battle", "unit__type").first()
     if link is None:
         return ""
     return format_html(

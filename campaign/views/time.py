@@ -13,6 +13,7 @@ from campaign.access import Request, campaign_for, part_for
 from campaign.forms import sighted
 from campaign.forms.time import PassingForm, SpanForm
 from campaign.groups import grouped
+from campaign.ledger.engagements import oldest_unposted_battle
 from campaign.ledger.message_days import on_their_way_again
 from campaign.ledger.reversing import RestsOnIt
 from campaign.messages import desk
@@ -110,6 +111,7 @@ def let_time_pass(request: Request, campaign_id: int) -> HttpResponse:
         return render(request, "time/reckoned.html", context)
     context["no_purse"] = pays_wages_with_no_purse(campaign, today + days, lines)
     context["unattended"] = desk.unattended(campaign)
+    context["unposted"] = oldest_unposted_battle(campaign.pk)
     context |= {"met": " ".join(met), "stops_at": stopping.stops_at}
     context["offered"] = grouped(
         offered, lambda f: (f.offer.encounter.key, f.offer.encounter.armies)

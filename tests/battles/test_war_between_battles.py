@@ -91,3 +91,17 @@ def test_correcting_a_battles_day_moves_its_recoveries(owner, waged):
     assert due() == {battle.day + 9}
     submit(owner, battle.url("words"), {"day": waged.calendar.write(battle.day - 2)})
     assert due() == {battle.day + 7}
+
+
+def test_passing_time_warns_while_an_armys_losses_are_not_posted(owner, campaign):
+    def preview():
+        return text_of(war.preview(owner, campaign, 7))
+
+    table.begin(campaign, "30 levy", "30 levy")
+    assert "not posted yet" not in preview()
+    sides = war.host(campaign, "Red", "Ash"), war.host(campaign, "Blue", "Ash")
+    battle = table.begin(campaign, *sides, title="The Ford")
+    table.resolve(battle)
+    assert "The losses of The Ford are not posted yet" in preview()
+    table.post_losses(battle)
+    assert "not posted yet" not in preview()
