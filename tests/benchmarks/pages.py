@@ -24,6 +24,8 @@ def measure(times, wanted):
     for job in jobs(stopwatch.build, campaign):
         if wanted in job.name:
             results[job.name] = job.goal, stopwatch.time(job), peak_memory(stopwatch, job)
+            if job.goal == "whole":
+                vacuum()  # some write and remove as much as the campaign holds, many times over
     return referee, campaign, results
 
 
@@ -34,9 +36,14 @@ def settled_statistics():
         tables = connection.introspection.table_names() if connection.vendor == "postgresql" else []
         for table in tables:
             cursor.execute(f'ALTER TABLE "{table}" SET (autovacuum_enabled = false)')
-        yield
-        for table in tables:
-            cursor.execute(f'ANALYZE "{table}"')
+    yield
+    vacuum()
+
+
+def vacuum():
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM ANALYZE")
 
 
 def peak_memory(stopwatch, job):
