@@ -247,7 +247,8 @@ def edit_words(battle: Battle, fields: Collection[str]) -> None:
     with ledger.locked(battle.campaign):
         if changes.get("session"):
             sessions = battle.campaign.sessions
-            for old in sessions.filter(battle=battle):
+            # One that is in no session may have been left out of any.
+            for old in sessions.filter(battle=battle) or sessions.exclude(lines={}):
                 recap_lines.carry_over(old, sessions.get(pk=changes["session"].pk))
         battle.update(**changes)
         postings = battle.campaign.postings.filter(battle=battle.slug)

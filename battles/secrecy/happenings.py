@@ -133,6 +133,8 @@ class _Reading:
                         last_told[whose] = here
                     trace = Trace(place.pk, colour, move.army.pk, origin.pk)
                     key = posted.line_key("move", nth, "lifted" if kind == "ended" else kind)
+                    if kind == "went on" and not self._knows(move.place.hidden):
+                        kind = "set out"  # or it would tell that there was a stop
                     told = Happening(
                         key, day, kind, army, place.name, trace=trace, whence=origin.name
                     )

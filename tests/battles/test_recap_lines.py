@@ -195,11 +195,16 @@ def test_choices_follow_the_lines_of_a_deleted_session(owner, campaign, thar, ag
     assert told(campaign) == ["Day 1: Agra host set out for Elm."] * shared
 
 
-def test_choices_follow_a_battle_to_another_session(owner, campaign, thar, foe):
+@pytest.mark.parametrize("by_way_of_none", [False, True])
+def test_choices_follow_a_battle_to_another_session(owner, campaign, thar, foe, by_way_of_none):
     battle = table.post_losses(decided(thar, foe, title="The Ford"))
     battle.update(shared=True)
     press(owner, campaign, "Leave out", "The Ford")
     second = campaign.sessions.create(number=2, shared=True)
+    if by_way_of_none:
+        table.submit(owner, battle.url("words"), {"session": ""})
+        battle.refresh_from_db()
+        assert battle.session is None
     table.submit(owner, battle.url("words"), {"session": second.pk})
     battle.refresh_from_db()
     assert battle.session == second
@@ -217,6 +222,16 @@ def test_a_march_that_is_changed_at_once_is_told_once_and_turning_back_is_named(
     assert told(campaign)[:-1] == ["Day 1: Thar host set out from Ash for Yew.", turned]
     press(owner, campaign, "Leave out", "Yew")
     assert told(campaign)[:-1] == [turned]
+
+
+def test_no_army_goes_on_from_a_stop_that_the_reader_does_not_know(owner, campaign, thar):
+    den, oak = war.place(campaign, "Den", hidden=True), war.place(campaign, "Oak")
+    marches.march(thar, den, 2, onward=[(oak, 5)])
+    table.wait(campaign, 3)
+    assert told(campaign)[:-1] == ["Day 3: Thar host set out for Oak."]
+    assert "went on towards Oak" in " ".join(told(campaign, REFEREE))
+    press(owner, campaign, "Leave out", "Oak")
+    assert "Oak" not in " ".join(told(campaign, REFEREE))
 
 
 def test_a_private_change_of_orders_leaves_a_public_line_alone(owner, campaign, thar, agra):
