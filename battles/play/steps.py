@@ -247,9 +247,10 @@ def edit_words(battle: Battle, fields: Collection[str]) -> None:
     with ledger.locked(battle.campaign):
         if changes.get("session"):
             sessions = battle.campaign.sessions
-            # One that is in no session may have been left out of any.
+            new = sessions.get(pk=changes["session"].pk)
+            # A battle that is in no session may have been left out of any.
             for old in sessions.filter(battle=battle) or sessions.exclude(lines={}):
-                recap_lines.carry_over(old, sessions.get(pk=changes["session"].pk))
+                recap_lines.carry_over(old, new)
         battle.update(**changes)
         postings = battle.campaign.postings.filter(battle=battle.slug)
         # Wounds that were given days of their own count them from the battle.
